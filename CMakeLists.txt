@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.18)
+project(cjvm VERSION 0.1.0 LANGUAGES C)
+
+option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The JDK to build with: JAVA_HOME, else that of javac on the PATH.
+if(NOT CJVM_JAVA_HOME)
+  find_program(JAVAC javac HINTS "$ENV{JAVA_HOME}/bin" REQUIRED)
+  get_filename_component(home "${JAVAC}" REALPATH)
+  get_filename_component(home "${home}/../.." ABSOLUTE)
+  set(CJVM_JAVA_HOME "${home}" CACHE PATH "The JDK to build with, and to run on by default")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
+pkg_check_modules(ZIP REQUIRED libzip)
+
+# Heap and slots are read as many types, and Java's floating point forbids fused multiply-adds.
+add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing -ffp-contract=off
+                    -fno-math-errno)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(include)
+include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS})
+
+file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/")
+add_library(vm OBJECT ${vm_sources})
+target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
+if(CJVM_PLAIN_SWITCH)
+  set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
+endif()

@@ -1,0 +1,127 @@
+/* base.h: arenas, tables, buffers, UTF-8 and OS calls. Nothing here knows Java. */
+#ifndef CJVM_BASE_H
+#define CJVM_BASE_H
+
+#include <assert.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIKELY(test) __builtin_expect(!!(test), 1)
+#define UNLIKELY(test) __builtin_expect(!!(test), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define EXPORT __attribute__((visibility("default")))
+/* On a global's declaration: it is in this library, so address it without the GOT. */
+#define INTERNAL __attribute__((visibility("hidden")))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define KB ((size_t)1 << 10)
+#define MB ((size_t)1 << 20)
+#define GB ((size_t)1 << 30)
+
+static inline size_t align_up(size_t size, size_t power_of_two)
+{
+    return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+/* Prints the message and aborts. For cjvm's own bugs and a failed malloc, never for bad input. */
+_Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+
+/* malloc memory that is never NULL. checked_calloc zeroes. */
+void *checked_calloc(size_t count, size_t size);
+void *checked_realloc(void *memory, size_t size);
+char *checked_format(const char *format, ...) PRINTF_LIKE(1);
+
+static inline void free_indirect(void *variable)
+{
+    free(*(void **)variable);
+}
+
+/* Frees a pointer variable's malloc memory when its block ends. */
+#define AUTO_FREE __attribute__((cleanup(free_indirect)))
+
+/* ---- Buffers: growing arrays in malloc memory. Start one as {0}. ---- */
+
+typedef struct Buffer {
+    char *data; /* Followed by a NUL once anything has been added. */
+    size_t size, capacity;
+} Buffer;
+
+void *buffer_extend(Buffer *buffer, size_t size); /* Adds size zero bytes and returns them. */
+void buffer_append(Buffer *buffer, const void *bytes, size_t size);
+void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+void buffer_free(Buffer *buffer);
+
+#define AUTO_BUFFER __attribute__((cleanup(buffer_free))) Buffer
+
+/* ---- Arenas: memory that is freed all at once. ----
+ *
+ * Every arena takes its chunks from one region. The region's own state lies at its start, so
+ * [start, start + arena_region_extent()) can be saved and mapped again at the same address. */
+
+typedef struct Arena {
+    struct ArenaChunk *chunks;
+    char *next, *end;
+    size_t size; /* Of all its chunks. */
+} Arena;
+
+/* The region is zeroed, writable memory, or an image of an earlier one. Returns its first
+ * root_size bytes of client data, which are zero in a new region. */
+void *arena_region_open(char *start, size_t size, size_t root_size);
+size_t arena_region_extent(void); /* Bytes from the start that have ever been handed out. */
+size_t arena_region_used(void);   /* Bytes in the chunks of live arenas. */
+
+/* Zeroed and 8-aligned. Thread-safe. Never fails: callers enforce their limits beforehand. */
+void *arena_alloc(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+void arena_free(Arena *arena);
+
+/* ---- Tables: hash sets of pointers, in an arena. Start one as {0}. ----
+ *
+ * table_find takes no lock and may run beside one writer. Writers exclude each other. */
+
+typedef struct Table {
+    _Atomic(struct TableSlots *) slots;
+    uint32_t count;
+} Table;
+
+typedef bool TableMatch(const void *entry, const void *key);
+
+void *table_find(const Table *table, uint32_t hash, TableMatch *matches, const void *key);
+void table_insert(Table *table, Arena *arena, uint32_t hash, void *entry);
+void table_remove(Table *table, uint32_t hash, const void *entry);
+/* The next entry, or NULL after the last. *cursor starts at 0. Removal on the way is allowed. */
+void *table_next(const Table *table, uint32_t *cursor);
+uint32_t hash_bytes(const void *bytes, size_t size);
+
+/* ---- Modified UTF-8 (JVMS 4.4.7) ---- */
+
+bool utf8_is_valid(const uint8_t *bytes, size_t size);
+/* Returns the number of UTF-16 units, and stores them unless units is NULL. Four-byte forms of
+ * standard UTF-8 give a surrogate pair, and a malformed byte gives U+FFFD. */
+size_t utf8_decode(const char *bytes, size_t size, uint16_t *units);
+/* Stores one to three bytes and returns how many. */
+int utf8_encode(uint16_t unit, char *bytes);
+
+/* ---- The operating system ---- */
+
+int64_t os_nanos(void); /* Monotonic. */
+size_t os_page_size(void);
+int os_processor_count(void);  /* Within the affinity mask and the container's quota. */
+uint64_t os_memory_size(void); /* Physical memory, or the container's limit if that is less. */
+/* Zeroed, writable address space that costs nothing until touched: at `wanted` if that is free,
+ * else anywhere. NULL if there is none. */
+void *os_reserve(void *wanted, size_t size);
+void os_release(void *start, size_t size);
+/* Gives the whole pages in the range back to the system. They read as zero afterwards. */
+void os_discard(void *start, size_t size);
+/* Appends a whole file. False, with errno set, if it cannot be read. */
+bool os_read_file(const char *path, Buffer *contents);
+
+#endif

@@ -1,0 +1,53 @@
+/* heap.h: Eden, two survivor spaces and the old generation; references; strings.
+ * Allocation itself is in runtime/upcalls.h, because loading a class needs it. */
+#ifndef CJVM_HEAP_H
+#define CJVM_HEAP_H
+
+#include "cjvm/runtime.h"
+
+/* Sizes the heap from `options` and calls vm_reserve. False, with a malloc'd message, if it cannot. */
+bool heap_create(char **error);
+
+/* Bump allocation, which never collects: `size` zero bytes, a multiple of 8, or NULL if the thread's
+ * buffer is too small. The caller fills in the header. */
+ALWAYS_INLINE Object *heap_try_allocate(Thread *thread, size_t size)
+{
+    char *start = thread->buffer.top;
+    if (UNLIKELY(size > (size_t)(thread->buffer.end - start)))
+        return NULL;
+    thread->buffer.top = start + size;
+    return (Object *)start;
+}
+
+/* Gives up the buffer of a thread that is ending. Does not collect. */
+void heap_retire_buffer(Thread *thread);
+
+Object *object_clone(Thread *thread, Object *original);
+/* Copies references that need no store check, with the barrier. The ranges may overlap. */
+void array_copy_refs(Object *to, int32_t to_index, const Object *from, int32_t from_index, int32_t count);
+
+/* ---- Global handles: roots outside any loader. A weak one is cleared when its object dies. ---- */
+
+Handle handle_new(Object *object);
+Handle handle_new_weak(Object *object);
+void handle_free(Handle handle);
+bool handle_is_global(Handle handle); /* Weak or not. */
+bool handle_is_weak(Handle handle);
+
+/* ---- Strings ---- */
+
+enum { CODER_LATIN1, CODER_UTF16 };
+
+Object *string_from_units(Thread *thread, const uint16_t *units, size_t count); /* Outside the heap. */
+Object *string_intern(Thread *thread, Object *string);
+int32_t string_length(const Object *string);
+uint16_t string_unit(const Object *string, int32_t index);
+
+/* ---- Collections and sizes ---- */
+
+void heap_collect_explicitly(Thread *thread); /* System.gc() */
+size_t heap_max(void);
+size_t heap_committed(void);
+size_t heap_used(void);
+
+#endif

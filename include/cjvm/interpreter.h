@@ -1,0 +1,48 @@
+/* interpreter.h: running bytecode. Calls from C are in runtime/upcalls.h. */
+#ifndef CJVM_INTERPRETER_H
+#define CJVM_INTERPRETER_H
+
+#include "cjvm/runtime.h"
+
+/* Makes vm->untranslated. Comes before the first class is loaded. */
+void interpreter_prepare(void);
+
+/* call_method after selection by the receiver, which is checked for null. */
+Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
+
+/* An instance as the `new` bytecode makes it: the class is checked and initialised, and the object is
+ * registered if it has a finalizer. */
+Object *instance_new(Thread *thread, Class *cls);
+
+/* Boxes a primitive in a new wrapper. */
+Object *value_box(Thread *thread, char type, Value value);
+/* The letter of the primitive that an object wraps, with its value; 0 if it is null or no wrapper. */
+char value_unbox(const Object *box, Value *value);
+
+/* ---- Dynamic linking (JVMS 5.4.3.5, 5.4.3.6) ---- */
+
+/* What an invokedynamic, or a call of a signature polymorphic method, turns into: a plain call of
+ * `target` on the site's arguments, and then the appendix if there is one. */
+typedef struct CallSite {
+    Method *target;  /* Its class is initialised. */
+    Handle appendix; /* Or NULL. */
+} CallSite;
+
+/* Links the bytecode at bci once, however many threads ask. With a NULL thread it only looks. */
+const CallSite *call_site_link(Thread *thread, Method *caller, int bci);
+
+/* Resolves a MethodType, MethodHandle or Dynamic entry; see Constant.resolved. */
+Handle resolve_dynamic_constant(Thread *thread, Class *from, int index);
+
+/* MethodHandle.invokeBasic and linkTo* have one Method for each erased descriptor: native, hidden,
+ * TRAIT_POLYMORPHIC, and static unless it is invokeBasic. The interpreter runs one by jumping to the
+ * Method that a MemberName stands for, which it finds along these fields. */
+typedef struct HandleOffsets {
+    uint32_t handle_form;   /* MethodHandle.form */
+    uint32_t form_entry;    /* LambdaForm.vmentry */
+    uint32_t member_target; /* MemberName.vmtarget, injected: a long with the Method *. */
+} HandleOffsets;
+
+HandleOffsets handle_offsets(void);
+
+#endif

@@ -1,0 +1,161 @@
+/* metaspace.h: the method area. Symbols, loading, linking, initialisation and resolution (JVMS 5). */
+#ifndef CJVM_METASPACE_H
+#define CJVM_METASPACE_H
+
+#include "cjvm/runtime.h"
+
+/* Opens the JDK's lib/modules and -Xbootclasspath/a. False, with a malloc'd message, if it cannot. */
+bool boot_path_open(char **error);
+/* Makes the bootstrap loader, and fills in vm->known and vm->offsets. Runs no Java. */
+bool metaspace_bootstrap(Thread *thread);
+
+/* ---- Symbols ---- */
+
+const Symbol *symbol_intern(const char *text, size_t length);
+const Symbol *symbol_of(const char *text);
+const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was never interned. */
+
+/* A literal's symbol, looked up once. */
+#define SYMBOL(text) \
+    ({ \
+        static _Atomic(const Symbol *) symbol_; \
+        symbol_ ? symbol_ : (symbol_ = symbol_of(text)); \
+    })
+
+/* ---- Loaders (JVMS 5.3) ---- */
+
+/* The Loader of a ClassLoader object, made if need be; NULL gives the bootstrap loader. */
+Loader *loader_of(Object *class_loader);
+/* A new cell that keeps `object` for as long as the loader lives. */
+Handle loader_new_handle(Loader *loader, Object *object);
+/* A Loader for one weak hidden class of `loader`. */
+Loader *loader_new_keeper(Loader *loader);
+/* Keeps `cls` loaded for as long as `loader` lives. */
+void loader_depend_on(Loader *loader, const Class *cls);
+/* At a safepoint, after marking: frees each loader that is neither permanent nor marked. */
+void loaders_unload(void);
+
+/* The class or array class of that internal name, as `loader` sees it. A missing one is a
+ * NoClassDefFoundError, caused by the loader's ClassNotFoundException if there was one. */
+Class *class_load(Thread *thread, Loader *loader, const Symbol *name);
+/* The same, but a missing class leaves what the loader threw pending; or nothing, if it threw nothing. */
+Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name);
+Class *class_load_boot(Thread *thread, const char *name);
+/* The class of the field type or V that starts at `descriptor`. */
+Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
+/* A class or array class that the loader has already defined or initiated, or NULL. */
+Class *class_find_loaded(const Loader *loader, const Symbol *name);
+
+/* ---- Defining classes ---- */
+
+typedef struct ClassDefinition {
+    Loader *loader;
+    const Symbol *name;   /* The name that it must have, or NULL; for a hidden class, the one to give it. */
+    const uint8_t *bytes; /* Outside the heap. Not kept. */
+    size_t size;
+    const char *source; /* For -verbose:class, or NULL. */
+    Object *protection_domain, *class_data;
+    Class *nest_host; /* Of a hidden nestmate. */
+    bool hidden;
+    bool weak;    /* Hidden, and unloaded on its own. */
+    bool trusted; /* Not verified, and may use the VM's annotations. */
+} ClassDefinition;
+
+/* Parses a class, loads its supertypes and records it in its loader. */
+Class *class_define(Thread *thread, ClassDefinition *definition);
+/* The rest of that for class_define's use: checks for duplicates and loader constraints, and enters
+ * a class that is not hidden into its loader's dictionary. Returns the class now known by that name. */
+Class *loader_record_definition(Thread *thread, Class *cls);
+
+Class *class_array_of(Thread *thread, Class *component);
+Class *class_of_primitive(char type); /* NULL if the letter names neither a primitive type nor void. */
+
+/* ---- Linking and initialisation (JVMS 5.4, 5.5) ---- */
+
+bool class_link(Thread *thread, Class *cls);
+/* Also true while this very thread is initialising it. */
+bool class_initialize(Thread *thread, Class *cls);
+/* Verifies a class unless it is trusted, and rids its methods of jsr and ret. For class_link's use. */
+bool class_verify(Thread *thread, Class *cls);
+
+/* ---- Looking at classes. Nothing here collects unless it takes a Thread. ---- */
+
+Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor_or_null);
+Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor_or_null);
+/* With supertypes, as resolution searches them (JVMS 5.4.3.2 to 5.4.3.4). NULL if there is none. */
+Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The offset of a field that a loaded bootstrap class declares, looked up once; 0 if this JDK has none. */
+#define FIELD(class_name, name) \
+    ({ \
+        static _Atomic uint32_t offset_; \
+        offset_ ? offset_ : (offset_ = boot_field_offset(class_name, name)); \
+    })
+uint32_t boot_field_offset(const char *class_name, const char *name);
+
+/* The contents of the first attribute of that name among a class's, a member's or a Code's. */
+Bytes attribute_find(const Class *cls, Bytes attributes, const char *name);
+int method_line_number(const Method *method, int bci); /* -1 if unknown, -2 if native. */
+const Symbol *class_source_file(const Class *cls);     /* Or NULL. */
+uint16_t class_modifiers(const Class *cls);            /* As Class.getModifiers has them. */
+Class *class_nest_host(Thread *thread, Class *cls);
+
+/* Names for messages, in malloc memory: as Class.getName has it; as source has it ("int[]"); and
+ * "void p.C.m(int, java.lang.String)". */
+char *class_binary_name(const Class *cls);
+char *class_source_name(const Class *cls);
+char *method_source_name(const Method *method);
+/* Appends the source form of the field type at `descriptor`, and returns the end of that type. */
+const char *descriptor_print(Buffer *out, const char *descriptor);
+
+/* ---- Resolution (JVMS 5.4.3). A failure is remembered and thrown again. ---- */
+
+Class *resolve_class(Thread *thread, Class *from, int index);
+Handle resolve_string(Thread *thread, Class *from, int index);
+
+/* Resolves the operand of a field or invoke bytecode, and makes that bytecode's linking checks.
+ * For invokespecial the result is the method to run. For a signature polymorphic method it is the
+ * declared one. With a NULL thread these load nothing, throw nothing and do not collect: they give
+ * NULL unless the pool entry is already resolved and the checks pass. */
+Field *link_field(Thread *thread, const Method *from, int opcode, int index);
+Method *link_method(Thread *thread, const Method *from, int opcode, int index);
+
+/* The same for a member that is named directly, as by a method handle. A NULL `from` may access all. */
+Field *resolve_field_in(Thread *thread, Class *from, Class *cls, const Symbol *name,
+                        const Symbol *descriptor);
+Method *resolve_method_in(Thread *thread, Class *from, Class *cls, const Symbol *name,
+                          const Symbol *descriptor);
+
+/* Records the pending exception as the lasting outcome of resolving an entry (if it is a LinkageError),
+ * and throws a recorded one again. `site` tells the invokedynamic sites of one entry apart, else is 0. */
+void resolution_record_failure(Thread *thread, Class *from, int index, uint64_t site);
+bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t site);
+
+/* The method that a virtual or interface call runs on an instance of `receiver` (JVMS 5.4.6).
+ * Throws if there is none, it is abstract, or there are several. */
+Method *method_select(Thread *thread, Class *receiver, Method *resolved);
+
+/* ---- Reference maps ---- */
+
+/* Sets bit n of `bits` if slot n of a linked method's frame holds a reference just before the bytecode
+ * at bci. `bits` is zero, with room for max_locals + max_stack. Safe during a collection. */
+void reference_map_at(Method *method, int bci, uint64_t *bits);
+
+/* ---- Packages and modules (JVMS 5.3.6) ---- */
+
+/* The run-time package of a class of that name in that loader, made if need be. */
+Package *package_of(Loader *loader, const Symbol *class_name);
+Module *class_module(const Class *cls);
+Object *module_object(const Module *module);        /* NULL until the class library has defined it. */
+const Symbol *module_name(const Module *module);    /* NULL if unnamed. */
+const Symbol *module_version(const Module *module); /* Or NULL. */
+/* Why `from` may not use the public class `cls`, as a malloc'd message; NULL if it may. */
+char *module_access_refusal(const Class *from, const Class *cls);
+/* "A is in unnamed module of loader 'app'; B is in ...", as java's messages have it. Malloc'd. */
+char *classes_describe_origin(const Class *first, const Class *second_or_null);
+/* Requires that both loaders see the same class for each type in a descriptor (JVMS 5.3.4).
+ * Returns the name of a class on which they differ, or NULL. */
+const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *descriptor);
+
+#endif

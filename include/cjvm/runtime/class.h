@@ -1,0 +1,313 @@
+/* class.h: what the method area holds (JVMS 2.5.4).
+ *
+ * All of it lives in arenas and never moves. It holds no address of C code or of malloc memory, and
+ * refers to objects only through handles, so that a snapshot can map it into another process. */
+#ifndef CJVM_RUNTIME_CLASS_H
+#define CJVM_RUNTIME_CLASS_H
+
+#include "cjvm/runtime/object.h"
+
+typedef struct Code Code;
+typedef struct Module Module;
+typedef struct Package Package;
+
+/* Interned text in modified UTF-8, with a NUL after it. Equal symbols are the same pointer. */
+typedef struct Symbol {
+    uint32_t hash;
+    uint32_t length;
+    char text[];
+} Symbol;
+
+enum AccessFlag {
+    ACC_PUBLIC = 0x0001,
+    ACC_PRIVATE = 0x0002,
+    ACC_PROTECTED = 0x0004,
+    ACC_STATIC = 0x0008,
+    ACC_FINAL = 0x0010,
+    ACC_SUPER = 0x0020,
+    ACC_SYNCHRONIZED = 0x0020,
+    ACC_VOLATILE = 0x0040,
+    ACC_BRIDGE = 0x0040,
+    ACC_TRANSIENT = 0x0080,
+    ACC_VARARGS = 0x0080,
+    ACC_NATIVE = 0x0100,
+    ACC_INTERFACE = 0x0200,
+    ACC_ABSTRACT = 0x0400,
+    ACC_STRICT = 0x0800,
+    ACC_SYNTHETIC = 0x1000,
+    ACC_ANNOTATION = 0x2000,
+    ACC_ENUM = 0x4000,
+    ACC_MODULE = 0x8000,
+};
+
+/* What the VM knows of a class or a member beyond its access flags. */
+enum Trait {
+    TRAIT_HIDDEN = 1 << 0,           /* A hidden class; a method of one, or one marked @Hidden. */
+    TRAIT_CALLER_SENSITIVE = 1 << 1, /* Method: marked @CallerSensitive. */
+    TRAIT_LAMBDA_FORM = 1 << 2,      /* Method: marked @LambdaForm.Compiled. */
+    TRAIT_FORCE_INLINE = 1 << 3,     /* Method: marked @ForceInline. */
+    TRAIT_DONT_INLINE = 1 << 4,      /* Method: marked @DontInline or @ChangesCurrentThread. */
+    TRAIT_POLYMORPHIC = 1 << 5,      /* Method: signature polymorphic (JVMS 2.9.3). */
+    TRAIT_SCOPED = 1 << 6,           /* Method: marked @ScopedMemoryAccess.Scoped. */
+    TRAIT_INJECTED = 1 << 7,         /* Field: added by the VM, and invisible to reflection. */
+    TRAIT_STABLE = 1 << 8,           /* Field: marked @Stable. */
+    TRAIT_FINALIZER = 1 << 9,        /* Class: its finalize() does something. */
+    TRAIT_CLONEABLE = 1 << 10,       /* Class. */
+    TRAIT_RECORD = 1 << 11,          /* Class. */
+    TRAIT_TRUSTED = 1 << 12,         /* Class: the JDK's own or the VM's, so it is not verified. */
+};
+
+/* Bytes of a class file, in its own format. */
+typedef struct Bytes {
+    const uint8_t *data; /* NULL if absent. */
+    uint32_t size;
+} Bytes;
+
+/* ---- The run-time constant pool (JVMS 5.1) ---- */
+
+typedef enum ConstantTag {
+    CONSTANT_Utf8 = 1,
+    CONSTANT_Integer = 3,
+    CONSTANT_Float = 4,
+    CONSTANT_Long = 5,
+    CONSTANT_Double = 6,
+    CONSTANT_Class = 7,
+    CONSTANT_String = 8,
+    CONSTANT_Fieldref = 9,
+    CONSTANT_Methodref = 10,
+    CONSTANT_InterfaceMethodref = 11,
+    CONSTANT_NameAndType = 12,
+    CONSTANT_MethodHandle = 15,
+    CONSTANT_MethodType = 16,
+    CONSTANT_Dynamic = 17,
+    CONSTANT_InvokeDynamic = 18,
+    CONSTANT_Module = 19,
+    CONSTANT_Package = 20,
+} ConstantTag;
+
+typedef union Constant {
+    const Symbol *utf8;
+    Value number;
+    struct {
+        uint16_t first, second; /* The entry's one or two items, as in the class file. */
+        /* 0 until resolved. Then the Class, Field or Method; or for a String, MethodType,
+         * MethodHandle or Dynamic entry the Handle of its value, boxed if primitive. */
+        _Atomic MetaWord resolved;
+    };
+} Constant;
+
+typedef struct ConstantPool {
+    const uint8_t *tags; /* ConstantTag, or 0 for an unusable index. */
+    Constant *entries;
+    uint32_t count;
+} ConstantPool;
+
+/* The text of a Utf8, Class, String or MethodType entry. */
+static inline const Symbol *pool_symbol(const ConstantPool *pool, int index)
+{
+    return pool->entries[pool->tags[index] == CONSTANT_Utf8 ? index : pool->entries[index].first].utf8;
+}
+
+/* The parts of a Fieldref, Methodref, InterfaceMethodref, Dynamic or InvokeDynamic entry. */
+static inline const Symbol *pool_member_name(const ConstantPool *pool, int index)
+{
+    return pool->entries[pool->entries[pool->entries[index].second].first].utf8;
+}
+
+static inline const Symbol *pool_member_descriptor(const ConstantPool *pool, int index)
+{
+    return pool->entries[pool->entries[pool->entries[index].second].second].utf8;
+}
+
+static inline void *pool_resolved(const ConstantPool *pool, int index)
+{
+    MetaWord word = atomic_load_explicit(&pool->entries[index].resolved, memory_order_acquire);
+    return word ? meta_decode(word) : NULL;
+}
+
+/* ---- Fields and methods ---- */
+
+typedef struct Field {
+    Class *owner;
+    const Symbol *name, *descriptor;
+    Bytes attributes; /* See attribute_find. */
+    uint32_t offset;  /* In an instance, or for a static field in the owner's mirror. */
+    uint16_t flags, traits;
+} Field;
+
+typedef struct ExceptionHandler {
+    uint16_t start_pc, end_pc, handler_pc, catch_type;
+} ExceptionHandler;
+
+enum { NOT_VIRTUAL = -1 };
+
+typedef struct Method {
+    _Atomic(Code *) code; /* vm->untranslated until its first call. */
+    Class *owner;
+    const Symbol *name, *descriptor;
+    const uint8_t *bytecode; /* NULL if native or abstract. Has no jsr or ret once linked. */
+    const ExceptionHandler *handlers;
+    Bytes attributes, code_attributes; /* See attribute_find. */
+    /* NOT_VIRTUAL if it belongs to an interface, or is static, private or a constructor. */
+    int32_t vtable_index;
+    uint16_t flags, traits;
+    uint16_t code_length, handler_count, max_stack, max_locals;
+    uint16_t argument_slots; /* With the receiver. */
+    char return_type;        /* A descriptor letter, with 'L' for arrays too. */
+
+    _Atomic uint32_t native_binding; /* natives/: an index, or 0 while unbound. */
+    _Atomic MetaWord reference_maps; /* metaspace/: made at the first collection that meets it. */
+    _Atomic MetaWord call_sites;     /* interpreter/: its linked invokedynamic sites. */
+} Method;
+
+/* ---- Loaders ---- */
+
+typedef struct HandleBlock {
+    struct HandleBlock *next;
+    uint32_t count, capacity;
+    Ref cells[];
+} HandleBlock;
+
+/* The VM's side of a class loader, and the unit of unloading. A weak hidden class has one of its own.
+ *
+ * A full collection marks a Loader when it meets an instance or the mirror of a class that the Loader
+ * keeps, its ClassLoader object, or a frame of one of its methods. Its handles are then roots. */
+typedef struct Loader {
+    Arena arena;
+    HandleBlock *handles; /* Mirrors, constants, and whatever keeps the loaders that it depends on. */
+    Handle object;        /* The ClassLoader; holds null for the bootstrap loader. */
+    struct Loader *next;  /* In vm->loaders. */
+    Class *classes;       /* Those that it keeps, through Class.next. */
+    Table dictionary;     /* The classes that it has defined or initiated, by name. */
+    Table packages;
+    Module *unnamed_module;
+    bool permanent; /* The bootstrap, platform and application loaders. */
+    bool marked;    /* The collector's. */
+} Loader;
+
+/* ---- Classes ---- */
+
+typedef enum ClassState {
+    CLASS_LOADED,
+    CLASS_LINKED,
+    CLASS_INITIALIZING,
+    CLASS_ERRONEOUS,
+    CLASS_INITIALIZED,
+} ClassState;
+
+/* How the collector reads an instance. */
+typedef enum Shape {
+    SHAPE_PLAIN,
+    SHAPE_PRIMITIVE_ARRAY,
+    SHAPE_REFERENCE_ARRAY,
+    SHAPE_MIRROR, /* A java.lang.Class, with static fields after its own. */
+    SHAPE_LOADER, /* A java.lang.ClassLoader. */
+    /* Subclasses of java.lang.ref.Reference. Their referent is not in reference_offsets. */
+    SHAPE_SOFT_REFERENCE,
+    SHAPE_WEAK_REFERENCE,
+    SHAPE_FINAL_REFERENCE,
+    SHAPE_PHANTOM_REFERENCE,
+} Shape;
+
+enum { DISPLAY_SIZE = 8, SECONDARY = DISPLAY_SIZE };
+
+/* A class, an interface, an array class, a primitive type or void. */
+struct Class {
+    uint32_t instance_size; /* Bytes with the header, a multiple of 8; for an array, of the header. */
+    uint8_t shape;          /* Shape */
+    uint8_t element_shift;  /* Arrays: log2 of an element's size. */
+    _Atomic uint8_t state;  /* ClassState */
+    char type;              /* The first letter of its descriptor: 'L', '[', 'I', 'V' ... */
+    uint32_t reference_count;
+    const uint32_t *reference_offsets; /* Of all the instance's reference fields, ascending. */
+    Loader *keeper; /* Whose arena it is in: its loader, unless it is a weak hidden class or their array. */
+
+    /* Subtype tests. A class whose supertypes form a short chain has a depth, and stands at that index
+     * in the display of each of its subtypes, itself included. The others (interfaces, arrays of
+     * them, deep classes) have the depth SECONDARY and are listed in `secondaries` in the same way. */
+    uint16_t depth;
+    uint32_t secondary_count;
+    MetaWord display[DISPLAY_SIZE];
+    const MetaWord *secondaries;
+
+    _Atomic(struct InterfaceTable *) interface_table; /* interpreter/: NULL until an interface call. */
+    struct Selector *selectors;                       /* interpreter/: of an interface. */
+    Class *component;
+    _Atomic(Class *) array_class; /* NULL until asked for. */
+    Handle mirror;                /* Its java.lang.Class, made as it is loaded. */
+
+    const Symbol *name; /* "java/lang/String", "[I", "int"; a hidden class's ends in "+0x...". */
+    Class *super;       /* Object for an interface or an array. */
+    Class **interfaces;
+    Loader *loader;   /* The defining loader. */
+    Package *package; /* An array has its element's; a primitive type has java.lang. */
+    Class *nest_host; /* NULL until class_nest_host. */
+    Class *next;
+    Thread *initializer; /* While CLASS_INITIALIZING. */
+    ConstantPool pool;
+    Field *fields; /* In the order of the class file; the injected ones follow. */
+    Method *methods;
+    Bytes attributes;
+    uint32_t field_count, method_count, interface_count, vtable_count;
+    uint16_t flags, traits, major_version, minor_version;
+    Method *vtable[]; /* No entries for methods inherited from interfaces. */
+};
+
+static inline bool class_is_interface(const Class *cls)
+{
+    return cls->flags & ACC_INTERFACE;
+}
+
+static inline bool class_is_array(const Class *cls)
+{
+    return cls->type == '[';
+}
+
+static inline bool type_is_reference(char type)
+{
+    return type == 'L' || type == '[';
+}
+
+static inline int type_slots(char type)
+{
+    return type == 'J' || type == 'D' ? 2 : type != 'V';
+}
+
+static inline bool class_is_primitive(const Class *cls)
+{
+    return !type_is_reference(cls->type);
+}
+
+static inline bool class_is_initialized(const Class *cls)
+{
+    return atomic_load_explicit(&cls->state, memory_order_acquire) == CLASS_INITIALIZED;
+}
+
+static inline Object *class_mirror(const Class *cls)
+{
+    return ref_decode(*cls->mirror);
+}
+
+/* Whether a value of class `sub` may be stored as a `super`, whose word is given too. */
+ALWAYS_INLINE bool class_has_supertype(const Class *sub, const Class *super, MetaWord word)
+{
+    if (super->depth != SECONDARY)
+        return sub->display[super->depth] == word;
+    for (uint32_t i = 0; i < sub->secondary_count; i++)
+        if (sub->secondaries[i] == word)
+            return true;
+    return false;
+}
+
+static inline bool class_is_subtype(const Class *sub, const Class *super)
+{
+    return class_has_supertype(sub, super, meta_encode(super));
+}
+
+/* Given the start of a field type in a valid descriptor, returns its end. */
+const char *descriptor_skip(const char *type);
+/* The slots that a valid method descriptor's parameters take, and its Method.return_type. */
+int descriptor_argument_slots(const char *descriptor);
+char descriptor_return_type(const char *descriptor);
+
+#endif

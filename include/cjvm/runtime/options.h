@@ -1,0 +1,51 @@
+/* options.h: what the command line asked for. boot/ fills it in before anything else runs. */
+#ifndef CJVM_RUNTIME_OPTIONS_H
+#define CJVM_RUNTIME_OPTIONS_H
+
+#include "cjvm/base.h"
+
+/* One of -ea, -da, -ea:name and -da:name. */
+typedef struct AssertionOption {
+    const char *name; /* A class, or a package followed by "..."; NULL for all. */
+    bool enabled;
+} AssertionOption;
+
+typedef struct Property {
+    const char *key, *value;
+} Property;
+
+/* Sizes are in bytes, and 0 where the user gave none unless a default is shown. */
+typedef struct Options {
+    const char *java_home;
+    const char *boot_append; /* -Xbootclasspath/a:, joined by colons; or NULL. */
+    Property *properties;    /* All that the VM gives to the class library; a later one wins. */
+    size_t property_count;
+    const char **vm_arguments; /* For RuntimeMXBean.getInputArguments. */
+    size_t vm_argument_count;
+    AssertionOption *assertions;
+    size_t assertion_count;
+    bool system_assertions;
+
+    size_t stack_size; /* 1 MB */
+    size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;
+    size_t metaspace_size, max_metaspace_size;
+    size_t new_ratio, survivor_ratio, max_tenuring_threshold; /* 2, 8, 15 */
+    double max_ram_percentage;                                /* 25 */
+    size_t gc_stress;
+    size_t active_processor_count;
+    bool disable_explicit_gc, exit_on_out_of_memory;
+    bool gc_overhead_limit; /* true */
+
+    bool literal; /* -Xliteral */
+    bool verify;  /* true */
+    bool enable_preview;
+    bool reduce_signals;    /* -Xrs */
+    bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */
+    size_t max_trace_depth; /* 1024 */
+
+    bool verbose_class, verbose_gc, print_gc_details, print_tenuring_distribution;
+} Options;
+
+extern INTERNAL Options options;
+
+#endif

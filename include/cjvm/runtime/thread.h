@@ -1,0 +1,115 @@
+/* thread.h: a thread's own data areas: PC register, frame stack and native stack (JVMS 2.5). */
+#ifndef CJVM_RUNTIME_THREAD_H
+#define CJVM_RUNTIME_THREAD_H
+
+#include "cjvm/runtime/code.h"
+
+/* The control record of a method's activation (JVMS 2.6). Its slots start at `locals`: first
+ * max_locals local variables, then the operand stack. A native method has a frame too.
+ *
+ * Where C calls Java there is an entry frame, which has no code and no slots. */
+typedef struct Frame {
+    Instruction *return_pc; /* The PC of the frame below, at the instruction that made this one. */
+    Slot *locals;           /* Within the caller's operand stack: arguments are not copied. */
+    Code *code;
+} Frame;
+
+/* One monitor entry. `depth` is that of the frame that made it: see frame_depth. */
+typedef struct LockRecord {
+    Ref object;
+    uint32_t depth;
+} LockRecord;
+
+/* One block of -Xss bytes. Slots grow up and frames down; where they meet the stack overflows.
+ *
+ *     slots                                     top               bottom
+ *     | main: locals, operands | f: ... |  free  | f | main | entry |
+ */
+typedef struct FrameStack {
+    Frame *top; /* == bottom while the thread runs no Java. */
+    Frame *bottom;
+    Slot *slots;
+    LockRecord *locks; /* Oldest first. */
+    uint32_t lock_count, lock_capacity;
+} FrameStack;
+
+static inline uint32_t frame_depth(const FrameStack *stack, const Frame *frame)
+{
+    return (uint32_t)((const char *)stack->bottom - (const char *)frame);
+}
+
+/* A C variable that the collector updates. */
+typedef struct Root {
+    Object **variable;
+    struct Root *outer;
+    Thread *thread;
+} Root;
+
+/* The pthread's own stack, and the references that C code on it holds. */
+typedef struct NativeStack {
+    const char *limit; /* Below it the VM throws StackOverflowError and does not recurse. */
+    Root *roots;
+    struct LocalFrames *locals; /* natives/: JNI's local references. */
+} NativeStack;
+
+/* The thread's share of Eden: zeroed memory that it allocates from without a lock. */
+typedef struct AllocationBuffer {
+    char *top, *end;
+} AllocationBuffer;
+
+enum { HEAT_COUNTERS = 1024 };
+
+struct Thread {
+    const void *jni_functions; /* First, so that a Thread * is its own JNIEnv *. */
+
+    /* The PC register: the top frame's current instruction. The interpreter keeps this and
+     * frames.top in machine registers, and stores them before it calls anything that takes a Thread. */
+    Instruction *pc;
+    FrameStack frames;
+    NativeStack native_stack;
+
+    _Atomic uint32_t poll; /* Not 0: call safepoint_poll soon. */
+    _Atomic uint32_t mode; /* thread/: whether it may touch the heap now. */
+    AllocationBuffer buffer;
+    Object *exception; /* Pending, or NULL. */
+    Object *object;    /* Its java.lang.Thread. */
+    Object *current;   /* Thread.currentThread(): `object`, or the virtual thread mounted on it. */
+    Object *scoped_value_cache;
+    uint64_t allocated_bytes;     /* heap/: in the buffers that it has given up, and outside them. */
+    struct ThreadLife *life;      /* thread/: the pthread, parking, waiting. */
+    Thread *next;                 /* In the list of all threads. */
+    uint16_t heat[HEAT_COUNTERS]; /* interpreter/: calls and back edges, by a hash of the site. */
+};
+
+static inline Root root_enter(Thread *thread, Root *root, Object **variable)
+{
+    Root entered = {variable, thread->native_stack.roots, thread};
+    thread->native_stack.roots = root;
+    return entered;
+}
+
+static inline void root_leave(Root *root)
+{
+    root->thread->native_stack.roots = root->outer;
+}
+
+/* Makes an `Object *` variable a root until its block ends. */
+#define ROOT(thread, var) \
+    __attribute__((cleanup(root_leave))) Root var##_root = root_enter(thread, &var##_root, &(var))
+
+/* What a collection does with each root. Both passes of a full collection visit every root, each
+ * exactly once, and `reference` is done with the cell when it returns. */
+typedef struct RootVisitor {
+    void (*reference)(struct RootVisitor *self, Ref *cell); /* The cell may hold null. */
+    /* A loader that is in use. NULL in a pass that does not care. */
+    void (*loader)(struct RootVisitor *self, Loader *loader);
+} RootVisitor;
+
+static inline void visit_pointer(RootVisitor *visitor, Object **pointer)
+{
+    Ref ref = ref_encode(*pointer);
+    visitor->reference(visitor, &ref);
+    *pointer = ref_decode(ref);
+}
+
+#endif

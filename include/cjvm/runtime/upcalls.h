@@ -1,0 +1,101 @@
+/* upcalls.h: the only way in which a part calls a later one.
+ *
+ * Loading a class allocates, throws and runs a class loader; collecting stops threads. Those few
+ * services are declared here, under the part that provides them, and nowhere else. */
+#ifndef CJVM_RUNTIME_UPCALLS_H
+#define CJVM_RUNTIME_UPCALLS_H
+
+#include "cjvm/runtime/thread.h"
+
+#include <pthread.h>
+
+/* ---- heap/ ---- */
+
+/* Zeroed objects. object_new neither initialises the class nor registers a finalizer. */
+Object *object_new(Thread *thread, Class *cls);
+Object *array_new(Thread *thread, Class *array_class, int32_t length); /* Checks the length. */
+/* A java.lang.Class of `size` bytes in all. Sets its three mirror_ fields (see KnownOffsets). */
+Object *mirror_new(Thread *thread, Class *mirrored, uint32_t size, uint32_t static_references);
+
+Object *string_from_utf8(Thread *thread, const char *text);     /* NULL gives NULL, and no exception. */
+Object *string_of_symbol(Thread *thread, const Symbol *symbol); /* Interned. */
+char *string_to_utf8(const Object *string);                     /* Modified UTF-8, in malloc memory. */
+
+/* A full collection, so that dead loaders give their metaspace back. */
+void heap_collect_for_metaspace(Thread *thread, bool clear_soft_references);
+
+/* ---- thread/ ---- */
+
+#define JAVA_LANG(name) "java/lang/" #name
+
+/* Makes a new instance of the named bootstrap class pending, in place of any that was. format may be
+ * NULL for no message. Both return false. */
+bool throw_new(Thread *thread, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
+/* The same, with the exception that was pending as its cause. */
+bool throw_wrapped(Thread *thread, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
+/* These two run no Java, and work on a full heap or stack. */
+bool throw_out_of_memory(Thread *thread, const char *message);
+bool throw_stack_overflow(Thread *thread);
+
+#define THROW(thread, name, ...) throw_new(thread, JAVA_LANG(name), __VA_ARGS__)
+
+/* Guards recursion in C. False, with a StackOverflowError, if the native stack is nearly full. */
+static inline bool native_stack_check(Thread *thread)
+{
+    return (const char *)__builtin_frame_address(0) > thread->native_stack.limit ||
+           throw_stack_overflow(thread);
+}
+
+/* Locks for the top frame, as `synchronized` does. monitor_exit never collects unless it throws. */
+bool monitor_enter(Thread *thread, Object *object);
+bool monitor_exit(Thread *thread, Object *object);
+
+/* pthread_cond_wait that lets collections run meanwhile. It may wake early. */
+void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex);
+
+/* Between these two every other thread is stopped or outside the VM. While it waits its turn,
+ * safepoint_begin may itself stop for another thread's collection. */
+void safepoint_begin(Thread *thread);
+void safepoint_end(Thread *thread);
+
+/* At a safepoint: the list of threads, and all the roots in their stacks and structs. */
+Thread *threads_first(void);
+void threads_visit_roots(RootVisitor *visitor);
+/* Weak roots: the visitor updates the cell of each inflated monitor, or clears it if its object died. */
+void monitors_sweep(RootVisitor *visitor);
+
+/* ---- interpreter/ ---- */
+
+/* Runs exactly this method, whose class the caller has initialised. There is one Value for each
+ * parameter, after one for any receiver. No exception may be pending. */
+Value call_method(Thread *thread, Method *method, const Value *arguments);
+
+/* A method of a bootstrap class, looked up once. */
+typedef struct NamedMethod {
+    const char *class_name, *name, *descriptor;
+    _Atomic(Method *) method;
+} NamedMethod;
+
+/* Loads and initialises the class if need be, then calls as Java would: a static method directly, an
+ * instance method by its receiver, and "<init>", given no receiver, on a new object that it returns. */
+Value call_named(Thread *thread, NamedMethod *named, const Value *arguments);
+
+/* For example CALL(thread, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", INT_VALUE(1)).l
+ * No argument expression may collect. */
+#define CALL(thread, class_name, name, descriptor, ...) \
+    ({ \
+        static NamedMethod named_ = {class_name, name, descriptor, NULL}; \
+        call_named(thread, &named_, (const Value[]){VOID_VALUE, __VA_ARGS__} + 1); \
+    })
+
+/* ---- natives/ ---- */
+
+/* Runs the native method of the top frame, binding it first if need be. The arguments are that
+ * frame's locals, so they stay up to date across collections. */
+Value native_invoke(Thread *thread, Method *method, Slot *arguments);
+void jni_visit_local_references(Thread *thread, RootVisitor *visitor);
+/* Set up and free thread->jni_functions and native_stack.locals. Neither collects. */
+void jni_thread_begin(Thread *thread);
+void jni_thread_end(Thread *thread);
+
+#endif

@@ -1,0 +1,57 @@
+/* builtin.h: native methods that the VM itself provides.
+ *
+ * A built-in runs in the VM, under a frame of its own, with no JNI transition. It takes precedence
+ * over a library's function for the same method, and over RegisterNatives. */
+#ifndef CJVM_BUILTIN_H
+#define CJVM_BUILTIN_H
+
+#include "cjvm/runtime.h"
+
+/* `args` are the frame's slots, the receiver first; a long or a double takes two. The collector
+ * updates them, so reading an argument again is as good as rooting it. */
+typedef Value BuiltinFunction(Thread *thread, Slot *args);
+
+typedef struct Builtin {
+    const char *name;
+    const char *descriptor;    /* NULL matches any. */
+    BuiltinFunction *function; /* NULL does nothing, and returns zero or null. */
+} Builtin;
+
+/* The built-ins of one bootstrap class. Both kinds of array end with {0}. */
+typedef struct BuiltinClass {
+    const char *class_name;
+    const Builtin *methods;
+} BuiltinClass;
+
+/* Each file defines `const BuiltinClass NAME_builtins[]`, and has a line in builtin_files.h. */
+
+static inline Object *arg_object(const Slot *args, int slot)
+{
+    return ref_decode(args[slot]);
+}
+
+static inline int32_t arg_int(const Slot *args, int slot)
+{
+    return (int32_t)args[slot];
+}
+
+static inline int64_t arg_long(const Slot *args, int slot)
+{
+    int64_t value;
+    memcpy(&value, &args[slot], sizeof value);
+    return value;
+}
+
+/* The class whose mirror is in that slot, which is not null. */
+static inline Class *arg_class(const Slot *args, int slot)
+{
+    return class_of_mirror(arg_object(args, slot));
+}
+
+/* The method that is running: for a function that serves several descriptors. */
+static inline Method *builtin_method(const Thread *thread)
+{
+    return thread->frames.top->code->method;
+}
+
+#endif

@@ -1,0 +1,1 @@
+/* builtin_files.h: BUILTINS(NAME) for each table NAME_builtins. */

@@ -1,0 +1,80 @@
+/* values.c: Java values by their descriptors, in objects and in slots. */
+#include "cjvm/runtime.h"
+
+Value value_load(const Object *object, size_t offset, char type)
+{
+    switch (type) {
+    case 'Z': return INT_VALUE(FIELD_AT(uint8_t, object, offset));
+    case 'B': return INT_VALUE(FIELD_AT(int8_t, object, offset));
+    case 'C': return INT_VALUE(FIELD_AT(uint16_t, object, offset));
+    case 'S': return INT_VALUE(FIELD_AT(int16_t, object, offset));
+    case 'I':
+    case 'F': return INT_VALUE(FIELD_AT(int32_t, object, offset));
+    case 'J':
+    case 'D': return LONG_VALUE(FIELD_AT(int64_t, object, offset));
+    default: return OBJECT_VALUE(field_load_ref(object, offset));
+    }
+}
+
+void value_store(Object *object, size_t offset, char type, Value value)
+{
+    switch (type) {
+    case 'Z': FIELD_AT(uint8_t, object, offset) = value.i & 1; break;
+    case 'B': FIELD_AT(uint8_t, object, offset) = (uint8_t)value.i; break;
+    case 'C':
+    case 'S': FIELD_AT(uint16_t, object, offset) = (uint16_t)value.i; break;
+    case 'I':
+    case 'F': FIELD_AT(int32_t, object, offset) = value.i; break;
+    case 'J':
+    case 'D': FIELD_AT(int64_t, object, offset) = value.j; break;
+    default: field_store_ref(object, offset, value.l); break;
+    }
+}
+
+Value slot_load(const Slot *slot, char type)
+{
+    Value value = VOID_VALUE;
+    if (type_is_reference(type))
+        value.l = ref_decode(*slot);
+    else if (type_slots(type) == 2)
+        memcpy(&value.j, slot, sizeof value.j);
+    else if (type != 'V')
+        value = INT_VALUE(*slot);
+    return value;
+}
+
+int slot_store(Slot *slot, char type, Value value)
+{
+    if (type_is_reference(type))
+        *slot = ref_encode(value.l);
+    else if (type_slots(type) == 2)
+        memcpy(slot, &value.j, sizeof value.j);
+    else if (type != 'V')
+        *slot = (Slot)value.i;
+    return type_slots(type);
+}
+
+const char *descriptor_skip(const char *type)
+{
+    while (*type == '[')
+        type++;
+    return *type == 'L' ? strchr(type, ';') + 1 : type + 1;
+}
+
+int descriptor_argument_slots(const char *descriptor)
+{
+    int slots = 0;
+    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type))
+        slots += type_slots(*type);
+    return slots;
+}
+
+char descriptor_return_type(const char *descriptor)
+{
+    const char *type = descriptor + 1;
+    while (*type != ')') /* Not strchr: a class name may contain a parenthesis. */
+        type = descriptor_skip(type);
+    if (type[1] == '[')
+        return 'L';
+    return type[1];
+}
