@@ -4,6 +4,7 @@
 #define CJVM_HEAP_H
 
 #include "cjvm/runtime.h"
+#include "cjvm/runtime/events.h"
 
 /* Sizes the heap from `options` and calls vm_reserve. False, with a malloc'd message, if it cannot. */
 bool heap_create(char **error);
@@ -34,6 +35,12 @@ void handle_free(Handle handle);
 bool handle_is_global(Handle handle); /* Weak or not. */
 bool handle_is_weak(Handle handle);
 
+/* ---- References that the collector has cleared, linked through Reference.discovered ---- */
+
+bool references_are_pending(void);
+Object *references_take_pending(void);
+void references_await_pending(Thread *thread);
+
 /* ---- Strings ---- */
 
 enum { CODER_LATIN1, CODER_UTF16 };
@@ -49,5 +56,24 @@ void heap_collect_explicitly(Thread *thread); /* System.gc() */
 size_t heap_max(void);
 size_t heap_committed(void);
 size_t heap_used(void);
+
+/* ---- For the management beans. Nothing here collects. ---- */
+
+typedef struct AreaStatistics {
+    size_t initial, max; /* max is SIZE_MAX if there is no limit. */
+    Usage now, peak;
+    Usage after_collection; /* After the last one that covered the area; zero before that. */
+} AreaStatistics;
+
+typedef struct CollectorStatistics {
+    uint64_t count;
+    int64_t nanos;   /* Of all its pauses. */
+    Collection last; /* Valid if count is not 0. */
+} CollectorStatistics;
+
+AreaStatistics heap_area_statistics(Area area);
+void heap_reset_peak(Area area);
+CollectorStatistics heap_collector_statistics(CollectionKind kind);
+uint64_t heap_allocated_bytes(const Thread *thread);
 
 #endif

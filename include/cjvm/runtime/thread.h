@@ -55,6 +55,9 @@ typedef struct NativeStack {
 /* The thread's share of Eden: zeroed memory that it allocates from without a lock. */
 typedef struct AllocationBuffer {
     char *top, *end;
+    char *limit;       /* heap/: from `end` to here is the thread's too, but not yet zeroed. */
+    uint32_t size;     /* heap/: of the next share. */
+    char *counted_top; /* heap/: what lies below is in allocated_bytes. */
 } AllocationBuffer;
 
 enum { HEAT_COUNTERS = 1024 };

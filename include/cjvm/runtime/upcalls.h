@@ -23,6 +23,8 @@ char *string_to_utf8(const Object *string);                     /* Modified UTF-
 
 /* A full collection, so that dead loaders give their metaspace back. */
 void heap_collect_for_metaspace(Thread *thread, bool clear_soft_references);
+/* A memory area is full: reports it, obeys -XX:+ExitOnOutOfMemoryError, and throws. Returns false. */
+bool heap_report_exhaustion(Thread *thread, const char *message);
 
 /* ---- thread/ ---- */
 

@@ -1,0 +1,72 @@
+/* events.h: what the VM tells its listeners. Logs, traces and recordings all come from here, so no
+ * other part prints anything. An event that nobody listens to costs one test of a bit. */
+#ifndef CJVM_RUNTIME_EVENTS_H
+#define CJVM_RUNTIME_EVENTS_H
+
+#include "cjvm/runtime/class.h"
+
+/* The memory areas that have a size and a limit. */
+typedef enum Area { AREA_EDEN, AREA_SURVIVOR, AREA_OLD, AREA_METASPACE, AREA_COUNT } Area;
+
+/* In bytes. For AREA_SURVIVOR they are those of the one space that is in use. */
+typedef struct Usage {
+    size_t used, committed;
+} Usage;
+
+typedef enum CollectionKind { COLLECTION_MINOR, COLLECTION_FULL, COLLECTION_KINDS } CollectionKind;
+
+enum { MAX_AGE = 15 };
+
+typedef struct Collection {
+    CollectionKind kind;
+    const char *cause;  /* In java's words: "Allocation Failure", "System.gc()" ... */
+    uint64_t number;    /* From 0, over both kinds. */
+    int64_t start, end; /* By os_nanos. */
+    Usage before[AREA_COUNT], after[AREA_COUNT];
+
+    /* Minor collections only. */
+    bool promotion_failed;
+    uint32_t tenuring_threshold; /* The age at which the next one will promote. */
+    size_t desired_survivor_size;
+    size_t bytes_of_age[MAX_AGE + 1];
+} Collection;
+
+/* Each kind, with the members of Event that it sets. */
+typedef enum EventKind {
+    EVENT_CLASS_LOADED,     /* cls; text: where it came from, or NULL. */
+    EVENT_CLASS_UNLOADED,   /* cls, before its memory is freed. Its mirror is gone. */
+    EVENT_COLLECTION_BEGAN, /* collection, without what comes after. At a safepoint. */
+    EVENT_COLLECTION_ENDED, /* collection. At a safepoint. */
+    EVENT_OBJECT_MOVED,     /* from, to. In mid-collection: neither may be read. */
+    EVENT_OUT_OF_MEMORY,    /* thread; text: the error's message. Before it is thrown. */
+    EVENT_VM_EXITING,       /* The process is about to end. */
+} EventKind;
+
+typedef struct Event {
+    EventKind kind;
+    Thread *thread;
+    const Class *cls;
+    const char *text;
+    const Collection *collection;
+    Ref from, to;
+} Event;
+
+/* Runs on the thread that caused the event, perhaps on several at once. It must not collect. */
+typedef void Listener(const Event *event);
+
+/* For the rest of the process. Listeners are added before there is a second thread. */
+void events_listen(EventKind kind, Listener *listener);
+
+extern INTERNAL uint32_t events_with_listeners; /* A bit for each EventKind. */
+void event_dispatch(const Event *event);
+
+static inline bool event_is_wanted(EventKind kind)
+{
+    return UNLIKELY(events_with_listeners & (1U << kind));
+}
+
+/* For example EMIT(EVENT_CLASS_LOADED, .cls = cls). The members are evaluated only for a listener. */
+#define EMIT(event_kind, ...) \
+    (event_is_wanted(event_kind) ? event_dispatch(&(Event){.kind = (event_kind), __VA_ARGS__}) : (void)0)
+
+#endif

@@ -1,0 +1,24 @@
+/* events.c: the list of listeners. */
+#include "cjvm/runtime/events.h"
+
+typedef struct Subscription {
+    EventKind kind;
+    Listener *listener;
+} Subscription;
+
+uint32_t events_with_listeners;
+static Buffer subscriptions;
+
+void events_listen(EventKind kind, Listener *listener)
+{
+    buffer_append(&subscriptions, &(Subscription){kind, listener}, sizeof(Subscription));
+    events_with_listeners |= 1U << kind;
+}
+
+void event_dispatch(const Event *event)
+{
+    const Subscription *all = (const Subscription *)subscriptions.data;
+    for (size_t i = 0; i < subscriptions.size / sizeof *all; i++)
+        if (all[i].kind == event->kind)
+            all[i].listener(event);
+}
