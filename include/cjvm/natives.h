@@ -4,7 +4,30 @@
 
 #include "cjvm/runtime.h"
 
+#include <jni.h>
+
 /* Loads the JDK's libjava. False, with a malloc'd message, if it cannot. */
 bool natives_open(char **error);
+
+/* Text from the operating system, such as an argument, decoded as sun.jnu.encoding says. Text that is
+ * not ASCII needs System.initPhase1 to have begun. */
+Object *string_from_platform(Thread *thread, const char *text);
+
+/* ---- The invocation API. A Thread * is a JNIEnv *, and is outside the VM while C code has it. ---- */
+
+/* The process's one JavaVM, with GetEnv and the functions that attach and detach threads. */
+JavaVM *jni_java_vm(void);
+/* Supplies its DestroyJavaVM. NULL says that the VM is gone, so that no thread may attach. */
+void jni_set_destructor(jint (*destroy)(JavaVM *java_vm));
+bool jni_version_is_known(jint version); /* Works before the VM exists. */
+
+/* A local reference in the thread's newest JNI frame; NULL for null. Does not collect. */
+jobject local_new(Thread *thread, Object *object);
+
+/* The object of a local, global or weak reference, which may be NULL. */
+static inline Object *jni_object(jobject reference)
+{
+    return reference ? ref_decode(*(Handle)reference) : NULL;
+}
 
 #endif
