@@ -67,8 +67,8 @@ void buffer_free(Buffer *buffer);
 
 typedef struct Arena {
     struct ArenaChunk *chunks;
-    char *next, *end;
-    size_t size; /* Of all its chunks. */
+    _Atomic uint64_t room; /* What is left of the current chunk: see arena.c. */
+    size_t size;           /* Of all its chunks. */
 } Arena;
 
 /* The region is zeroed, writable memory, or an image of an earlier one. Returns its first
@@ -119,7 +119,8 @@ uint64_t os_memory_size(void); /* Physical memory, or the container's limit if t
  * else anywhere. NULL if there is none. */
 void *os_reserve(void *wanted, size_t size);
 void os_release(void *start, size_t size);
-/* Gives the whole pages in the range back to the system. They read as zero afterwards. */
+/* Gives the whole pages in the range back to the system. They read as zero afterwards, unless a file
+ * has been mapped over them: those read as the file does. */
 void os_discard(void *start, size_t size);
 /* Appends a whole file. False, with errno set, if it cannot be read. */
 bool os_read_file(const char *path, Buffer *contents);

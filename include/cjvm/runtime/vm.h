@@ -55,7 +55,7 @@ typedef struct KnownOffsets {
 
 typedef struct Vm {
     Arena arena; /* For what outlives every loader. */
-    Table symbols;
+    _Atomic(struct SymbolTable *) symbols;
     Loader *boot_loader;
     Loader *loaders; /* All of them. */
     KnownClasses known;

@@ -1,0 +1,122 @@
+/* os.c: clocks, memory, files and the size of the machine, on Linux. */
+#include "container.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define CGROUP_ROOT "/sys/fs/cgroup"
+
+int64_t os_nanos(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+size_t os_page_size(void)
+{
+    return (size_t)getpagesize();
+}
+
+/* ---- The machine. Each limit is read when first needed: a short run may need neither. ---- */
+
+static Buffer groups;
+
+static void read_groups(void)
+{
+    if (!os_read_file("/proc/self/cgroup", &groups))
+        buffer_append(&groups, "", 0);
+}
+
+static uint64_t cached_limit(_Atomic uint64_t *cache, uint64_t (*read)(const char *, const char *))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!*cache) {
+        pthread_once(&once, read_groups);
+        *cache = read(groups.data, CGROUP_ROOT);
+    }
+    return *cache;
+}
+
+int os_processor_count(void)
+{
+    static _Atomic uint64_t cache;
+    cpu_set_t allowed;
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
+    if (count <= 1)
+        return 1;
+    uint64_t limit = cached_limit(&cache, container_processor_limit);
+    return (int)MIN((uint64_t)count, limit);
+}
+
+uint64_t os_memory_size(void)
+{
+    static _Atomic uint64_t cache;
+    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * os_page_size();
+    uint64_t limit = cached_limit(&cache, container_memory_limit);
+    return MIN(physical, limit);
+}
+
+/* ---- Address space ---- */
+
+void *os_reserve(void *wanted, size_t size)
+{
+    void *start =
+        mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+void os_release(void *start, size_t size)
+{
+    munmap(start, size);
+}
+
+void os_discard(void *start, size_t size)
+{
+    size_t page = os_page_size();
+    size_t head = -(uintptr_t)start & (page - 1);
+    if (size < head + page)
+        return;
+    char *first = (char *)start + head;
+    size_t whole = (size - head) & ~(page - 1);
+    if (madvise(first, whole, MADV_DONTNEED) != 0) /* The pages are locked in memory. */
+        memset(first, 0, whole);
+}
+
+/* ---- Files ---- */
+
+static bool read_to_end(int file, Buffer *contents)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0)
+        return false;
+    /* One byte more than its size, so that the read which finds the end needs no new room. */
+    size_t room = status.st_size ? (size_t)status.st_size + 1 : KB;
+    for (;;) {
+        ssize_t count = read(file, buffer_extend(contents, room), room);
+        size_t unused = room - (size_t)MAX(count, 0);
+        contents->size -= unused;
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return count == 0;
+        room = unused ? unused : contents->size;
+    }
+}
+
+bool os_read_file(const char *path, Buffer *contents)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool complete = read_to_end(file, contents);
+    int reason = errno;
+    close(file);
+    errno = reason;
+    return complete;
+}
