@@ -21,12 +21,68 @@ void thread_detach(Thread *thread);
 /* Returns when every other thread is a daemon. */
 void threads_await_non_daemons(Thread *thread);
 
+/* Starts a pthread that runs a java.lang.Thread, as Thread.start does. */
+bool thread_start(Thread *thread, Object *object);
+/* Makes an attached thread the one that a java.lang.Thread stands for. Does not collect. */
+void thread_adopt_object(Thread *thread, Object *object, bool daemon);
+/* At a safepoint: the Thread of a java.lang.Thread, or NULL unless it is a live platform thread. */
+Thread *thread_of_object(const Object *object);
+/* At a safepoint: makes `target` throw at its next poll. */
+void thread_throw_later(Thread *target, Object *exception);
+
+/* Hooks run once, the newest first, when the program ends: in thread_halt, or when DestroyJavaVM asks. */
+void halt_hook_add(void (*hook)(Thread *thread));
+void halt_hooks_run(Thread *thread);
+/* Runs the hooks, stops the other threads and ends the process, through `halt_exit` if that is set. */
+_Noreturn void thread_halt(Thread *thread, int status);
+extern INTERNAL void (*halt_exit)(int status);
+
+/* ---- Blocking. Timeouts are in nanoseconds. ---- */
+
+#define FOREVER INT64_MAX
+
+bool thread_sleep(Thread *thread, int64_t timeout);
+void thread_park(Thread *thread, int64_t timeout);
+/* These take a java.lang.Thread, do not collect, and do nothing unless it is alive. */
+void thread_unpark(const Object *object);
+void thread_interrupt(const Object *object); /* Its `interrupted` field is already set. */
+
+/* ---- Signals ---- */
+
+/* Installs the VM's own handlers, once: for crashes, SIGQUIT and SIGPIPE. */
+void signals_prepare(void);
+/* As Signal.handle0: 0 is the default action, 1 ignores, 2 calls Signal.dispatch, and any other is a C
+ * function. Returns the former handler, or -1 if the signal is the VM's or the system's. */
+intptr_t signal_set_handler(int number, intptr_t handler);
+
 /* ---- Safepoints ---- */
 
-/* Between these two the thread touches no object and holds up no collection: it runs native code
- * or blocks. thread_enter_vm waits for the end of any safepoint. */
-void thread_leave_vm(Thread *thread);
-void thread_enter_vm(Thread *thread);
+/* Thread.mode. Only a thread in the VM touches objects, and only such a thread holds up a safepoint. */
+enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE };
+/* The bits of Thread.poll. */
+enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4 };
+
+void safepoint_acknowledge(Thread *thread);
+void safepoint_await_end(Thread *thread);
+
+/* Between these two the thread runs native code or blocks. thread_enter_vm waits for the end of any
+ * safepoint. Neither has a fence, because safepoint_begin forces one on every running thread. */
+static inline void thread_leave_vm(Thread *thread)
+{
+    atomic_store_explicit(&thread->mode, MODE_NATIVE, memory_order_release);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_relaxed) & POLL_SAFEPOINT))
+        safepoint_acknowledge(thread);
+}
+
+static inline void thread_enter_vm(Thread *thread)
+{
+    atomic_store_explicit(&thread->mode, MODE_IN_VM, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) & POLL_SAFEPOINT))
+        safepoint_await_end(thread);
+}
+
 /* Answers thread->poll. May leave an exception pending, as after Thread.stop. */
 void safepoint_poll(Thread *thread);
 
@@ -41,6 +97,13 @@ static inline bool frame_holds_monitor(const FrameStack *stack, const Frame *fra
     return stack->lock_count && stack->locks[stack->lock_count - 1].depth == frame_depth(stack, frame);
 }
 
+/* For JNI's MonitorEnter and MonitorExit: an entry that belongs to no frame, and so outlives them. */
+bool monitor_enter_unscoped(Thread *thread, Object *object);
+bool monitor_exit_unscoped(Thread *thread, Object *object);
+bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
+bool monitor_wait(Thread *thread, Object *object, int64_t timeout);
+bool monitor_notify(Thread *thread, Object *object, bool all);
+
 int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
 
 /* ---- Exceptions ---- */
@@ -49,6 +112,8 @@ int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
 bool exceptions_prepare(Thread *thread);
 /* Records the thread's stack in a Throwable, as fillInStackTrace does. Never throws. */
 void throwable_fill_in_stack_trace(Thread *thread, Object *throwable);
+/* The method and bci at which a Throwable was made. NULL if that is unknown or the frame was hidden. */
+Method *throwable_top_frame(const Object *throwable, int *bci);
 /* Prints and clears the pending exception. Works even before the class library can print. */
 void exception_describe(Thread *thread);
 bool exception_is(Thread *thread, const char *class_name); /* The pending one; does not collect. */

@@ -32,7 +32,7 @@ enum {
 #define METASPACE_SIZE (METASPACE_SPAN + SUMMARY_AT)
 #define HEAP_SPAN (32 * GB)
 
-/* The mark word:   | 26 bits: identity hash, or monitor index | 4 bits: age | 2 bits: lock state |
+/* The mark word:   | 1 bit: contended | 25 bits: identity hash | 4 bits: age | 2 bits: lock state |
  * The collector owns the age and preserves the rest. A new object's mark word is 0. */
 enum { MARK_LOCK_MASK = 3, MARK_AGE_SHIFT = 2, MARK_AGE_MASK = 15 << MARK_AGE_SHIFT, MARK_PAYLOAD_SHIFT = 6 };
 

@@ -14,10 +14,16 @@ typedef struct Frame {
     Code *code;
 } Frame;
 
+typedef enum LockKind {
+    LOCK_FIRST,    /* The thread's oldest entry of this monitor: leaving it unlocks the object. */
+    LOCK_NESTED,   /* A later entry. */
+    LOCK_RELEASED, /* Unlocked already, but monitor_exit has yet to wake a blocked thread. */
+} LockKind;
+
 /* One monitor entry. `depth` is that of the frame that made it: see frame_depth. */
 typedef struct LockRecord {
     Ref object;
-    uint32_t depth;
+    uint32_t kind : 2, depth : 30;
 } LockRecord;
 
 /* One block of -Xss bytes. Slots grow up and frames down; where they meet the stack overflows.

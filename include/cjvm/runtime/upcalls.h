@@ -56,7 +56,7 @@ bool monitor_exit(Thread *thread, Object *object);
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex);
 
 /* Between these two every other thread is stopped or outside the VM. While it waits its turn,
- * safepoint_begin may itself stop for another thread's collection. */
+ * safepoint_begin may itself stop for another thread's collection. They nest. */
 void safepoint_begin(Thread *thread);
 void safepoint_end(Thread *thread);
 
@@ -99,5 +99,17 @@ void jni_visit_local_references(Thread *thread, RootVisitor *visitor);
 /* Set up and free thread->jni_functions and native_stack.locals. Neither collects. */
 void jni_thread_begin(Thread *thread);
 void jni_thread_end(Thread *thread);
+
+/* The fields of a platform thread's java.lang.Thread that later JDKs keep in another object. The
+ * pointers last until the next collection. */
+typedef struct ThreadFields {
+    int32_t *status, *priority;
+    uint8_t *daemon;
+    int64_t *stack_size;
+} ThreadFields;
+
+ThreadFields jdk_thread_fields(Object *object);
+/* Runs the constructor of the calling thread's own java.lang.Thread. `name` may be NULL. */
+bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_main);
 
 #endif
