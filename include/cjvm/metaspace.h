@@ -2,6 +2,7 @@
 #ifndef CJVM_METASPACE_H
 #define CJVM_METASPACE_H
 
+#include "cjvm/classfile.h"
 #include "cjvm/runtime.h"
 
 /* Opens the JDK's lib/modules and -Xbootclasspath/a. False, with a malloc'd message, if it cannot. */
@@ -127,13 +128,20 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *cls, const Symbol *n
 Method *resolve_method_in(Thread *thread, Class *from, Class *cls, const Symbol *name,
                           const Symbol *descriptor);
 
+/* Access control (JVMS 5.4.4). The first throws an IllegalAccessError; the second may load a nest host,
+ * and is false with or without an exception. */
+bool class_check_access(Thread *thread, const Class *from, const Class *cls);
+bool classes_are_nestmates(Thread *thread, Class *first, Class *second);
+/* The method that invokespecial runs in `from`, given one that was resolved in `cls`. */
+Method *method_select_special(Thread *thread, Class *from, Class *cls, Method *resolved);
+
 /* Records the pending exception as the lasting outcome of resolving an entry (if it is a LinkageError),
  * and throws a recorded one again. `site` tells the invokedynamic sites of one entry apart, else is 0. */
 void resolution_record_failure(Thread *thread, Class *from, int index, uint64_t site);
 bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t site);
 
 /* The method that a virtual or interface call runs on an instance of `receiver` (JVMS 5.4.6).
- * Throws if there is none, it is abstract, or there are several. */
+ * Throws if there is none, it is abstract, or there are several; with a NULL thread it only gives NULL. */
 Method *method_select(Thread *thread, Class *receiver, Method *resolved);
 
 /* ---- Reference maps ---- */

@@ -47,7 +47,7 @@ enum Trait {
     TRAIT_LAMBDA_FORM = 1 << 2,      /* Method: marked @LambdaForm.Compiled. */
     TRAIT_FORCE_INLINE = 1 << 3,     /* Method: marked @ForceInline. */
     TRAIT_DONT_INLINE = 1 << 4,      /* Method: marked @DontInline or @ChangesCurrentThread. */
-    TRAIT_POLYMORPHIC = 1 << 5,      /* Method: signature polymorphic (JVMS 2.9.3). */
+    TRAIT_POLYMORPHIC = 1 << 5,      /* Method: signature polymorphic (JVMS 2.9.3). Class: has one. */
     TRAIT_SCOPED = 1 << 6,           /* Method: marked @ScopedMemoryAccess.Scoped. */
     TRAIT_INJECTED = 1 << 7,         /* Field: added by the VM, and invisible to reflection. */
     TRAIT_STABLE = 1 << 8,           /* Field: marked @Stable. */
@@ -55,6 +55,8 @@ enum Trait {
     TRAIT_CLONEABLE = 1 << 10,       /* Class. */
     TRAIT_RECORD = 1 << 11,          /* Class. */
     TRAIT_TRUSTED = 1 << 12,         /* Class: the JDK's own or the VM's, so it is not verified. */
+    TRAIT_ACCESSOR = 1 << 13,        /* Class: made by reflection, and free of access control. */
+    TRAIT_DEFAULT_METHODS = 1 << 14, /* Class: an interface with an instance method that has code. */
 };
 
 /* Bytes of a class file, in its own format. */
@@ -160,6 +162,12 @@ typedef struct Method {
     _Atomic MetaWord call_sites;     /* interpreter/: its linked invokedynamic sites. */
 } Method;
 
+/* A hash table over a class's fields or methods. A slot holds a member's number plus one, or 0. */
+typedef struct MemberIndex {
+    uint16_t *slots;
+    uint32_t mask;
+} MemberIndex;
+
 /* ---- Loaders ---- */
 
 typedef struct HandleBlock {
@@ -180,6 +188,7 @@ typedef struct Loader {
     Class *classes;       /* Those that it keeps, through Class.next. */
     Table dictionary;     /* The classes that it has defined or initiated, by name. */
     Table packages;
+    Table failures; /* The failed resolutions of the classes that it keeps. */
     Module *unnamed_module;
     bool permanent; /* The bootstrap, platform and application loaders. */
     bool marked;    /* The collector's. */
@@ -243,10 +252,14 @@ struct Class {
     Package *package; /* An array has its element's; a primitive type has java.lang. */
     Class *nest_host; /* NULL until class_nest_host. */
     Class *next;
+    Thread *linker;      /* While it is being linked. */
     Thread *initializer; /* While CLASS_INITIALIZING. */
+    Handle failure;      /* Why it is CLASS_ERRONEOUS, or NULL. */
     ConstantPool pool;
     Field *fields; /* In the order of the class file; the injected ones follow. */
     Method *methods;
+    MemberIndex field_index, method_index;
+    uint32_t gaps[3]; /* In an instance: the offsets of 1, 2 and 4 unused bytes, or 0. */
     Bytes attributes;
     uint32_t field_count, method_count, interface_count, vtable_count;
     uint16_t flags, traits, major_version, minor_version;

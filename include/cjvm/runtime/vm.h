@@ -51,6 +51,8 @@ typedef struct KnownOffsets {
     uint32_t mirror_size;       /* int: its bytes, static fields included. */
     uint32_t mirror_references; /* int: how many static reference fields it has. */
     uint32_t mirror_statics;    /* Where static fields start, the references first. */
+    uint32_t mirror_loader, mirror_module, mirror_component, mirror_class_data, mirror_protection_domain;
+    uint32_t mirror_modifiers, mirror_primitive; /* 0 in a JDK that asks the VM for these. */
 } KnownOffsets;
 
 typedef struct Vm {

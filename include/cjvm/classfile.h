@@ -1,0 +1,94 @@
+/* classfile.h: the class file format (JVMS 4). Bytes go in, and a checked structure comes out.
+ *
+ * Parsing needs no running VM: it neither loads, throws nor touches an arena. */
+#ifndef CJVM_CLASSFILE_H
+#define CJVM_CLASSFILE_H
+
+#include "cjvm/classfile/bytecode.h"
+#include "cjvm/runtime.h"
+
+/* The major versions that changed the format. */
+enum {
+    JAVA_1 = 45,
+    JAVA_5 = 49,
+    JAVA_6 = 50,
+    JAVA_7 = 51,
+    JAVA_8 = 52,
+    JAVA_9 = 53,
+    JAVA_11 = 55,
+    JAVA_12 = 56,
+    JAVA_16 = 60,
+    JAVA_17 = 61,
+};
+
+enum { MAX_DIMENSIONS = 255 };
+
+typedef struct ParseOptions {
+    const Symbol *(*intern)(const char *text, size_t length); /* Equal texts give the same Symbol. */
+    const char *name;                                         /* For messages, or NULL. */
+    uint16_t newest_version;
+    bool enable_preview;
+    bool trusted;     /* Skip the checks that nothing in the VM relies on for safety. */
+    bool annotations; /* Turn the VM's annotations into traits. */
+} ParseOptions;
+
+/* A parsed class. Its arrays are in malloc memory, and its Bytes point into the caller's bytes. */
+typedef struct ClassFile {
+    const Symbol *name;
+    ConstantPool pool;
+    Field *fields;   /* Without owner and offset. */
+    Method *methods; /* Without owner, code and vtable_index. */
+    MemberIndex field_index, method_index;
+    ExceptionHandler *handlers; /* Those of all the methods. */
+    const uint8_t *interfaces;  /* Pool indexes, in the file's format. */
+    Bytes attributes;
+    Bytes body; /* What follows the interfaces: every other Bytes lies within it. */
+    uint32_t field_count, method_count, interface_count, handler_count;
+    uint16_t this_class, super_class; /* Pool indexes; super_class is 0 for Object. */
+    uint16_t flags, traits, major_version, minor_version;
+
+    const char *error_class; /* If it was refused: the LinkageError to throw, */
+    char *error;             /* and its message. */
+} ClassFile;
+
+/* Makes the format checks of JVMS 4.8. Whatever the outcome, the file is to be freed. */
+bool classfile_parse(ClassFile *file, const uint8_t *bytes, size_t size, const ParseOptions *options);
+void classfile_free(ClassFile *file);
+
+/* Gives `cls` its own copy of the pool, members and attributes, in that many zero bytes, 8-aligned. */
+size_t classfile_copy_size(const ClassFile *file);
+void classfile_copy(const ClassFile *file, Class *cls, void *memory);
+
+/* ---- Members by name and descriptor ---- */
+
+Field *fields_find(Field *fields, MemberIndex index, const Symbol *name, const Symbol *descriptor);
+Method *methods_find(Method *methods, MemberIndex index, const Symbol *name, const Symbol *descriptor);
+
+/* ---- Attributes ----
+ *
+ * A table of attributes is kept as in the file, from its attributes_count on. The parser has checked
+ * the lengths and pool indexes in each attribute that the JVMS defines for that place, except within
+ * annotations, StackMapTable and MethodParameters. */
+
+typedef struct AttributeWalk {
+    const uint8_t *next;
+    uint32_t left;
+} AttributeWalk;
+
+static inline AttributeWalk attribute_walk(Bytes table)
+{
+    return table.data ? (AttributeWalk){table.data + 2, read_u2(table.data)} : (AttributeWalk){0};
+}
+
+/* The contents of the next attribute of that name. One that is newer than the class file's version
+ * means nothing, and is never found. */
+Bytes attribute_next(const Class *cls, AttributeWalk *walk, const char *name);
+/* The checked table that starts at `count`, such as a record component's. */
+Bytes attribute_table_at(const uint8_t *count);
+
+/* ---- Names (JVMS 4.2, 4.3) ---- */
+
+/* A binary name in internal form, or an array type. */
+bool class_name_is_valid(const char *name, size_t length);
+
+#endif
