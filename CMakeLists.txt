@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(cjvm VERSION 0.1.0 LANGUAGES C)
 
 option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)
+set(CJVM_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize names them")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,13 +31,37 @@ pkg_check_modules(ZIP REQUIRED libzip)
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing -ffp-contract=off
                     -fno-math-errno)
 add_compile_definitions(_GNU_SOURCE)
+if(CJVM_SANITIZE)
+  add_compile_options(-fsanitize=${CJVM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CJVM_SANITIZE})
+endif()
 include_directories(include)
 include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS})
 
+# The JDK's libraries ask for this symbol version. Every library and relocation is paid for at each start.
+file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")
+add_link_options(LINKER:--as-needed,-O1,--hash-style=gnu,--disable-new-dtags)
+
+include(classlib/classlib.cmake)
+
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/")
-add_library(vm OBJECT ${vm_sources})
+list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/main.c$")
+add_library(vm OBJECT ${vm_sources} "${classlib_source}")
 target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
+set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_JAVA_HOME="${CJVM_JAVA_HOME}")
+set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_VERSION="${PROJECT_VERSION}")
 if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
 endif()
+
+add_library(jvm SHARED EXCLUDE_FROM_ALL)
+target_link_libraries(jvm PRIVATE vm)
+target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--build-id,--no-undefined)
+
+# DT_RPATH comes before LD_LIBRARY_PATH, which may name the folder of another libjvm.so.
+add_executable(cjvm EXCLUDE_FROM_ALL src/launcher/main.c)
+target_link_libraries(cjvm PRIVATE jvm)
+set_target_properties(cjvm PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+
+enable_testing()
+add_subdirectory(tests)

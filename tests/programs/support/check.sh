@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# What the test scripts check themselves with: source "$HERE/../support/check.sh".
+set -euo pipefail
+
+fail() {
+    printf 'line %s: %s\n' "${BASH_LINENO[-2]}" "$*" >&2
+    exit 1
+}
+
+# equal EXPECTED ACTUAL
+equal() { [[ $1 == "$2" ]] || fail "expected [$1], but got [$2]"; }
+
+# contains PART TEXT
+contains() { [[ $2 == *"$1"* ]] || fail "expected [$1] in [$2]"; }
+
+vm() {
+    local command
+    read -ra command <<<"$VM"
+    "${command[@]}" "$@"
+}
+
+# exits STATUS PART ARGUMENT...: the VM ends with that status, and PART is in its output or errors.
+exits() {
+    local expected=$1 part=$2 status=0 output
+    shift 2
+    output=$(vm "$@" 2>&1) || status=$?
+    contains "$part" "$output"
+    equal "$expected" "$status"
+}
