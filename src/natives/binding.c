@@ -1,0 +1,197 @@
+/* binding.c: binding a native method to its code, and calling it (JVMS 5.6).
+ *
+ * Method.native_binding is 0 while unbound, the number of a built-in, or LIBRARY plus an index into
+ * this process's table of library functions. A snapshot brings along indexes into another process's
+ * table, so an entry counts only if it names the method in turn. */
+#include "cjvm/metaspace.h"
+#include "jni/environment.h"
+#include "native_code.h"
+
+#include <ffi.h>
+
+#define LIBRARY (UINT32_C(1) << 31)
+
+enum {
+    MAX_BINDINGS = 1 << 20,
+    MAX_ARGUMENTS = 2 + 255, /* With the JNIEnv, and the class of a static method. */
+    MAX_DIRECT_ARGUMENTS = 12,
+};
+
+typedef struct Binding {
+    const Method *method;
+    _Atomic(void *) function; /* NULL until found or registered. */
+    uint32_t count;           /* Of the C function's arguments. */
+    bool direct;              /* All of them are integers or pointers, and few: libffi is not needed. */
+    const char *types;        /* A descriptor letter for each of the Java parameters. */
+    ffi_cif interface;
+    ffi_type *ffi_types[];
+} Binding;
+
+static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
+static Binding **bindings;
+static _Atomic uint32_t binding_count;
+
+/* ---- Binding ---- */
+
+static ffi_type *ffi_type_of(char type)
+{
+    switch (type) {
+    case 'V': return &ffi_type_void;
+    case 'Z': return &ffi_type_uint8;
+    case 'B': return &ffi_type_sint8;
+    case 'C': return &ffi_type_uint16;
+    case 'S': return &ffi_type_sint16;
+    case 'I': return &ffi_type_sint32;
+    case 'J': return &ffi_type_sint64;
+    case 'F': return &ffi_type_float;
+    case 'D': return &ffi_type_double;
+    default: return &ffi_type_pointer;
+    }
+}
+
+static bool is_floating(char type)
+{
+    return type == 'F' || type == 'D';
+}
+
+static Binding *binding_new(const Method *method)
+{
+    size_t most = method->argument_slots + 2U;
+    Binding *binding = checked_calloc(1, sizeof *binding + most * (sizeof(ffi_type *) + 1));
+    char *types = (char *)&binding->ffi_types[most];
+    binding->method = method;
+    binding->types = types;
+    binding->direct = !is_floating(method->return_type);
+    binding->ffi_types[binding->count++] = &ffi_type_pointer;
+    binding->ffi_types[binding->count++] = &ffi_type_pointer;
+    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
+        *types++ = *type;
+        binding->ffi_types[binding->count++] = ffi_type_of(*type);
+        binding->direct &= !is_floating(*type);
+    }
+    binding->direct &= binding->count <= MAX_DIRECT_ARGUMENTS;
+    if (!binding->direct)
+        ffi_prep_cif(&binding->interface, FFI_DEFAULT_ABI, binding->count, ffi_type_of(method->return_type),
+                     binding->ffi_types);
+    return binding;
+}
+
+static Binding *binding_find(const Method *method)
+{
+    uint32_t index = atomic_load_explicit(&method->native_binding, memory_order_acquire) ^ LIBRARY;
+    if (index >= atomic_load_explicit(&binding_count, memory_order_acquire))
+        return NULL;
+    return bindings[index]->method == method ? bindings[index] : NULL;
+}
+
+static Binding *binding_of(Thread *thread, Method *method)
+{
+    pthread_mutex_lock(&bindings_lock);
+    Binding *binding = binding_find(method);
+    if (!binding && binding_count < MAX_BINDINGS) {
+        if (!bindings)
+            bindings = checked_calloc(MAX_BINDINGS, sizeof(Binding *));
+        binding = bindings[binding_count] = binding_new(method);
+        method->native_binding = LIBRARY | binding_count++;
+    }
+    pthread_mutex_unlock(&bindings_lock);
+    if (!binding)
+        throw_out_of_memory(thread, "Too many native methods");
+    return binding;
+}
+
+bool native_register(Thread *thread, Method *method, void *function)
+{
+    if (builtin_find(method))
+        return true;
+    Binding *binding = binding_of(thread, method);
+    if (binding)
+        binding->function = function;
+    return binding;
+}
+
+/* ---- Calling ---- */
+
+/* A reference argument is passed as the address of its slot, which the collector already updates. */
+static void marshal(Thread *thread, const Binding *binding, Slot *slot, jvalue *out)
+{
+    const Method *method = binding->method;
+    (out++)->l = (jobject)thread;
+    (out++)->l =
+        method->flags & ACC_STATIC ? local_new(thread, class_mirror(method->owner)) : (jobject)slot++;
+    for (const char *type = binding->types; *type; type++, out++, slot++) {
+        if (type_is_reference(*type))
+            out->l = *slot ? (jobject)slot : NULL;
+        else if (type_slots(*type) == 2)
+            out->j = arg_long(slot++, 0);
+        else
+            out->j = (int32_t)*slot;
+    }
+}
+
+/* On 64-bit Linux each integer or pointer argument takes a whole register or stack word, and the caller
+ * removes them, so one prototype serves every function of at most that many. */
+static jlong call_directly(void *function, uint32_t count, const jvalue *a)
+{
+    typedef jlong Short(jlong, jlong, jlong, jlong, jlong, jlong);
+    typedef jlong Long(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong);
+    if (count <= 6)
+        return ((Short *)function)(a[0].j, a[1].j, a[2].j, a[3].j, a[4].j, a[5].j);
+    return ((Long *)function)(a[0].j, a[1].j, a[2].j, a[3].j, a[4].j, a[5].j, a[6].j, a[7].j, a[8].j, a[9].j,
+                              a[10].j, a[11].j);
+}
+
+static jvalue call_through_ffi(void *function, Binding *binding, jvalue *arguments)
+{
+    void *addresses[MAX_ARGUMENTS];
+    for (uint32_t i = 0; i < binding->count; i++)
+        addresses[i] = &arguments[i];
+    jvalue result = {.j = 0};
+    ffi_call(&binding->interface, FFI_FN(function), &result, addresses);
+    return result;
+}
+
+static Value call_library(Thread *thread, Binding *binding, void *function, Slot *slots)
+{
+    if (!native_stack_check(thread))
+        return VOID_VALUE;
+    jvalue arguments[MAX(binding->count, MAX_DIRECT_ARGUMENTS)];
+    memset(arguments, 0, MAX_DIRECT_ARGUMENTS * sizeof(jvalue));
+    Outcall call = outcall_begin(thread);
+    marshal(thread, binding, slots, arguments);
+    thread_leave_vm(thread);
+    jvalue result = binding->direct ? (jvalue){.j = call_directly(function, binding->count, arguments)}
+                                    : call_through_ffi(function, binding, arguments);
+    outcall_end(thread, call);
+    return thread->exception ? VOID_VALUE : value_of_jvalue(binding->method->return_type, result);
+}
+
+static Value bind_and_invoke(Thread *thread, Method *method, Slot *arguments)
+{
+    uint32_t builtin = builtin_find(method);
+    if (builtin) {
+        method->native_binding = builtin;
+        return native_invoke(thread, method, arguments);
+    }
+    void *function = native_lookup(thread, method);
+    Binding *binding = function ? binding_of(thread, method) : NULL;
+    if (!binding)
+        return VOID_VALUE;
+    void *registered = NULL; /* A RegisterNatives that came meanwhile wins. */
+    atomic_compare_exchange_strong(&binding->function, &registered, function);
+    return call_library(thread, binding, registered ? registered : function, arguments);
+}
+
+Value native_invoke(Thread *thread, Method *method, Slot *arguments)
+{
+    uint32_t number = atomic_load_explicit(&method->native_binding, memory_order_relaxed);
+    if (number && number < LIBRARY) {
+        BuiltinFunction *builtin = builtin_function(number);
+        return builtin ? builtin(thread, arguments) : VOID_VALUE;
+    }
+    Binding *binding = binding_find(method);
+    void *function = binding ? atomic_load_explicit(&binding->function, memory_order_acquire) : NULL;
+    if (!function)
+        return bind_and_invoke(thread, method, arguments);
+    return call_library(thread, binding, function, arguments);
+}

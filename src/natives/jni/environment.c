@@ -1,0 +1,263 @@
+/* environment.c: each thread's JNIEnv, the process's JavaVM, and JNI's exceptions and monitors. */
+#include "environment.h"
+#include "../native_code.h"
+#include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/runtime/options.h"
+
+#include <stdio.h>
+
+/* ---- Exceptions ---- */
+
+static jint throw_object(JNIEnv *env, jthrowable exception)
+{
+    JNI_ENTER(env);
+    thread->exception = jni_object(exception);
+    return JNI_OK;
+}
+
+static jint throw_with_message(JNIEnv *env, jclass cls, const char *message)
+{
+    jmethodID constructor =
+        (*env)->GetMethodID(env, cls, "<init>", message ? "(Ljava/lang/String;)V" : "()V");
+    jstring text = constructor ? (*env)->NewStringUTF(env, message) : NULL;
+    if (!constructor || (message && !text))
+        return JNI_ERR;
+    jthrowable exception = (*env)->NewObject(env, cls, constructor, text);
+    if (exception)
+        throw_object(env, exception);
+    (*env)->DeleteLocalRef(env, text);
+    (*env)->DeleteLocalRef(env, exception);
+    return exception ? JNI_OK : JNI_ERR;
+}
+
+/* A collection may move the exception meanwhile, but cannot change whether there is one. */
+static jboolean exception_check(JNIEnv *env)
+{
+    return __atomic_load_n(&((Thread *)env)->exception, __ATOMIC_RELAXED) != NULL;
+}
+
+static jthrowable exception_occurred(JNIEnv *env)
+{
+    if (!exception_check(env))
+        return NULL;
+    JNI_ENTER(env);
+    return local_new(thread, thread->exception);
+}
+
+static void describe_exception(JNIEnv *env)
+{
+    JNI_ENTER(env);
+    if (thread->exception)
+        exception_describe(thread);
+}
+
+static void exception_clear(JNIEnv *env)
+{
+    JNI_ENTER(env);
+    thread->exception = NULL;
+}
+
+static void fatal_error(JNIEnv *env, const char *message)
+{
+    JNI_ENTER(env);
+    printf("FATAL ERROR in native method: %s\n", message);
+    for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
+        AUTO_FREE char *name = method_source_name(walk.method);
+        printf("\tat %s\n", name);
+    }
+    fflush(stdout);
+    abort();
+}
+
+/* ---- Monitors and threads ---- */
+
+static jint enter_monitor(JNIEnv *env, jobject reference)
+{
+    JNI_ENTER_JAVA(env);
+    Object *object = jni_object(reference);
+    bool entered =
+        object ? monitor_enter_unscoped(thread, object) : THROW(thread, NullPointerException, NULL);
+    return entered ? JNI_OK : JNI_ERR;
+}
+
+static jint exit_monitor(JNIEnv *env, jobject reference)
+{
+    JNI_ENTER_JAVA(env);
+    Object *object = jni_object(reference);
+    bool left = object ? monitor_exit_unscoped(thread, object) : THROW(thread, NullPointerException, NULL);
+    return left ? JNI_OK : JNI_ERR;
+}
+
+jboolean jni_is_virtual_thread(JNIEnv *env, jobject reference)
+{
+    JNI_ENTER(env);
+    const Object *object = jni_object(reference);
+    const Class *virtual = class_find_loaded(vm->boot_loader, SYMBOL("java/lang/BaseVirtualThread"));
+    return object && virtual && class_is_subtype(class_of(object), virtual);
+}
+
+/* ---- The JavaVM ---- */
+
+static jint (*_Atomic destructor)(JavaVM *java_vm);
+static _Atomic bool destroyed;
+
+void jni_set_destructor(jint (*destroy)(JavaVM *java_vm))
+{
+    destructor = destroy;
+    destroyed = !destroy;
+}
+
+static jint destroy_java_vm(JavaVM *java_vm)
+{
+    jint (*destroy)(JavaVM *) = destructor;
+    return destroy ? destroy(java_vm) : JNI_ERR;
+}
+
+bool jni_version_is_known(jint version)
+{
+    switch (version) {
+    case JNI_VERSION_1_1:
+    case JNI_VERSION_1_2:
+    case JNI_VERSION_1_4:
+    case JNI_VERSION_1_6:
+    case JNI_VERSION_1_8:
+    case JNI_VERSION_9:
+    case JNI_VERSION_10: return true;
+    case 19 << 16:
+    case 20 << 16:
+    case 21 << 16:
+    case 24 << 16: return !vm || !vm->known.object_class || version <= jdk_jni_version();
+    default: return false;
+    }
+}
+
+static jint get_env(JavaVM *java_vm, void **env, jint version)
+{
+    Thread *thread = destroyed ? NULL : thread_current();
+    *env = thread && jni_version_is_known(version) ? thread : NULL;
+    return *env ? JNI_OK : thread ? JNI_EVERSION : JNI_EDETACHED;
+}
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon)
+{
+    if (destroyed)
+        return JNI_ERR;
+    if ((*env = thread_current()))
+        return JNI_OK;
+    Thread *thread = thread_attach(options.stack_size);
+    if (!thread)
+        return JNI_ENOMEM;
+    bool described =
+        arguments && arguments->version != JNI_VERSION_1_1 && jni_version_is_known(arguments->version);
+    if (!thread_create_object(thread, described ? arguments->name : NULL,
+                              described ? jni_object(arguments->group) : NULL, daemon)) {
+        thread->exception = NULL;
+        thread_detach(thread);
+        return JNI_ERR;
+    }
+    thread_leave_vm(thread);
+    *env = thread;
+    return JNI_OK;
+}
+
+static jint attach_current_thread(JavaVM *java_vm, void **env, void *arguments)
+{
+    return attach(env, arguments, false);
+}
+
+static jint attach_as_daemon(JavaVM *java_vm, void **env, void *arguments)
+{
+    return attach(env, arguments, true);
+}
+
+static jint detach_current_thread(JavaVM *java_vm)
+{
+    Thread *thread = destroyed ? NULL : thread_current();
+    if (!thread)
+        return JNI_OK;
+    if (thread->frames.top != thread->frames.bottom)
+        return JNI_ERR;
+    jni_enter((JNIEnv *)thread);
+    thread->native_stack.locals->critical = 0;
+    thread_detach(thread);
+    return JNI_OK;
+}
+
+JavaVM *jni_java_vm(void)
+{
+    static const struct JNIInvokeInterface_ functions = {
+        .DestroyJavaVM = destroy_java_vm,
+        .AttachCurrentThread = attach_current_thread,
+        .DetachCurrentThread = detach_current_thread,
+        .GetEnv = get_env,
+        .AttachCurrentThreadAsDaemon = attach_as_daemon,
+    };
+    static JavaVM java_vm = &functions;
+    return &java_vm;
+}
+
+/* ---- The JNIEnv ---- */
+
+static jint get_java_vm(JNIEnv *env, JavaVM **java_vm)
+{
+    *java_vm = jni_java_vm();
+    return JNI_OK;
+}
+
+static jint get_version(JNIEnv *env)
+{
+    return jdk_jni_version();
+}
+
+/* The table has the newest JDK's length, whichever jni.h this is built with. */
+static union {
+    JniTable named;
+    void *slots[offsetof(JniTable, GetModule) / sizeof(void *) + 3];
+} functions;
+
+static void install_functions(void)
+{
+    JniTable *table = &functions.named;
+    table->GetVersion = get_version;
+    table->GetJavaVM = get_java_vm;
+    table->Throw = throw_object;
+    table->ThrowNew = throw_with_message;
+    table->ExceptionCheck = exception_check;
+    table->ExceptionOccurred = exception_occurred;
+    table->ExceptionDescribe = describe_exception;
+    table->ExceptionClear = exception_clear;
+    table->FatalError = fatal_error;
+    table->MonitorEnter = enter_monitor;
+    table->MonitorExit = exit_monitor;
+    jni_install_references(table);
+    jni_install_classes(table);
+    jni_install_members(table);
+    jni_install_arrays(table);
+    jni_install_strings(table);
+    functions.slots[COUNT_OF(functions.slots) - 2] = jni_is_virtual_thread;
+    functions.slots[COUNT_OF(functions.slots) - 1] = jni_string_utf_length;
+}
+
+void jni_thread_begin(Thread *thread)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_functions);
+    LocalFrames *locals = checked_calloc(1, sizeof *locals);
+    locals->top.block = &locals->first;
+    thread->jni_functions = &functions;
+    thread->native_stack.locals = locals;
+}
+
+void jni_thread_end(Thread *thread)
+{
+    LocalFrames *locals = thread->native_stack.locals;
+    thread->native_stack.locals = NULL;
+    for (LocalBlock *block = locals->first.next, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    buffer_free(&locals->spare);
+    buffer_free(&locals->pushed);
+    free(locals);
+}

@@ -1,0 +1,143 @@
+/* libraries.c: native libraries, and finding a native method's function in them by its name.
+ *
+ * The class library keeps each loader's list of libraries and runs their JNI_OnLoad. The VM opens
+ * libjava itself, because the natives that load the others are in it. */
+#include "cjvm/metaspace.h"
+#include "cjvm/runtime/options.h"
+#include "jni/environment.h"
+#include "native_code.h"
+
+#include <dlfcn.h>
+
+static void *libjava;
+
+bool natives_open(char **error)
+{
+    AUTO_FREE char *path = checked_format("%s/lib/libjava.so", options.java_home);
+    libjava = dlopen(path, RTLD_LAZY);
+    if (!libjava)
+        *error = checked_format("cannot load the JDK's libjava: %s", dlerror());
+    return libjava;
+}
+
+/* ---- Resolving native method names (JNI specification, chapter 2) ---- */
+
+static void mangle(Buffer *out, const char *text, size_t size)
+{
+    AUTO_FREE uint16_t *units = checked_calloc(size + 1, sizeof *units);
+    size_t count = utf8_decode(text, size, units);
+    for (size_t i = 0; i < count; i++) {
+        uint16_t unit = units[i];
+        char letter = (char)unit;
+        if ((unit >= 'a' && unit <= 'z') || (unit >= 'A' && unit <= 'Z') || (unit >= '0' && unit <= '9'))
+            buffer_append(out, &letter, 1);
+        else if (unit == '/')
+            buffer_append(out, "_", 1);
+        else if (unit == '_')
+            buffer_append(out, "_1", 2);
+        else if (unit == ';')
+            buffer_append(out, "_2", 2);
+        else if (unit == '[')
+            buffer_append(out, "_3", 2);
+        else
+            buffer_printf(out, "_0%04x", unit);
+    }
+}
+
+static void append_short_name(Buffer *out, const Method *method)
+{
+    buffer_append(out, "Java_", 5);
+    mangle(out, method->owner->name->text, method->owner->name->length);
+    buffer_append(out, "_", 1);
+    mangle(out, method->name->text, method->name->length);
+}
+
+static void append_long_name(Buffer *out, const Method *method)
+{
+    const char *parameters = method->descriptor->text + 1, *end = parameters;
+    while (*end != ')')
+        end = descriptor_skip(end);
+    append_short_name(out, method);
+    buffer_append(out, "__", 2);
+    mangle(out, parameters, (size_t)(end - parameters));
+}
+
+void *native_lookup(Thread *thread, Method *method)
+{
+    AUTO_BUFFER short_name = {0};
+    AUTO_BUFFER long_name = {0};
+    bool boot = method->owner->loader == vm->boot_loader;
+    append_short_name(&short_name, method);
+    void *function = boot ? dlsym(libjava, short_name.data) : NULL;
+    if (function)
+        return function;
+    append_long_name(&long_name, method);
+    function = boot ? dlsym(libjava, long_name.data) : NULL;
+    if (!function)
+        function = jdk_find_native(thread, method, short_name.data);
+    if (!function && !thread->exception)
+        function = jdk_find_native(thread, method, long_name.data);
+    if (!function && !thread->exception) {
+        AUTO_FREE char *name = method_source_name(method);
+        THROW(thread, UnsatisfiedLinkError, "'%s'", name);
+    }
+    return function;
+}
+
+/* ---- What libjava loads libraries with. The caller is outside the VM. ---- */
+
+EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
+{
+    void *library = dlopen(path, RTLD_LAZY);
+    if (!library && throw_on_failure) {
+        AUTO_FREE char *message = checked_format("%s: %s", path, dlerror());
+        JNI_ENTER((JNIEnv *)thread_current());
+        THROW(thread, UnsatisfiedLinkError, "%s", message);
+    }
+    return library;
+}
+
+EXPORT void JVM_UnloadLibrary(void *library)
+{
+    dlclose(library);
+}
+
+EXPORT void *JVM_FindLibraryEntry(void *library, const char *symbol)
+{
+    return dlsym(library, symbol);
+}
+
+EXPORT void *JVM_LoadZipLibrary(void)
+{
+    AUTO_FREE char *path = checked_format("%s/lib/libzip.so", options.java_home);
+    return dlopen(path, RTLD_LAZY);
+}
+
+/* Tells the class library that libjimage is part of the VM. Its one native method is a built-in, and
+ * the library would bring in libstdc++, which takes longer than the rest of start-up. */
+EXPORT jint JNI_OnLoad_jimage(JavaVM *java_vm, void *reserved)
+{
+    return JNI_VERSION_1_8;
+}
+
+/* ---- Text in the platform's encoding ---- */
+
+static bool is_ascii(const char *text)
+{
+    for (; *text; text++)
+        if (*text & 0x80)
+            return false;
+    return true;
+}
+
+Object *string_from_platform(Thread *thread, const char *text)
+{
+    if (!text || is_ascii(text))
+        return string_from_utf8(thread, text);
+    jstring (*decode)(JNIEnv *, const char *) = dlsym(libjava, "JNU_NewStringPlatform");
+    Outcall call = outcall_begin(thread);
+    thread_leave_vm(thread);
+    jstring string = decode((JNIEnv *)thread, text);
+    outcall_end(thread, call);
+    return thread->exception ? NULL : jni_object(string);
+}

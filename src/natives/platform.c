@@ -1,0 +1,258 @@
+/* platform.c: what the class library asks about the VM and the machine: System's clocks, streams and
+ * properties, the VM's features, and the bits of numbers. */
+#include "cjvm/metaspace.h"
+#include "cjvm/natives.h"
+#include "cjvm/runtime/options.h"
+#include "cjvm/thread.h"
+#include "native_code.h"
+
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOS_PER_SECOND = 1000000000, NANOS_PER_MILLI = 1000000 };
+
+static Value yes(Thread *thread, Slot *args)
+{
+    return INT_VALUE(true);
+}
+
+/* ---- Clocks ---- */
+
+static struct timespec time_of_day(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now;
+}
+
+static Value current_time_millis(Thread *thread, Slot *args)
+{
+    struct timespec now = time_of_day();
+    return LONG_VALUE(now.tv_sec * 1000 + now.tv_nsec / NANOS_PER_MILLI);
+}
+
+static Value nano_time(Thread *thread, Slot *args)
+{
+    return LONG_VALUE(os_nanos());
+}
+
+/* Nanoseconds since the given second of the epoch, or -1 if that is 2^32 seconds away. */
+static Value nano_time_adjustment(Thread *thread, Slot *args)
+{
+    struct timespec now = time_of_day();
+    int64_t offset = arg_long(args, 0), limit = INT64_C(1) << 32;
+    if (offset <= now.tv_sec - limit || offset >= now.tv_sec + limit)
+        return LONG_VALUE(-1);
+    return LONG_VALUE((now.tv_sec - offset) * NANOS_PER_SECOND + now.tv_nsec);
+}
+
+static Value nano_frequency(Thread *thread, Slot *args)
+{
+    return LONG_VALUE(NANOS_PER_SECOND);
+}
+
+/* ---- System's streams, which are final fields ---- */
+
+static Value set_stream(uint32_t offset, const Slot *args)
+{
+    field_store_ref(class_mirror(vm->known.system_class), offset, arg_object(args, 0));
+    return VOID_VALUE;
+}
+
+static Value set_in(Thread *thread, Slot *args)
+{
+    return set_stream(FIELD("java/lang/System", "in"), args);
+}
+
+static Value set_out(Thread *thread, Slot *args)
+{
+    return set_stream(FIELD("java/lang/System", "out"), args);
+}
+
+static Value set_err(Thread *thread, Slot *args)
+{
+    return set_stream(FIELD("java/lang/System", "err"), args);
+}
+
+/* ---- The command line ---- */
+
+static Value string_array(Thread *thread, const char *const *texts, size_t count)
+{
+    Object *array = array_new(thread, vm->known.string_array, (int32_t)count);
+    if (!array)
+        return VOID_VALUE;
+    ROOT(thread, array);
+    for (size_t i = 0; i < count; i++) {
+        Object *string = string_from_platform(thread, texts[i]);
+        if (thread->exception)
+            return VOID_VALUE;
+        array_store_ref(array, (int32_t)i, string);
+    }
+    return OBJECT_VALUE(array);
+}
+
+/* Keys and values alternate. */
+static Value vm_properties(Thread *thread, Slot *args)
+{
+    AUTO_FREE const char **texts = checked_calloc(2 * options.property_count + 1, sizeof *texts);
+    for (size_t i = 0; i < options.property_count; i++) {
+        texts[2 * i] = options.properties[i].key;
+        texts[2 * i + 1] = options.properties[i].value;
+    }
+    return string_array(thread, texts, 2 * options.property_count);
+}
+
+static Value vm_arguments(Thread *thread, Slot *args)
+{
+    return string_array(thread, options.vm_arguments, options.vm_argument_count);
+}
+
+static Value is_preview_enabled(Thread *thread, Slot *args)
+{
+    return INT_VALUE(options.enable_preview);
+}
+
+EXPORT jint JVM_ActiveProcessorCount(void)
+{
+    return options.active_processor_count ? (jint)options.active_processor_count : os_processor_count();
+}
+
+static Value available_processors(Thread *thread, Slot *args)
+{
+    return INT_VALUE(JVM_ActiveProcessorCount());
+}
+
+/* Whether the process may use less than the whole machine. */
+static Value is_containerized(Thread *thread, Slot *args)
+{
+    return INT_VALUE(os_memory_size() < (uint64_t)sysconf(_SC_PHYS_PAGES) * os_page_size() ||
+                     os_processor_count() < sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+/* ---- The VM ---- */
+
+/* For deserialisation: the loader of the newest frame that is neither the JDK's nor reflection's. */
+static Value latest_user_defined_loader(Thread *thread, Slot *args)
+{
+    for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
+        Object *loader = ref_decode(*walk.method->owner->loader->object);
+        if (loader &&
+            class_of(loader)->name != SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader") &&
+            class_of(loader)->name != SYMBOL("jdk/internal/reflect/DelegatingClassLoader"))
+            return OBJECT_VALUE(loader);
+    }
+    return VOID_VALUE;
+}
+
+/* Seeds the iteration order of Set.of and Map.of. A snapshot holds such sets, so the order is fixed,
+ * and a cold boot must give the same. */
+static Value collection_seed(Thread *thread, Slot *args)
+{
+    return LONG_VALUE(0x636a766d);
+}
+
+/* Perf.createLong(name, variability, units, value). No tool reads the counters. They lie in metaspace,
+ * so that a snapshot keeps their addresses valid. */
+static Value create_counter(Thread *thread, Slot *args)
+{
+    void *counter = arena_copy(&vm->arena, &args[4], sizeof(int64_t));
+    return OBJECT_VALUE(jdk_new_direct_buffer(thread, counter, sizeof(int64_t)));
+}
+
+static Value temporary_directory(Thread *thread, Slot *args)
+{
+    return OBJECT_VALUE(string_from_utf8(thread, "/tmp"));
+}
+
+/* -1: there are no vector registers to ask about, so the Vector API uses its Java code. */
+static Value max_lane_count(Thread *thread, Slot *args)
+{
+    return INT_VALUE(-1);
+}
+
+static Value no_features(Thread *thread, Slot *args)
+{
+    return OBJECT_VALUE(string_from_utf8(thread, ""));
+}
+
+/* ---- Numbers ---- */
+
+static Value same_32_bits(Thread *thread, Slot *args)
+{
+    return INT_VALUE(args[0]);
+}
+
+static Value same_64_bits(Thread *thread, Slot *args)
+{
+    return LONG_VALUE(arg_long(args, 0));
+}
+
+static Value square_root(Thread *thread, Slot *args)
+{
+    return DOUBLE_VALUE(sqrt(slot_load(args, 'D').d));
+}
+
+#define METHODS(...) ((const Builtin[]){__VA_ARGS__, {0}})
+
+static const Builtin system_methods[] = {
+    {"currentTimeMillis", NULL, current_time_millis},
+    {"nanoTime", NULL, nano_time},
+    {"setIn0", NULL, set_in},
+    {"setOut0", NULL, set_out},
+    {"setErr0", NULL, set_err},
+    {0},
+};
+
+static const Builtin vm_methods[] = {
+    {"initialize", NULL, NULL},
+    {"getNanoTimeAdjustment", NULL, nano_time_adjustment},
+    {"getRuntimeArguments", NULL, vm_arguments},
+    {"latestUserDefinedLoader0", NULL, latest_user_defined_loader},
+    {0},
+};
+
+/* The JDK's own class data sharing is off. */
+static const Builtin sharing_methods[] = {
+    {"isDumpingClassList0", NULL, NULL},
+    {"isDumpingArchive0", NULL, NULL},
+    {"isSharingEnabled0", NULL, NULL},
+    {"getCDSConfigStatus", NULL, NULL},
+    {"needsClassInitBarrier0", NULL, NULL},
+    {"initializeFromArchive", NULL, NULL},
+    {"getRandomSeedForDumping", NULL, collection_seed},
+    {0},
+};
+
+static const Builtin perf_methods[] = {
+    {"createLong", NULL, create_counter},
+    {"highResCounter", NULL, nano_time},
+    {"highResFrequency", NULL, nano_frequency},
+    {0},
+};
+
+const BuiltinClass platform_builtins[] = {
+    {"java/lang/System", system_methods},
+    {"java/lang/Runtime", METHODS({"availableProcessors", NULL, available_processors})},
+    {"java/lang/Float",
+     METHODS({"floatToRawIntBits", NULL, same_32_bits}, {"intBitsToFloat", NULL, same_32_bits})},
+    {"java/lang/Double",
+     METHODS({"doubleToRawLongBits", NULL, same_64_bits}, {"longBitsToDouble", NULL, same_64_bits})},
+    {"java/lang/StrictMath", METHODS({"sqrt", NULL, square_root})},
+    {"java/lang/StringUTF16", METHODS({"isBigEndian", NULL, NULL})},
+    {"java/util/concurrent/atomic/AtomicLong", METHODS({"VMSupportsCS8", NULL, yes})},
+    {"jdk/internal/misc/CDS", sharing_methods},
+    {"jdk/internal/misc/PreviewFeatures", METHODS({"isPreviewEnabled", NULL, is_preview_enabled})},
+    {"jdk/internal/misc/VM", vm_methods},
+    {"jdk/internal/perf/Perf", perf_methods},
+    {"jdk/internal/platform/CgroupMetrics",
+     METHODS({"isUseContainerSupport", NULL, yes}, {"isContainerized0", NULL, is_containerized})},
+    {"jdk/internal/util/SystemProps$Raw", METHODS({"vmProperties", NULL, vm_properties})},
+    {"jdk/internal/vm/ContinuationSupport", METHODS({"isSupported0", NULL, NULL})},
+    {"jdk/internal/vm/ForeignLinkerSupport", METHODS({"isSupported0", NULL, NULL})},
+    {"jdk/internal/vm/VMSupport", METHODS({"getVMTemporaryDirectory", NULL, temporary_directory})},
+    {"jdk/internal/vm/vector/VectorSupport",
+     METHODS({"getMaxLaneCount", NULL, max_lane_count}, {"getCPUFeatures", NULL, no_features})},
+    {"sun/management/VMManagementImpl", METHODS({"getVmArguments0", NULL, vm_arguments})},
+    {0},
+};
