@@ -30,6 +30,8 @@ pkg_check_modules(ZIP REQUIRED libzip)
 # Heap and slots are read as many types, and Java's floating point forbids fused multiply-adds.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing -ffp-contract=off
                     -fno-math-errno)
+# GCC takes ROOT for a dangling pointer: it does not see the cleanup that unlinks the variable.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-dangling-pointer>)
 add_compile_definitions(_GNU_SOURCE)
 if(CJVM_SANITIZE)
   add_compile_options(-fsanitize=${CJVM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
