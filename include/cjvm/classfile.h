@@ -28,7 +28,7 @@ typedef struct ParseOptions {
     const char *name;                                         /* For messages, or NULL. */
     uint16_t newest_version;
     bool enable_preview;
-    bool trusted;     /* Skip the checks that nothing in the VM relies on for safety. */
+    bool trusted;     /* Skip the costly checks: of text, of flags and for duplicates. */
     bool annotations; /* Turn the VM's annotations into traits. */
 } ParseOptions;
 
@@ -88,7 +88,7 @@ Bytes attribute_table_at(const uint8_t *count);
 
 /* ---- Names (JVMS 4.2, 4.3) ---- */
 
-/* A binary name in internal form, or an array type. */
+/* Whether the text, which a NUL follows, is a binary name in internal form or an array type. */
 bool class_name_is_valid(const char *name, size_t length);
 
 #endif
