@@ -3,10 +3,15 @@
 #define CJVM_METASPACE_H
 
 #include "cjvm/classfile.h"
+#include "cjvm/classfile/archive.h"
 #include "cjvm/runtime.h"
 
-/* Opens the JDK's lib/modules and -Xbootclasspath/a. False, with a malloc'd message, if it cannot. */
+/* Opens the JDK's lib/modules now, not at first need. False, with a malloc'd message, if it cannot. */
 bool boot_path_open(char **error);
+/* That file, or NULL if it cannot be used. Sets *path unless path is NULL. */
+const Jimage *boot_image(const char **path);
+/* Adds a jar or a folder to -Xbootclasspath/a. */
+void boot_path_append(const char *path);
 /* Makes the bootstrap loader, and fills in vm->known and vm->offsets. Runs no Java. */
 bool metaspace_bootstrap(Thread *thread);
 
@@ -25,6 +30,8 @@ const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was ne
 
 /* ---- Loaders (JVMS 5.3) ---- */
 
+/* Makes vm->boot_loader. For metaspace_bootstrap's use. */
+void loaders_begin(void);
 /* The Loader of a ClassLoader object, made if need be; NULL gives the bootstrap loader. */
 Loader *loader_of(Object *class_loader);
 /* A new cell that keeps `object` for as long as the loader lives. */
@@ -41,6 +48,8 @@ void loaders_unload(void);
 Class *class_load(Thread *thread, Loader *loader, const Symbol *name);
 /* The same, but a missing class leaves what the loader threw pending; or nothing, if it threw nothing. */
 Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name);
+/* class_load for a supertype of a class that is being defined. Detects circularity. */
+Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name, const Symbol *super_name);
 Class *class_load_boot(Thread *thread, const char *name);
 /* The class of the field type or V that starts at `descriptor`. */
 Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
@@ -67,6 +76,8 @@ Class *class_define(Thread *thread, ClassDefinition *definition);
 /* The rest of that for class_define's use: checks for duplicates and loader constraints, and enters
  * a class that is not hidden into its loader's dictionary. Returns the class now known by that name. */
 Class *loader_record_definition(Thread *thread, Class *cls);
+/* The same checks beforehand, so that a refused class costs no metaspace. */
+bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name);
 
 Class *class_array_of(Thread *thread, Class *component);
 Class *class_of_primitive(char type); /* NULL if the letter names neither a primitive type nor void. */
@@ -162,6 +173,8 @@ const Symbol *module_version(const Module *module); /* Or NULL. */
 char *module_access_refusal(const Class *from, const Class *cls);
 /* "A is in unnamed module of loader 'app'; B is in ...", as java's messages have it. Malloc'd. */
 char *classes_describe_origin(const Class *first, const Class *second_or_null);
+char *loader_describe(const Loader *loader);       /* "'app'", or "p.MyLoader @1b6d3586". Malloc'd. */
+char *binary_name_of(const Symbol *internal_name); /* With dots for slashes. Malloc'd. */
 /* Requires that both loaders see the same class for each type in a descriptor (JVMS 5.3.4).
  * Returns the name of a class on which they differ, or NULL. */
 const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *descriptor);

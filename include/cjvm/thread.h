@@ -9,7 +9,6 @@
 
 /* Makes the calling pthread a Thread, in the VM, with no java.lang.Thread yet. NULL without memory. */
 Thread *thread_attach(size_t stack_size);
-Thread *thread_current(void); /* NULL on a pthread that is not attached. */
 /* The bytes of pthread stack that go with a frame stack of that size. */
 size_t thread_native_stack_size(size_t stack_size);
 /* Makes the thread groups and the main thread's java.lang.Thread. */
@@ -103,8 +102,6 @@ bool monitor_exit_unscoped(Thread *thread, Object *object);
 bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
 bool monitor_wait(Thread *thread, Object *object, int64_t timeout);
 bool monitor_notify(Thread *thread, Object *object, bool all);
-
-int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
 
 /* ---- Exceptions ---- */
 

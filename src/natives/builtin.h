@@ -48,6 +48,15 @@ static inline Class *arg_class(const Slot *args, int slot)
     return class_of_mirror(arg_object(args, slot));
 }
 
+/* A binary name as the class file has it, with slashes for dots. In malloc memory. */
+static inline char *string_to_internal_name(const Object *string)
+{
+    char *name = string_to_utf8(string);
+    for (char *dot = name; (dot = strchr(dot, '.'));)
+        *dot = '/';
+    return name;
+}
+
 /* The method that is running: for a function that serves several descriptors. */
 static inline Method *builtin_method(const Thread *thread)
 {

@@ -1,3 +1,5 @@
 /* builtin_files.h: BUILTINS(NAME) for each table NAME_builtins. */
+BUILTINS(class_loader)
+BUILTINS(module)
 BUILTINS(platform)
 BUILTINS(unsafe)

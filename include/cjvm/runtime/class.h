@@ -187,8 +187,10 @@ typedef struct Loader {
     struct Loader *next;  /* In vm->loaders. */
     Class *classes;       /* Those that it keeps, through Class.next. */
     Table dictionary;     /* The classes that it has defined or initiated, by name. */
-    Table packages;
-    Table failures; /* The failed resolutions of the classes that it keeps. */
+    Table packages, modules;
+    Table constraints;  /* The names on which it must agree with other loaders. */
+    Table dependencies; /* The other Loaders that it keeps alive. */
+    Table failures;     /* The failed resolutions of the classes that it keeps. */
     Module *unnamed_module;
     bool permanent; /* The bootstrap, platform and application loaders. */
     bool marked;    /* The collector's. */

@@ -52,6 +52,9 @@ static inline bool native_stack_check(Thread *thread)
 bool monitor_enter(Thread *thread, Object *object);
 bool monitor_exit(Thread *thread, Object *object);
 
+Thread *thread_current(void);                        /* NULL on a pthread that is not attached. */
+int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
+
 /* pthread_cond_wait that lets collections run meanwhile. It may wake early. */
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex);
 

@@ -1,0 +1,68 @@
+/* archive.h: the files that hold classes: the JDK's run-time image, and jars.
+ *
+ * Nothing here touches the Java heap, and any number of threads may read an open archive. */
+#ifndef CJVM_CLASSFILE_ARCHIVE_H
+#define CJVM_CLASSFILE_ARCHIVE_H
+
+#include "cjvm/base.h"
+
+/* No byte[] is longer, so a class loader could not define such a class either. */
+#define MAX_RESOURCE_SIZE ((size_t)INT32_MAX)
+
+/* The contents of an entry. Start one as {0}. */
+typedef struct Resource {
+    const uint8_t *bytes; /* In `storage`, or in the archive itself. */
+    size_t size;
+    Buffer storage;
+} Resource;
+
+static inline void resource_free(Resource *resource)
+{
+    buffer_free(&resource->storage);
+}
+
+/* Makes what has been put in the storage the contents. */
+static inline void resource_use_storage(Resource *resource)
+{
+    resource->bytes = (const uint8_t *)resource->storage.data;
+    resource->size = resource->storage.size;
+}
+
+#define AUTO_RESOURCE __attribute__((cleanup(resource_free))) Resource
+
+typedef enum ReadResult { READ_MISSING, READ_DAMAGED, READ_OK } ReadResult;
+
+/* ---- lib/modules ---- */
+
+typedef struct Jimage {
+    const uint8_t *bytes;
+    size_t size;
+    uint32_t slot_count;
+    size_t redirects, offsets, locations, strings, resources; /* Where each part starts. */
+} Jimage;
+
+/* Both return NULL, or what is wrong. The bytes must outlive the Jimage; the mapping lasts for good. */
+const char *jimage_parse(Jimage *image, const uint8_t *bytes, size_t size);
+const char *jimage_map(Jimage *image, const char *path);
+
+/* `name` is like "/java.base/java/lang/Object.class". */
+ReadResult jimage_read(const Jimage *image, const char *name, Resource *resource);
+
+/* ---- Jars and folders ---- */
+
+/* "p/C.class" for "p/C", in malloc memory. */
+static inline char *class_file_name(const char *class_name)
+{
+    return checked_format("%s.class", class_name);
+}
+
+ReadResult folder_read(const char *folder, const char *name, Resource *resource);
+
+typedef struct Jar Jar;
+
+/* NULL if the file is not a jar that can be read here. */
+Jar *jar_open(const char *path);
+void jar_close(Jar *jar);
+ReadResult jar_read(Jar *jar, const char *name, Resource *resource);
+
+#endif

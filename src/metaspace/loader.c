@@ -1,0 +1,139 @@
+/* loader.c: the life of a Loader: how it is made, what it keeps alive, and how it is unloaded (JLS 12.7). */
+#include "loaders.h"
+
+#include "cjvm/runtime/events.h"
+
+enum { FIRST_HANDLES = 4, MOST_HANDLES = 512 };
+
+static pthread_mutex_t loaders_lock = PTHREAD_MUTEX_INITIALIZER; /* The list, and all dependencies. */
+static pthread_mutex_t handles_lock = PTHREAD_MUTEX_INITIALIZER;
+
+Handle loader_new_handle(Loader *loader, Object *object)
+{
+    pthread_mutex_lock(&handles_lock);
+    HandleBlock *block = loader->handles;
+    if (!block || block->count == block->capacity) {
+        uint32_t capacity = block ? MIN(2 * block->capacity, MOST_HANDLES) : FIRST_HANDLES;
+        block = arena_alloc(&loader->arena, sizeof *block + capacity * sizeof(Ref));
+        block->next = loader->handles;
+        block->capacity = capacity;
+        loader->handles = block;
+    }
+    Handle handle = &block->cells[block->count++];
+    pthread_mutex_unlock(&handles_lock);
+    *handle = ref_encode(object);
+    return handle;
+}
+
+/* A Loader lies in its own arena. Needs loaders_lock. */
+static Loader *loader_new(Object *class_loader)
+{
+    Arena arena = {0};
+    Loader *loader = arena_alloc(&arena, sizeof *loader);
+    loader->arena = arena;
+    loader->object = loader_new_handle(loader, class_loader);
+    loader->next = vm->loaders;
+    vm->loaders = loader;
+    return loader;
+}
+
+void loaders_begin(void)
+{
+    Loader *loader = loader_new(NULL);
+    loader->permanent = true;
+    loader->unnamed_module = module_new_unnamed(loader);
+    vm->boot_loader = loader;
+    modules_begin();
+}
+
+static bool is_built_in(const Object *class_loader)
+{
+    const Class *cls = class_of(class_loader);
+    return cls->loader == vm->boot_loader &&
+           (cls->name == SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader") ||
+            cls->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
+}
+
+Loader *loader_of(Object *class_loader)
+{
+    if (!class_loader)
+        return vm->boot_loader;
+    _Atomic(Loader *) *field = &FIELD_AT(_Atomic(Loader *), class_loader, vm->offsets.loader_data);
+    if (LIKELY(*field))
+        return *field;
+    pthread_mutex_lock(&loaders_lock);
+    if (!*field) {
+        Loader *loader = loader_new(class_loader);
+        loader->permanent = is_built_in(class_loader);
+        loader->unnamed_module = module_new_unnamed(loader);
+        *field = loader;
+    }
+    pthread_mutex_unlock(&loaders_lock);
+    return *field;
+}
+
+/* The keeper's handle on the ClassLoader is what keeps the real Loader alive. */
+Loader *loader_new_keeper(Loader *loader)
+{
+    pthread_mutex_lock(&loaders_lock);
+    Loader *keeper = loader_new(loader_object(loader));
+    keeper->unnamed_module = loader->unnamed_module;
+    pthread_mutex_unlock(&loaders_lock);
+    return keeper;
+}
+
+/* One mirror keeps its whole Loader, so there is one handle for each Loader that is depended on. */
+void loader_depend_on(Loader *loader, const Class *cls)
+{
+    Loader *needed = cls->keeper;
+    if (needed == loader || needed->permanent || set_contains(&loader->dependencies, needed))
+        return;
+    pthread_mutex_lock(&loaders_lock);
+    if (!set_contains(&loader->dependencies, needed)) {
+        loader_new_handle(loader, class_mirror(cls));
+        table_insert(&loader->dependencies, &loader->arena, pointer_hash(needed), needed);
+    }
+    pthread_mutex_unlock(&loaders_lock);
+}
+
+/* ---- Unloading ----
+ *
+ * A loader depends on every class in its dictionary, so no living dictionary holds a dying class. Only
+ * constraints and module edges are weak. No lock is needed: none is ever held across a safepoint. */
+
+static Loader *unlink_dying_loaders(void)
+{
+    Loader *dying = NULL;
+    for (Loader **link = &vm->loaders, *loader; (loader = *link);) {
+        if (loader_is_dying(loader)) {
+            *link = loader->next;
+            loader->next = dying;
+            dying = loader;
+        } else {
+            link = &loader->next;
+        }
+    }
+    return dying;
+}
+
+void loaders_unload(void)
+{
+    Loader *dying = unlink_dying_loaders();
+    bool only_keepers = true;
+    for (Loader *loader = dying; loader; loader = loader->next) {
+        for (const Class *cls = loader->classes; cls; cls = cls->next)
+            if (!class_is_array(cls))
+                EMIT(EVENT_CLASS_UNLOADED, .cls = cls);
+        constraints_purge(loader);
+        only_keepers &= loader->unnamed_module->loader != loader;
+    }
+    for (Loader *loader = vm->loaders; loader && !only_keepers; loader = loader->next) {
+        constraints_purge(loader);
+        modules_purge(loader);
+    }
+    while (dying) {
+        Loader *next = dying->next;
+        arena_free(&dying->arena);
+        dying = next;
+    }
+}

@@ -1,0 +1,370 @@
+/* loading.c: from a name to a class (JVMS 5.3).
+ *
+ * Each loader has a dictionary of the classes that it has defined or initiated, which is read without a
+ * lock. On a miss one thread loads the class and the others wait: here for the bootstrap loader, on the
+ * loader's own monitor for an ordinary one, and within loadClass for one that is parallel capable. */
+#include "loaders.h"
+
+pthread_mutex_t dictionary_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* ---- Dictionaries ---- */
+
+static bool class_has_name(const void *cls, const void *name)
+{
+    return ((const Class *)cls)->name == name;
+}
+
+Class *dictionary_find(const Loader *loader, const Symbol *name)
+{
+    return table_find(&loader->dictionary, name->hash, class_has_name, name);
+}
+
+static const char *class_kind(const Class *cls)
+{
+    return class_is_interface(cls) ? "interface" : cls->flags & ACC_ABSTRACT ? "abstract class" : "class";
+}
+
+static bool throw_duplicate(Thread *thread, const Loader *loader, const Class *existing)
+{
+    AUTO_FREE char *who = loader_describe(loader), *name = class_binary_name(existing);
+    AUTO_FREE char *origin = class_describe_origin_and_parent(existing);
+    return THROW(thread, LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", who,
+                 class_kind(existing), name, origin);
+}
+
+static bool throw_violation(Thread *thread, const Loader *loader, const Class *required)
+{
+    AUTO_FREE char *who = loader_describe(loader), *other = loader_describe(required->loader);
+    AUTO_FREE char *name = class_binary_name(required), *origin = class_describe_origin_and_parent(required);
+    return THROW(thread, LinkageError,
+                 "loader constraint violation: loader %s wants to load %s %s. "
+                 "A different %s with the same name was previously loaded by %s. (%s)",
+                 who, class_kind(required), name, class_kind(required), other, origin);
+}
+
+/* The class that the loader has, or is bound to, by that name; or NULL. Needs dictionary_lock. */
+static Class *committed_class(const Loader *loader, const Symbol *name)
+{
+    Class *cls = dictionary_find(loader, name);
+    return cls ? cls : constraint_required_class(loader, name);
+}
+
+static bool throw_conflict(Thread *thread, const Loader *loader, const Class *committed)
+{
+    return dictionary_find(loader, committed->name) ? throw_duplicate(thread, loader, committed)
+                                                    : throw_violation(thread, loader, committed);
+}
+
+/* Returns `cls`, or the other class that stands in its way. */
+static Class *dictionary_add(Loader *loader, Class *cls)
+{
+    pthread_mutex_lock(&dictionary_lock);
+    Class *committed = committed_class(loader, cls->name);
+    if ((!committed || committed == cls) && !dictionary_find(loader, cls->name)) {
+        loader_depend_on(loader, cls);
+        constraint_settle(loader, cls);
+        table_insert(&loader->dictionary, &loader->arena, cls->name->hash, cls);
+    }
+    pthread_mutex_unlock(&dictionary_lock);
+    return committed ? committed : cls;
+}
+
+static Class *record_initiation(Thread *thread, Loader *loader, Class *cls)
+{
+    Class *known = dictionary_add(loader, cls);
+    return known == cls || throw_conflict(thread, loader, known) ? cls : NULL;
+}
+
+/* As in java, the bootstrap loader answers a second definition with the first. */
+static bool yields_to(const Loader *loader, const Class *committed)
+{
+    return loader == vm->boot_loader && committed->loader == loader;
+}
+
+bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name)
+{
+    pthread_mutex_lock(&dictionary_lock);
+    Class *committed = committed_class(loader, name);
+    pthread_mutex_unlock(&dictionary_lock);
+    return !committed || yields_to(loader, committed) || throw_conflict(thread, loader, committed);
+}
+
+Class *loader_record_definition(Thread *thread, Class *cls)
+{
+    if (cls->traits & TRAIT_HIDDEN)
+        return cls;
+    Class *known = dictionary_add(cls->loader, cls);
+    bool accepted = known == cls || yields_to(cls->loader, known);
+    return accepted || throw_conflict(thread, cls->loader, known) ? known : NULL;
+}
+
+/* ---- Loads in progress ---- */
+
+typedef enum Step { LOADING_CLASS, LOADING_SUPERTYPES } Step;
+
+/* What a thread is in the middle of, innermost first. These lie on its native stack. */
+typedef struct Attempt {
+    const Loader *loader;
+    const Symbol *name;
+    Step step;
+    struct Attempt *outer;
+} Attempt;
+
+static _Thread_local Attempt *attempts;
+
+/* To need what the thread is already in the middle of is a ClassCircularityError. */
+static bool attempt_begin(Thread *thread, Attempt *attempt)
+{
+    for (const Attempt *outer = attempts; outer; outer = outer->outer)
+        if (outer->name == attempt->name && outer->loader == attempt->loader && outer->step == attempt->step)
+            return THROW(thread, ClassCircularityError, "%s", attempt->name->text);
+    attempt->outer = attempts;
+    attempts = attempt;
+    return true;
+}
+
+static void attempt_end(const Attempt *attempt)
+{
+    attempts = attempt->outer;
+}
+
+/* ---- The bootstrap loader (JVMS 5.3.1) ---- */
+
+/* A thread's wish for a bootstrap class. It is either loading that class or waiting for it. */
+typedef struct Claim {
+    const Symbol *name;
+    const Thread *thread;
+    bool waiting;
+    struct Claim *next;
+} Claim;
+
+static Claim *claims;
+static pthread_mutex_t claims_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t claim_released = PTHREAD_COND_INITIALIZER;
+
+/* The thread that is loading that class, or NULL. */
+static const Thread *claim_holder(const Symbol *name)
+{
+    for (const Claim *claim = claims; claim; claim = claim->next)
+        if (claim->name == name && !claim->waiting)
+            return claim->thread;
+    return NULL;
+}
+
+/* The thread that this one waits for, or NULL. */
+static const Thread *claim_blocker(const Thread *thread)
+{
+    for (const Claim *claim = claims; claim; claim = claim->next)
+        if (claim->thread == thread && claim->waiting)
+            return claim_holder(claim->name);
+    return NULL;
+}
+
+/* Not if the waits lead back to this thread. It then loads too, and finds any circularity for itself. */
+static bool must_wait(const Thread *thread)
+{
+    const Thread *blocker = claim_blocker(thread);
+    if (!blocker)
+        return false;
+    for (const Claim *step = claims; step && blocker && blocker != thread; step = step->next)
+        blocker = claim_blocker(blocker);
+    return blocker != thread;
+}
+
+static void claim_acquire(Thread *thread, Claim *claim)
+{
+    pthread_mutex_lock(&claims_lock);
+    claim->next = claims;
+    claims = claim;
+    while (must_wait(thread))
+        thread_wait(thread, &claim_released, &claims_lock);
+    claim->waiting = false;
+    pthread_mutex_unlock(&claims_lock);
+}
+
+static void claim_release(const Claim *claim)
+{
+    pthread_mutex_lock(&claims_lock);
+    Claim **link = &claims;
+    while (*link != claim)
+        link = &(*link)->next;
+    *link = claim->next;
+    pthread_cond_broadcast(&claim_released);
+    pthread_mutex_unlock(&claims_lock);
+}
+
+static Class *load_by_bootstrap_loader(Thread *thread, const Symbol *name)
+{
+    Attempt attempt = {.loader = vm->boot_loader, .name = name, .step = LOADING_CLASS};
+    if (!attempt_begin(thread, &attempt))
+        return NULL;
+    Claim claim = {.name = name, .thread = thread, .waiting = true};
+    claim_acquire(thread, &claim);
+    Class *cls = dictionary_find(vm->boot_loader, name);
+    if (!cls)
+        cls = boot_path_load(thread, name);
+    claim_release(&claim);
+    attempt_end(&attempt);
+    return cls;
+}
+
+/* ---- User-defined loaders (JVMS 5.3.2) ---- */
+
+static Class *call_load_class(Thread *thread, Loader *loader, const Symbol *name)
+{
+    AUTO_FREE char *dotted = binary_name_of(name);
+    Object *string = string_from_utf8(thread, dotted);
+    if (!string)
+        return NULL;
+    Object *mirror =
+        CALL(thread, "java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+             OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(string))
+            .l;
+    Class *cls = mirror ? class_of_mirror(mirror) : NULL;
+    if (!cls || cls->name != name || cls->type != 'L' || cls->traits & TRAIT_HIDDEN)
+        return NULL;
+    return record_initiation(thread, loader, cls);
+}
+
+static Class *load_holding_monitor(Thread *thread, Loader *loader, const Symbol *name)
+{
+    Attempt attempt = {.loader = loader, .name = name, .step = LOADING_CLASS};
+    if (!attempt_begin(thread, &attempt))
+        return NULL;
+    Class *cls = NULL;
+    if (monitor_enter(thread, loader_object(loader))) {
+        cls = dictionary_find(loader, name);
+        if (!cls)
+            cls = call_load_class(thread, loader, name);
+        if (!monitor_exit(thread, loader_object(loader)))
+            cls = NULL;
+    }
+    attempt_end(&attempt);
+    return cls;
+}
+
+/* The platform and application loaders hand any class of the bootstrap loader's modules straight to it,
+ * so there is no need to run them, unless a security manager wants to be asked. */
+static bool delegates_to_bootstrap_loader(const Loader *loader, const Symbol *name)
+{
+    if (!loader->permanent || !boot_module_of(name)->name)
+        return false;
+    uint32_t manager = FIELD("java/lang/System", "security");
+    return !manager || !field_load_ref(class_mirror(vm->known.system_class), manager);
+}
+
+static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *name)
+{
+    if (delegates_to_bootstrap_loader(loader, name)) {
+        Class *cls = class_try_load(thread, vm->boot_loader, name);
+        if (cls || thread->exception)
+            return cls ? record_initiation(thread, loader, cls) : NULL;
+    }
+    Object *class_loader = loader_object(loader);
+    ROOT(thread, class_loader); /* Keeps the Loader. */
+    bool parallel_capable = field_load_ref(class_loader, FIELD("java/lang/ClassLoader", "parallelLockMap"));
+    return parallel_capable ? call_load_class(thread, loader, name)
+                            : load_holding_monitor(thread, loader, name);
+}
+
+/* ---- Array classes (JVMS 5.3.3) ---- */
+
+/* An array's name, taken apart. Both are NULL if it is malformed. */
+typedef struct ArrayName {
+    size_t dimensions;
+    Class *primitive;
+    const Symbol *element;
+} ArrayName;
+
+static ArrayName array_name_parse(const Symbol *name)
+{
+    ArrayName array = {.dimensions = strspn(name->text, "[")};
+    const char *element = name->text + array.dimensions;
+    size_t length = name->length - array.dimensions;
+    if (array.dimensions > MAX_DIMENSIONS)
+        return array;
+    if (length == 1 && *element != 'V')
+        array.primitive = class_of_primitive(*element);
+    else if (length > 2 && element[0] == 'L' && element[1] != '[' && element[length - 1] == ';')
+        array.element = symbol_intern(element + 1, length - 2);
+    return array;
+}
+
+static Class *load_array(Thread *thread, Loader *loader, const Symbol *name)
+{
+    ArrayName array = array_name_parse(name);
+    Class *cls = array.element ? class_try_load(thread, loader, array.element) : array.primitive;
+    for (size_t i = 0; cls && i < array.dimensions; i++)
+        cls = class_array_of(thread, cls);
+    return cls;
+}
+
+/* ---- Loading ---- */
+
+Class *class_find_loaded(const Loader *loader, const Symbol *name)
+{
+    if (name->text[0] != '[')
+        return dictionary_find(loader, name);
+    ArrayName array = array_name_parse(name);
+    Class *cls = array.element ? dictionary_find(loader, array.element) : array.primitive;
+    for (size_t i = 0; cls && i < array.dimensions; i++)
+        cls = cls->array_class;
+    return cls;
+}
+
+Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name)
+{
+    if (name->text[0] == '[')
+        return load_array(thread, loader, name);
+    Class *cls = dictionary_find(loader, name);
+    if (LIKELY(cls) || !native_stack_check(thread))
+        return cls;
+    return loader == vm->boot_loader ? load_by_bootstrap_loader(thread, name)
+                                     : load_by_user_loader(thread, loader, name);
+}
+
+static bool is_class_not_found(const Object *exception)
+{
+    const Class *not_found = dictionary_find(vm->boot_loader, SYMBOL("java/lang/ClassNotFoundException"));
+    return not_found && class_is_subtype(class_of(exception), not_found);
+}
+
+Class *class_load(Thread *thread, Loader *loader, const Symbol *name)
+{
+    Class *cls = class_try_load(thread, loader, name);
+    if (LIKELY(cls))
+        return cls;
+    if (!thread->exception)
+        THROW(thread, NoClassDefFoundError, "%s", name->text);
+    else if (is_class_not_found(thread->exception))
+        throw_wrapped(thread, JAVA_LANG(NoClassDefFoundError), "%s", name->text);
+    return NULL;
+}
+
+Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name, const Symbol *super_name)
+{
+    Class *super = dictionary_find(loader, super_name);
+    if (super)
+        return super;
+    Attempt attempt = {.loader = loader, .name = class_name, .step = LOADING_SUPERTYPES};
+    if (!attempt_begin(thread, &attempt))
+        return NULL;
+    super = class_load(thread, loader, super_name);
+    attempt_end(&attempt);
+    return super;
+}
+
+Class *class_load_boot(Thread *thread, const char *name)
+{
+    return class_load(thread, vm->boot_loader, symbol_of(name));
+}
+
+Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor)
+{
+    if (!type_is_reference(*descriptor))
+        return class_of_primitive(*descriptor);
+    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
+    return class_load(thread, loader,
+                      *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2)
+                                         : symbol_intern(descriptor, length));
+}

@@ -1,0 +1,288 @@
+/* class_loader.c: the natives of ClassLoader, BootLoader and NativeImageBuffer. */
+#include "builtin.h"
+#include "native_code.h"
+
+#include "cjvm/metaspace/modules.h"
+
+#include "cjvm/runtime/options.h"
+
+/* The flags of defineClass0. */
+enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };
+
+static Value mirror_value(const Class *cls)
+{
+    return OBJECT_VALUE(cls ? class_mirror(cls) : NULL);
+}
+
+/* ---- Defining ---- */
+
+/* The JDK's own classes are those that its loaders read from lib/modules. */
+static bool is_from_image(const Loader *loader, const char *source)
+{
+    return loader->permanent && source && strncmp(source, "jrt:/", strlen("jrt:/")) == 0;
+}
+
+/* `name` may be null. Too long a name is refused, because it would be interned for good. */
+static Class *define_named(Thread *thread, ClassDefinition *definition, const Object *name)
+{
+    if (name) {
+        AUTO_FREE char *text = string_to_internal_name(name);
+        if (strlen(text) > UINT16_MAX) {
+            THROW(thread, NoClassDefFoundError, "Class name exceeds maximum length of %d: %s", UINT16_MAX,
+                  text);
+            return NULL;
+        }
+        definition->name = symbol_of(text);
+    }
+    return class_define(thread, definition);
+}
+
+/* From (String name, byte[] bytes, int offset, int length). The bytes are copied, as the array may move. */
+static Class *define_from_array(Thread *thread, ClassDefinition *definition, const Slot *args)
+{
+    const Object *array = arg_object(args, 1);
+    int32_t offset = arg_int(args, 2), length = arg_int(args, 3);
+    if (!array) {
+        THROW(thread, NullPointerException, NULL);
+    } else if (length < 0) {
+        THROW(thread, ArrayIndexOutOfBoundsException, NULL);
+    } else if (offset < 0 || offset > array_length(array) - length) {
+        THROW(thread, ArrayIndexOutOfBoundsException, "Array region %d..%lld out of bounds for length %d",
+              offset, (long long)offset + length, array_length(array));
+    } else {
+        AUTO_BUFFER copy = {0};
+        buffer_append(&copy, ELEMENTS(uint8_t, array) + offset, (size_t)length);
+        definition->bytes = (const uint8_t *)copy.data;
+        definition->size = copy.size;
+        return define_named(thread, definition, arg_object(args, 0));
+    }
+    return NULL;
+}
+
+static char *string_to_utf8_or_null(const Object *string)
+{
+    return string ? string_to_utf8(string) : NULL;
+}
+
+/* What (ClassLoader, String, bytes, int, int, ProtectionDomain, String source) have in common. */
+static ClassDefinition definition_from(const Slot *args, const char *source)
+{
+    Loader *loader = loader_of(arg_object(args, 0));
+    return (ClassDefinition){.loader = loader,
+                             .source = source,
+                             .protection_domain = arg_object(args, 5),
+                             .trusted = is_from_image(loader, source)};
+}
+
+static Value define_class1(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *source = string_to_utf8_or_null(arg_object(args, 6));
+    ClassDefinition definition = definition_from(args, source);
+    return mirror_value(define_from_array(thread, &definition, args + 1));
+}
+
+/* The caller has checked that the buffer is direct, and passes its own position and length. */
+static Value define_class2(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *source = string_to_utf8_or_null(arg_object(args, 6));
+    ClassDefinition definition = definition_from(args, source);
+    const uint8_t *start =
+        FIELD_AT(const uint8_t *, arg_object(args, 2), FIELD("java/nio/Buffer", "address"));
+    definition.size = (size_t)arg_int(args, 4);
+    /* The JDK's own classes are parsed where they lie. Another thread could change any other bytes. */
+    AUTO_BUFFER copy = {0};
+    definition.bytes = start + arg_int(args, 3);
+    if (!definition.trusted) {
+        buffer_append(&copy, definition.bytes, definition.size);
+        definition.bytes = (const uint8_t *)copy.data;
+    }
+    return mirror_value(define_named(thread, &definition, arg_object(args, 1)));
+}
+
+/* (ClassLoader, Class lookup, String name, byte[], int, int, ProtectionDomain, boolean initialize,
+ * int flags, Object classData): a class in the package of a Lookup. */
+static Value define_class0(Thread *thread, Slot *args)
+{
+    Class *lookup = arg_class(args, 1);
+    int32_t flags = arg_int(args, 8);
+    Class *nest_host = flags & NESTMATE_CLASS ? class_nest_host(thread, lookup) : NULL;
+    if (thread->exception)
+        return VOID_VALUE;
+    AUTO_FREE char *source = class_binary_name(nest_host ? nest_host : lookup);
+    ClassDefinition definition = {.loader = lookup->loader,
+                                  .source = source,
+                                  .protection_domain = arg_object(args, 6),
+                                  .class_data = arg_object(args, 9),
+                                  .nest_host = nest_host,
+                                  .hidden = flags & HIDDEN_CLASS,
+                                  .weak = flags & HIDDEN_CLASS && !(flags & STRONG_LOADER_LINK),
+                                  .trusted =
+                                      flags & ACCESS_VM_ANNOTATIONS || lookup->loader == vm->boot_loader};
+    Class *cls = define_from_array(thread, &definition, args + 2);
+    if (!cls)
+        return VOID_VALUE;
+    Object *mirror = class_mirror(cls);
+    ROOT(thread, mirror);
+    if (cls->package != lookup->package) {
+        THROW(thread, IllegalArgumentException, "Lookup class and defined class are in different packages");
+        return VOID_VALUE;
+    }
+    bool ready = arg_int(args, 7) ? class_initialize(thread, cls) : class_link(thread, cls);
+    return OBJECT_VALUE(ready ? mirror : NULL);
+}
+
+/* ---- Finding ---- */
+
+static Value find_bootstrap_class(Thread *thread, Slot *args)
+{
+    if (!arg_object(args, 0))
+        return VOID_VALUE;
+    AUTO_FREE char *name = string_to_internal_name(arg_object(args, 0));
+    size_t length = strlen(name);
+    if (length > UINT16_MAX || !class_name_is_valid(name, length))
+        return VOID_VALUE;
+    return mirror_value(class_try_load(thread, vm->boot_loader, symbol_intern(name, length)));
+}
+
+static Value find_loaded_class(Thread *thread, Slot *args)
+{
+    if (!arg_object(args, 1))
+        return VOID_VALUE;
+    AUTO_FREE char *text = string_to_internal_name(arg_object(args, 1));
+    size_t length = strlen(text);
+    const Symbol *name = symbol_find(text, length);
+    return mirror_value(name ? class_find_loaded(loader_of(arg_object(args, 0)), name) : NULL);
+}
+
+/* ---- Assertions ---- */
+
+#define DIRECTIVES "java/lang/AssertionStatusDirectives"
+
+static bool names_package(const AssertionOption *option)
+{
+    size_t length = strlen(option->name);
+    return length >= 3 && strcmp(option->name + length - 3, "...") == 0;
+}
+
+/* Fills in two fields of *directives with the options for packages, or those for classes. */
+static bool list_assertions(Thread *thread, Object **directives, bool packages, uint32_t names_field,
+                            uint32_t enabled_field)
+{
+    int32_t count = 0;
+    for (size_t i = 0; i < options.assertion_count; i++)
+        count += options.assertions[i].name && names_package(&options.assertions[i]) == packages;
+    Object *names = array_new(thread, vm->known.string_array, count);
+    ROOT(thread, names);
+    Object *enabled = names ? array_new(thread, vm->known.boolean_array, count) : NULL;
+    ROOT(thread, enabled);
+    if (!enabled)
+        return false;
+
+    const AssertionOption *option = options.assertions;
+    for (int32_t filled = 0; filled < count; option++) {
+        if (!option->name || names_package(option) != packages)
+            continue;
+        AUTO_FREE char *text =
+            checked_format("%.*s", (int)strlen(option->name) - (packages ? 3 : 0), option->name);
+        Object *name = string_from_utf8(thread, text);
+        if (!name)
+            return false;
+        array_store_ref(names, filled, name);
+        ELEMENTS(bool, enabled)[filled++] = option->enabled;
+    }
+    field_store_ref(*directives, names_field, names);
+    field_store_ref(*directives, enabled_field, enabled);
+    return true;
+}
+
+static Value retrieve_directives(Thread *thread, Slot *args)
+{
+    Object *directives = CALL(thread, DIRECTIVES, "<init>", "()V").l;
+    ROOT(thread, directives);
+    if (!directives ||
+        !list_assertions(thread, &directives, false, FIELD(DIRECTIVES, "classes"),
+                         FIELD(DIRECTIVES, "classEnabled")) ||
+        !list_assertions(thread, &directives, true, FIELD(DIRECTIVES, "packages"),
+                         FIELD(DIRECTIVES, "packageEnabled")))
+        return VOID_VALUE;
+    for (size_t i = 0; i < options.assertion_count; i++)
+        if (!options.assertions[i].name)
+            FIELD_AT(bool, directives, FIELD(DIRECTIVES, "deflt")) = options.assertions[i].enabled;
+    return OBJECT_VALUE(directives);
+}
+
+/* ---- BootLoader ---- */
+
+static Value get_system_package_names(Thread *thread, Slot *args)
+{
+    AUTO_BUFFER found = {0};
+    const Package *package;
+    for (uint32_t cursor = 0; (package = table_next(&vm->boot_loader->packages, &cursor));)
+        if (package->boot_location && package->name->length)
+            buffer_append(&found, &package->name, sizeof(Symbol *));
+    const Symbol **symbols = (const Symbol **)found.data;
+    int32_t count = (int32_t)(found.size / sizeof(Symbol *));
+    Object *names = array_new(thread, vm->known.string_array, count);
+    ROOT(thread, names);
+    for (int32_t i = 0; names && i < count; i++) {
+        Object *name = string_from_utf8(thread, symbols[i]->text);
+        if (!name)
+            return VOID_VALUE;
+        array_store_ref(names, i, name);
+    }
+    return OBJECT_VALUE(names);
+}
+
+static Value get_system_package_location(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
+    const Package *package = *name ? package_find(vm->boot_loader, name, strlen(name)) : NULL;
+    const Symbol *location = package ? package->boot_location : NULL;
+    return OBJECT_VALUE(location ? string_from_utf8(thread, location->text) : NULL);
+}
+
+static Value set_boot_loader_unnamed_module(Thread *thread, Slot *args)
+{
+    module_define_boot_unnamed(arg_object(args, 0));
+    return VOID_VALUE;
+}
+
+/* ---- NativeImageBuffer ---- */
+
+/* Lends the class library the VM's mapping of lib/modules, which saves it a FileChannel. */
+static Value get_native_map(Thread *thread, Slot *args)
+{
+    const char *image_path;
+    const Jimage *image = boot_image(&image_path);
+    AUTO_FREE char *path = string_to_utf8(arg_object(args, 0));
+    if (!image || image->size > INT32_MAX || strcmp(path, image_path) != 0)
+        return VOID_VALUE;
+    return OBJECT_VALUE(jdk_new_direct_buffer(thread, (void *)image->bytes, (int32_t)image->size));
+}
+
+const BuiltinClass class_loader_builtins[] = {
+    {"java/lang/ClassLoader",
+     (const Builtin[]){
+         {"registerNatives", NULL, NULL},
+         {"defineClass0", NULL, define_class0},
+         {"defineClass1", NULL, define_class1},
+         {"defineClass2", NULL, define_class2},
+         {"findBootstrapClass", NULL, find_bootstrap_class},
+         {"findLoadedClass0", NULL, find_loaded_class},
+         {"retrieveDirectives", NULL, retrieve_directives},
+         {0},
+     }},
+    {"jdk/internal/loader/BootLoader",
+     (const Builtin[]){
+         {"getSystemPackageNames", NULL, get_system_package_names},
+         {"getSystemPackageLocation", NULL, get_system_package_location},
+         {"setBootLoaderUnnamedModule0", NULL, set_boot_loader_unnamed_module},
+         {0},
+     }},
+    {"jdk/internal/jimage/NativeImageBuffer",
+     (const Builtin[]){
+         {"getNativeMap", NULL, get_native_map},
+         {0},
+     }},
+    {0},
+};
