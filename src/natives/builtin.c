@@ -13,8 +13,7 @@
 enum { METHOD_BITS = 10, CLASS_BITS = 8, FILE_SHIFT = METHOD_BITS + CLASS_BITS };
 
 /* A class with built-ins has nothing to register: this stands for its registerNatives. */
-static const BuiltinClass no_registration[] = {{"", (const Builtin[]){{"registerNatives", NULL, NULL}, {0}}},
-                                               {0}};
+static const BuiltinClass no_registration[] = {{"", METHODS({"registerNatives", NULL, NULL})}, {0}};
 enum { NO_REGISTRATION = 1 << FILE_SHIFT };
 
 static const BuiltinClass *const files[] = {

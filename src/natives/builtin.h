@@ -25,6 +25,14 @@ typedef struct BuiltinClass {
 
 /* Each file defines `const BuiltinClass NAME_builtins[]`, and has a line in builtin_files.h. */
 
+/* A short array of built-ins, written in place. */
+#define METHODS(...) ((const Builtin[]){__VA_ARGS__, {0}})
+
+static inline Value builtin_yes(Thread *thread, Slot *args)
+{
+    return INT_VALUE(true);
+}
+
 static inline Object *arg_object(const Slot *args, int slot)
 {
     return ref_decode(args[slot]);

@@ -49,6 +49,26 @@ EXPORT jlong JVM_NanoTime(JNIEnv *env, jclass ignored)
     return os_nanos();
 }
 
+static void *unreached_management(void)
+{
+    return unreached("this management operation");
+}
+
+static jint management_version(JNIEnv *env)
+{
+    return 0x20030000;
+}
+
+/* The management libraries ask for this table, and call its third entry, as they load. */
+EXPORT void *JVM_GetManagement(jint version)
+{
+    enum { GET_VERSION = 2, ENTRIES = 48 };
+    static void *functions[ENTRIES];
+    for (int i = 0; i < ENTRIES; i++)
+        functions[i] = i == GET_VERSION ? (void *)management_version : (void *)unreached_management;
+    return functions;
+}
+
 EXPORT char *JVM_NativePath(char *path)
 {
     return path;

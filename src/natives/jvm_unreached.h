@@ -6,6 +6,7 @@
 
 // clang-format off
 #define UNREACHED_FUNCTIONS(X) \
+    X(ActiveProcessorCount) \
     X(AddModuleExports) X(AddModuleExportsToAll) X(AddModuleExportsToAllUnnamed) X(AddReadsModule) \
     X(AreNestMates) X(ArrayCopy) X(AssertionStatusDirectives) X(BeforeHalt) X(CallStackWalk) \
     X(ConstantPoolGetClassAt) X(ConstantPoolGetClassAtIfLoaded) X(ConstantPoolGetClassRefIndexAt) \
@@ -28,7 +29,7 @@
     X(GetClassInterfaces) X(GetClassMethodsCount) X(GetClassModifiers) X(GetClassNameUTF) \
     X(GetClassSignature) X(GetClassSigners) X(GetClassTypeAnnotations) X(GetDeclaredClasses) \
     X(GetDeclaringClass) X(GetEnclosingMethodInfo) X(GetExtendedNPEMessage) X(GetFieldIxModifiers) \
-    X(GetFieldTypeAnnotations) X(GetInheritedAccessControlContext) X(GetManagement) X(GetMethodIxArgsSize) \
+    X(GetFieldTypeAnnotations) X(GetInheritedAccessControlContext) X(GetMethodIxArgsSize) \
     X(GetMethodIxByteCode) X(GetMethodIxByteCodeLength) X(GetMethodIxExceptionIndexes) \
     X(GetMethodIxExceptionTableEntry) X(GetMethodIxExceptionTableLength) X(GetMethodIxExceptionsCount) \
     X(GetMethodIxLocalsCount) X(GetMethodIxMaxStack) X(GetMethodIxModifiers) X(GetMethodIxNameUTF) \

@@ -12,11 +12,6 @@
 
 enum { NANOS_PER_SECOND = 1000000000, NANOS_PER_MILLI = 1000000 };
 
-static Value yes(Thread *thread, Slot *args)
-{
-    return INT_VALUE(true);
-}
-
 /* ---- Clocks ---- */
 
 static struct timespec time_of_day(void)
@@ -113,14 +108,10 @@ static Value is_preview_enabled(Thread *thread, Slot *args)
     return INT_VALUE(options.enable_preview);
 }
 
-EXPORT jint JVM_ActiveProcessorCount(void)
-{
-    return options.active_processor_count ? (jint)options.active_processor_count : os_processor_count();
-}
-
 static Value available_processors(Thread *thread, Slot *args)
 {
-    return INT_VALUE(JVM_ActiveProcessorCount());
+    return INT_VALUE(options.active_processor_count ? (int)options.active_processor_count
+                                                    : os_processor_count());
 }
 
 /* Whether the process may use less than the whole machine. */
@@ -193,8 +184,6 @@ static Value square_root(Thread *thread, Slot *args)
     return DOUBLE_VALUE(sqrt(slot_load(args, 'D').d));
 }
 
-#define METHODS(...) ((const Builtin[]){__VA_ARGS__, {0}})
-
 static const Builtin system_methods[] = {
     {"currentTimeMillis", NULL, current_time_millis},
     {"nanoTime", NULL, nano_time},
@@ -240,19 +229,19 @@ const BuiltinClass platform_builtins[] = {
      METHODS({"doubleToRawLongBits", NULL, same_64_bits}, {"longBitsToDouble", NULL, same_64_bits})},
     {"java/lang/StrictMath", METHODS({"sqrt", NULL, square_root})},
     {"java/lang/StringUTF16", METHODS({"isBigEndian", NULL, NULL})},
-    {"java/util/concurrent/atomic/AtomicLong", METHODS({"VMSupportsCS8", NULL, yes})},
+    {"java/util/concurrent/atomic/AtomicLong", METHODS({"VMSupportsCS8", NULL, builtin_yes})},
     {"jdk/internal/misc/CDS", sharing_methods},
     {"jdk/internal/misc/PreviewFeatures", METHODS({"isPreviewEnabled", NULL, is_preview_enabled})},
     {"jdk/internal/misc/VM", vm_methods},
     {"jdk/internal/perf/Perf", perf_methods},
     {"jdk/internal/platform/CgroupMetrics",
-     METHODS({"isUseContainerSupport", NULL, yes}, {"isContainerized0", NULL, is_containerized})},
+     METHODS({"isUseContainerSupport", NULL, builtin_yes}, {"isContainerized0", NULL, is_containerized})},
     {"jdk/internal/util/SystemProps$Raw", METHODS({"vmProperties", NULL, vm_properties})},
     {"jdk/internal/vm/ContinuationSupport", METHODS({"isSupported0", NULL, NULL})},
-    {"jdk/internal/vm/ForeignLinkerSupport", METHODS({"isSupported0", NULL, NULL})},
     {"jdk/internal/vm/VMSupport", METHODS({"getVMTemporaryDirectory", NULL, temporary_directory})},
     {"jdk/internal/vm/vector/VectorSupport",
      METHODS({"getMaxLaneCount", NULL, max_lane_count}, {"getCPUFeatures", NULL, no_features})},
-    {"sun/management/VMManagementImpl", METHODS({"getVmArguments0", NULL, vm_arguments})},
+    {"sun/management/VMManagementImpl", METHODS({"getVmArguments0", NULL, vm_arguments},
+                                                {"getAvailableProcessors", NULL, available_processors})},
     {0},
 };

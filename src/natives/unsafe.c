@@ -366,6 +366,6 @@ static const Builtin unsafe_methods[] = {
 
 const BuiltinClass unsafe_builtins[] = {
     {"jdk/internal/misc/Unsafe", unsafe_methods},
-    {"jdk/internal/misc/ScopedMemoryAccess", (const Builtin[]){{"closeScope0", NULL, close_scope}, {0}}},
+    {"jdk/internal/misc/ScopedMemoryAccess", METHODS({"closeScope0", NULL, close_scope})},
     {0},
 };
