@@ -61,9 +61,7 @@ typedef struct NativeStack {
 /* The thread's share of Eden: zeroed memory that it allocates from without a lock. */
 typedef struct AllocationBuffer {
     char *top, *end;
-    char *limit;       /* heap/: from `end` to here is the thread's too, but not yet zeroed. */
-    uint32_t size;     /* heap/: of the next share. */
-    char *counted_top; /* heap/: what lies below is in allocated_bytes. */
+    uint32_t size; /* heap/: of the piece that it took last. */
 } AllocationBuffer;
 
 enum { HEAT_COUNTERS = 1024 };
@@ -84,7 +82,7 @@ struct Thread {
     Object *object;    /* Its java.lang.Thread. */
     Object *current;   /* Thread.currentThread(): `object`, or the virtual thread mounted on it. */
     Object *scoped_value_cache;
-    uint64_t allocated_bytes;     /* heap/: in the buffers that it has given up, and outside them. */
+    uint64_t allocated_bytes;     /* heap/: see heap_allocated_bytes. */
     struct ThreadLife *life;      /* thread/: the pthread, parking, waiting. */
     Thread *next;                 /* In the list of all threads. */
     uint16_t heat[HEAT_COUNTERS]; /* interpreter/: calls and back edges, by a hash of the site. */

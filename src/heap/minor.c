@@ -1,0 +1,321 @@
+/* minor.c: the minor collection, which copies the live young objects and never looks at the dead.
+ *
+ * An object goes to the empty survivor space with its age one higher, or to the old generation if it is
+ * old enough or that space is full. It leaves its new address behind for the other references to it.
+ * Copies wait on a stack to be scanned, so a structure is copied depth first and stays together.
+ *
+ * If the old generation is full too, the object stays where it is and gets a bit in heap.live. The
+ * collection still ends with every reference right, and a full collection then makes room. */
+#include "bitmap.h"
+#include "cards.h"
+#include "collector.h"
+
+enum {
+    FORWARDED = 0, /* In place of the class word. The mark word then holds the new address. */
+    /* Most objects are small, so every copy starts with this many words, whatever its size. */
+    COPY_WORDS = 4,
+    PREFETCH_DISTANCE = 16, /* In elements of an array. */
+    ROOT_COST = 32,         /* Finding a root takes about as long as copying so many bytes. */
+};
+
+/* What the inner loop needs. It works on a local copy, which the compiler keeps in registers. */
+typedef struct Copier {
+    char *base;
+    Ref *stack;
+    Ref low, span; /* The words being vacated: Eden and the survivor space in use. */
+    Ref young;
+    Ref survivor_top, survivor_end;
+    Ref old_top, old_end;
+    uint32_t threshold;
+    bool observed;
+} Copier;
+
+static Copier shared;
+static Buffer slices;
+static size_t words_of_age[MAX_AGE + 1];
+static size_t stranded_words, work;
+
+/* ---- Copying ---- */
+
+ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, Ref words)
+{
+    memcpy(to, from, (size_t)COPY_WORDS * WORD);
+    if (words <= COPY_WORDS)
+        return;
+    if (words <= 2 * COPY_WORDS)
+        memcpy(to + COPY_WORDS, from + COPY_WORDS, (size_t)COPY_WORDS * WORD);
+    else
+        memcpy(to + COPY_WORDS, from + COPY_WORDS, (size_t)(words - COPY_WORDS) * WORD);
+}
+
+/* A failed promotion. Returns whether this is the first reference to the object. */
+static __attribute__((cold, noinline)) bool strand(Ref ref, Ref words)
+{
+    if (bitmap_test(heap.live, ref))
+        return false;
+    bitmap_set(heap.live, ref);
+    stranded_words += words;
+    return true;
+}
+
+static __attribute__((cold, noinline)) void report_move(Ref from, Ref to)
+{
+    EMIT(EVENT_OBJECT_MOVED, .from = from, .to = to);
+}
+
+/* Returns the new address of an object in the vacated range, and copies it if nobody has. */
+ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
+{
+    Object *object = object_from(c->base, ref);
+    uint32_t mark = atomic_load_explicit(&object->mark, memory_order_relaxed);
+    if (object->class_word == FORWARDED)
+        return mark;
+    const Class *cls = meta_from(c->base, object->class_word);
+    Ref words = object_words(object, cls);
+    uint32_t age = (mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
+    Ref copy;
+    if (age < c->threshold && words <= c->survivor_end - c->survivor_top) {
+        copy = c->survivor_top;
+        c->survivor_top += words;
+        uint32_t older = age < MAX_AGE;
+        mark += older << MARK_AGE_SHIFT;
+        words_of_age[age + older] += words;
+    } else if (LIKELY(words <= c->old_end - c->old_top)) {
+        copy = c->old_top;
+        c->old_top += words;
+        cards_note_object(heap.card_objects, copy, words);
+    } else {
+        if (strand(ref, words) && class_holds_references(cls))
+            *c->stack++ = ref;
+        return ref;
+    }
+    *c->stack = copy;
+    c->stack += class_holds_references(cls);
+    copy_words((uint64_t *)object_from(c->base, copy), (const uint64_t *)object, words);
+    atomic_init(&object_from(c->base, copy)->mark, mark);
+    object->class_word = FORWARDED;
+    atomic_init(&object->mark, copy);
+    if (UNLIKELY(c->observed))
+        report_move(ref, copy);
+    return copy;
+}
+
+ALWAYS_INLINE bool is_vacated(const Copier *c, Ref ref)
+{
+    return ref - c->low < c->span;
+}
+
+/* ---- Scanning. A field is written only if it changes, so clean pages stay clean. ---- */
+
+ALWAYS_INLINE void scan_field(Copier *c, Ref *field, bool in_old)
+{
+    Ref ref = *field;
+    if (ref < c->young)
+        return;
+    if (LIKELY(is_vacated(c, ref)))
+        *field = ref = evacuate(c, ref);
+    if (in_old && ref >= c->young)
+        card_dirty(c->base, field);
+}
+
+ALWAYS_INLINE void scan_plain(Copier *c, Object *object, const Class *cls, bool in_old)
+{
+    const uint32_t *offset = cls->reference_offsets;
+    for (uint32_t count = cls->reference_count; count; count--)
+        scan_field(c, &FIELD_AT(Ref, object, *offset++), in_old);
+}
+
+static void scan_slice(Slice slice)
+{
+    Copier c = shared;
+    bool in_old = word_at(slice.next) < c.young;
+    for (Ref *element = slice.next; element < slice.end; element++) {
+        Ref ahead = element[PREFETCH_DISTANCE]; /* Past the end it is no reference, which does no harm. */
+        __builtin_prefetch(object_from(c.base, ahead >= c.young ? ahead : c.low), 1);
+        scan_field(&c, element, in_old);
+    }
+    shared = c;
+}
+
+static void scan_elements(Slice slice)
+{
+    if (slice.end - slice.next > SLICE_LENGTH)
+        buffer_append(&slices, &slice, sizeof slice);
+    else
+        scan_slice(slice);
+}
+
+typedef struct Keeper {
+    RootVisitor visitor;
+    size_t cells;
+    bool found_young;
+} Keeper;
+
+static void keep_cell(RootVisitor *visitor, Ref *cell)
+{
+    Keeper *keeper = (Keeper *)visitor;
+    if (is_vacated(&shared, *cell))
+        *cell = evacuate(&shared, *cell);
+    keeper->cells++;
+    keeper->found_young |= *cell >= young_start;
+}
+
+/* An array of references, or an object of an uncommon shape. */
+static void scan_other(Object *object, bool is_survivor)
+{
+    Shape shape = class_of(object)->shape;
+    if (shape == SHAPE_REFERENCE_ARRAY) {
+        scan_elements((Slice){ELEMENTS(Ref, object), ELEMENTS(Ref, object) + array_length(object)});
+        return;
+    }
+    Keeper keeper = {.visitor = {keep_cell}};
+    object_visit(object, &keeper.visitor);
+    /* A Reference that was old already may be dead, and must not be enqueued: it counts as strong. */
+    if (shape_is_reference(shape) &&
+        !(is_survivor && is_vacated(&shared, *referent_of(object)) && reference_discover(object)))
+        keep_cell(&keeper.visitor, referent_of(object));
+    if (keeper.found_young && word_at(object) < young_start)
+        card_dirty(vm_base, object);
+}
+
+static void drain_stack(void)
+{
+    Copier c = shared;
+    for (const Ref *bottom = heap.stack; c.stack > bottom;) {
+        Ref ref = *--c.stack;
+        Object *object = object_from(c.base, ref);
+        const Class *cls = meta_from(c.base, object->class_word);
+        if (LIKELY(cls->shape == SHAPE_PLAIN)) {
+            scan_plain(&c, object, cls, ref < c.young);
+        } else {
+            shared = c;
+            scan_other(object, true);
+            c = shared;
+        }
+    }
+    shared = c;
+}
+
+/* Scans all the copies, and the copies that this makes. */
+static void drain(void)
+{
+    for (drain_stack(); slices.size; drain_stack())
+        scan_slice(slices_take(&slices));
+}
+
+static void scan_cards(char *start, char *end)
+{
+    work += (size_t)(end - start);
+    for (char *next = cards_first_object(start); next < end;) {
+        Object *object = (Object *)next;
+        const Class *cls = class_of(object);
+        next += (size_t)object_words(object, cls) * WORD;
+        if (next <= start)
+            continue;
+        if (cls->shape == SHAPE_PLAIN)
+            scan_plain(&shared, object, cls, true);
+        else if (cls->shape == SHAPE_REFERENCE_ARRAY)
+            scan_elements(array_slice(object, start, end));
+        else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
+            scan_other(object, false);
+    }
+    drain();
+}
+
+static void sweep_cell(RootVisitor *visitor, Ref *cell)
+{
+    if (!is_vacated(&shared, *cell))
+        return;
+    const Object *object = ref_decode(*cell);
+    if (object->class_word == FORWARDED)
+        *cell = object->mark;
+    else if (!stranded_words || !bitmap_test(heap.live, *cell))
+        *cell = 0;
+}
+
+/* ---- The collection ---- */
+
+/* How far copies may go in a space, so that copy_words stays within it. */
+static Ref copy_limit(const Space *space, const char *end)
+{
+    return MAX(word_at(space->top), word_at(end) - COPY_WORDS);
+}
+
+static void prepare(void)
+{
+    const Space *lower = heap.from < heap.to ? heap.from : &heap.eden;
+    const Space *upper = heap.from < heap.to ? &heap.eden : heap.from;
+    shared = (Copier){
+        .base = vm_base,
+        .stack = heap.stack,
+        .low = word_at(lower->start),
+        .span = word_at(upper->top) - word_at(lower->start),
+        .young = young_start,
+        .survivor_top = word_at(heap.to->start),
+        .survivor_end = copy_limit(heap.to, heap.to->end),
+        .old_top = word_at(heap.old.top),
+        .old_end = copy_limit(&heap.old, heap.old.limit),
+        .threshold = heap.tenuring_threshold,
+        .observed = event_is_wanted(EVENT_OBJECT_MOVED),
+    };
+    memset(words_of_age, 0, sizeof words_of_age);
+    stranded_words = work = 0;
+}
+
+static void trace(void)
+{
+    Keeper roots = {.visitor = {keep_cell}};
+    RootVisitor weak = {sweep_cell, NULL};
+    references_begin(SOFT_KEEP);
+    cards_scan(heap.old.top, scan_cards);
+    roots_visit(young_start, &roots.visitor);
+    roots_visit_loaders(young_start, &roots.visitor);
+    drain();
+    references_process(&(Tracer){&roots.visitor, drain, &weak});
+    roots_sweep_weak(young_start, &weak);
+    work += roots.cells * ROOT_COST;
+}
+
+/* Promotes from the age at which the survivors, youngest first, fill half of their space. */
+static void adapt_tenuring_threshold(Collection *collection)
+{
+    size_t desired = space_capacity(heap.to) / 2;
+    size_t total = 0;
+    uint32_t threshold = (uint32_t)options.max_tenuring_threshold;
+    for (uint32_t age = 1; age <= MAX_AGE; age++) {
+        collection->bytes_of_age[age] = words_of_age[age] * WORD;
+        total += words_of_age[age] * WORD;
+        if (total > desired)
+            threshold = MIN(threshold, age);
+    }
+    collection->tenuring_threshold = heap.tenuring_threshold = threshold;
+    collection->desired_survivor_size = desired;
+}
+
+static size_t take_copies(Space *space, Ref top)
+{
+    size_t copied = (size_t)(address_of(top) - space->top);
+    space_set_top(space, address_of(top), MIN(address_of(top + COPY_WORDS), space->limit));
+    return copied;
+}
+
+MinorOutcome minor_collect(Collection *collection)
+{
+    prepare();
+    trace();
+    size_t survived = take_copies(heap.to, shared.survivor_top);
+    size_t promoted = take_copies(&heap.old, shared.old_top);
+    adapt_tenuring_threshold(collection);
+    collection->promotion_failed = stranded_words != 0;
+    if (collection->promotion_failed) {
+        bitmap_clear_space(&heap.eden);
+        bitmap_clear_space(heap.from);
+    } else {
+        Space *emptied = heap.from;
+        space_vacate(&heap.eden, heap.eden.start);
+        space_vacate(emptied, emptied->start);
+        heap.from = heap.to;
+        heap.to = emptied;
+    }
+    return (MinorOutcome){promoted + stranded_words * WORD, work + survived + promoted};
+}

@@ -1,0 +1,66 @@
+/* roots.c: where tracing starts, and how it gets from one object to the next. */
+#include "collector.h"
+
+void heap_state_create(void)
+{
+    if (!vm->heap)
+        vm->heap = arena_alloc(&vm->arena, sizeof *vm->heap);
+}
+
+static void visit_cells(Ref *cells, size_t count, Ref lowest, RootVisitor *visitor)
+{
+    for (size_t i = 0; i < count; i++)
+        if (cells[i] >= lowest)
+            visitor->reference(visitor, &cells[i]);
+}
+
+void loader_visit_handles(Loader *loader, Ref lowest, RootVisitor *visitor)
+{
+    for (HandleBlock *block = loader->handles; block; block = block->next)
+        visit_cells(block->cells, block->count, lowest, visitor);
+}
+
+void roots_visit(Ref lowest, RootVisitor *visitor)
+{
+    threads_visit_roots(visitor);
+    handles_visit(&vm->heap->strong_handles, lowest, visitor);
+    visit_cells(&vm->heap->pending, 1, lowest, visitor);
+}
+
+void roots_visit_loaders(Ref lowest, RootVisitor *visitor)
+{
+    for (Loader *loader = vm->loaders; loader; loader = loader->next)
+        loader_visit_handles(loader, lowest, visitor);
+}
+
+void roots_sweep_weak(Ref lowest, RootVisitor *visitor)
+{
+    handles_visit(&vm->heap->weak_handles, lowest, visitor);
+    string_pool_sweep(lowest, visitor);
+}
+
+static void visit_loader(Loader *loader, RootVisitor *visitor)
+{
+    if (loader && visitor->loader)
+        visitor->loader(visitor, loader);
+}
+
+void object_visit(Object *object, RootVisitor *visitor)
+{
+    const Class *cls = class_of(object);
+    const KnownOffsets *offsets = &vm->offsets;
+    for (uint32_t i = 0; i < cls->reference_count; i++)
+        visit_cells(&FIELD_AT(Ref, object, cls->reference_offsets[i]), 1, 1, visitor);
+    switch (cls->shape) {
+    case SHAPE_REFERENCE_ARRAY:
+        visit_cells(ELEMENTS(Ref, object), (size_t)array_length(object), 1, visitor);
+        break;
+    case SHAPE_MIRROR:
+        visit_cells(&FIELD_AT(Ref, object, offsets->mirror_statics),
+                    FIELD_AT(uint32_t, object, offsets->mirror_references), 1, visitor);
+        visit_loader(class_of_mirror(object)->keeper, visitor);
+        break;
+    case SHAPE_LOADER: visit_loader(FIELD_AT(Loader *, object, offsets->loader_data), visitor); break;
+    default: break;
+    }
+}

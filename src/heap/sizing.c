@@ -1,0 +1,188 @@
+/* sizing.c: how large the heap and its generations are: at the start, and after each collection.
+ *
+ * Every decision rests on byte counts and none on a clock, so a program with one thread collects at
+ * the same points in every run. */
+#include "collector.h"
+
+#define SMALLEST_HEAP (2 * MB)
+#define LARGEST_HEAP (HEAP_SPAN - 4 * MB) /* Leaves the padding of spaces_reserve. */
+#define SMALLEST_INITIAL_HEAP MB
+#define DEFAULT_INITIAL_HEAP (48 * MB)
+#define SMALLEST_YOUNG (4 * GRAIN)
+/* Up to this size the young generation grows whenever that saves work. Beyond, it follows the old. */
+#define MODEST_YOUNG (128 * MB)
+
+static struct {
+    size_t max_heap;
+    size_t initial_young, max_young, initial_old;
+    size_t young; /* The present capacity of Eden and both survivor spaces. */
+    bool crowded;
+} sizes;
+
+static size_t whole_grains(size_t size)
+{
+    return size & ~(GRAIN - 1);
+}
+
+static size_t clamp(size_t size, size_t least, size_t most)
+{
+    return MIN(MAX(size, least), most);
+}
+
+static size_t survivor_share(size_t young)
+{
+    size_t share = whole_grains(young / (MIN(options.survivor_ratio, young) + 2));
+    return young < SMALLEST_YOUNG ? 0 : MAX(share, GRAIN);
+}
+
+static size_t eden_share(size_t young)
+{
+    return young - 2 * survivor_share(young);
+}
+
+static void set_young_capacity(size_t young)
+{
+    sizes.young = young;
+    space_set_capacity(&heap.eden, eden_share(young));
+    space_set_capacity(heap.from, survivor_share(young));
+    space_set_capacity(heap.to, survivor_share(young));
+}
+
+/* ---- At the start ---- */
+
+static size_t default_max_heap(void)
+{
+    double memory = (double)(options.max_ram ? options.max_ram : os_memory_size());
+    double share = MIN(memory * options.max_ram_percentage / 100, (double)LARGEST_HEAP);
+    return MAX((size_t)share, MAX(options.initial_heap, 4 * SMALLEST_HEAP));
+}
+
+static const char *refuse_sizes(size_t max_heap)
+{
+    if (max_heap < SMALLEST_HEAP)
+        return "Too small maximum heap";
+    if (max_heap > HEAP_SPAN)
+        return "Too large maximum heap: references have 32 bits, so cjvm supports at most -Xmx32g";
+    if (options.initial_heap > max_heap)
+        return "Initial heap size set to a larger value than the maximum heap size";
+    if (options.initial_heap && options.initial_heap < SMALLEST_INITIAL_HEAP)
+        return "Too small initial heap";
+    if (options.new_ratio == 0)
+        return "Invalid young gen ratio specified";
+    if (options.survivor_ratio == 0)
+        return "Invalid survivor ratio specified";
+    if (options.max_tenuring_threshold > MAX_AGE + 1)
+        return "MaxTenuringThreshold is outside the allowed range [ 0 ... 16 ]";
+    return NULL;
+}
+
+static void choose_generations(void)
+{
+    size_t initial = options.initial_heap ? options.initial_heap : DEFAULT_INITIAL_HEAP;
+    initial = MIN(initial, sizes.max_heap);
+    size_t parts = MIN(options.new_ratio, sizes.max_heap) + 1;
+    size_t max_young = options.max_new_size ? options.max_new_size : sizes.max_heap / parts;
+    size_t young = options.new_size ? options.new_size : initial / parts;
+    max_young = MAX(max_young, options.new_size);
+    sizes.max_young = whole_grains(clamp(max_young, SMALLEST_YOUNG, sizes.max_heap - GRAIN));
+    sizes.initial_young = whole_grains(clamp(young, SMALLEST_YOUNG, sizes.max_young));
+    if (options.initial_heap > sizes.max_heap - sizes.max_young + sizes.initial_young)
+        sizes.initial_young = whole_grains(initial - (sizes.max_heap - sizes.max_young));
+    size_t old = initial - MIN(initial, sizes.initial_young);
+    if (!options.initial_heap)
+        old = MAX(old, initial / 2);
+    sizes.initial_old = clamp(align_up(old, GRAIN), GRAIN, sizes.max_heap - sizes.max_young);
+}
+
+bool heap_create(char **error)
+{
+    size_t max_heap = options.max_heap ? options.max_heap : default_max_heap();
+    const char *refusal = refuse_sizes(max_heap);
+    if (refusal) {
+        *error = checked_format("%s", refusal);
+        return false;
+    }
+    sizes.max_heap = MIN(align_up(max_heap, GRAIN), LARGEST_HEAP);
+    if (!spaces_reserve(sizes.max_heap)) {
+        *error = checked_format("Could not reserve enough space for %zuKB object heap", max_heap / KB);
+        return false;
+    }
+    choose_generations();
+    size_t young = sizes.max_young;
+    spaces_divide(sizes.max_heap - young, eden_share(young), survivor_share(young));
+    space_set_capacity(&heap.old, sizes.initial_old);
+    set_young_capacity(sizes.initial_young);
+    heap.tenuring_threshold = (uint32_t)options.max_tenuring_threshold;
+    heap_state_create();
+    return true;
+}
+
+size_t sizing_initial(Area area)
+{
+    if (area == AREA_OLD)
+        return sizes.initial_old;
+    return area == AREA_EDEN ? eden_share(sizes.initial_young) : survivor_share(sizes.initial_young);
+}
+
+size_t heap_max(void)
+{
+    return sizes.max_heap;
+}
+
+bool heap_is_crowded(void)
+{
+    return sizes.crowded;
+}
+
+/* ---- After a collection ---- */
+
+/* A small Eden stays in the processor's cache, so it grows only if collecting it is costly. */
+void sizing_after_minor(size_t eden_used, size_t work)
+{
+    size_t eden = space_capacity(&heap.eden);
+    if (sizes.crowded || eden_used < eden / 4 || work < eden / 32)
+        return;
+    size_t most = MIN(MAX(MODEST_YOUNG, whole_grains(space_used(&heap.old))), sizes.max_young);
+    size_t young = MIN(sizes.young * (work < eden / 8 ? 2 : 4), most);
+    if (young > sizes.young)
+        set_young_capacity(young);
+}
+
+/* The generations keep the shares that the flags gave them while the old one has room in its own.
+ * After that it takes from the young one, so that live objects can fill the whole heap. */
+static void divide_free_space(size_t free)
+{
+    size_t room_to_promote = MIN((sizes.max_heap - sizes.max_young) / 8, free / 3);
+    size_t young = MIN(sizes.max_young, whole_grains(free - room_to_promote));
+    size_t eden = eden_share(young);
+    size_t survivor = survivor_share(young);
+    sizes.crowded = free < sizes.max_heap / 32;
+    if (sizes.crowded) {
+        young = eden = MIN(eden_share(sizes.max_young), whole_grains(free));
+        survivor = 0;
+    }
+    spaces_divide(sizes.max_heap - young, eden, survivor);
+}
+
+/* Pages that are given back cost time to get again, so a busy heap shrinks late and by halves. */
+static size_t shrunk(size_t capacity, size_t wanted, bool eager)
+{
+    if (eager || wanted >= capacity)
+        return wanted;
+    return wanted < capacity / 2 ? whole_grains(capacity / 2) : capacity;
+}
+
+void sizing_after_full(size_t needed, bool eager)
+{
+    size_t live = space_used(&heap.old);
+    size_t taken = needed <= sizes.max_heap - live ? live + needed : live;
+    divide_free_space(sizes.max_heap - taken);
+
+    size_t young = clamp(whole_grains(live), sizes.initial_young, sizes.young);
+    set_young_capacity(sizes.crowded ? sizes.max_young : shrunk(sizes.young, young, eager));
+    size_t old = MAX(taken + live + sizes.young, sizes.initial_old);
+    if (options.initial_heap) /* The old generation makes up what the young one lacks of -Xms. */
+        old = MAX(old, options.initial_heap - MIN(options.initial_heap,
+                                                  2 * space_capacity(heap.to) + space_capacity(&heap.eden)));
+    space_set_capacity(&heap.old, shrunk(space_capacity(&heap.old), old, eager));
+}

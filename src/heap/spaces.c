@@ -1,0 +1,123 @@
+/* spaces.c: the heap's address space and its pages. How much each space gets is up to sizing.c. */
+#include "spaces.h"
+
+#include <sys/mman.h>
+
+#define HUGE_PAGE (2 * MB)
+/* Touching this much in small pages costs as much as one huge page. Eden starts so far below a huge
+ * page's boundary, so a tiny program stays tiny and any other pays at most twice the least it could. */
+#define SMALL_PAGES_SPAN (256 * KB)
+/* With less in the heap than this, the side tables would use too little of each huge page. */
+#define HUGE_TABLES_FROM (192 * MB)
+
+Heap heap;
+static size_t span; /* From vm_base to the end of the reservation. */
+
+static void advise_huge_pages(void *start, void *end)
+{
+    if (start < end)
+        (void)madvise(start, (size_t)((char *)end - (char *)start), MADV_HUGEPAGE); /* Only a hint. */
+}
+
+static size_t table_size(size_t entry_size, int bytes_per_entry_shift)
+{
+    return align_up(((span >> bytes_per_entry_shift) + 1) * entry_size, GRAIN);
+}
+
+bool spaces_reserve(size_t max_size)
+{
+    span = GRAIN + max_size + HUGE_PAGE + GRAIN;
+    size_t bits = table_size(sizeof(uint64_t), CARD_SHIFT);
+    size_t cards = table_size(sizeof(Ref), CARD_SHIFT);
+    size_t regions = table_size(sizeof(Ref), SUMMARY_SHIFT);
+    size_t stack = MAX(table_size(sizeof(Ref), REF_SHIFT), 2 * MB);
+    char *tables = vm_reserve(span) ? os_reserve(NULL, bits + 2 * cards + regions + stack) : NULL;
+    if (!tables)
+        return false;
+    heap.live = (uint64_t *)tables;
+    heap.destinations = (Ref *)(tables + bits);
+    heap.card_objects = (Ref *)(tables + bits + cards);
+    heap.highest = (Ref *)(tables + bits + 2 * cards);
+    heap.stack = (Ref *)(tables + bits + 2 * cards + regions);
+
+    heap.old.start = heap.old.end = heap.old.untouched = vm_base + GRAIN;
+    heap.old.top = heap.old.start;
+    heap.from = &heap.survivors[0];
+    heap.to = &heap.survivors[1];
+    return true;
+}
+
+static void place(Space *space, char *start, size_t size, bool is_zero)
+{
+    space->start = space->end = start;
+    space->top = start;
+    space->limit = start + size;
+    space->untouched = is_zero ? start : space->limit;
+}
+
+void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size)
+{
+    bool first = !heap.eden.start;
+    if (!first && heap.old.limit == heap.old.start + old_size && space_room(&heap.eden) == eden_size &&
+        space_room(heap.to) == survivor_size)
+        return;
+    size_t below_eden = GRAIN + old_size + survivor_size;
+    char *eden = vm_base + align_up(below_eden + SMALL_PAGES_SPAN, HUGE_PAGE) - SMALL_PAGES_SPAN;
+    place(&heap.survivors[0], eden - survivor_size, survivor_size, first);
+    place(&heap.eden, eden, eden_size, first);
+    place(&heap.survivors[1], eden + eden_size, survivor_size, first);
+    young_start = word_at(heap.survivors[0].start);
+    heap.old.limit = heap.old.start + old_size;
+    if (first)
+        advise_huge_pages(eden + SMALL_PAGES_SPAN, vm_base + span);
+    else
+        heap.old.untouched = heap.old.limit;
+}
+
+static void discard_side_tables(const char *start, const char *end)
+{
+    size_t first = (word_at(start) >> CARD_WORDS_SHIFT) + 2; /* The card after `top` has an object. */
+    size_t last = word_at(end) >> CARD_WORDS_SHIFT;
+    os_discard(&heap.live[first], (last - first) * sizeof *heap.live);
+    os_discard(&heap.destinations[first], (last - first) * sizeof(Ref));
+    os_discard(&heap.card_objects[first], (last - first) * sizeof(Ref));
+}
+
+void space_set_capacity(Space *space, size_t capacity)
+{
+    char *end = space->start + align_up(MAX(capacity, space_used(space)), GRAIN);
+    space->end = end = MIN(end, space->limit);
+    char *touched = vm_base + align_up((size_t)(MIN(space->untouched, space->limit) - vm_base), GRAIN);
+    if (touched > end) {
+        os_discard(end, (size_t)(touched - end));
+        discard_side_tables(end, touched);
+        space->untouched = end;
+    }
+}
+
+void space_set_top(Space *space, char *top, char *written)
+{
+    char *before = space->top;
+    space->untouched = MAX(space->untouched, MAX(before, written));
+    space->top = top;
+}
+
+void spaces_prefer_huge_pages(void)
+{
+    static bool for_heap, for_tables;
+    if (!for_heap) {
+        for_heap = true;
+        advise_huge_pages(vm_base + HUGE_PAGE, vm_base + span);
+    }
+    if (!for_tables && heap_used() >= HUGE_TABLES_FROM) {
+        for_tables = true;
+        advise_huge_pages(heap.live, heap.highest);
+    }
+}
+
+void spaces_trim_stack(void)
+{
+    enum { KEPT = MB / sizeof(Ref) };
+    if (heap.stack[KEPT])
+        os_discard(&heap.stack[KEPT], MAX(table_size(sizeof(Ref), REF_SHIFT), 2 * MB) - MB);
+}

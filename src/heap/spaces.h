@@ -1,0 +1,95 @@
+/* spaces.h: how the heap is laid out, and the side tables that describe it.
+ *
+ *     vm_base                                  young_start
+ *     | unused | old generation ............ | survivor 0 | Eden ............ | survivor 1 |
+ *
+ * Eden lies between the survivor spaces, so it forms one range with whichever of them is in use.
+ * A full collection leaves the young generation empty, and may then move the boundary. */
+#ifndef CJVM_HEAP_SPACES_H
+#define CJVM_HEAP_SPACES_H
+
+#include "cjvm/heap.h"
+#include "cjvm/runtime/options.h"
+
+/* Spaces start and end at multiples of this, which is a whole number of pages. */
+#define GRAIN (64 * KB)
+
+/*     start         top          end              limit
+ *     | objects ... | free ..... | room to grow ... |        */
+typedef struct Space {
+    char *start;
+    _Atomic(char *) top;
+    char *end, *limit;
+    char *untouched; /* Above both this and `top`, memory is still zero. */
+} Space;
+
+typedef struct Heap {
+    Space old, eden, survivors[2];
+    Space *from, *to; /* Between collections `to` is empty. */
+    size_t dead_wood; /* Bytes of filler in the old generation: see compact.c. */
+    uint32_t tenuring_threshold;
+
+    /* A Ref is also the number of a heap word, and these tables are indexed by parts of it. */
+    Ref *card_objects; /* For each old card, the last object that starts before it. */
+    uint64_t *live;    /* A bit for each word of each marked object. Clear between collections. */
+    Ref *destinations; /* For each word of `live`, where the first of its live words is going. */
+    Ref *highest;      /* For each region, the highest reference in it. Clear between collections. */
+    Ref *stack;        /* Objects that are found but not yet scanned. Has room for them all. */
+} Heap;
+
+extern INTERNAL Heap heap;
+
+enum { WORD = 1 << REF_SHIFT, CARD_WORDS_SHIFT = CARD_SHIFT - REF_SHIFT };
+enum { REGION_WORDS_SHIFT = SUMMARY_SHIFT - REF_SHIFT }; /* A region has one summary byte. */
+
+static inline size_t space_used(const Space *space)
+{
+    return (size_t)(space->top - space->start);
+}
+
+static inline size_t space_capacity(const Space *space)
+{
+    return (size_t)(space->end - space->start);
+}
+
+static inline size_t space_room(const Space *space)
+{
+    return (size_t)(space->limit - space->top);
+}
+
+static inline Ref word_at(const void *address)
+{
+    return (Ref)((size_t)((const char *)address - vm_base) >> REF_SHIFT);
+}
+
+static inline char *address_of(Ref word)
+{
+    return (char *)object_from(vm_base, word);
+}
+
+/* ---- spaces.c ---- */
+
+/* Reserves address space for a heap of max_size bytes, and the side tables. */
+bool spaces_reserve(size_t max_size);
+/* Sets the limits of all spaces. The young generation must be empty. */
+void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size);
+/* Moves `end`, within top and limit. The pages above it go back to the system. */
+void space_set_capacity(Space *space, size_t capacity);
+/* For a collection that has moved objects in or out, and has written nothing above `written`. */
+void space_set_top(Space *space, char *top, char *written);
+/* The program is past being tiny: from now on a huge page is cheaper than the small ones in it. */
+void spaces_prefer_huge_pages(void);
+/* Gives back what a deep graph made a collection use of heap.stack. */
+void spaces_trim_stack(void);
+
+/* ---- sizing.c ---- */
+
+size_t sizing_initial(Area area);
+/* `work` is what the collection cost, as a number of bytes copied. */
+void sizing_after_minor(size_t eden_used, size_t work);
+/* Makes room for `needed` more bytes if the heap has it. `eager` shrinks at once to what is live. */
+void sizing_after_full(size_t needed, bool eager);
+/* So little is free that it all goes to Eden, and nearly every collection is a full one. */
+bool heap_is_crowded(void);
+
+#endif

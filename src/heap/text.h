@@ -1,0 +1,20 @@
+/* text.h: a string's text as java.lang.String keeps it. */
+#ifndef CJVM_HEAP_TEXT_H
+#define CJVM_HEAP_TEXT_H
+
+#include "cjvm/heap.h"
+
+/* One byte for each unit if they all fit, else two. So equal strings have equal Texts. */
+typedef struct Text {
+    const void *bytes;
+    size_t size;
+    int coder;
+} Text;
+
+/* Valid until the next collection. */
+Text text_of_string(const Object *string);
+/* Borrows `utf8` if it is ASCII, and otherwise decodes into `scratch`. */
+Text text_of_utf8(const char *utf8, size_t size, Buffer *scratch);
+Object *string_from_text(Thread *thread, Text text); /* The text is outside the heap. */
+
+#endif
