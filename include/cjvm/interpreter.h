@@ -14,6 +14,9 @@ Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
  * registered if it has a finalizer. */
 Object *instance_new(Thread *thread, Class *cls);
 
+/* Arrays of arrays, as multianewarray makes them. No length is negative. */
+Object *multi_array_new(Thread *thread, Class *cls, const Slot *lengths, int dimensions);
+
 /* Boxes a primitive in a new wrapper. */
 Object *value_box(Thread *thread, char type, Value value);
 /* The letter of the primitive that an object wraps, with its value; 0 if it is null or no wrapper. */

@@ -5,7 +5,7 @@
 #ifndef CJVM_BUILTIN_H
 #define CJVM_BUILTIN_H
 
-#include "cjvm/runtime.h"
+#include "cjvm/metaspace.h"
 
 /* `args` are the frame's slots, the receiver first; a long or a double takes two. The collector
  * updates them, so reading an argument again is as good as rooting it. */
@@ -63,6 +63,13 @@ static inline char *string_to_internal_name(const Object *string)
     for (char *dot = name; (dot = strchr(dot, '.'));)
         *dot = '/';
     return name;
+}
+
+/* NULL gives NULL. */
+static inline const Symbol *symbol_of_string(const Object *string)
+{
+    AUTO_FREE char *text = string ? string_to_utf8(string) : NULL;
+    return text ? symbol_of(text) : NULL;
 }
 
 /* The method that is running: for a function that serves several descriptors. */

@@ -20,12 +20,6 @@ static Module *module_of(const Object *object)
     return named ? named : loader_of_module(object)->unnamed_module;
 }
 
-static const Symbol *symbol_of_string(const Object *string)
-{
-    AUTO_FREE char *text = string ? string_to_utf8(string) : NULL;
-    return text ? symbol_of(text) : NULL;
-}
-
 /* (Module, boolean isOpen, String version, String location, Object[] packages) */
 static Value define_module(Thread *thread, Slot *args)
 {

@@ -2,13 +2,16 @@
 #ifndef CJVM_REFLECTION_H
 #define CJVM_REFLECTION_H
 
-#include "cjvm/runtime.h"
+#include "cjvm/classfile/bytecode.h"
 
 /* A new java.lang.reflect.Field; a new Method or, for "<init>", Constructor. */
 Object *reflect_field(Thread *thread, const Field *field);
 Object *reflect_method(Thread *thread, const Method *method);
 
-/* The reverse. The object is not null. */
+/* A new Class[]. */
+Object *reflect_classes(Thread *thread, Class *const *classes, size_t count);
+
+/* The member of a Field, Method or Constructor that is not null. */
 Field *field_of_reflected(const Object *field);
 Method *method_of_reflected(const Object *method_or_constructor);
 
@@ -17,5 +20,30 @@ Method *method_of_reflected(const Object *method_or_constructor);
 void member_name_set_method(Object *member_name, Method *method);
 /* The method that a resolved MemberName stands for. */
 Method *member_name_method(const Object *member_name);
+
+/* The flags that reflection shows. */
+enum { FIELD_MODIFIERS = 0x50DF, METHOD_MODIFIERS = 0x1DFF };
+
+/* A final field that not even reflection may set. */
+static inline bool field_is_trusted_final(const Field *field)
+{
+    return field->flags & ACC_FINAL &&
+           (field->flags & ACC_STATIC || field->owner->traits & (TRAIT_HIDDEN | TRAIT_RECORD));
+}
+
+/* Converts a primitive by identity or widening (JLS 5.1.2). False if neither leads from one to the other. */
+bool value_widen(Value *value, char from, char to);
+
+/* ---- Attributes ---- */
+
+/* The two-byte item of that number in an attribute; 0 if the attribute is absent or too short. */
+static inline int attribute_item(Bytes attribute, uint32_t n)
+{
+    return 2 * n + 2 <= attribute.size ? read_u2(attribute.data + 2 * (size_t)n) : 0;
+}
+
+/* The contents of an attribute as a byte[], and the text of a Signature attribute. Null if it is absent. */
+Object *reflect_attribute(Thread *thread, const Class *cls, Bytes attributes, const char *name);
+Object *reflect_signature(Thread *thread, const Class *cls, Bytes attributes);
 
 #endif

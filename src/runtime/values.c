@@ -69,12 +69,18 @@ int descriptor_argument_slots(const char *descriptor)
     return slots;
 }
 
-char descriptor_return_type(const char *descriptor)
+const char *descriptor_result(const char *descriptor)
 {
     const char *type = descriptor + 1;
     while (*type != ')') /* Not strchr: a class name may contain a parenthesis. */
         type = descriptor_skip(type);
-    if (type[1] == '[')
+    return type + 1;
+}
+
+char descriptor_return_type(const char *descriptor)
+{
+    const char *type = descriptor_result(descriptor);
+    if (*type == '[')
         return 'L';
-    return type[1];
+    return *type;
 }

@@ -243,6 +243,7 @@ struct Class {
 
     _Atomic(struct InterfaceTable *) interface_table; /* interpreter/: NULL until an interface call. */
     struct Selector *selectors;                       /* interpreter/: of an interface. */
+    _Atomic(uint32_t *) bootstrap_offsets;            /* interpreter/: within BootstrapMethods. */
     Class *component;
     _Atomic(Class *) array_class; /* NULL until asked for. */
     Handle mirror;                /* Its java.lang.Class, made as it is loaded. */
@@ -324,5 +325,6 @@ const char *descriptor_skip(const char *type);
 /* The slots that a valid method descriptor's parameters take, and its Method.return_type. */
 int descriptor_argument_slots(const char *descriptor);
 char descriptor_return_type(const char *descriptor);
+const char *descriptor_result(const char *descriptor); /* Where its return type starts. */
 
 #endif

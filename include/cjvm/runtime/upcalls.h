@@ -114,5 +114,8 @@ typedef struct ThreadFields {
 ThreadFields jdk_thread_fields(Object *object);
 /* Runs the constructor of the calling thread's own java.lang.Thread. `name` may be NULL. */
 bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_main);
+/* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
+ * bootstrap method, the name, the type, the static arguments and, for a call site, a box for the appendix. */
+Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
 
 #endif

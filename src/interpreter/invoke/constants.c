@@ -1,0 +1,219 @@
+/* constants.c: method types, method handles and dynamically computed constants (JVMS 5.4.3.5, 5.4.3.6).
+ *
+ * The VM resolves the classes and members that such an entry names, and the class library makes the
+ * object. Threads may race to do so: the first outcome, a value or an error, stands for all. */
+#include "linking.h"
+
+#include "cjvm/thread.h"
+
+/* ---- Method types ---- */
+
+Object *parameter_types_of(Thread *thread, Loader *loader, const Symbol *descriptor)
+{
+    int32_t count = 0;
+    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
+        count++;
+    Object *types = array_new(thread, vm->known.class_array, count);
+    if (!types)
+        return NULL;
+    ROOT(thread, types);
+    const char *type = descriptor->text + 1;
+    for (int32_t i = 0; i < count; i++, type = descriptor_skip(type)) {
+        Class *cls = class_load_type(thread, loader, type);
+        if (!cls)
+            return NULL;
+        array_store_ref(types, i, class_mirror(cls));
+    }
+    return types;
+}
+
+Object *method_type_of(Thread *thread, Class *from, const Symbol *descriptor)
+{
+    Object *parameters = parameter_types_of(thread, from->loader, descriptor);
+    if (!parameters)
+        return NULL;
+    ROOT(thread, parameters);
+    for (int32_t i = 0; i < array_length(parameters); i++)
+        if (!class_check_access(thread, from, class_of_mirror(array_load_ref(parameters, i))))
+            return NULL;
+    Class *result = class_load_type(thread, from->loader, descriptor_result(descriptor->text));
+    if (!result || !class_check_access(thread, from, result))
+        return NULL;
+    return CALL(thread, METHOD_HANDLE_NATIVES, "findMethodHandleType",
+                "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
+                OBJECT_VALUE(class_mirror(result)), OBJECT_VALUE(parameters))
+        .l;
+}
+
+/* A MethodType for a method descriptor, or a Class for a field descriptor. */
+static Object *type_of(Thread *thread, Class *from, const Symbol *descriptor)
+{
+    if (descriptor->text[0] == '(')
+        return method_type_of(thread, from, descriptor);
+    Class *cls = class_load_type(thread, from->loader, descriptor->text);
+    return cls && class_check_access(thread, from, cls) ? class_mirror(cls) : NULL;
+}
+
+/* ---- Method handles ---- */
+
+static bool check_reference_tag(Thread *thread, const Class *from, int member, const Class *cls)
+{
+    ConstantTag tag = from->pool.tags[member];
+    if (tag == CONSTANT_Fieldref || (tag == CONSTANT_InterfaceMethodref) == class_is_interface(cls))
+        return true;
+    AUTO_FREE char *name = class_binary_name(cls);
+    return THROW(thread, IncompatibleClassChangeError,
+                 "Inconsistent constant pool data in classfile for class %s. Method '%s%s' at index %d is %s",
+                 name, pool_member_name(&from->pool, member)->text,
+                 pool_member_descriptor(&from->pool, member)->text, member,
+                 tag == CONSTANT_Methodref ? "CONSTANT_MethodRef and should be CONSTANT_InterfaceMethodRef"
+                                           : "CONSTANT_InterfaceMethodRef and should be CONSTANT_MethodRef");
+}
+
+static Object *method_handle_of(Thread *thread, Class *from, int index)
+{
+    const ConstantPool *pool = &from->pool;
+    ReferenceKind kind = pool->entries[index].first;
+    int member = pool->entries[index].second;
+    const Symbol *name = pool_member_name(pool, member), *descriptor = pool_member_descriptor(pool, member);
+    Class *cls = resolve_class(thread, from, pool->entries[member].first);
+    if (!cls || !check_reference_tag(thread, from, member, cls))
+        return NULL;
+    Object *type = type_of(thread, from, descriptor);
+    if (!type)
+        return NULL;
+    ROOT(thread, type);
+    /* The class library resolves the member again, but its errors are not those of a bytecode. */
+    if (reference_is_to_field(kind) ? !resolve_field_in(thread, from, cls, name, descriptor)
+                                    : !resolve_method_of_kind(thread, from, kind, cls, name, descriptor))
+        return NULL;
+    Object *name_string = string_of_symbol(thread, name);
+    if (!name_string)
+        return NULL;
+    return CALL(thread, METHOD_HANDLE_NATIVES, "linkMethodHandleConstant",
+                "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
+                "Ljava/lang/invoke/MethodHandle;",
+                OBJECT_VALUE(class_mirror(from)), INT_VALUE(kind), OBJECT_VALUE(class_mirror(cls)),
+                OBJECT_VALUE(name_string), OBJECT_VALUE(type))
+        .l;
+}
+
+/* ---- Bootstrap methods ---- */
+
+/* Entries differ in length, so the first use of the attribute notes where each one starts. */
+static const uint32_t *bootstrap_offsets(Class *cls, Bytes attribute)
+{
+    uint32_t *offsets = atomic_load_explicit(&cls->bootstrap_offsets, memory_order_acquire);
+    if (offsets)
+        return offsets;
+    int count = read_u2(attribute.data);
+    offsets = arena_alloc(&cls->keeper->arena, count * sizeof *offsets);
+    uint32_t at = 2;
+    for (int i = 0; i < count; i++) {
+        offsets[i] = at;
+        at += 4 + 2 * read_u2(attribute.data + at + 2);
+    }
+    atomic_store_explicit(&cls->bootstrap_offsets, offsets, memory_order_release);
+    return offsets;
+}
+
+Bootstrap bootstrap_of(Class *cls, int index)
+{
+    Bytes attribute = attribute_find(cls, cls->attributes, "BootstrapMethods");
+    const uint8_t *entry = attribute.data + bootstrap_offsets(cls, attribute)[cls->pool.entries[index].first];
+    return (Bootstrap){read_u2(entry), read_u2(entry + 2), entry + 4};
+}
+
+/* The value of a loadable entry, boxed if it is primitive. A Dynamic one may be null. */
+static Object *loadable_constant(Thread *thread, Class *from, int index)
+{
+    Value number = from->pool.entries[index].number;
+    Handle handle;
+    switch (from->pool.tags[index]) {
+    case CONSTANT_Integer: return value_box(thread, 'I', number);
+    case CONSTANT_Float: return value_box(thread, 'F', number);
+    case CONSTANT_Long: return value_box(thread, 'J', number);
+    case CONSTANT_Double: return value_box(thread, 'D', number);
+    case CONSTANT_Class: {
+        Class *cls = resolve_class(thread, from, index);
+        return cls ? class_mirror(cls) : NULL;
+    }
+    case CONSTANT_String: handle = resolve_string(thread, from, index); break;
+    default: handle = resolve_dynamic_constant(thread, from, index); break;
+    }
+    return handle ? ref_decode(*handle) : NULL;
+}
+
+static Object *static_arguments(Thread *thread, Class *from, const Bootstrap *bootstrap)
+{
+    Object *arguments = array_new(thread, vm->known.object_array, bootstrap->argument_count);
+    if (!arguments)
+        return NULL;
+    ROOT(thread, arguments);
+    for (int i = 0; i < bootstrap->argument_count; i++) {
+        Object *argument = loadable_constant(thread, from, bootstrap_argument(bootstrap, i));
+        if (thread->exception)
+            return NULL;
+        array_store_ref(arguments, i, argument);
+    }
+    return arguments;
+}
+
+Object *bootstrap_run(Thread *thread, Class *from, int index, Object *appendix_box)
+{
+    Object *type = NULL, *arguments = NULL;
+    ROOT(thread, appendix_box);
+    ROOT(thread, type);
+    ROOT(thread, arguments);
+    Bootstrap bootstrap = bootstrap_of(from, index);
+    Handle method = resolve_dynamic_constant(thread, from, bootstrap.method);
+    if (method)
+        type = type_of(thread, from, pool_member_descriptor(&from->pool, index));
+    if (type)
+        arguments = static_arguments(thread, from, &bootstrap);
+    Object *name = arguments ? string_of_symbol(thread, pool_member_name(&from->pool, index)) : NULL;
+    if (!name)
+        return NULL;
+    Object *specifier[] = {ref_decode(*method), name, type, arguments, appendix_box};
+    Object *result = jdk_run_bootstrap(thread, from, index, specifier);
+    if (thread->exception && !class_is_subtype(class_of(thread->exception), vm->known.error_class))
+        throw_wrapped(thread, JAVA_LANG(BootstrapMethodError), "bootstrap method initialization exception");
+    return result;
+}
+
+/* ---- Resolution ---- */
+
+static Object *compute_constant(Thread *thread, Class *from, int index)
+{
+    switch (from->pool.tags[index]) {
+    case CONSTANT_MethodType: return method_type_of(thread, from, pool_symbol(&from->pool, index));
+    case CONSTANT_MethodHandle: return method_handle_of(thread, from, index);
+    default: return bootstrap_run(thread, from, index, NULL);
+    }
+}
+
+Handle resolve_dynamic_constant(Thread *thread, Class *from, int index)
+{
+    ConstantPool *pool = &from->pool;
+    Handle handle = pool_resolved(pool, index);
+    if (handle)
+        return handle;
+    /* A constant may be its own static argument. */
+    if (!native_stack_check(thread) || !resolution_check_failure(thread, from, index, 0))
+        return NULL;
+    Object *value = compute_constant(thread, from, index);
+    if (thread->exception) {
+        handle = pool_resolved(pool, index);
+        if (handle)
+            thread->exception = NULL;
+        else
+            resolution_record_failure(thread, from, index, 0);
+        return handle;
+    }
+    if (!resolution_check_failure(thread, from, index, 0))
+        return NULL;
+    MetaWord unresolved = 0;
+    atomic_compare_exchange_strong(&pool->entries[index].resolved, &unresolved,
+                                   meta_encode(loader_new_handle(from->keeper, value)));
+    return pool_resolved(pool, index);
+}

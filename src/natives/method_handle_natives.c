@@ -1,0 +1,282 @@
+/* method_handle_natives.c: java.lang.invoke.MethodHandleNatives.
+ *
+ * A MemberName is the class library's handle on a Field or a Method. The VM keeps the pointer in a
+ * field that it adds, vmtarget. The field clazz is the member's class or a subclass of it, and so
+ * keeps the member loaded. */
+#include "builtin.h"
+#include "reflection.h"
+
+#include "cjvm/interpreter/invoke.h"
+#include "cjvm/metaspace.h"
+
+/* MemberName.flags, above the modifiers. */
+enum {
+    IS_METHOD = 1 << 16,
+    IS_CONSTRUCTOR = 1 << 17,
+    IS_FIELD = 1 << 18,
+    IS_CALLER_SENSITIVE = 1 << 20,
+    IS_TRUSTED_FINAL = 1 << 21,
+    IS_HIDDEN = 1 << 22,
+    KIND_SHIFT = 24,
+};
+
+enum { LOOKUP_UNCONDITIONAL = 0x20, LOOKUP_TRUSTED = -1 };
+
+#define MEMBER_FLAGS(member) FIELD_AT(int32_t, member, FIELD(MEMBER_NAME, "flags"))
+#define MEMBER_TARGET(member) FIELD_AT(void *, member, FIELD(MEMBER_NAME, "vmtarget"))
+
+static ReferenceKind kind_of(const Object *member)
+{
+    return (ReferenceKind)(MEMBER_FLAGS(member) >> KIND_SHIFT & 15);
+}
+
+static void set_target(Object *member, void *target, const Class *cls, int flags, ReferenceKind kind)
+{
+    MEMBER_TARGET(member) = target;
+    MEMBER_FLAGS(member) = flags | (int)kind << KIND_SHIFT;
+    field_store_ref(member, FIELD(MEMBER_NAME, "clazz"), class_mirror(cls));
+}
+
+static void set_field(Object *member, Field *field, bool is_setter)
+{
+    int flags = (field->flags & FIELD_MODIFIERS) | IS_FIELD;
+    if (field_is_trusted_final(field))
+        flags |= IS_TRUSTED_FINAL;
+    if (field->flags & ACC_STATIC)
+        set_target(member, field, field->owner, flags, is_setter ? REF_putStatic : REF_getStatic);
+    else
+        set_target(member, field, field->owner, flags, is_setter ? REF_putField : REF_getField);
+}
+
+/* The cheapest kind of call that reaches a method which was found in `cls`. */
+static ReferenceKind kind_of_call(const Method *method, const Class *cls)
+{
+    if (method->flags & ACC_STATIC)
+        return REF_invokeStatic;
+    if (method->name == vm->init_name || method->flags & (ACC_PRIVATE | ACC_FINAL) ||
+        method->owner->flags & ACC_FINAL)
+        return REF_invokeSpecial;
+    return class_is_interface(cls) && class_is_interface(method->owner) ? REF_invokeInterface
+                                                                        : REF_invokeVirtual;
+}
+
+static void set_method(Object *member, Method *method, const Class *cls, ReferenceKind kind)
+{
+    int flags =
+        (method->flags & METHOD_MODIFIERS) | (method->name == vm->init_name ? IS_CONSTRUCTOR : IS_METHOD);
+    if (method->traits & TRAIT_CALLER_SENSITIVE)
+        flags |= IS_CALLER_SENSITIVE;
+    if (method->traits & TRAIT_HIDDEN)
+        flags |= IS_HIDDEN;
+    /* A virtual call names a class, even if that only inherits the method from an interface. */
+    bool inherited = kind == REF_invokeVirtual && class_is_interface(method->owner);
+    set_target(member, method, inherited ? cls : method->owner, flags, kind);
+}
+
+void member_name_set_method(Object *member_name, Method *method)
+{
+    set_method(member_name, method, method->owner, kind_of_call(method, method->owner));
+}
+
+Method *member_name_method(const Object *member_name)
+{
+    return MEMBER_TARGET(member_name);
+}
+
+/* init(MemberName, Object): from a reflected member. The library itself sees to polymorphic methods. */
+static Value init(Thread *thread, Slot *args)
+{
+    Object *member = arg_object(args, 0), *reflected = arg_object(args, 1);
+    if (class_of(reflected)->name == SYMBOL("java/lang/reflect/Field")) {
+        set_field(member, field_of_reflected(reflected), false);
+    } else {
+        Method *method = method_of_reflected(reflected);
+        if (!(method->traits & TRAIT_POLYMORPHIC))
+            member_name_set_method(member, method);
+    }
+    return VOID_VALUE;
+}
+
+/* expand(MemberName): fills in what is null. The library parses a type that is given as a descriptor. */
+static Value expand(Thread *thread, Slot *args)
+{
+    const void *target = MEMBER_TARGET(arg_object(args, 0));
+    if (!target)
+        return THROW(thread, InternalError, "nothing to expand"), VOID_VALUE;
+    bool is_field = MEMBER_FLAGS(arg_object(args, 0)) & IS_FIELD;
+    const Field *field = target;
+    const Method *method = target;
+
+    uint32_t offset = FIELD(MEMBER_NAME, "clazz");
+    if (!field_load_ref(arg_object(args, 0), offset))
+        field_store_ref(arg_object(args, 0), offset, class_mirror(is_field ? field->owner : method->owner));
+    const uint32_t offsets[] = {FIELD(MEMBER_NAME, "name"), FIELD(MEMBER_NAME, "type")};
+    const Symbol *texts[] = {is_field ? field->name : method->name,
+                             is_field ? field->descriptor : method->descriptor};
+    for (size_t i = 0; i < COUNT_OF(offsets) && !thread->exception; i++) {
+        if (!field_load_ref(arg_object(args, 0), offsets[i])) {
+            Object *text = string_of_symbol(thread, texts[i]);
+            field_store_ref(arg_object(args, 0), offsets[i], text);
+        }
+    }
+    return VOID_VALUE;
+}
+
+static void append_type(Buffer *out, const Object *mirror)
+{
+    const Class *cls = class_of_mirror(mirror);
+    if (!class_is_array(cls))
+        buffer_append(out, &cls->type, 1);
+    if (!class_is_primitive(cls))
+        buffer_append(out, cls->name->text, cls->name->length);
+    if (cls->type == 'L')
+        buffer_append(out, ";", 1);
+}
+
+/* The descriptor of a MemberName's type, which is a Class, a MethodType or already a descriptor. */
+static const Symbol *descriptor_of(const Object *type)
+{
+    if (class_of(type) == vm->known.string_class)
+        return symbol_of_string(type);
+    AUTO_BUFFER text = {0};
+    if (class_of(type) == vm->known.class_class) {
+        append_type(&text, type);
+    } else {
+        const Object *parameters = field_load_ref(type, FIELD("java/lang/invoke/MethodType", "ptypes"));
+        buffer_append(&text, "(", 1);
+        for (int32_t i = 0; i < array_length(parameters); i++)
+            append_type(&text, array_load_ref(parameters, i));
+        buffer_append(&text, ")", 1);
+        append_type(&text, field_load_ref(type, FIELD("java/lang/invoke/MethodType", "rtype")));
+    }
+    return symbol_intern(text.data, text.size);
+}
+
+/* What an unresolved MemberName asks for. */
+typedef struct Request {
+    Class *from, *cls;
+    const Symbol *name, *descriptor;
+    ReferenceKind kind;
+    bool speculative;   /* A miss is usual, and need not be explained. */
+    bool unconditional; /* The public lookup, whose class has no say in which types are meant. */
+} Request;
+
+static bool resolve_field(Thread *thread, const Slot *args, Request *request)
+{
+    const Field *found = class_find_field(request->cls, request->name, request->descriptor);
+    if (found && request->unconditional && found->flags & ACC_PUBLIC)
+        request->from = NULL;
+    Field *field = resolve_field_in(thread, request->from, request->cls, request->name, request->descriptor);
+    if (field)
+        set_field(arg_object(args, 0), field, request->kind >= REF_putField);
+    return field;
+}
+
+static bool resolve_method(Thread *thread, const Slot *args, Request *request)
+{
+    Class *cls = request->cls;
+    const Method *found = class_find_method(cls, request->name, request->descriptor);
+    if (!found && request->speculative && cls->name != SYMBOL("java/lang/invoke/MethodHandle"))
+        return false;
+    if (found && request->unconditional && found->flags & ACC_PUBLIC)
+        request->from = NULL;
+    ReferenceKind kind = request->kind;
+    Method *method =
+        resolve_method_of_kind(thread, request->from, kind, cls, request->name, request->descriptor);
+    if (!method || (method->traits & TRAIT_POLYMORPHIC && method->flags & ACC_PUBLIC))
+        return false;
+    set_method(arg_object(args, 0), method, cls,
+               kind == REF_invokeSpecial ? kind : kind_of_call(method, cls));
+    return true;
+}
+
+/* resolve(MemberName, Class caller, int lookupMode, boolean speculative) */
+static Value resolve(Thread *thread, Slot *args)
+{
+    const Object *member = arg_object(args, 0);
+    if (MEMBER_TARGET(member))
+        return OBJECT_VALUE(arg_object(args, 0));
+    const Object *mirror = field_load_ref(member, FIELD(MEMBER_NAME, "clazz"));
+    const Object *name = field_load_ref(member, FIELD(MEMBER_NAME, "name"));
+    const Object *type = field_load_ref(member, FIELD(MEMBER_NAME, "type"));
+    if (!mirror || !name || !type)
+        return THROW(thread, IllegalArgumentException, "nothing to resolve"), VOID_VALUE;
+    Request request = {
+        .from = args[1] ? arg_class(args, 1) : NULL,
+        .cls = class_of_mirror(mirror),
+        .name = symbol_of_string(name),
+        .descriptor = descriptor_of(type),
+        .kind = kind_of(member),
+        .speculative = arg_int(args, 3),
+        .unconditional = arg_int(args, 2) != LOOKUP_TRUSTED && arg_int(args, 2) & LOOKUP_UNCONDITIONAL,
+    };
+    if (class_is_array(request.cls))
+        request.cls = vm->known.object_class;
+    bool is_field = reference_is_to_field(request.kind);
+    if (!class_is_primitive(request.cls) && request.name != vm->clinit_name &&
+        class_link(thread, request.cls) &&
+        (is_field ? resolve_field(thread, args, &request) : resolve_method(thread, args, &request)))
+        return OBJECT_VALUE(arg_object(args, 0));
+
+    if (request.speculative)
+        thread->exception = NULL;
+    else if (!thread->exception && is_field)
+        THROW(thread, NoSuchFieldError, "field resolution failed");
+    else if (!thread->exception)
+        THROW(thread, NoSuchMethodError, "method resolution failed");
+    return VOID_VALUE;
+}
+
+static Value field_offset(Thread *thread, Slot *args)
+{
+    const Field *field = MEMBER_TARGET(arg_object(args, 0));
+    return LONG_VALUE(field->offset);
+}
+
+static Value static_field_base(Thread *thread, Slot *args)
+{
+    const Field *field = MEMBER_TARGET(arg_object(args, 0));
+    return OBJECT_VALUE(class_mirror(field->owner));
+}
+
+/* For the library's assertions: an index, which is negative for a direct call, and the target. */
+static Value get_member_vm_info(Thread *thread, Slot *args)
+{
+    ReferenceKind kind = kind_of(arg_object(args, 0));
+    bool is_field = reference_is_to_field(kind);
+    int64_t index = kind == REF_invokeVirtual || kind == REF_invokeInterface ? 0 : -1;
+    Object *boxed = value_box(thread, 'J', is_field ? field_offset(thread, args) : LONG_VALUE(index));
+    ROOT(thread, boxed);
+    Object *info = boxed ? array_new(thread, vm->known.object_array, 2) : NULL;
+    if (info) {
+        array_store_ref(info, 0, boxed);
+        array_store_ref(info, 1, is_field ? static_field_base(thread, args).l : arg_object(args, 0));
+    }
+    return OBJECT_VALUE(info);
+}
+
+/* A linked site reads the target at every call, so nothing more depends on it. */
+static Value set_call_site_target(Thread *thread, Slot *args)
+{
+    field_store_ref(arg_object(args, 0), FIELD("java/lang/invoke/CallSite", "target"), arg_object(args, 1));
+    atomic_thread_fence(memory_order_seq_cst);
+    return VOID_VALUE;
+}
+
+static const Builtin methods[] = {
+    {"registerNatives", NULL, NULL},
+    {"getNamedCon", NULL, NULL},
+    {"clearCallSiteContext", NULL, NULL},
+    {"init", NULL, init},
+    {"expand", NULL, expand},
+    {"resolve", NULL, resolve},
+    {"objectFieldOffset", NULL, field_offset},
+    {"staticFieldOffset", NULL, field_offset},
+    {"staticFieldBase", NULL, static_field_base},
+    {"getMemberVMInfo", NULL, get_member_vm_info},
+    {"setCallSiteTargetNormal", NULL, set_call_site_target},
+    {"setCallSiteTargetVolatile", NULL, set_call_site_target},
+    {0},
+};
+
+const BuiltinClass method_handle_natives_builtins[] = {{METHOD_HANDLE_NATIVES, methods}, {0}};
