@@ -28,17 +28,28 @@ void thread_adopt_object(Thread *thread, Object *object, bool daemon);
 Thread *thread_of_object(const Object *object);
 /* At a safepoint: makes `target` throw at its next poll. */
 void thread_throw_later(Thread *target, Object *exception);
+/* At a safepoint: makes `target` wait at its next poll, or go on. */
+void thread_set_suspended(Thread *target, bool suspended);
+char *thread_name(const Thread *thread); /* In malloc memory. */
+bool thread_was_started_by_java(const Thread *thread);
+Object *threads_system_group(void);
+int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
+/* Prints every thread's stack and any deadlocks, as SIGQUIT asks. */
+void threads_print_dump(Thread *thread);
 
-/* Hooks run once, the newest first, when the program ends: in thread_halt, or when DestroyJavaVM asks. */
-void halt_hook_add(void (*hook)(Thread *thread));
-void halt_hooks_run(Thread *thread);
-/* Runs the hooks, stops the other threads and ends the process, through `halt_exit` if that is set. */
+/* Stops the other threads, tells the listeners and ends the process, through `halt_exit` if that is set. */
 _Noreturn void thread_halt(Thread *thread, int status);
 extern INTERNAL void (*halt_exit)(int status);
 
 /* ---- Blocking. Timeouts are in nanoseconds. ---- */
 
 #define FOREVER INT64_MAX
+
+/* The longest timeouts are cut to 292 years, and still count as timed. */
+static inline int64_t timeout_of_millis(int64_t millis)
+{
+    return MIN(millis, FOREVER / 1000000) * 1000000;
+}
 
 bool thread_sleep(Thread *thread, int64_t timeout);
 void thread_park(Thread *thread, int64_t timeout);
@@ -135,7 +146,23 @@ StackWalk stack_walk_start(const Thread *thread);
 StackWalk stack_walk_frames(const Frame *top, const Frame *bottom, const Instruction *pc);
 void stack_walk_next(StackWalk *walk);
 
+/* The local variables of the activation that a walk has reached. */
+static inline const Slot *stack_walk_locals(const StackWalk *walk)
+{
+    return walk->frame->locals + (walk->scope ? walk->frame->code->scopes[walk->scope].base : 0);
+}
+
 /* Visits the reference slots and the loaders of a run of frames. */
 void frames_visit_roots(const Frame *top, const Frame *bottom, const Instruction *pc, RootVisitor *visitor);
+
+/* ---- Backtraces: the frames of a walk, as a compact object that keeps their classes loaded ---- */
+
+Object *backtrace_capture(Thread *thread, StackWalk walk, int limit, bool with_hidden);
+int backtrace_limit(void); /* -XX:MaxJavaStackTraceDepth */
+int backtrace_depth(const Object *backtrace);
+Method *backtrace_frame(const Object *backtrace, int index, int *bci); /* The newest is 0. */
+Object *throwable_backtrace(const Object *throwable);                  /* Or NULL. */
+/* Appends a line as a thread dump has it. */
+void frame_print(Buffer *out, const Method *method, int bci);
 
 #endif

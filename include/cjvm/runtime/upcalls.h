@@ -66,8 +66,6 @@ void safepoint_end(Thread *thread);
 /* At a safepoint: the list of threads, and all the roots in their stacks and structs. */
 Thread *threads_first(void);
 void threads_visit_roots(RootVisitor *visitor);
-/* Weak roots: the visitor updates the cell of each inflated monitor, or clears it if its object died. */
-void monitors_sweep(RootVisitor *visitor);
 
 /* ---- interpreter/ ---- */
 
@@ -117,5 +115,7 @@ bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_m
 /* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
  * bootstrap method, the name, the type, the static arguments and, for a call site, a box for the appendix. */
 Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
+/* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
+void jdk_thread_forget_scoped_values(Thread *thread);
 
 #endif

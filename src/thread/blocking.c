@@ -1,0 +1,72 @@
+/* blocking.c: sleeping, parking and interrupts. */
+#include "cjvm/metaspace.h"
+#include "life.h"
+
+bool thread_await(Thread *thread, Permit *permit, int64_t deadline)
+{
+    thread_block(thread);
+    bool taken = permit_take(permit, deadline);
+    thread_unblock(thread);
+    return taken;
+}
+
+/* A virtual thread that blocks its carrier passes its interrupts on to it, so the carrier's flag serves. */
+static _Atomic bool *interrupted_flag(const Thread *thread)
+{
+    return &FIELD_AT(_Atomic bool, thread->object, FIELD("java/lang/Thread", "interrupted"));
+}
+
+bool thread_is_disturbed(const Thread *thread)
+{
+    return (thread->poll & POLL_THROW) || (thread->object && *interrupted_flag(thread));
+}
+
+bool thread_check_interrupt(Thread *thread, const char *message)
+{
+    if (!thread_is_disturbed(thread))
+        return true;
+    if (thread->poll & POLL_THROW) {
+        safepoint_poll(thread);
+        return false;
+    }
+    *interrupted_flag(thread) = false;
+    return THROW(thread, InterruptedException, message ? "%s" : NULL, message);
+}
+
+bool thread_sleep(Thread *thread, int64_t timeout)
+{
+    int64_t deadline = deadline_after(timeout);
+    thread->life->waited_count++;
+    thread_set_status(thread, STATUS_SLEEPING);
+    while (!thread_is_disturbed(thread) && thread_await(thread, &thread->life->nudge, deadline))
+        continue;
+    thread_set_status(thread, STATUS_RUNNABLE);
+    return thread_check_interrupt(thread, "sleep interrupted");
+}
+
+void thread_park(Thread *thread, int64_t timeout)
+{
+    ThreadLife *life = thread->life;
+    if (permit_try_take(&life->park) || timeout <= 0 || thread_is_disturbed(thread))
+        return;
+    life->waited_count++;
+    thread_set_status(thread, timeout == FOREVER ? STATUS_PARKED : STATUS_TIMED_PARKED);
+    thread_await(thread, &life->park, deadline_after(timeout));
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+void thread_unpark(const Object *object)
+{
+    ThreadLife *life = life_of_object(object);
+    if (life)
+        permit_give(&life->park);
+}
+
+void thread_interrupt(const Object *object)
+{
+    ThreadLife *life = life_of_object(object);
+    if (life) {
+        permit_give(&life->nudge);
+        permit_give(&life->park);
+    }
+}

@@ -1,0 +1,66 @@
+/* futex.c: futexes, the process-wide fence, and permits. */
+#include "futex.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOS_PER_SECOND = 1000000000 };
+
+int64_t deadline_after(int64_t timeout)
+{
+    int64_t deadline;
+    return timeout == FOREVER || __builtin_add_overflow(os_nanos(), timeout, &deadline) ? FOREVER : deadline;
+}
+
+bool futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline)
+{
+    struct timespec end = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
+    long result = syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected,
+                          deadline == FOREVER ? NULL : &end, NULL, FUTEX_BITSET_MATCH_ANY);
+    return result == 0 || errno != ETIMEDOUT;
+}
+
+void futex_wake_all(_Atomic uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+/* Registering is instant while the process has one thread, and takes milliseconds afterwards. */
+__attribute__((constructor)) static void register_for_fences(void)
+{
+    syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+}
+
+void fence_all_threads(void)
+{
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+        fatal("threads need the membarrier system call of Linux 4.14 or later: %s", strerror(errno));
+}
+
+enum { PERMIT_ABSENT, PERMIT_GIVEN, PERMIT_AWAITED };
+
+void permit_give(Permit *permit)
+{
+    if (atomic_exchange(&permit->state, PERMIT_GIVEN) == PERMIT_AWAITED)
+        futex_wake_all(&permit->state);
+}
+
+bool permit_try_take(Permit *permit)
+{
+    return permit->state != PERMIT_ABSENT && atomic_exchange(&permit->state, PERMIT_ABSENT) == PERMIT_GIVEN;
+}
+
+bool permit_take(Permit *permit, int64_t deadline)
+{
+    uint32_t absent = PERMIT_ABSENT;
+    if (atomic_compare_exchange_strong(&permit->state, &absent, PERMIT_AWAITED)) {
+        while (permit->state == PERMIT_AWAITED && futex_wait(&permit->state, PERMIT_AWAITED, deadline))
+            continue;
+    }
+    return permit_try_take(permit);
+}

@@ -1,0 +1,38 @@
+/* futex.h: the kernel's help with waiting, on which safepoints, monitors and parking are built. */
+#ifndef CJVM_THREAD_FUTEX_H
+#define CJVM_THREAD_FUTEX_H
+
+#include "cjvm/thread.h"
+
+/* The os_nanos time at which a timeout ends, or FOREVER. */
+int64_t deadline_after(int64_t timeout);
+
+/* Sleeps if *word is still `expected`, until woken or the deadline. It may wake early, and returns false
+ * only if the deadline has passed. */
+bool futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline);
+void futex_wake_all(_Atomic uint32_t *word);
+
+/* Acts as if every running thread executed a full fence. A rare operation calls this so that a frequent
+ * one, which stores to one place and then loads from another, can do without a fence of its own. */
+void fence_all_threads(void);
+
+static inline void spin_pause(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+/* A flag that anyone, even a signal handler, may give, and that one thread waits for and takes. */
+typedef struct Permit {
+    _Atomic uint32_t state;
+} Permit;
+
+void permit_give(Permit *permit);
+bool permit_try_take(Permit *permit);
+/* False if the deadline passed without a permit. */
+bool permit_take(Permit *permit, int64_t deadline);
+
+#endif

@@ -1,0 +1,102 @@
+/* life.h: what the files of thread/ share. */
+#ifndef CJVM_THREAD_LIFE_H
+#define CJVM_THREAD_LIFE_H
+
+#include "futex.h"
+
+/* The part of a thread that other threads reach through Thread.eetop. It is reused but never freed, so
+ * they need no lock: at worst they give a permit to a later thread, which wakes and goes back to sleep. */
+typedef struct ThreadLife {
+    Permit park;  /* LockSupport's. */
+    Permit nudge; /* Something has changed for a thread that sleeps, waits or is blocked. */
+    Thread *thread;
+    struct ThreadLife *next_spare;
+    Thread *previous; /* In the list of all threads. */
+
+    size_t stack_size;
+    pthread_t pthread;
+    int system_id;
+    bool started_by_java;
+    bool keeps_vm_alive; /* It has a java.lang.Thread, and is no daemon. */
+    uint32_t safepoint_nesting, throw_nesting;
+    uint64_t hash_state;
+    Object *monitor;     /* The object that it is blocked on or waiting on. */
+    Object *thrown_next; /* See thread_throw_later. */
+    int64_t blocked_count, waited_count;
+} ThreadLife;
+
+/* The state that a snapshot keeps. */
+typedef struct ThreadState {
+    Handle system_group, main_group;
+    _Atomic uint64_t hash_streams; /* How many threads have begun a sequence of identity hashes. */
+    int64_t next_thread_id;
+    struct SpareErrors *spare_errors;
+} ThreadState;
+
+/* Thread.threadStatus, in JVMTI's bits. */
+typedef enum ThreadStatus {
+    STATUS_NEW = 0,
+    STATUS_TERMINATED = 0x2,
+    STATUS_RUNNABLE = 0x5,
+    STATUS_SLEEPING = 0xe1,
+    STATUS_WAITING = 0x191,
+    STATUS_TIMED_WAITING = 0x1a1,
+    STATUS_PARKED = 0x291,
+    STATUS_TIMED_PARKED = 0x2a1,
+    STATUS_BLOCKED = 0x401,
+} ThreadStatus;
+
+/* ---- thread.c ---- */
+
+/* A Thread with a frame stack, in no list and on no pthread. NULL without memory. */
+Thread *thread_new(size_t stack_size);
+/* Puts a new Thread on the calling pthread, whose stack has `native_size` bytes below the caller. */
+void thread_settle(Thread *thread, size_t native_size);
+/* Adds `added` to the list of threads. `thread` is the calling one, or NULL if it is not in the list. */
+void threads_add(Thread *thread, Thread *added);
+/* Takes `removed`, which may be the calling thread itself, off the list and frees it. */
+void threads_remove(Thread *thread, Thread *removed);
+/* Runs a function on a new, detached pthread. */
+bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument);
+
+/* ---- thread_object.c ---- */
+
+ThreadLife *life_of_object(const Object *object); /* NULL unless it is alive. */
+void thread_set_status(Thread *thread, ThreadStatus status);
+
+/* ---- safepoint.c ---- */
+
+/* As thread_leave_vm and thread_enter_vm, around a wait in the kernel. */
+void thread_block(Thread *thread);
+void thread_unblock(Thread *thread);
+/* Excludes safepoints and changes to the list of threads. `thread` is as for threads_add. */
+void world_lock(Thread *thread);
+void world_unlock(void);
+
+/* ---- blocking.c ---- */
+
+/* permit_take that lets collections run meanwhile. */
+bool thread_await(Thread *thread, Permit *permit, int64_t deadline);
+/* Whether it is interrupted or has been told to throw. Does not collect. */
+bool thread_is_disturbed(const Thread *thread);
+/* False if so, with the exception that follows from it. */
+bool thread_check_interrupt(Thread *thread, const char *message);
+
+/* ---- monitor.c, monitor_table.c and identity_hash.c ---- */
+
+void monitors_exit_all(Thread *thread);
+void monitors_visit_roots(RootVisitor *visitor);
+uint64_t identity_hash_new_stream(void);
+
+/* ---- backtrace.c ---- */
+
+/* An empty backtrace with room for `capacity` frames of any classes, and a way to fill it that does not
+ * allocate. */
+Object *backtrace_new_spare(Thread *thread, int capacity);
+void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare);
+
+/* ---- crash.c ---- */
+
+void crash_handlers_install(void);
+
+#endif

@@ -1,0 +1,282 @@
+/* monitor.c: synchronized, wait and notify (JLS 17.1, 17.2), beyond the fast paths of thin_lock.h.
+ *
+ * A thread that cannot get a lock spins for a while, then sets MARK_QUEUED and sleeps in the object's
+ * entry queue. The owner clears both bits as it leaves, and wakes one sleeper if MARK_QUEUED was set.
+ * That thread competes with any newcomers. It sets MARK_QUEUED again whether it wins or goes back to
+ * sleep, so the rest of the queue is not forgotten, and no second thread is woken meanwhile.
+ *
+ * The fast exit is a plain store, which could wipe out MARK_QUEUED. So the first thread ever to block on
+ * an object sets MARK_CONTENDED and calls fence_all_threads. After that, either it sees the owner's store,
+ * or the owner sees MARK_CONTENDED after its store and looks in the queue. All later exits are atomic. */
+#include "monitor_table.h"
+
+enum { FIRST_LOCK_CAPACITY = 16, LONGEST_BACKOFF = 256 };
+
+/* ---- The lock bits ---- */
+
+static bool try_lock(Object *object, uint8_t bits)
+{
+    uint8_t state = atomic_load_explicit(lock_byte(object), memory_order_relaxed);
+    return !(state & MARK_LOCKED) && atomic_compare_exchange_strong(lock_byte(object), &state, state | bits);
+}
+
+/* Looks ever more rarely, so that a busy owner keeps the object in its cache. */
+static bool spin_for_lock(const Thread *thread, Object *object, uint8_t bits)
+{
+    for (int backoff = 4; backoff <= LONGEST_BACKOFF && !thread->poll; backoff *= 2) {
+        if (try_lock(object, bits))
+            return true;
+        for (int i = 0; i < backoff; i++)
+            spin_pause();
+    }
+    return false;
+}
+
+/* Either locks the object after all, or puts the waiter in its entry queue and returns false. */
+static bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
+{
+    Monitor *monitor = monitor_open(thread, object);
+    if (!lock_is_contended(object)) {
+        object->mark |= MARK_CONTENDED;
+        fence_all_threads();
+    }
+    bool locked = !(atomic_fetch_or(lock_byte(object), MARK_LOCKED | MARK_QUEUED) & MARK_LOCKED);
+    if (!locked) {
+        (waiter->state == WAITER_WOKEN ? queue_add_first : queue_add_last)(&monitor->entry_queue, waiter);
+        waiter->state = WAITER_ENTERING;
+    }
+    monitor_close(monitor);
+    return locked;
+}
+
+static void await_turn(Thread *thread, const Waiter *waiter)
+{
+    while (waiter->state != WAITER_WOKEN)
+        thread_await(thread, &thread->life->nudge, FOREVER);
+}
+
+/* Locks life->monitor, however long that takes. The waiter is in no queue. */
+static void lock_contended(Thread *thread, Waiter *waiter)
+{
+    ThreadLife *life = thread->life;
+    for (bool counted = waiter->state == WAITER_WOKEN;; counted = true) {
+        uint8_t bits = waiter->state == WAITER_WOKEN ? MARK_LOCKED | MARK_QUEUED : MARK_LOCKED;
+        if (spin_for_lock(thread, life->monitor, bits) || lock_or_enqueue(thread, life->monitor, waiter))
+            break;
+        life->blocked_count += !counted;
+        thread_set_status(thread, STATUS_BLOCKED);
+        await_turn(thread, waiter);
+    }
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+/* Returns the object, which may have moved. */
+static Object *lock(Thread *thread, Object *object)
+{
+    if (try_lock(object, MARK_LOCKED))
+        return object;
+    ThreadLife *life = thread->life;
+    life->monitor = object;
+    lock_contended(thread, &(Waiter){.life = life});
+    object = life->monitor;
+    life->monitor = NULL;
+    return object;
+}
+
+static void wake_successor(Thread *thread, Object *object)
+{
+    Monitor *monitor = monitor_open(thread, object);
+    Waiter *waiter = monitor->entry_queue.first;
+    ThreadLife *life = waiter ? waiter->life : NULL;
+    if (waiter) {
+        queue_remove(&monitor->entry_queue, waiter);
+        waiter->state = WAITER_WOKEN; /* It is on its thread's stack, and may be gone after this. */
+    }
+    monitor_close(monitor);
+    if (life)
+        permit_give(&life->nudge);
+}
+
+static void unlock(Thread *thread, Object *object)
+{
+    if (atomic_fetch_and(lock_byte(object), (uint8_t)~MARK_LOCK_MASK) & MARK_QUEUED)
+        wake_successor(thread, object);
+}
+
+/* ---- Lock records ---- */
+
+/* The newest of the thread's records for an object, or NULL. */
+static LockRecord *find_record(const FrameStack *stack, const Object *object)
+{
+    Ref ref = ref_encode(object);
+    for (uint32_t i = stack->lock_count; i-- > 0;)
+        if (stack->locks[i].object == ref)
+            return &stack->locks[i];
+    return NULL;
+}
+
+bool monitor_is_held(const Thread *thread, const Object *object)
+{
+    return (*lock_byte((Object *)object) & MARK_LOCKED) && find_record(&thread->frames, object);
+}
+
+/* The records are in order of depth, so those of the top frame come last. */
+static void insert_record(FrameStack *stack, LockRecord record)
+{
+    if (stack->lock_count == stack->lock_capacity) {
+        stack->lock_capacity = MAX(FIRST_LOCK_CAPACITY, 2 * stack->lock_capacity);
+        stack->locks = checked_realloc(stack->locks, stack->lock_capacity * sizeof record);
+    }
+    uint32_t at = stack->lock_count++;
+    for (; at > 0 && stack->locks[at - 1].depth > record.depth; at--) {
+        LockRecord *later = &stack->locks[at];
+        *later = stack->locks[at - 1];
+        if (later->object == record.object && later->kind == LOCK_FIRST) {
+            later->kind = LOCK_NESTED;
+            record.kind = LOCK_FIRST;
+        }
+    }
+    stack->locks[at] = record;
+}
+
+static void enter_at_depth(Thread *thread, Object *object, uint32_t depth)
+{
+    LockKind kind = monitor_is_held(thread, object) ? LOCK_NESTED : LOCK_FIRST;
+    if (kind == LOCK_FIRST)
+        object = lock(thread, object);
+    insert_record(&thread->frames, (LockRecord){.object = ref_encode(object), .kind = kind, .depth = depth});
+}
+
+static void exit_record(Thread *thread, LockRecord *record)
+{
+    FrameStack *stack = &thread->frames;
+    LockRecord removed = *record;
+    for (const LockRecord *end = &stack->locks[--stack->lock_count]; record < end; record++) {
+        *record = record[1];
+        if (record->object == removed.object && removed.kind == LOCK_FIRST) {
+            record->kind = LOCK_FIRST;
+            removed.kind = LOCK_NESTED;
+        }
+    }
+    if (removed.kind == LOCK_FIRST)
+        unlock(thread, ref_decode(removed.object));
+    else if (removed.kind == LOCK_RELEASED)
+        wake_successor(thread, ref_decode(removed.object));
+}
+
+static bool refuse_stranger(Thread *thread)
+{
+    return THROW(thread, IllegalMonitorStateException, "current thread is not owner");
+}
+
+bool monitor_enter(Thread *thread, Object *object)
+{
+    enter_at_depth(thread, object, frame_depth(&thread->frames, thread->frames.top));
+    return true;
+}
+
+/* Locking is structured (JVMS 2.11.10): a frame can leave only what it has entered. */
+bool monitor_exit(Thread *thread, Object *object)
+{
+    LockRecord *record = find_record(&thread->frames, object);
+    if (!record || record->depth != frame_depth(&thread->frames, thread->frames.top))
+        return THROW(thread, IllegalMonitorStateException, NULL);
+    exit_record(thread, record);
+    return true;
+}
+
+bool monitor_enter_unscoped(Thread *thread, Object *object)
+{
+    enter_at_depth(thread, object, 0);
+    return true;
+}
+
+bool monitor_exit_unscoped(Thread *thread, Object *object)
+{
+    FrameStack *stack = &thread->frames;
+    for (uint32_t i = 0; i < stack->lock_count && stack->locks[i].depth == 0; i++) {
+        if (stack->locks[i].object == ref_encode(object)) {
+            exit_record(thread, &stack->locks[i]);
+            return true;
+        }
+    }
+    return refuse_stranger(thread);
+}
+
+void monitors_exit_all(Thread *thread)
+{
+    while (thread->frames.lock_count)
+        exit_record(thread, &thread->frames.locks[thread->frames.lock_count - 1]);
+}
+
+/* ---- Waiting ---- */
+
+/* The thread's lock records stay as they are, which is how it gets all its entries back afterwards. */
+static void join_wait_set(Thread *thread, Object *object, Waiter *waiter)
+{
+    Monitor *monitor = monitor_open(thread, object);
+    object->mark |= MARK_CONTENDED; /* No fast exit is under way, since this thread is the owner. */
+    waiter->state = WAITER_WAITING;
+    queue_add_last(&monitor->wait_set, waiter);
+    monitor_close(monitor);
+    unlock(thread, object);
+}
+
+/* False if a notification came first. */
+static bool leave_wait_set(Thread *thread, Object *object, Waiter *waiter)
+{
+    if (waiter->state != WAITER_WAITING)
+        return false;
+    Monitor *monitor = monitor_open(thread, object);
+    bool waiting = waiter->state == WAITER_WAITING;
+    if (waiting)
+        queue_remove(&monitor->wait_set, waiter);
+    monitor_close(monitor);
+    return waiting;
+}
+
+bool monitor_wait(Thread *thread, Object *object, int64_t timeout)
+{
+    if (!monitor_is_held(thread, object))
+        return refuse_stranger(thread);
+    if (!thread_check_interrupt(thread, NULL))
+        return false;
+    ThreadLife *life = thread->life;
+    int64_t deadline = deadline_after(timeout);
+    Waiter waiter = {.life = life};
+    life->monitor = object;
+    life->waited_count++;
+    thread_set_status(thread, timeout == FOREVER ? STATUS_WAITING : STATUS_TIMED_WAITING);
+    join_wait_set(thread, object, &waiter);
+    while (waiter.state == WAITER_WAITING && !thread_is_disturbed(thread) &&
+           thread_await(thread, &life->nudge, deadline))
+        continue;
+    bool notified = !leave_wait_set(thread, life->monitor, &waiter);
+    if (notified)
+        await_turn(thread, &waiter);
+    lock_contended(thread, &waiter);
+    life->monitor = NULL;
+    /* A thread that has used up a notification must not throw (JLS 17.2.4). */
+    return notified || thread_check_interrupt(thread, NULL);
+}
+
+/* A notified thread could not get the lock yet, so it moves to the entry queue without waking. */
+bool monitor_notify(Thread *thread, Object *object, bool all)
+{
+    if (!monitor_is_held(thread, object))
+        return refuse_stranger(thread);
+    if (!lock_is_contended(object))
+        return true;
+    Monitor *monitor = monitor_open(thread, object);
+    for (bool wanted = true; wanted && monitor->wait_set.first; wanted = all) {
+        Waiter *waiter = monitor->wait_set.first;
+        queue_remove(&monitor->wait_set, waiter);
+        queue_add_last(&monitor->entry_queue, waiter);
+        waiter->life->blocked_count++;
+        thread_set_status(waiter->life->thread, STATUS_BLOCKED);
+        waiter->state = WAITER_ENTERING;
+        *lock_byte(object) |= MARK_QUEUED;
+    }
+    monitor_close(monitor);
+    return true;
+}

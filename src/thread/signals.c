@@ -1,0 +1,108 @@
+/* signals.c: from a signal to the Java code that handles it.
+ *
+ * A C handler may do almost nothing, so it only counts the signal and wakes the dispatcher. That is a
+ * bare pthread, which costs the VM nothing until the first signal makes it attach. It cannot be started
+ * any later: pthread_create is unsafe in a handler, and every other thread may be stuck in a read. */
+#include "cjvm/runtime/options.h"
+#include "life.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#define DISPATCHER_STACK_SIZE (256 * KB)
+
+/* The handlers of Signal.handle0 that are not addresses. */
+enum { HANDLER_REFUSED = -1, HANDLER_DEFAULT, HANDLER_IGNORE, HANDLER_JAVA };
+
+static _Atomic uint32_t pending[NSIG];
+static Permit arrived;
+
+static void note_signal(int number)
+{
+    int saved = errno;
+    pending[number]++;
+    permit_give(&arrived);
+    errno = saved;
+}
+
+static void dispatch(Thread *thread, int number)
+{
+    if (number == SIGQUIT && !options.reduce_signals)
+        threads_print_dump(thread);
+    else
+        CALL(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", INT_VALUE(number));
+    exception_describe(thread);
+}
+
+static void *run_dispatcher(void *unused)
+{
+    permit_take(&arrived, FOREVER);
+    Thread *thread = thread_attach(DISPATCHER_STACK_SIZE);
+    if (!thread)
+        fatal("no memory for the thread that dispatches signals");
+    for (;; thread_await(thread, &arrived, FOREVER)) {
+        if (!thread->object &&
+            !thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
+            exception_describe(thread);
+        for (int number = 1; number < NSIG; number++)
+            for (; pending[number]; pending[number]--)
+                dispatch(thread, number);
+    }
+    return NULL;
+}
+
+static intptr_t install(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, former;
+    if (sigaction(number, &action, &former) != 0)
+        return HANDLER_REFUSED;
+    return former.sa_handler == note_signal ? HANDLER_JAVA : (intptr_t)former.sa_handler;
+}
+
+/* Unlike SIG_IGN, this is not passed on to the programs that Java starts. */
+static void disregard(int number)
+{
+}
+
+static void prepare_once(void)
+{
+    crash_handlers_install();
+    install(SIGPIPE, disregard);
+    install(SIGXFSZ, disregard);
+    if (!options.reduce_signals)
+        install(SIGQUIT, note_signal);
+}
+
+void signals_prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_once);
+}
+
+static void start_dispatcher(void)
+{
+    if (!pthread_spawn(thread_native_stack_size(DISPATCHER_STACK_SIZE), run_dispatcher, NULL))
+        fatal("cannot start the thread that dispatches signals");
+}
+
+static bool is_ignored(int number)
+{
+    struct sigaction present;
+    return sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
+}
+
+intptr_t signal_set_handler(int number, intptr_t handler)
+{
+    static pthread_once_t dispatcher_once = PTHREAD_ONCE_INIT;
+    signals_prepare();
+    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT)
+        return HANDLER_REFUSED;
+    bool shuts_down = number == SIGHUP || number == SIGINT || number == SIGTERM;
+    if (shuts_down && options.reduce_signals)
+        return HANDLER_REFUSED;
+    pthread_once(&dispatcher_once, start_dispatcher);
+    if (shuts_down && is_ignored(number))
+        return HANDLER_IGNORE; /* As under nohup. */
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Java holds a native handler as a long.
+    return install(number, handler == HANDLER_JAVA ? note_signal : (void (*)(int))handler);
+}

@@ -1,0 +1,239 @@
+/* thread_object.c: a java.lang.Thread from its start to its end, and the end of the program. */
+#include "cjvm/heap.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
+#include "cjvm/runtime/options.h"
+#include "life.h"
+
+#include <stdio.h>
+#include <sys/prctl.h>
+
+#define THREAD "java/lang/Thread"
+#define THREAD_GROUP "java/lang/ThreadGroup"
+
+void (*halt_exit)(int status);
+
+static _Atomic uint32_t non_daemons;
+
+static _Atomic(ThreadLife *) *eetop_of(const Object *object)
+{
+    return &FIELD_AT(_Atomic(ThreadLife *), object, FIELD(THREAD, "eetop"));
+}
+
+ThreadLife *life_of_object(const Object *object)
+{
+    return *eetop_of(object);
+}
+
+Thread *thread_of_object(const Object *object)
+{
+    ThreadLife *life = life_of_object(object);
+    return life ? life->thread : NULL;
+}
+
+void thread_set_status(Thread *thread, ThreadStatus status)
+{
+    if (thread->object)
+        __atomic_store_n(jdk_thread_fields(thread->object).status, status, __ATOMIC_RELEASE);
+}
+
+char *thread_name(const Thread *thread)
+{
+    Object *name = thread->object ? field_load_ref(thread->object, FIELD(THREAD, "name")) : NULL;
+    return name ? string_to_utf8(name) : checked_format("<no name>");
+}
+
+bool thread_was_started_by_java(const Thread *thread)
+{
+    return thread->life->started_by_java;
+}
+
+int64_t *threads_id_counter(void)
+{
+    return &vm->threads->next_thread_id;
+}
+
+Object *threads_system_group(void)
+{
+    return ref_decode(*vm->threads->system_group);
+}
+
+static void set_keeps_vm_alive(Thread *thread, bool keeps)
+{
+    if (keeps == thread->life->keeps_vm_alive)
+        return;
+    thread->life->keeps_vm_alive = keeps;
+    if (keeps)
+        non_daemons++;
+    else if (--non_daemons <= 1)
+        futex_wake_all(&non_daemons);
+}
+
+void threads_await_non_daemons(Thread *thread)
+{
+    thread_block(thread);
+    for (uint32_t count; (count = non_daemons) > thread->life->keeps_vm_alive;)
+        futex_wait(&non_daemons, count, FOREVER);
+    thread_unblock(thread);
+}
+
+/* ---- Beginning ---- */
+
+void thread_adopt_object(Thread *thread, Object *object, bool daemon)
+{
+    thread->object = thread->current = object;
+    *eetop_of(object) = thread->life;
+    *jdk_thread_fields(object).daemon = daemon;
+    thread_set_status(thread, STATUS_RUNNABLE);
+    set_keeps_vm_alive(thread, !daemon);
+}
+
+static void abandon_object(Thread *thread, ThreadStatus status)
+{
+    thread_set_status(thread, status);
+    *eetop_of(thread->object) = NULL;
+}
+
+/* The constructor asks for the current thread, so the object is that before it has been constructed. */
+static bool create_object(Thread *thread, const char *text, Object *group, bool daemon, bool is_main)
+{
+    ROOT(thread, group);
+    Object *name = string_from_utf8(thread, text);
+    ROOT(thread, name);
+    if (thread->exception || !class_initialize(thread, vm->known.thread_class))
+        return false;
+    thread->object = thread->current = object_new(thread, vm->known.thread_class);
+    if (!thread->object)
+        return false;
+    *eetop_of(thread->object) = thread->life;
+    if (!jdk_thread_construct(thread, group, name, is_main)) {
+        abandon_object(thread, STATUS_NEW);
+        thread->object = thread->current = NULL;
+        return false;
+    }
+    thread_adopt_object(thread, thread->object, daemon);
+    return true;
+}
+
+bool thread_create_object(Thread *thread, const char *name, Object *group, bool daemon)
+{
+    return create_object(thread, name, group ? group : ref_decode(*vm->threads->main_group), daemon, false);
+}
+
+static bool create_groups(Thread *thread)
+{
+    Object *group = CALL(thread, THREAD_GROUP, "<init>", "()V").l;
+    if (!group)
+        return false;
+    vm->threads->system_group = loader_new_handle(vm->boot_loader, group);
+    Object *name = string_from_utf8(thread, "main");
+    if (!name)
+        return false;
+    group = CALL(thread, THREAD_GROUP, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                 OBJECT_VALUE(threads_system_group()), OBJECT_VALUE(name))
+                .l;
+    if (group)
+        vm->threads->main_group = loader_new_handle(vm->boot_loader, group);
+    return group;
+}
+
+bool thread_create_main(Thread *thread)
+{
+    signals_prepare();
+    return create_groups(thread) &&
+           create_object(thread, "main", ref_decode(*vm->threads->main_group), false, true);
+}
+
+static void *run(void *argument)
+{
+    Thread *thread = argument;
+    thread_settle(thread, thread_native_stack_size(thread->life->stack_size));
+    thread_unblock(thread);
+    char *name = thread_name(thread);
+    prctl(PR_SET_NAME, name);
+    free(name);
+    CALL(thread, THREAD, "run", "()V", OBJECT_VALUE(thread->object));
+    thread_detach(thread);
+    return NULL;
+}
+
+static bool refuse_start(Thread *thread)
+{
+    return throw_out_of_memory(
+        thread, "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+bool thread_start(Thread *thread, Object *object)
+{
+    ROOT(thread, object);
+    if (life_of_object(object))
+        return THROW(thread, IllegalThreadStateException, NULL);
+    int64_t requested = *jdk_thread_fields(object).stack_size;
+    size_t stack_size = requested > 0 ? (size_t)requested : options.stack_size;
+    Thread *started = thread_new(stack_size);
+    if (!started)
+        return refuse_start(thread);
+    started->life->started_by_java = true;
+    threads_add(thread, started);
+    thread_adopt_object(started, object, *jdk_thread_fields(object).daemon);
+
+    thread_leave_vm(thread);
+    bool running = pthread_spawn(thread_native_stack_size(stack_size), run, started);
+    thread_enter_vm(thread);
+    if (running)
+        return true;
+    abandon_object(started, STATUS_NEW);
+    set_keeps_vm_alive(started, false);
+    threads_remove(thread, started);
+    return refuse_start(thread);
+}
+
+/* ---- Ending ---- */
+
+static void report_uncaught(Thread *thread)
+{
+    Object *exception = thread->exception;
+    thread->exception = NULL;
+    CALL(thread, THREAD, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
+         OBJECT_VALUE(thread->object), OBJECT_VALUE(exception));
+    if (!thread->exception)
+        return;
+    AUTO_FREE char *class_name = class_binary_name(class_of(thread->exception));
+    AUTO_FREE char *name = thread_name(thread);
+    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", class_name,
+            name);
+    thread->exception = NULL;
+}
+
+static void end_object(Thread *thread)
+{
+    if (thread->exception)
+        report_uncaught(thread);
+    CALL(thread, THREAD, "exit", "()V", OBJECT_VALUE(thread->object));
+    thread->exception = NULL;
+    /* Thread.join waits on the thread's own monitor. */
+    monitor_enter_unscoped(thread, thread->object);
+    abandon_object(thread, STATUS_TERMINATED);
+    monitor_notify(thread, thread->object, true);
+}
+
+void thread_detach(Thread *thread)
+{
+    monitors_exit_all(thread);
+    if (thread->object)
+        end_object(thread);
+    monitors_exit_all(thread);
+    thread->object = thread->current = NULL;
+    heap_retire_buffer(thread);
+    set_keeps_vm_alive(thread, false);
+    threads_remove(thread, thread);
+}
+
+void thread_halt(Thread *thread, int status)
+{
+    safepoint_begin(thread);
+    EMIT(EVENT_VM_EXITING, .thread = thread);
+    if (halt_exit)
+        halt_exit(status);
+    exit(status);
+}
