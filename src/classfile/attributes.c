@@ -401,6 +401,7 @@ static bool read_permitted_subclasses(Parser *parser, Holder *holder)
     if (parser->file->flags & ACC_FINAL)
         return refuse(parser, FORMAT_ERROR, "PermittedSubclasses attribute in final class file %s",
                       parser->name);
+    parser->file->traits |= TRAIT_SEALED;
     return read_class_list(parser, "Permitted subclass class_info_index", " has bad constant type");
 }
 

@@ -3,7 +3,7 @@
  * Each loader has a dictionary of the classes that it has defined or initiated, which is read without a
  * lock. On a miss one thread loads the class and the others wait: here for the bootstrap loader, on the
  * loader's own monitor for an ordinary one, and within loadClass for one that is parallel capable. */
-#include "loaders.h"
+#include "classes.h"
 
 pthread_mutex_t dictionary_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -17,11 +17,6 @@ static bool class_has_name(const void *cls, const void *name)
 Class *dictionary_find(const Loader *loader, const Symbol *name)
 {
     return table_find(&loader->dictionary, name->hash, class_has_name, name);
-}
-
-static const char *class_kind(const Class *cls)
-{
-    return class_is_interface(cls) ? "interface" : cls->flags & ACC_ABSTRACT ? "abstract class" : "class";
 }
 
 static bool throw_duplicate(Thread *thread, const Loader *loader, const Class *existing)

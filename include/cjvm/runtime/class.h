@@ -57,6 +57,7 @@ enum Trait {
     TRAIT_TRUSTED = 1 << 12,         /* Class: the JDK's own or the VM's, so it is not verified. */
     TRAIT_ACCESSOR = 1 << 13,        /* Class: made by reflection, and free of access control. */
     TRAIT_DEFAULT_METHODS = 1 << 14, /* Class: an interface with an instance method that has code. */
+    TRAIT_SEALED = 1 << 15,          /* Class. */
 };
 
 /* Bytes of a class file, in its own format. */

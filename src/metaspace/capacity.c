@@ -1,0 +1,41 @@
+/* capacity.c: how far metaspace may grow (-XX:MetaspaceSize, -XX:MaxMetaspaceSize).
+ *
+ * Only a full collection finds dead loaders, and a program can fill metaspace without ever filling the
+ * heap. So passing a mark starts a collection, and the mark then moves to twice what is left. */
+#include "classes.h"
+
+#include "cjvm/runtime/options.h"
+
+#define DEFAULT_FIRST_MARK (32 * MB)
+/* Arenas do not fail, so this much stays free for linking and translating what has been defined. */
+#define HEADROOM (512 * MB)
+
+static _Atomic size_t mark;
+
+static size_t first_mark(void)
+{
+    return options.metaspace_size ? options.metaspace_size : DEFAULT_FIRST_MARK;
+}
+
+static bool fits(size_t size, size_t limit)
+{
+    return arena_region_used() + size <= limit;
+}
+
+static void collect(Thread *thread, bool clear_soft_references)
+{
+    heap_collect_for_metaspace(thread, clear_soft_references);
+    mark = 2 * arena_region_used();
+}
+
+bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
+{
+    size_t limit = METASPACE_SIZE - HEADROOM;
+    if (options.max_metaspace_size)
+        limit = MIN(limit, options.max_metaspace_size);
+    if (!fits(size, limit) || (unloadable && !fits(size, MAX(mark, first_mark()))))
+        collect(thread, false);
+    if (!fits(size, limit))
+        collect(thread, true);
+    return fits(size, limit) || heap_report_exhaustion(thread, "Metaspace");
+}

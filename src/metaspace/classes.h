@@ -1,0 +1,118 @@
+/* classes.h: the steps from a parsed class file to a class in use, as the files that take them see them. */
+#ifndef CJVM_METASPACE_CLASSES_H
+#define CJVM_METASPACE_CLASSES_H
+
+#include "loaders.h"
+
+/* THROW for a check that also answers callers without a Thread, who want nothing thrown. */
+#define REFUSE(thread, name, ...) ((thread) && THROW(thread, name, __VA_ARGS__))
+
+/* ---- define.c ---- */
+
+/* Puts a finished class on its keeper's list. */
+void class_enlist(Class *cls);
+
+/* ---- layout.c ---- */
+
+typedef struct MirrorLayout {
+    uint32_t size, references;
+} MirrorLayout;
+
+int type_size_shift(char type);      /* log2 of the size of a field or an element. */
+void inject_fields(ClassFile *file); /* Into a class of the bootstrap loader. */
+/* Give the fields their offsets. */
+void lay_out_instance(Class *cls);
+MirrorLayout lay_out_statics(Class *cls);
+void list_reference_offsets(Class *cls);
+
+/* ---- supertypes.c ---- */
+
+/* Whether a class that is being defined may have the supertypes that it names. */
+bool check_supertypes(Thread *thread, const Class *cls);
+/* Fills in the depth, display and secondaries. An array class needs the array classes of all its
+ * component's supertypes. */
+void list_supertypes(Class *cls);
+
+/* ---- vtable.c ---- */
+
+/* Sets each vtable_index and the vtable_count, and returns the table in malloc memory. */
+Method **vtable_plan(Thread *thread, Class *cls);
+
+/* ---- mirrors.c ---- */
+
+/* A mirror of no class yet. It comes before its class, so that nothing collects while a class is half
+ * made, and a full heap wastes no metaspace. */
+Object *mirror_allocate(Thread *thread, MirrorLayout layout);
+void mirror_attach(Class *cls, Object *mirror);
+
+static inline MirrorLayout mirror_without_statics(void)
+{
+    return (MirrorLayout){vm->offsets.mirror_statics, 0};
+}
+
+/* ---- capacity.c ---- */
+
+/* Collects if need be, so that about `size` more bytes of metaspace may be used. */
+bool metaspace_make_room(Thread *thread, size_t size, bool unloadable);
+
+/* ---- arrays.c ---- */
+
+Class *primitive_class_new(Thread *thread, char type, const char *name);
+
+/* ---- link.c ---- */
+
+/* Guards each class's state, linker and initializer. Any change of them is broadcast. */
+extern INTERNAL pthread_mutex_t class_state_lock;
+extern INTERNAL pthread_cond_t class_state_changed;
+
+/* ---- members.c ---- */
+
+/* Appends the Method * of each maximally specific superinterface method (JVMS 5.4.3.3). */
+void list_maximally_specific(const Class *cls, const Symbol *name, const Symbol *descriptor, Buffer *methods);
+/* The one among them that has code, if there is just one. `count` is how many have. */
+Method *only_default_method(const Buffer *methods, int *count);
+
+static inline Class *class_element(const Class *cls)
+{
+    while (cls->component)
+        cls = cls->component;
+    return (Class *)cls;
+}
+
+/* ---- access.c ---- */
+
+/* If it is the modules that refuse, `reason` gets a malloc'd message. */
+bool class_is_accessible(const Class *from, const Class *cls, char **reason);
+/* `named` is the class in the reference. Both throw an IllegalAccessError. */
+bool check_field_access(Thread *thread, Class *from, const Class *named, const Field *field);
+bool check_method_access(Thread *thread, Class *from, const Class *named, const Method *method);
+/* Whether an attribute that is a list of Class entries names `wanted`. */
+bool class_list_names(const Class *cls, Bytes list, const Class *wanted);
+
+/* ---- describe.c ---- */
+
+/* As method_source_name, but with the given class or with none. */
+char *describe_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+/* Where two classes come from, with their loaders' parents. */
+char *describe_origins(const Class *first, const Class *second);
+const char *class_kind(const Class *cls); /* "class", "abstract class" or "interface" */
+
+/* The malloc'd parts of one message, which are freed when the block of MESSAGE_PARTS ends. */
+typedef struct MessageParts {
+    size_t count;
+    char *parts[12];
+} MessageParts;
+
+const char *message_parts_add(MessageParts *parts, char *part);
+
+static inline void message_parts_free(MessageParts *parts)
+{
+    while (parts->count)
+        free(parts->parts[--parts->count]);
+}
+
+#define MESSAGE_PARTS __attribute__((cleanup(message_parts_free))) MessageParts parts_ = {0}
+#define PART(text) message_parts_add(&parts_, text)
+#define NAME_OF(cls) PART(class_binary_name(cls))
+
+#endif

@@ -1,0 +1,283 @@
+/* define.c: deriving a class from a class file (JVMS 5.3.5).
+ *
+ * An arena cannot take memory back, and a program may try a bad class any number of times. So the class
+ * is first a draft in malloc memory, and moves into its loader's arena once nothing can go wrong. */
+#include "classes.h"
+
+#include "cjvm/runtime/events.h"
+#include "cjvm/runtime/options.h"
+
+/* About how many bytes of metaspace a byte of a class file becomes. */
+enum { GROWTH = 2 };
+
+/* ---- What the VM must know of a few classes of the bootstrap loader ---- */
+
+static const struct {
+    char name[40];
+    uint8_t shape;
+    uint16_t traits;
+} special_classes[] = {
+    {"java/lang/Class", SHAPE_MIRROR, 0},
+    {"java/lang/ClassLoader", SHAPE_LOADER, 0},
+    {"java/lang/Cloneable", SHAPE_PLAIN, TRAIT_CLONEABLE},
+    {"java/lang/ref/SoftReference", SHAPE_SOFT_REFERENCE, 0},
+    {"java/lang/ref/WeakReference", SHAPE_WEAK_REFERENCE, 0},
+    {"java/lang/ref/FinalReference", SHAPE_FINAL_REFERENCE, 0},
+    {"java/lang/ref/PhantomReference", SHAPE_PHANTOM_REFERENCE, 0},
+    {"java/lang/invoke/MethodHandle", SHAPE_PLAIN, TRAIT_POLYMORPHIC},
+    {"java/lang/invoke/VarHandle", SHAPE_PLAIN, TRAIT_POLYMORPHIC},
+    {"jdk/internal/reflect/MagicAccessorImpl", SHAPE_PLAIN, TRAIT_ACCESSOR},
+};
+
+static void recognize_special_class(Class *draft)
+{
+    for (size_t i = 0; i < COUNT_OF(special_classes); i++) {
+        if (strcmp(draft->name->text, special_classes[i].name) == 0) {
+            draft->shape = special_classes[i].shape;
+            draft->traits |= special_classes[i].traits;
+        }
+    }
+}
+
+static bool loader_is_a(const Loader *loader, const char *class_name)
+{
+    const Object *object = loader_object(loader);
+    return object && class_of(object)->loader == vm->boot_loader &&
+           strcmp(class_of(object)->name->text, class_name) == 0;
+}
+
+static bool is_jdk_loader(const Loader *loader)
+{
+    return loader == vm->boot_loader ||
+           loader_is_a(loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+}
+
+/* ---- The draft ---- */
+
+static bool check_name(Thread *thread, const ClassDefinition *definition, const Symbol *name)
+{
+    if (definition->name && definition->name != name)
+        return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", name->text, definition->name->text);
+    if (strncmp(name->text, "java/", strlen("java/")) != 0 || is_jdk_loader(definition->loader))
+        return true;
+    AUTO_FREE char *package = binary_name_of(name);
+    *strrchr(package, '.') = '\0';
+    return THROW(thread, SecurityException, "Prohibited package name: %s", package);
+}
+
+static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *file)
+{
+    const Class *object = vm->known.object_class;
+    ParseOptions parsing = {
+        .intern = symbol_intern,
+        .name = definition->name ? definition->name->text : NULL,
+        .newest_version = object ? object->major_version : UINT16_MAX, /* The JDK's own. */
+        .enable_preview = options.enable_preview,
+        .trusted = definition->trusted || !options.verify,
+        .annotations = definition->trusted || is_jdk_loader(definition->loader),
+    };
+    if (!classfile_parse(file, definition->bytes, definition->size, &parsing))
+        return throw_new(thread, file->error_class, "%s", file->error);
+    if (definition->hidden)
+        return true;
+    if (definition->loader == vm->boot_loader)
+        inject_fields(file);
+    return check_name(thread, definition, file->name);
+}
+
+static void begin_draft(Class *draft, const ClassDefinition *definition, const ClassFile *file)
+{
+    const Symbol *name = definition->name ? definition->name : file->name;
+    *draft = (Class){
+        .type = 'L',
+        .name = name,
+        .loader = definition->loader,
+        .package = package_of(definition->loader, name),
+        .flags = file->flags,
+        .traits = file->traits | (definition->hidden ? TRAIT_HIDDEN : 0) |
+                  (definition->trusted ? TRAIT_TRUSTED : 0),
+        .major_version = file->major_version,
+        .fields = file->fields,
+        .field_count = file->field_count,
+        .methods = file->methods,
+        .method_count = file->method_count,
+        .method_index = file->method_index,
+        .interface_count = file->interface_count,
+    };
+}
+
+static Class *load_supertype(Thread *thread, const Class *draft, const ClassFile *file, int index)
+{
+    return class_load_super(thread, draft->loader, draft->name, pool_symbol(&file->pool, index));
+}
+
+static bool load_supertypes(Thread *thread, Class *draft, const ClassFile *file)
+{
+    for (size_t i = 0; i < draft->interface_count; i++) {
+        draft->interfaces[i] = load_supertype(thread, draft, file, read_u2(file->interfaces + 2 * i));
+        if (!draft->interfaces[i])
+            return false;
+    }
+    if (!file->super_class)
+        return true;
+    draft->super = load_supertype(thread, draft, file, file->super_class);
+    return draft->super;
+}
+
+static bool has_finalizer(const Class *draft)
+{
+    const Method *finalize = class_declared_method(draft, SYMBOL("finalize"), SYMBOL("()V"));
+    if (!finalize || (finalize->flags & (ACC_STATIC | ACC_PRIVATE)))
+        return draft->super && (draft->super->traits & TRAIT_FINALIZER);
+    return finalize->code_length != 1 || finalize->bytecode[0] != BC_return;
+}
+
+static void inherit_traits(Class *draft)
+{
+    const Class *super = draft->super;
+    if (super) {
+        draft->shape = super->shape;
+        draft->traits |= super->traits & TRAIT_CLONEABLE;
+    }
+    for (uint32_t i = 0; i < draft->interface_count; i++)
+        draft->traits |= draft->interfaces[i]->traits & TRAIT_CLONEABLE;
+    if (has_finalizer(draft))
+        draft->traits |= TRAIT_FINALIZER;
+    /* The accessors that reflection generates break the rules of both verification and access. */
+    if (super && (super->traits & TRAIT_ACCESSOR) &&
+        (draft->loader == vm->boot_loader ||
+         loader_is_a(draft->loader, "jdk/internal/reflect/DelegatingClassLoader")))
+        draft->traits |= TRAIT_ACCESSOR | TRAIT_TRUSTED;
+    if (draft->loader == vm->boot_loader && !(draft->traits & TRAIT_HIDDEN))
+        recognize_special_class(draft);
+}
+
+/* ---- The move into metaspace ---- */
+
+static void finish_methods(Class *cls)
+{
+    enum { POLYMORPHIC_FLAGS = ACC_NATIVE | ACC_VARARGS };
+    for (uint32_t i = 0; i < cls->method_count; i++) {
+        Method *method = &cls->methods[i];
+        atomic_init(&method->code, vm->untranslated);
+        method->traits |= cls->traits & TRAIT_HIDDEN;
+        if ((method->flags & POLYMORPHIC_FLAGS) == POLYMORPHIC_FLAGS)
+            method->traits |= cls->traits & TRAIT_POLYMORPHIC;
+    }
+}
+
+/* The address makes the name unique among live classes. Addresses come round again, so the symbols do
+ * not pile up. The pool's unused entry 0 holds the name for this_class, while descriptors and other
+ * entries that mention the old name go on meaning the class that a loader finds by it. */
+static void name_hidden_class(Class *cls, int this_class)
+{
+    AUTO_FREE char *name = checked_format("%s+0x%016zx", cls->name->text, (size_t)cls);
+    cls->name = cls->pool.entries[0].utf8 = symbol_of(name);
+    cls->pool.entries[this_class].first = 0;
+}
+
+static Class *move_to_arena(const Class *draft, const ClassFile *file, Method *const *vtable, Loader *keeper)
+{
+    size_t class_size = sizeof(Class) + (draft->vtable_count + draft->interface_count) * sizeof(void *);
+    Class *cls = arena_alloc(&keeper->arena, class_size + classfile_copy_size(file));
+    memcpy(cls, draft, sizeof *cls);
+    cls->keeper = keeper;
+    classfile_copy(file, cls, (char *)cls + class_size);
+    for (uint32_t i = 0; i < cls->vtable_count; i++)
+        cls->vtable[i] = vtable[i]->owner ? vtable[i] : &cls->methods[vtable[i] - draft->methods];
+    cls->interfaces = (Class **)&cls->vtable[cls->vtable_count];
+    for (uint32_t i = 0; i < cls->interface_count; i++)
+        cls->interfaces[i] = draft->interfaces[i];
+
+    finish_methods(cls);
+    list_reference_offsets(cls);
+    list_supertypes(cls);
+    if (cls->traits & TRAIT_HIDDEN)
+        name_hidden_class(cls, file->this_class);
+    atomic_init(&cls->pool.entries[file->this_class].resolved, meta_encode(cls));
+    if (cls->super)
+        atomic_init(&cls->pool.entries[file->super_class].resolved, meta_encode(cls->super));
+    return cls;
+}
+
+void class_enlist(Class *cls)
+{
+    cls->next = __atomic_load_n(&cls->keeper->classes, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&cls->keeper->classes, &cls->next, cls, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
+}
+
+static Class *publish(Thread *thread, Class *cls, const char *source)
+{
+    Class *known = loader_record_definition(thread, cls);
+    if (known != cls)
+        return known;
+    class_enlist(cls);
+    EMIT(EVENT_CLASS_LOADED, .thread = thread, .cls = cls, .text = source);
+    if (cls->loader == vm->boot_loader || (cls->traits & TRAIT_HIDDEN))
+        return cls;
+    CALL(thread, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V",
+         OBJECT_VALUE(loader_object(cls->loader)), OBJECT_VALUE(class_mirror(cls)));
+    return thread->exception ? NULL : cls;
+}
+
+static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft, const ClassFile *file)
+{
+    AUTO_FREE Method **vtable = vtable_plan(thread, draft);
+    if (!vtable)
+        return NULL;
+    lay_out_instance(draft);
+
+    /* Until java.lang.Class is loaded there can be no mirror: see metaspace_bootstrap. */
+    Object *mirror = NULL;
+    ROOT(thread, mirror);
+    if (vm->known.class_class && !(mirror = mirror_allocate(thread, lay_out_statics(draft))))
+        return NULL;
+    if (!definition->hidden && !loader_may_define(thread, draft->loader, draft->name))
+        return NULL;
+
+    Loader *keeper = definition->weak ? loader_new_keeper(draft->loader) : draft->loader;
+    Class *cls = move_to_arena(draft, file, vtable, keeper);
+    if (mirror) {
+        mirror_attach(cls, mirror); /* From here on the mirror keeps the class and its keeper. */
+        field_store_ref(mirror, vm->offsets.mirror_protection_domain, definition->protection_domain);
+        field_store_ref(mirror, vm->offsets.mirror_class_data, definition->class_data);
+    }
+    if (definition->hidden) {
+        cls->nest_host = definition->nest_host ? definition->nest_host : cls;
+        loader_depend_on(keeper, cls->nest_host);
+    }
+    return publish(thread, cls, definition->source);
+}
+
+static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFile *file)
+{
+    Class draft;
+    begin_draft(&draft, definition, file);
+    AUTO_FREE Class **interfaces = checked_calloc(draft.interface_count, sizeof(Class *));
+    draft.interfaces = interfaces;
+    if (!load_supertypes(thread, &draft, file))
+        return NULL;
+    inherit_traits(&draft);
+    return check_supertypes(thread, &draft) ? complete(thread, definition, &draft, file) : NULL;
+}
+
+Class *class_define(Thread *thread, ClassDefinition *definition)
+{
+    Object *class_loader = loader_object(definition->loader);
+    Object *host = definition->nest_host ? class_mirror(definition->nest_host) : NULL;
+    ROOT(thread, class_loader);
+    ROOT(thread, host);
+    __attribute__((cleanup(root_leave))) Root domain =
+        root_enter(thread, &domain, &definition->protection_domain);
+    __attribute__((cleanup(root_leave))) Root data = root_enter(thread, &data, &definition->class_data);
+
+    bool unloadable = definition->weak || !definition->loader->permanent;
+    if (!native_stack_check(thread) || !metaspace_make_room(thread, GROWTH * definition->size, unloadable))
+        return NULL;
+    ClassFile file;
+    Class *cls = parse(thread, definition, &file) ? derive(thread, definition, &file) : NULL;
+    classfile_free(&file);
+    return cls;
+}

@@ -1,0 +1,95 @@
+/* failures.c: a resolution that has failed once fails in the same way ever after (JVMS 5.4.3).
+ *
+ * The error is kept as text and made anew each time. The object itself would carry a stale stack trace,
+ * and that would keep every class in it from being unloaded. */
+#include "classes.h"
+
+typedef struct SavedError {
+    const Class *cls;    /* NULL if there is none. */
+    const char *message; /* Or NULL. */
+} SavedError;
+
+typedef struct Failure {
+    const Class *from;
+    uint64_t site;
+    int index;
+    SavedError error, cause;
+} Failure;
+
+static pthread_mutex_t failure_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static uint32_t failure_hash(const Failure *key)
+{
+    uint64_t words[] = {(uintptr_t)key->from, key->site, (uint64_t)key->index};
+    return hash_bytes(words, sizeof words);
+}
+
+static bool failure_matches(const void *entry, const void *key)
+{
+    const Failure *first = entry;
+    const Failure *second = key;
+    return first->from == second->from && first->index == second->index && first->site == second->site;
+}
+
+static const Failure *failure_find(const Failure *key)
+{
+    return table_find(&key->from->keeper->failures, failure_hash(key), failure_matches, key);
+}
+
+static bool can_be_thrown_by_name(const Class *cls)
+{
+    return cls->loader == vm->boot_loader && !(cls->flags & ACC_ABSTRACT) &&
+           class_declared_method(cls, vm->init_name, SYMBOL("(Ljava/lang/String;)V"));
+}
+
+static SavedError save(Arena *arena, const Object *throwable)
+{
+    SavedError saved = {class_of(throwable), NULL};
+    while (!can_be_thrown_by_name(saved.cls))
+        saved.cls = saved.cls->super;
+    const Object *detail = field_load_ref(throwable, FIELD(JAVA_LANG(Throwable), "detailMessage"));
+    if (detail) {
+        AUTO_FREE char *text = string_to_utf8(detail);
+        saved.message = arena_copy(arena, text, strlen(text) + 1);
+    }
+    return saved;
+}
+
+void resolution_record_failure(Thread *thread, Class *from, int index, uint64_t site)
+{
+    const Object *error = thread->exception;
+    if (!error || !class_is_subtype(class_of(error), vm->known.linkage_error_class))
+        return;
+    const Object *cause = field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
+    Arena *arena = &from->keeper->arena;
+    Failure failure = {.from = from, .site = site, .index = index};
+    pthread_mutex_lock(&failure_lock);
+    if (!failure_find(&failure)) {
+        failure.error = save(arena, error);
+        if (cause && cause != error)
+            failure.cause = save(arena, cause);
+        table_insert(&from->keeper->failures, arena, failure_hash(&failure),
+                     arena_copy(arena, &failure, sizeof failure));
+    }
+    pthread_mutex_unlock(&failure_lock);
+}
+
+static bool throw_saved(Thread *thread, SavedError saved, bool wrap)
+{
+    const char *name = saved.cls->name->text;
+    if (saved.message)
+        return (wrap ? throw_wrapped : throw_new)(thread, name, "%s", saved.message);
+    return (wrap ? throw_wrapped : throw_new)(thread, name, NULL);
+}
+
+bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t site)
+{
+    if (LIKELY(!atomic_load_explicit(&from->keeper->failures.slots, memory_order_relaxed)))
+        return true;
+    const Failure *failure = failure_find(&(Failure){.from = from, .site = site, .index = index});
+    if (!failure)
+        return true;
+    if (failure->cause.cls)
+        throw_saved(thread, failure->cause, false);
+    return throw_saved(thread, failure->error, failure->cause.cls);
+}

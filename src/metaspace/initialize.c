@@ -1,0 +1,179 @@
+/* initialize.c: running a class's static initialiser, once and on one thread (JVMS 5.5).
+ *
+ * The steps are those of the specification. A class's initializer is a Thread, which also identifies a
+ * virtual thread: class_initialize is a C frame, so it pins that thread to its carrier. */
+#include "classes.h"
+
+#define THROWABLE JAVA_LANG(Throwable)
+
+/* ---- Taking and giving up the class ---- */
+
+/* Steps 1 to 6. Waits for any other thread, and returns the state found. If that is CLASS_LINKED, the
+ * class is now this thread's to initialise. */
+static ClassState claim(Thread *thread, Class *cls)
+{
+    pthread_mutex_lock(&class_state_lock);
+    while (cls->state == CLASS_INITIALIZING && cls->initializer != thread)
+        thread_wait(thread, &class_state_changed, &class_state_lock);
+    ClassState found = cls->state;
+    if (found == CLASS_LINKED) {
+        cls->state = CLASS_INITIALIZING;
+        cls->initializer = thread;
+    }
+    pthread_mutex_unlock(&class_state_lock);
+    return found;
+}
+
+static void release(Class *cls, ClassState state)
+{
+    pthread_mutex_lock(&class_state_lock);
+    cls->initializer = NULL;
+    cls->state = state;
+    pthread_cond_broadcast(&class_state_changed);
+    pthread_mutex_unlock(&class_state_lock);
+}
+
+/* ---- Failure ---- */
+
+/* An error that tells of `thrown` and has its stack trace. Unlike `thrown` it is all text, so it keeps
+ * no class from being unloaded. NULL, perhaps with an exception, if it cannot be made. */
+static Object *describe_failure(Thread *thread, Object *thrown)
+{
+    ROOT(thread, thrown);
+    MESSAGE_PARTS;
+    const Object *detail = field_load_ref(thrown, FIELD(THROWABLE, "detailMessage"));
+    const Object *name =
+        thread->current ? field_load_ref(thread->current, FIELD(JAVA_LANG(Thread), "name")) : NULL;
+    Object *text = string_from_utf8(
+        thread, PART(checked_format("Exception %s%s%s [in thread \"%s\"]", NAME_OF(class_of(thrown)),
+                                    detail ? ": " : "", detail ? PART(string_to_utf8(detail)) : "",
+                                    name ? PART(string_to_utf8(name)) : "main")));
+    if (!text)
+        return NULL;
+    Object *error = CALL(thread, JAVA_LANG(ExceptionInInitializerError), "<init>", "(Ljava/lang/String;)V",
+                         OBJECT_VALUE(text))
+                        .l;
+    if (!error)
+        return NULL;
+    ROOT(thread, error);
+    Object *trace =
+        CALL(thread, THROWABLE, "getStackTrace", "()[Ljava/lang/StackTraceElement;", OBJECT_VALUE(thrown)).l;
+    field_store_ref(error, FIELD(THROWABLE, "stackTrace"), trace);
+    field_store_ref(error, FIELD(THROWABLE, "backtrace"), NULL);
+    return error;
+}
+
+/* Steps 7, 11 and 12: the pending exception has ended the initialisation. */
+static bool fail(Thread *thread, Class *cls)
+{
+    Object *thrown = thread->exception;
+    ROOT(thread, thrown);
+    thread->exception = NULL;
+    Object *failure = describe_failure(thread, thrown);
+    if (failure)
+        cls->failure = loader_new_handle(cls->keeper, failure);
+    release(cls, CLASS_ERRONEOUS);
+
+    thread->exception = NULL;
+    if (!class_is_subtype(class_of(thrown), vm->known.error_class))
+        thrown = CALL(thread, JAVA_LANG(ExceptionInInitializerError), "<init>", "(Ljava/lang/Throwable;)V",
+                      OBJECT_VALUE(thrown))
+                     .l;
+    if (thrown)
+        thread->exception = thrown;
+    return false;
+}
+
+static bool refuse_erroneous(Thread *thread, const Class *cls)
+{
+    MESSAGE_PARTS;
+    if (!cls->failure)
+        return THROW(thread, NoClassDefFoundError, "Could not initialize class %s", NAME_OF(cls));
+    thread->exception = ref_decode(*cls->failure);
+    return throw_wrapped(thread, JAVA_LANG(NoClassDefFoundError), "Could not initialize class %s",
+                         NAME_OF(cls));
+}
+
+/* ---- The work ---- */
+
+/* The end of step 6. */
+static bool set_constant_values(Thread *thread, Class *cls)
+{
+    for (uint32_t i = 0; i < cls->field_count; i++) {
+        const Field *field = &cls->fields[i];
+        if (!(field->flags & ACC_STATIC))
+            continue;
+        Bytes constant = attribute_find(cls, field->attributes, "ConstantValue");
+        if (!constant.data)
+            continue;
+        int index = read_u2(constant.data);
+        char type = field->descriptor->text[0];
+        Value value = cls->pool.entries[index].number;
+        if (type == 'L' && !(value.l = string_of_symbol(thread, pool_symbol(&cls->pool, index))))
+            return false;
+        value_store(class_mirror(cls), field->offset, type, value);
+    }
+    return true;
+}
+
+static bool awaits_initialization(const Thread *thread, const Class *interface)
+{
+    return (interface->traits & TRAIT_DEFAULT_METHODS) && !class_is_initialized(interface) &&
+           __atomic_load_n(&interface->initializer, __ATOMIC_RELAXED) != thread;
+}
+
+/* Looking first keeps a lattice of interfaces from being walked along each of its paths. */
+static bool has_work_above(const Thread *thread, const Class *interface)
+{
+    for (uint32_t i = 0; i < interface->secondary_count; i++)
+        if (awaits_initialization(thread, meta_decode(interface->secondaries[i])))
+            return true;
+    return false;
+}
+
+/* Step 7: those that declare default methods, each after its own superinterfaces. */
+static bool initialize_superinterfaces(Thread *thread, const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->interface_count; i++) {
+        Class *interface = cls->interfaces[i];
+        if (!has_work_above(thread, interface))
+            continue;
+        if (!native_stack_check(thread) || !initialize_superinterfaces(thread, interface) ||
+            (awaits_initialization(thread, interface) && !class_initialize(thread, interface)))
+            return false;
+    }
+    return true;
+}
+
+static bool run_initializers(Thread *thread, Class *cls)
+{
+    if (!class_is_interface(cls) && cls->super &&
+        !(class_initialize(thread, cls->super) && initialize_superinterfaces(thread, cls)))
+        return false;
+    Method *initializer = class_declared_method(cls, vm->clinit_name, SYMBOL("()V"));
+    if (initializer)
+        call_method(thread, initializer, NULL);
+    return !thread->exception;
+}
+
+bool class_initialize(Thread *thread, Class *cls)
+{
+    if (LIKELY(class_is_initialized(cls)) || __atomic_load_n(&cls->initializer, __ATOMIC_RELAXED) == thread)
+        return true;
+    Object *mirror = class_mirror(cls);
+    ROOT(thread, mirror);
+    if (!native_stack_check(thread) || !class_link(thread, cls))
+        return false;
+    ClassState found = claim(thread, cls);
+    if (found != CLASS_LINKED)
+        return found != CLASS_ERRONEOUS || refuse_erroneous(thread, cls);
+
+    if (!set_constant_values(thread, cls)) {
+        release(cls, CLASS_LINKED); /* None of its code has run, so a later use may try again. */
+        return false;
+    }
+    if (!run_initializers(thread, cls))
+        return fail(thread, cls);
+    release(cls, CLASS_INITIALIZED);
+    return true;
+}
