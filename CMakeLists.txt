@@ -60,6 +60,11 @@ string(REGEX MATCH "libzip\\.so\\.[0-9]+" libzip "${libzip}")
 set_property(SOURCE src/classfile/jar.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
 set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_JAVA_HOME="${CJVM_JAVA_HOME}")
 set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_VERSION="${PROJECT_VERSION}")
+# These passes would merge the handlers' dispatch jumps, or keep values alive from one handler to the next.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-gcse -fno-crossjumping
+               -fno-tree-tail-merge -fno-tree-pre -fno-tree-vectorize -fcf-protection=none -fno-var-tracking)
+endif()
 if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
 endif()

@@ -158,6 +158,7 @@ typedef struct Method {
     uint16_t argument_slots; /* With the receiver. */
     char return_type;        /* A descriptor letter, with 'L' for arrays too. */
 
+    _Atomic uint16_t intrinsic;      /* interpreter/: an index, or 0 until it is looked up. */
     _Atomic uint32_t native_binding; /* natives/: an index, or 0 while unbound. */
     _Atomic MetaWord reference_maps; /* metaspace/: made at the first collection that meets it. */
     _Atomic MetaWord call_sites;     /* interpreter/: its linked invokedynamic sites. */

@@ -8,7 +8,7 @@
 #include "cjvm/runtime/class.h"
 
 typedef struct Instruction {
-    _Atomic uint16_t op;
+    uint16_t op; /* Patched with a release store, after the operands. */
     uint16_t d;
     int32_t a, b, c; /* Slots, constants, offsets or metadata, as the operation says. */
 } Instruction;
@@ -42,6 +42,7 @@ struct Code {
     uint32_t instruction_count, entry_count;
     Effort effort;
     Method *method;
+    Code *previous;    /* The translation that this one replaced, or NULL. */
     const Site *sites; /* One for each instruction. */
     const Scope *scopes;
     const Entry *entries;               /* By ascending bci. */

@@ -36,8 +36,9 @@ typedef struct Options {
     bool disable_explicit_gc, exit_on_out_of_memory;
     bool gc_overhead_limit; /* true */
 
-    bool literal; /* -Xliteral */
-    bool verify;  /* true */
+    size_t hot_threshold; /* Calls or back edges before the hot translation; 0 for the default. */
+    bool literal;         /* -Xliteral */
+    bool verify;          /* true */
     bool enable_preview;
     bool reduce_signals;    /* -Xrs */
     bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */

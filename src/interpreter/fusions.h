@@ -1,0 +1,2 @@
+/* fusions.h: runs of operations that get one handler. */
+PAIR(move, move)

@@ -1,0 +1,62 @@
+/* intrinsics.c: finding a method in methods.h. */
+#include "intrinsics.h"
+
+#include "cjvm/runtime/options.h"
+
+Intrinsic *const intrinsic_functions[] = {
+#define FUNCTION(class_name, name, descriptor, function) intrinsic_##function,
+#define ONE_INSTRUCTION(class_name, name, descriptor, op) NULL,
+#include "methods.h"
+#undef FUNCTION
+#undef ONE_INSTRUCTION
+};
+
+typedef struct Row {
+    const char *text; /* The class, the name and the descriptor, run together. */
+    uint8_t class_length, name_length;
+    uint16_t op;
+} Row;
+
+static const Row rows[] = {
+#define ROW(class_name, name, descriptor, op) \
+    {class_name name descriptor, sizeof(class_name) - 1, sizeof(name) - 1, op},
+#define FUNCTION(class_name, name, descriptor, function) ROW(class_name, name, descriptor, NO_OP)
+#define ONE_INSTRUCTION(class_name, name, descriptor, op) ROW(class_name, name, descriptor, OP_##op)
+#include "methods.h"
+};
+
+static bool names(const Row *row, const Method *method)
+{
+    const Symbol *owner = method->owner->name, *name = method->name;
+    return row->class_length == owner->length && row->name_length == name->length &&
+           !memcmp(row->text + owner->length, name->text, name->length) &&
+           !memcmp(row->text, owner->text, owner->length) &&
+           !strcmp(row->text + owner->length + name->length, method->descriptor->text);
+}
+
+/* The method's row, or COUNT_OF(rows). */
+static size_t row_of(Method *method)
+{
+    if (options.literal || method->owner->loader != vm->boot_loader)
+        return COUNT_OF(rows);
+    size_t known = atomic_load_explicit(&method->intrinsic, memory_order_relaxed);
+    if (known)
+        return known - 1;
+    size_t i = 0;
+    while (i < COUNT_OF(rows) && !names(&rows[i], method))
+        i++;
+    atomic_store_explicit(&method->intrinsic, (uint16_t)(i + 1), memory_order_relaxed);
+    return i;
+}
+
+int intrinsic_function_of(Method *method)
+{
+    size_t i = row_of(method);
+    return i < COUNT_OF(rows) && intrinsic_functions[i] ? (int)i : NO_INTRINSIC;
+}
+
+Op intrinsic_instruction_of(Method *method)
+{
+    size_t i = row_of(method);
+    return i < COUNT_OF(rows) ? rows[i].op : NO_OP;
+}

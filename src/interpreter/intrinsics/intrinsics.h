@@ -1,0 +1,31 @@
+/* intrinsics.h: library methods that the VM does itself, because they are hot and C is faster.
+ *
+ * An intrinsic runs with no frame, and neither collects nor throws. It does the common case, or
+ * declines before any side effect; the real method then runs, and throws what it always did. So it
+ * must check even its receiver for null. -Xliteral uses none. */
+#ifndef CJVM_INTRINSICS_H
+#define CJVM_INTRINSICS_H
+
+#include "../operations.h"
+
+typedef struct Outcome {
+    uint64_t bits; /* The result as it goes in a slot or two. */
+    bool done;
+} Outcome;
+
+typedef Outcome Intrinsic(Thread *thread, const Slot *args);
+
+#define FUNCTION(class_name, name, descriptor, function) Intrinsic intrinsic_##function;
+#define ONE_INSTRUCTION(class_name, name, descriptor, op)
+#include "methods.h"
+#undef FUNCTION
+#undef ONE_INSTRUCTION
+
+extern INTERNAL Intrinsic *const intrinsic_functions[];
+
+enum { NO_INTRINSIC = -1 };
+
+int intrinsic_function_of(Method *method);   /* An index of intrinsic_functions, or NO_INTRINSIC. */
+Op intrinsic_instruction_of(Method *method); /* Or NO_OP. */
+
+#endif

@@ -1,0 +1,319 @@
+/* linker.c: turns an instruction's symbolic reference into offsets and pointers (JVMS 5.4.3).
+ *
+ * A site links when it first runs, so errors arise where the JVMS puts them. It writes its operands
+ * first and its operation last, and never an operand that names a slot, because other threads may be
+ * running or linking it too. With no Thread, the same code links only what is already resolved. */
+#include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/runtime/options.h"
+#include "interface_table.h"
+#include "intrinsics/intrinsics.h"
+#include "slow_paths.h"
+
+typedef struct Link {
+    Thread *thread; /* Or NULL. */
+    Method *method;
+    const Bytecode *bytecode;
+    Instruction *instruction;
+    bool provisional; /* Right for this thread and this once: the class is still initialising. */
+} Link;
+
+static void patch(Instruction *instruction, Op op)
+{
+    __atomic_store_n(&instruction->op, op, __ATOMIC_RELEASE);
+}
+
+static Class *class_operand(const Link *link)
+{
+    Class *owner = link->method->owner;
+    int index = link->bytecode->index;
+    return link->thread ? resolve_class(link->thread, owner, index) : pool_resolved(&owner->pool, index);
+}
+
+static bool initialize(Link *link, Class *cls)
+{
+    if (class_is_initialized(cls))
+        return true;
+    if (!link->thread || !class_initialize(link->thread, cls))
+        return false;
+    link->provisional = !class_is_initialized(cls);
+    return true;
+}
+
+/* ---- Constants, fields and types ---- */
+
+static Op link_constant(const Link *link)
+{
+    Class *owner = link->method->owner;
+    int index = link->bytecode->index;
+    ConstantTag tag = owner->pool.tags[index];
+    Handle handle;
+    if (tag == CONSTANT_Class) {
+        Class *cls = class_operand(link);
+        handle = cls ? cls->mirror : NULL;
+    } else if (!link->thread) {
+        handle = pool_resolved(&owner->pool, index);
+    } else {
+        handle =
+            (tag == CONSTANT_String ? resolve_string : resolve_dynamic_constant)(link->thread, owner, index);
+    }
+    if (!handle)
+        return OP_unlinked;
+
+    char type = bytecode_stack_effect(link->bytecode, &owner->pool).type;
+    if (type == 'L') {
+        link->instruction->c = meta_encode(handle);
+        return OP_load_handle;
+    }
+    Value value;
+    value_unbox(ref_decode(*handle), &value);
+    link->instruction->b = value.i;
+    link->instruction->c = type_slots(type) == 2 ? (int32_t)(value.j >> 32) : value.i;
+    return type_slots(type) == 2 ? OP_constant_wide : OP_constant;
+}
+
+static Op link_field_access(Link *link)
+{
+    Opcode opcode = link->bytecode->opcode;
+    const Field *field = link_field(link->thread, link->method, opcode, link->bytecode->index);
+    if (!field)
+        return OP_unlinked;
+    Form form = field->flags & ACC_VOLATILE ? VOLATILE : 0;
+    if (field->flags & ACC_STATIC) {
+        if (!initialize(link, field->owner))
+            return OP_unlinked;
+        form |= STATIC;
+        link->instruction->b = meta_encode(field->owner->mirror);
+    }
+    link->instruction->c = (int32_t)field->offset;
+    bool get = opcode == BC_getfield || opcode == BC_getstatic;
+    return (get ? op_get_field : op_put_field)(field->descriptor->text[0], form);
+}
+
+static Op link_new(Link *link, Class *cls)
+{
+    link->instruction->c = meta_encode(cls);
+    if (cls->flags & (ACC_ABSTRACT | ACC_INTERFACE) || cls->shape == SHAPE_MIRROR)
+        return OP_new_slowly; /* Which throws. */
+    if (!initialize(link, cls))
+        return OP_unlinked;
+    link->instruction->b = (int32_t)cls->instance_size;
+    return cls->traits & TRAIT_FINALIZER ? OP_new_slowly : OP_new_object;
+}
+
+static Op link_new_array(const Link *link, Class *component)
+{
+    Class *cls = link->thread ? class_array_of(link->thread, component) : component->array_class;
+    if (!cls)
+        return OP_unlinked;
+    link->instruction->c = meta_encode(cls);
+    link->instruction->d = cls->element_shift;
+    return OP_new_array;
+}
+
+static Op link_type(Link *link)
+{
+    Class *cls = class_operand(link);
+    if (!cls)
+        return OP_unlinked;
+    Opcode opcode = link->bytecode->opcode;
+    if (opcode == BC_new)
+        return link_new(link, cls);
+    if (opcode == BC_anewarray)
+        return link_new_array(link, cls);
+    link->instruction->c = meta_encode(cls);
+    if (opcode == BC_multianewarray) {
+        link->instruction->d = (uint16_t)link->bytecode->value;
+        return OP_new_slowly;
+    }
+    link->instruction->d = cls->depth;
+    if (opcode == BC_checkcast)
+        return cls->depth == SECONDARY ? OP_cast_to_interface : OP_cast_to_class;
+    return cls->depth == SECONDARY ? OP_instance_of_interface : OP_instance_of_class;
+}
+
+/* ---- Calls ---- */
+
+static Op link_direct_call(const Link *link, Method *callee)
+{
+    link->instruction->c = meta_encode(callee);
+    bool is_static = callee->flags & ACC_STATIC;
+    if (callee->code_length == 1 && callee->bytecode[0] == BC_return && !options.literal &&
+        !(callee->flags & ACC_SYNCHRONIZED))
+        return is_static ? OP_nop : OP_null_check;
+    int intrinsic = intrinsic_function_of(callee);
+    if (intrinsic == NO_INTRINSIC)
+        return is_static ? OP_invoke_static : OP_invoke_direct;
+    link->instruction->b = intrinsic;
+    return OP_invoke_intrinsic + type_slots(callee->return_type);
+}
+
+static Op link_call_site(const Link *link)
+{
+    const CallSite *site = call_site_link(link->thread, link->method, link->bytecode->bci);
+    if (!site)
+        return OP_unlinked;
+    link->instruction->c = meta_encode(site->target);
+    if (site->appendix) {
+        link->instruction->b = meta_encode(site->appendix);
+        return OP_invoke_appendix;
+    }
+    return link_direct_call(link, site->target);
+}
+
+/* The class that a method reference names. It is resolved, since the reference is. */
+static Class *referenced_class(const Method *method, const Bytecode *bytecode)
+{
+    const ConstantPool *pool = &method->owner->pool;
+    return pool_resolved(pool, pool->entries[bytecode->index].first);
+}
+
+/* A site may remember a class only if that cannot be unloaded first. So no cache is ever stale. */
+static bool may_remember(const Link *link, const Class *cls)
+{
+    return cls->keeper->permanent || cls->keeper == link->method->owner->keeper;
+}
+
+static Op link_selected_call(const Link *link, Method *resolved)
+{
+    if (!link->thread)
+        return OP_unlinked;
+    Instruction *instruction = link->instruction;
+    Object *object = ref_decode(top_slots(link->thread)[instruction->a]);
+    if (!object) {
+        THROW(link->thread, NullPointerException, NULL);
+        return OP_unlinked;
+    }
+    Class *receiver = class_of(object);
+    if (link->bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL) {
+        Method *target = receiver->vtable[resolved->vtable_index];
+        instruction->c = resolved->vtable_index;
+        if (target != resolved && !may_remember(link, target->owner))
+            return OP_invoke_virtual;
+        instruction->b = meta_encode(target);
+        return OP_invoke_virtual_cached;
+    }
+
+    /* An invokevirtual comes here too, for a method that its class has only from an interface. */
+    Class *interface = referenced_class(link->method, link->bytecode);
+    Method *target = interface_select(link->thread, receiver, interface, resolved);
+    if (!target)
+        return OP_unlinked;
+    instruction->b = selector_of(interface, resolved);
+    if (!may_remember(link, receiver))
+        return OP_invoke_interface;
+    CallCache cache = {meta_encode(receiver), meta_encode(target)};
+    Arena *arena = &link->method->owner->keeper->arena;
+    __atomic_store_n(&instruction->c, meta_encode(arena_copy(arena, &cache, sizeof cache)), __ATOMIC_RELEASE);
+    return OP_invoke_interface_cached;
+}
+
+static Op link_call(Link *link)
+{
+    Opcode opcode = link->bytecode->opcode;
+    Method *callee = link_method(link->thread, link->method, opcode, link->bytecode->index);
+    if (!callee)
+        return OP_unlinked;
+    if (callee->traits & TRAIT_POLYMORPHIC)
+        return link_call_site(link);
+    if (opcode == BC_invokestatic)
+        return initialize(link, callee->owner) ? link_direct_call(link, callee) : OP_unlinked;
+
+    Class *caller = link->method->owner;
+    if (opcode == BC_invokespecial && class_is_interface(caller) && callee->name != vm->init_name) {
+        link->instruction->b = meta_encode(caller);
+        link->instruction->c = meta_encode(callee);
+        return OP_invoke_checked;
+    }
+    if (opcode == BC_invokespecial)
+        return link_direct_call(link, callee);
+    bool is_final = callee->flags & (ACC_PRIVATE | ACC_FINAL) ||
+                    referenced_class(link->method, link->bytecode)->flags & ACC_FINAL;
+    if (opcode == BC_invokevirtual && is_final && !class_is_interface(callee->owner) &&
+        !(callee->flags & ACC_ABSTRACT))
+        return link_direct_call(link, callee);
+    return link_selected_call(link, callee);
+}
+
+static Op link_instruction(Link *link)
+{
+    switch (link->bytecode->opcode) {
+    case BC_ldc: return link_constant(link);
+    case BC_getstatic ... BC_putfield: return link_field_access(link);
+    case BC_invokevirtual ... BC_invokeinterface: return link_call(link);
+    case BC_invokedynamic: return link_call_site(link);
+    case BC_newarray: return link_new_array(link, class_of_primitive("ZCFDBSIJ"[link->bytecode->index - 4]));
+    default: return link_type(link);
+    }
+}
+
+Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instruction)
+{
+    return link_instruction(&(Link){NULL, method, bytecode, instruction, false});
+}
+
+/* ---- Slow paths ---- */
+
+Op link_site(Thread *thread, intptr_t detail)
+{
+    Instruction *instruction = thread->pc;
+    Method *method;
+    Bytecode bytecode = current_bytecode(thread, &method);
+    Slot *slots = top_slots(thread);
+    if ((bytecode.opcode == BC_checkcast || bytecode.opcode == BC_instanceof) && !slots[instruction->b]) {
+        slots[instruction->a] = 0; /* Null passes, or is no instance, without resolving anything. */
+        return advance(thread);
+    }
+    Link link = {thread, method, &bytecode, instruction, false};
+    Op op = link_instruction(&link);
+    if (thread->exception)
+        return retry(thread);
+    if (!link.provisional)
+        patch(instruction, op);
+    return op;
+}
+
+Op forget_cache(Thread *thread, intptr_t detail)
+{
+    Op op = op_alone(__atomic_load_n(&thread->pc->op, __ATOMIC_ACQUIRE));
+    if (op == OP_invoke_virtual_cached)
+        patch(thread->pc, OP_invoke_virtual);
+    else if (op == OP_invoke_interface_cached)
+        patch(thread->pc, OP_invoke_interface);
+    return retry(thread);
+}
+
+Op start_counting(Thread *thread, intptr_t detail)
+{
+    patch(thread->pc, OP_count);
+    return OP_count;
+}
+
+Op select_for_site(Thread *thread, intptr_t detail)
+{
+    Method *method;
+    Bytecode bytecode = current_bytecode(thread, &method);
+    Class *receiver = class_of(ref_decode(top_slots(thread)[thread->pc->a]));
+    Method *resolved = link_method(thread, method, bytecode.opcode, bytecode.index);
+    interface_select(thread, receiver, referenced_class(method, &bytecode), resolved);
+    return retry(thread);
+}
+
+Op select_for_handle(Thread *thread, intptr_t detail)
+{
+    Method *resolved = (Method *)detail;
+    interface_select(thread, class_of(ref_decode(top_slots(thread)[0])), resolved->owner, resolved);
+    return retry(thread);
+}
+
+Op check_receiver(Thread *thread, intptr_t detail)
+{
+    Object *receiver = ref_decode(top_slots(thread)[thread->pc->a]);
+    if (!receiver)
+        return fault_null(thread, 0);
+    AUTO_FREE char *name = class_binary_name(class_of(receiver));
+    AUTO_FREE char *caller = class_binary_name(meta_decode(thread->pc->b));
+    THROW(thread, IllegalAccessError,
+          "Receiver class %s must be the current class or a subtype of interface %s", name, caller);
+    return retry(thread);
+}

@@ -1,0 +1,104 @@
+/* loop.c: the interpreter's loop: one switch, with a case for each operation.
+ *
+ * The cases come from instructions.h and fusions.h, and their bodies from handlers/. Unless
+ * CJVM_PLAIN_SWITCH is defined, each case ends by jumping straight to the next one's label. Every case
+ * then has a jump of its own for the processor to predict. */
+#include "cjvm/heap.h"
+#include "cjvm/thread.h"
+#include "interface_table.h"
+#include "intrinsics/intrinsics.h"
+#include "machine.h"
+
+#include "handlers/arithmetic.h"
+#include "handlers/arrays.h"
+#include "handlers/calls.h"
+#include "handlers/control.h"
+#include "handlers/fields.h"
+#include "handlers/moves.h"
+#include "handlers/objects.h"
+
+/* step_iadd_k is op_iadd in the form CONST_C, and so on. */
+#define OPERATION(suffix, form, name, operands) \
+    ALWAYS_INLINE Step step_##name##suffix(Machine *m) \
+    { \
+        return op_##name(m, form); \
+    }
+#include "instructions.h"
+#undef OPERATION
+
+ALWAYS_INLINE void load_registers(Machine *m)
+{
+    m->pc = m->thread->pc;
+    m->frame = m->thread->frames.top;
+    m->slots = m->frame->locals;
+    m->base = vm_base;
+    forget_accumulators(m);
+}
+
+ALWAYS_INLINE void store_registers(Machine *m)
+{
+    m->thread->pc = m->pc;
+    m->thread->frames.top = m->frame;
+}
+
+/* clang-format off */
+#define FETCH() __atomic_load_n(&m.pc->op, __ATOMIC_ACQUIRE)
+
+#ifdef CJVM_PLAIN_SWITCH
+#define CASE(name) case OP_##name:
+#define NEXT() goto fetch
+#else
+#define CASE(name) case OP_##name: at_##name:
+#define NEXT() goto *labels[FETCH()]
+#endif
+
+/* Runs one instruction, and carries on in this case if control falls through to the next. */
+#define RUN(name) \
+    switch (step_##name(&m)) { \
+    case STEP_ON: m.pc++; break; \
+    case STEP_JUMPED: NEXT(); \
+    case STEP_SLOW: goto slow_path; \
+    case STEP_EXIT: goto exit; \
+    }
+
+void interpret(Thread *thread) /* NOLINT(readability-function-size): it is generated. */
+{
+#ifndef CJVM_PLAIN_SWITCH
+    static const void *const labels[OP_COUNT] = {
+#define OPERATION(suffix, form, name, operands) &&at_##name##suffix,
+#define PAIR(x, y) &&at_##x##__##y,
+#define TRIPLE(x, y, z) &&at_##x##__##y##__##z,
+#include "instructions.h"
+
+#include "fusions.h"
+#undef OPERATION
+#undef PAIR
+#undef TRIPLE
+    };
+#endif
+    Machine m = {.thread = thread};
+    load_registers(&m);
+
+fetch: __attribute__((unused));
+    Op op = FETCH();
+dispatch:
+    switch (op) {
+#define OPERATION(suffix, form, name, operands) CASE(name##suffix) RUN(name##suffix) NEXT();
+#define PAIR(x, y) CASE(x##__##y) RUN(x) RUN(y) NEXT();
+#define TRIPLE(x, y, z) CASE(x##__##y##__##z) RUN(x) RUN(y) RUN(z) NEXT();
+#include "instructions.h"
+
+#include "fusions.h"
+    default: __builtin_unreachable();
+    }
+
+slow_path:
+    store_registers(&m);
+    op = m.slow_path(thread, m.detail);
+    load_registers(&m);
+    goto dispatch;
+
+exit:
+    store_registers(&m);
+}
+/* clang-format on */

@@ -1,0 +1,59 @@
+/* operations.c: the tables that describe operations. */
+#include "operations.h"
+
+const OpInfo op_info[SINGLE_OP_COUNT] = {
+#define OPERATION(suffix, form, name, operands) {OP_##name, form, operands},
+#include "instructions.h"
+#undef OPERATION
+};
+
+const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION] = {
+#define PAIR(x, y) {OP_##x, OP_##y, NO_OP},
+#define TRIPLE(x, y, z) {OP_##x, OP_##y, OP_##z},
+#include "fusions.h"
+};
+
+Op op_in_form(Op op, Form form)
+{
+    Op base = op_info[op].base;
+    for (Op other = base; other < SINGLE_OP_COUNT && op_info[other].base == base; other++)
+        if (op_info[other].form == form)
+            return other;
+    return (Op)NO_OP;
+}
+
+Op op_alone(Op op)
+{
+    if (op >= SINGLE_OP_COUNT)
+        op = op_parts[op - SINGLE_OP_COUNT][0];
+    return op_info[op].form & ANY_ACC ? op_in_form(op, op_info[op].form & ~ANY_ACC) : op;
+}
+
+Op op_get_field(char type, Form form)
+{
+    switch (type) {
+    case 'Z':
+    case 'B': return op_in_form(OP_get_byte, form);
+    case 'C': return op_in_form(OP_get_char, form);
+    case 'S': return op_in_form(OP_get_short, form);
+    case 'J': return op_in_form(OP_get_long, form);
+    case 'F': return op_in_form(OP_get_float, form);
+    case 'D': return op_in_form(OP_get_double, form);
+    default: return op_in_form(OP_get_int, form);
+    }
+}
+
+Op op_put_field(char type, Form form)
+{
+    switch (type) {
+    case 'Z': return op_in_form(OP_put_boolean, form);
+    case 'B': return op_in_form(OP_put_byte, form);
+    case 'C':
+    case 'S': return op_in_form(OP_put_short, form);
+    case 'I': return op_in_form(OP_put_int, form);
+    case 'J': return op_in_form(OP_put_long, form);
+    case 'F': return op_in_form(OP_put_float, form);
+    case 'D': return op_in_form(OP_put_double, form);
+    default: return op_in_form(OP_put_reference, form);
+    }
+}

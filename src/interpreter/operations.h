@@ -1,0 +1,99 @@
+/* operations.h: the numbers in Instruction.op.
+ *
+ * An operation is an instruction of instructions.h in one of its forms, or a run of those from
+ * fusions.h. All the operations of an instruction come from its one handler. */
+#ifndef CJVM_OPERATIONS_H
+#define CJVM_OPERATIONS_H
+
+#include "cjvm/runtime.h"
+
+/* Where an instruction finds its operands, if not in the slots that they name. */
+typedef enum Form {
+    /* The previous instruction wrote this slot, so its value is in an accumulator too. */
+    ACC_A = 1 << 0,
+    ACC_B = 1 << 1,
+    ACC_C = 1 << 2,
+    CONST_C = 1 << 3, /* c is the value itself, or for a long or a double its MetaWord. */
+    STATIC = 1 << 4,  /* The field is in the mirror whose Handle is b. */
+    UNSAFE = 1 << 5,  /* The field is at the long offset in slot c, from an object or from null. */
+    VOLATILE = 1 << 6,
+    ANY_ACC = ACC_A | ACC_B | ACC_C,
+} Form;
+
+/* clang-format off */
+#define FORMS_PLAIN(F, ...) F(, 0, __VA_ARGS__)
+#define FORMS_UNARY(F, ...) F(, 0, __VA_ARGS__) F(_b, ACC_B, __VA_ARGS__)
+#define FORMS_BINARY(F, ...) FORMS_UNARY(F, __VA_ARGS__) \
+    F(_k, CONST_C, __VA_ARGS__) F(_bk, ACC_B | CONST_C, __VA_ARGS__) F(_c, ACC_C, __VA_ARGS__)
+#define FORMS_STORE(F, ...) F(, 0, __VA_ARGS__) F(_a, ACC_A, __VA_ARGS__) \
+    F(_k, CONST_C, __VA_ARGS__) F(_ak, ACC_A | CONST_C, __VA_ARGS__) F(_c, ACC_C, __VA_ARGS__)
+#define FORMS_GET(F, ...) FORMS_UNARY(F, __VA_ARGS__) F(_v, VOLATILE, __VA_ARGS__) \
+    F(_s, STATIC, __VA_ARGS__) F(_sv, STATIC | VOLATILE, __VA_ARGS__) \
+    F(_u, UNSAFE, __VA_ARGS__) F(_uv, UNSAFE | VOLATILE, __VA_ARGS__)
+#define FORMS_PUT(F, ...) FORMS_GET(F, __VA_ARGS__) F(_a, ACC_A, __VA_ARGS__)
+
+/* A file that defines OPERATION(suffix, form, name, operands) and includes instructions.h sees them all. */
+#define INSTRUCTION(name, forms, operands) FORMS_##forms(OPERATION, name, operands)
+
+typedef enum Op {
+#define OPERATION(suffix, form, name, operands) OP_##name##suffix,
+#include "instructions.h"
+#undef OPERATION
+    SINGLE_OP_COUNT,
+    LAST_SINGLE_OP = SINGLE_OP_COUNT - 1,
+#define PAIR(x, y) OP_##x##__##y,
+#define TRIPLE(x, y, z) OP_##x##__##y##__##z,
+#include "fusions.h"
+#undef PAIR
+#undef TRIPLE
+    OP_COUNT
+} Op;
+/* clang-format on */
+
+enum { BINARY_FORM_COUNT = OP_if_icmpne - OP_if_icmpeq, NO_OP = OP_COUNT, LONGEST_FUSION = 3 };
+
+typedef struct OpInfo {
+    uint16_t base; /* The same instruction in its plain form. */
+    uint8_t form;
+    char operands[4];
+} OpInfo;
+
+extern INTERNAL const OpInfo op_info[SINGLE_OP_COUNT];
+/* The parts of each fused operation. A pair's third is NO_OP. */
+extern INTERNAL const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION];
+
+/* The same instruction in another form, or NO_OP if it has no such form. */
+Op op_in_form(Op op, Form form);
+/* What does the work of one Instruction with neither an accumulator nor its successors. */
+Op op_alone(Op op);
+
+/* The instruction that reads or writes a field of that descriptor letter. */
+Op op_get_field(char type, Form form);
+Op op_put_field(char type, Form form);
+
+static inline bool op_is_conditional(Op op)
+{
+    return op >= OP_if_icmpeq && op < OP_jump;
+}
+
+static inline Op op_negate(Op op)
+{
+    bool second = (op - OP_if_icmpeq) / BINARY_FORM_COUNT % 2;
+    return second ? op - BINARY_FORM_COUNT : op + BINARY_FORM_COUNT;
+}
+
+/* The operand c of both switches. Targets are byte distances from the instruction. */
+typedef struct SwitchTable {
+    int32_t count;
+    int32_t otherwise;
+    struct {
+        int32_t key, target;
+    } cases[]; /* By ascending key; a table_switch's have no gaps. */
+} SwitchTable;
+
+/* The operand c of invoke_interface_cached: an inline cache. */
+typedef struct CallCache {
+    MetaWord receiver, target;
+} CallCache;
+
+#endif

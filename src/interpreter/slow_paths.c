@@ -1,0 +1,184 @@
+/* slow_paths.c: faults, allocation, monitors and calls, when a handler cannot finish them itself. */
+#include "slow_paths.h"
+
+#include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/thread.h"
+#include "translator/translate.h"
+
+Bytecode current_bytecode(const Thread *thread, Method **method)
+{
+    const Code *code = thread->frames.top->code;
+    const Site *site = code_site(code, thread->pc);
+    *method = code->scopes[site->scope].method;
+    return bytecode_at(*method, site->bci);
+}
+
+static Object *object_in(const Thread *thread, int slot)
+{
+    return ref_decode(top_slots(thread)[slot]);
+}
+
+/* ---- Faults ---- */
+
+/* The helpful message is worked out from the stack trace, and only if someone asks for it. */
+Op fault_null(Thread *thread, intptr_t detail)
+{
+    THROW(thread, NullPointerException, NULL);
+    return retry(thread);
+}
+
+Op fault_division(Thread *thread, intptr_t detail)
+{
+    THROW(thread, ArithmeticException, "/ by zero");
+    return retry(thread);
+}
+
+Op fault_bounds(Thread *thread, intptr_t index)
+{
+    THROW(thread, ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", (int)index,
+          array_length(object_in(thread, thread->pc->b)));
+    return retry(thread);
+}
+
+Op fault_cast(Thread *thread, intptr_t detail)
+{
+    const Class *actual = class_of(object_in(thread, thread->pc->b)), *wanted = meta_decode(thread->pc->c);
+    AUTO_FREE char *actual_name = class_binary_name(actual), *wanted_name = class_binary_name(wanted);
+    AUTO_FREE char *origins = classes_describe_origin(actual, wanted);
+    THROW(thread, ClassCastException, "class %s cannot be cast to class %s (%s)", actual_name, wanted_name,
+          origins);
+    return retry(thread);
+}
+
+Op fault_array_store(Thread *thread, intptr_t detail)
+{
+    AUTO_FREE char *name = class_binary_name(class_of(object_in(thread, thread->pc->a)));
+    THROW(thread, ArrayStoreException, "%s", name);
+    return retry(thread);
+}
+
+/* A vtable led to an abstract method. Its frame goes first, so that the error is the caller's. */
+Op fault_abstract(Thread *thread, intptr_t detail)
+{
+    Method *abstract = thread->frames.top->code->method;
+    Class *receiver = class_of(object_in(thread, 0));
+    thread->pc = thread->frames.top->return_pc;
+    thread->frames.top++;
+    if (method_select(thread, receiver, abstract)) {
+        AUTO_FREE char *name = method_source_name(abstract);
+        THROW(thread, AbstractMethodError, "'%s'", name);
+    }
+    return retry(thread);
+}
+
+Op answer_poll(Thread *thread, intptr_t detail)
+{
+    safepoint_poll(thread);
+    return retry(thread);
+}
+
+/* ---- Allocation ---- */
+
+/* Every length is checked, even after one that is zero. */
+static bool lengths_are_valid(Thread *thread, const Slot *lengths, int dimensions)
+{
+    for (int i = 0; i < dimensions; i++)
+        if ((int32_t)lengths[i] < 0)
+            return THROW(thread, NegativeArraySizeException, "%d", (int32_t)lengths[i]);
+    return true;
+}
+
+/* c: the class. For an array, b is the slot of the first length, and new_slowly's d counts them. */
+Op allocate(Thread *thread, intptr_t detail)
+{
+    const Instruction *pc = thread->pc;
+    Class *cls = meta_decode(pc->c);
+    Object *object = NULL;
+    if (class_is_array(cls)) {
+        const Slot *lengths = top_slots(thread) + pc->b;
+        int dimensions = pc->op == OP_new_slowly ? pc->d : 1;
+        if (lengths_are_valid(thread, lengths, dimensions))
+            object = multi_array_new(thread, cls, lengths, dimensions);
+    } else {
+        object = instance_new(thread, cls);
+    }
+    if (object)
+        top_slots(thread)[pc->a] = ref_encode(object);
+    return advance(thread);
+}
+
+/* ---- Monitors ---- */
+
+Op enter_monitor(Thread *thread, intptr_t ref)
+{
+    monitor_enter(thread, ref_decode((Ref)ref));
+    return advance(thread);
+}
+
+Op exit_monitor(Thread *thread, intptr_t ref)
+{
+    monitor_exit(thread, ref_decode((Ref)ref));
+    return advance(thread);
+}
+
+/* ---- Calls ---- */
+
+Op prepare_call(Thread *thread, intptr_t detail)
+{
+    if (thread->poll)
+        return answer_poll(thread, 0);
+    const Code *code = method_code((Method *)detail);
+    const Frame *frame = thread->frames.top;
+    const Slot *arguments = frame->locals + (frame->code->method->bytecode ? thread->pc->a : 0);
+    if (!frame_fits(frame - 1, arguments, code))
+        throw_stack_overflow(thread);
+    return retry(thread);
+}
+
+Op run_native(Thread *thread, intptr_t detail)
+{
+    Value result = native_invoke(thread, thread->frames.top->code->method, top_slots(thread));
+    if (!thread->exception) /* The top frame may be another by now: virtual threads switch here. */
+        slot_store(top_slots(thread) + thread->pc->c, thread->frames.top->code->method->return_type, result);
+    return advance(thread);
+}
+
+/* The operands b and c are the method's two arguments, of one slot each. */
+Op redo_call(Thread *thread, intptr_t detail)
+{
+    const Instruction *pc = thread->pc;
+    Method *caller;
+    Bytecode bytecode = current_bytecode(thread, &caller);
+    Method *callee = link_method(thread, caller, bytecode.opcode, bytecode.index);
+    const Slot *slots = top_slots(thread);
+    Value arguments[] = {
+        slot_load(&slots[pc->b], callee->flags & ACC_STATIC ? 'I' : 'L'),
+        INT_VALUE(op_info[op_alone(pc->op)].form & CONST_C ? pc->c : (int32_t)slots[pc->c]),
+    };
+    Value result = (callee->flags & ACC_STATIC ? call_method : call_virtual)(thread, callee, arguments);
+    if (!thread->exception)
+        slot_store(top_slots(thread) + pc->a, callee->return_type, result);
+    return advance(thread);
+}
+
+/* A counter is full. It may be shared, so a site must fill it b times before it counts as hot. Then
+ * the frame changes over, which is possible because every translation uses the same slots. */
+Op heat_up(Thread *thread, intptr_t detail)
+{
+    Instruction *pc = thread->pc;
+    Frame *frame = thread->frames.top;
+    thread->heat[pc->d] = 0;
+    int32_t remaining = __atomic_load_n(&pc->b, __ATOMIC_RELAXED);
+    if (remaining > 1) {
+        __atomic_store_n(&pc->b, remaining - 1, __ATOMIC_RELAXED);
+        return advance(thread);
+    }
+    Code *hot = method_hot_code(frame->code);
+    Instruction *entry = pc->a == COUNTS_CALLS ? hot->instructions : code_entry(hot, pc->a);
+    if (hot == frame->code || !entry || !frame_fits(frame, frame->locals, hot))
+        return advance(thread);
+    frame->code = hot;
+    thread->pc = entry;
+    return retry(thread);
+}

@@ -1,0 +1,223 @@
+/* blocks.c: the order in which a method's bytecode is translated.
+ *
+ * Blocks go in the order of the bytecode, but only once some path has reached them, because that path
+ * tells the depth of the operand stack. So code that cannot run, which an old class file's verifier
+ * never looks at, is never translated. */
+#include "cjvm/runtime/options.h"
+#include "translator.h"
+
+/* ---- The survey ---- */
+
+/* Such a goto is translated as the return itself, which keeps `return a < b` cheap. */
+bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode)
+{
+    return bytecode->opcode == BC_goto && t->effort != EFFORT_LITERAL &&
+           (unsigned)bytecode->target < method->code_length &&
+           method->bytecode[bytecode->target] >= BC_ireturn &&
+           method->bytecode[bytecode->target] <= BC_return;
+}
+
+static void note_target(Body *body, int from, int bci)
+{
+    if ((unsigned)bci < body->method->code_length)
+        body->notes[bci].flags |= bci <= from ? NOTE_TARGET | NOTE_LOOP : NOTE_TARGET;
+}
+
+static void survey(const Translator *t, Body *body)
+{
+    const Method *method = body->method;
+    Bytecode at;
+    for (int bci = 0; bytecode_decode(method->bytecode, method->code_length, bci, &at); bci = at.next) {
+        if ((at.opcode >= BC_istore && at.opcode <= BC_astore) || at.opcode == BC_iinc) {
+            bool wide = at.opcode == BC_lstore || at.opcode == BC_dstore;
+            body->stored |= (uint64_t)1 << MIN(at.index, 63) | (uint64_t)1 << MIN(at.index + wide, 63);
+        } else if (at.opcode == BC_monitorenter || at.opcode == BC_monitorexit) {
+            body->has_monitors = true;
+        } else if ((at.opcode >= BC_ireturn && at.opcode <= BC_return) || jumps_to_return(t, method, &at)) {
+            body->return_count++;
+        } else if (bytecode_has_target(&at)) {
+            note_target(body, bci, at.target);
+            for (int i = 0; at.cases && i < at.index; i++)
+                note_target(body, bci, bytecode_case_target(&at, i));
+        }
+    }
+    for (int i = 0; i < method->handler_count; i++)
+        note_target(body, -1, method->handlers[i].handler_pc);
+}
+
+/* Finds the calls and the loops that have run. The oldest translation knows best, because hot code
+ * does not watch its receivers. */
+static void gather_profile(Body *body)
+{
+    for (const Code *code = body->method->code; code; code = code->previous) {
+        for (uint32_t i = 0; i < code->instruction_count; i++) {
+            const Instruction *instruction = &code->instructions[i];
+            Op op = op_alone(__atomic_load_n(&instruction->op, __ATOMIC_ACQUIRE));
+            if (code->sites[i].scope != 0)
+                continue;
+            Note *note = &body->notes[code->sites[i].bci];
+            if (op >= OP_invoke_virtual_cached && op <= OP_invoke_interface)
+                note->profile = instruction;
+            else if (op == OP_count && instruction->a != COUNTS_CALLS)
+                note->flags |= NOTE_ENTERED;
+        }
+    }
+}
+
+void body_begin(Translator *t, Body *body, Method *method, int base)
+{
+    *body = (Body){.method = method, .caller = t->body, .base = base, .stack = base + method->max_locals};
+    if (!method->bytecode) {
+        body->stack = base + method->argument_slots;
+        return;
+    }
+    body->notes = checked_calloc(method->code_length + 1, sizeof(Note) + 1);
+    body->covered = (uint8_t *)(body->notes + method->code_length + 1);
+    survey(t, body);
+    if (t->effort == EFFORT_HOT)
+        gather_profile(body);
+}
+
+void body_end(Body *body)
+{
+    free(body->notes);
+    buffer_free(&body->waiting);
+}
+
+/* ---- Labels ---- */
+
+int label_for(Translator *t, int bci)
+{
+    Note *note = &t->body->notes[bci];
+    if (!note->label) {
+        note->label = label_new(t);
+        note->depth = (uint16_t)(t->top - t->body->stack);
+        buffer_append(&t->body->waiting, &bci, sizeof bci);
+    }
+    return note->label;
+}
+
+void jump_to(Translator *t, int bci)
+{
+    settle_range(t, t->body->stack, t->top);
+    emit(t, jumps_back(t, bci) ? OP_loop : OP_jump, label_for(t, bci), 0, 0);
+    t->reachable = false;
+}
+
+void emit_counter(Translator *t, Op op, int bci)
+{
+    enum { DEFAULT_THRESHOLD = 800, FILLS = 4 };
+    size_t threshold = options.hot_threshold ? options.hot_threshold : DEFAULT_THRESHOLD;
+    size_t fills = MIN(threshold, FILLS);
+    uint32_t hash = (uint32_t)(meta_encode(t->method) + bci) * 0x9e3779b1U;
+    emit(t, op, bci, (int)fills, (int)MIN(threshold / fills, UINT16_MAX))->in.d =
+        (hash >> 16) % HEAT_COUNTERS;
+}
+
+/* Hot code knows nothing of a loop that has never run, so that keeps its counter and its chance of
+ * another translation. */
+static void begin_loop(Translator *t, int bci)
+{
+    const Note *note = &t->body->notes[bci];
+    if (t->effort == EFFORT_HOT && !label_at(t, note->label)->pinned)
+        entry_add(t, bci, note->label);
+    if (t->counts_loops && !(note->flags & NOTE_ENTERED))
+        emit_counter(t, OP_count_first, bci);
+}
+
+static void begin_block(Translator *t, int bci)
+{
+    Body *body = t->body;
+    const Note *note = &body->notes[bci];
+    t->top = body->stack + note->depth;
+    for (int slot = body->stack; slot < t->top && may_wait(t, slot); slot++)
+        set_operand(t, slot, (Operand){0});
+    label_place(t, note->label);
+    t->reachable = true;
+    t->at.bci = bci;
+    if (note->flags & NOTE_LOOP && !body->caller)
+        begin_loop(t, bci);
+}
+
+/* Translates from bci for as long as control falls through. Returns the bci where that ended. */
+static int translate_run(Translator *t, int bci)
+{
+    Body *body = t->body;
+    for (; t->reachable; bci = t->at.next) {
+        Note *note = &body->notes[bci];
+        t->at = bytecode_at(body->method, bci);
+        body->covered[bci] = 1;
+        if (note->flags & NOTE_DONE) {
+            jump_to(t, bci);
+            return bci;
+        }
+        note->flags |= NOTE_DONE;
+        int before = ITEM_COUNT(Draft, t->drafts);
+        translate_bytecode(t);
+        if (t->effort == EFFORT_LITERAL && ITEM_COUNT(Draft, t->drafts) == before)
+            emit(t, OP_nop, 0, 0, 0);
+        if (t->reachable && (body->notes[t->at.next].flags & (NOTE_TARGET | NOTE_DONE)) == NOTE_TARGET) {
+            settle_range(t, body->stack, t->top);
+            label_for(t, t->at.next);
+            begin_block(t, t->at.next);
+        }
+    }
+    return bci;
+}
+
+/* Translates the blocks that have been reached, from bci up to one that is done already. */
+static void sweep(Translator *t, int bci)
+{
+    Body *body = t->body;
+    while (bci < body->method->code_length && !(body->notes[bci].flags & NOTE_DONE)) {
+        if (body->notes[bci].label) {
+            begin_block(t, bci);
+            bci = translate_run(t, bci);
+        } else {
+            bci++;
+        }
+    }
+}
+
+static void sweep_waiting(Translator *t)
+{
+    Buffer *waiting = &t->body->waiting;
+    for (int i = 0; i < ITEM_COUNT(int, *waiting); i++)
+        sweep(t, ITEMS(int, *waiting)[i]);
+    waiting->size = 0;
+}
+
+/* Reaches each handler that protects some translated code. Returns whether it found a new one. */
+static bool reach_handlers(Translator *t)
+{
+    Body *body = t->body;
+    bool found = false;
+    for (int i = 0; i < body->method->handler_count; i++) {
+        const ExceptionHandler *handler = &body->method->handlers[i];
+        Note *note = &body->notes[handler->handler_pc];
+        if (note->flags & NOTE_HANDLER ||
+            !memchr(body->covered + handler->start_pc, 1, handler->end_pc - handler->start_pc))
+            continue;
+        note->flags |= NOTE_HANDLER;
+        t->top = body->stack + 1;
+        entry_add(t, handler->handler_pc, label_for(t, handler->handler_pc));
+        sweep_waiting(t);
+        found = true;
+    }
+    return found;
+}
+
+void translate_body(Translator *t)
+{
+    Body *body = t->body;
+    t->top = body->stack;
+    t->reachable = true;
+    if (body->notes[0].flags & NOTE_TARGET) {
+        label_for(t, 0);
+        begin_block(t, 0);
+    }
+    sweep(t, translate_run(t, 0));
+    do
+        sweep_waiting(t);
+    while (reach_handlers(t));
+}

@@ -1,0 +1,193 @@
+/* operands.c: the model of the frame, which lets a value wait where it is until something needs it. */
+#include "translator.h"
+
+void set_operand(Translator *t, int slot, Operand operand)
+{
+    t->slots[slot] = operand;
+    if (may_wait(t, slot)) {
+        uint32_t bit = 1U << (slot - t->first_operand);
+        t->absent = operand.where == IN_PLACE ? t->absent & ~bit : t->absent | bit;
+    }
+}
+
+void push(Translator *t, Operand operand)
+{
+    int slot = t->top++;
+    if (operand.where == COPY && operand.source == slot)
+        operand.where = IN_PLACE;
+    set_operand(t, slot, operand);
+    if (operand.wide)
+        set_operand(t, t->top++, (Operand){.where = operand.where, .source = operand.source + 1});
+    if (t->effort == EFFORT_LITERAL || !may_wait(t, t->top - 1))
+        settle(t, slot);
+    if (!may_wait(t, slot))
+        t->slots[slot] = (Operand){0};
+}
+
+Operand copy_of(const Translator *t, int slot, bool wide)
+{
+    Operand operand = t->slots[slot];
+    operand.wide = wide;
+    if (operand.where == IN_PLACE) {
+        operand.where = COPY;
+        operand.source = slot;
+    }
+    return operand;
+}
+
+void copy_value(Translator *t, int to, int from, bool wide)
+{
+    Operand operand = copy_of(t, from, wide);
+    if (operand.where == STATIC_FINAL)
+        emit(t, OP_get_int_s, to, operand.source, (int)operand.bits);
+    else if (operand.where == CONSTANT && wide)
+        emit(t, OP_constant_wide, to, (int)operand.bits, (int)(operand.bits >> 32));
+    else if (operand.where == CONSTANT)
+        emit(t, OP_constant, to, 0, (int)operand.bits);
+    else if (operand.source != to)
+        emit(t, wide ? OP_move_wide : OP_move, to, operand.source, 0);
+}
+
+void settle(Translator *t, int slot)
+{
+    if (t->slots[slot].where == IN_PLACE)
+        return;
+    if (slot > 0 && t->slots[slot - 1].wide && t->slots[slot - 1].where != IN_PLACE)
+        slot--; /* The two halves go together. */
+    Operand operand = t->slots[slot];
+    copy_value(t, slot, slot, operand.wide);
+    operand.where = IN_PLACE;
+    set_operand(t, slot, operand);
+    if (operand.wide)
+        set_operand(t, slot + 1, (Operand){0});
+}
+
+void settle_range(Translator *t, int first, int end)
+{
+    for (int slot = first; slot < end && may_wait(t, slot); slot++)
+        settle(t, slot);
+}
+
+int source_of(Translator *t, int slot)
+{
+    if (t->slots[slot].where == COPY)
+        return t->slots[slot].source;
+    settle(t, slot);
+    return slot;
+}
+
+Draft *emit_reading(Translator *t, Op op, int a, int b, int c_slot)
+{
+    const Operand *operand = &t->slots[c_slot];
+    if (operand->where != CONSTANT)
+        return emit(t, op, a, b, source_of(t, c_slot));
+    int c = (int)operand->bits;
+    if (operand->wide)
+        c = meta_encode(arena_copy(t->arena, &operand->bits, sizeof operand->bits));
+    return emit(t, op_in_form(op, CONST_C), a, b, c);
+}
+
+/* The first operand at or above `from` that is a waiting copy of that local, or t->top. */
+static int next_copy(const Translator *t, int from, int local, bool wide)
+{
+    for (int slot = from; slot < t->top && may_wait(t, slot); slot++)
+        if (t->slots[slot].where == COPY && (unsigned)(t->slots[slot].source - local) <= wide)
+            return slot;
+    return t->top;
+}
+
+void settle_copies(Translator *t, int local, bool wide)
+{
+    for (int slot = t->body->stack; (slot = next_copy(t, slot, local, wide)) < t->top;)
+        settle(t, slot);
+}
+
+void store_local(Translator *t, int local, bool wide)
+{
+    int value = t->top -= 1 + wide;
+    if (t->slots[value].where == COPY && t->slots[value].source == local)
+        return;
+    settle_copies(t, local, wide);
+    copy_value(t, local, value, wide);
+}
+
+int result_slot(const Translator *t, char type)
+{
+    const Body *body = t->body;
+    int bci = t->at.next;
+    if (t->effort == EFFORT_LITERAL || type == 'V' || bci >= body->method->code_length)
+        return t->top;
+    if (body->method->bytecode[bci] == BC_dup && !(body->notes[bci].flags & NOTE_TARGET) &&
+        type_slots(type) == 1)
+        bci++; /* As in (x = f()) != null */
+    if (body->notes[bci].flags & NOTE_TARGET)
+        return t->top;
+    uint8_t opcode = body->method->bytecode[bci];
+    if (opcode >= BC_ireturn && opcode <= BC_areturn && body->caller && bci == t->at.next)
+        return body->result;
+    if (opcode < BC_istore || opcode > BC_astore_3)
+        return t->top;
+    int local = body->base + bytecode_at(body->method, bci).index;
+    bool near = t->top - local <= UINT16_MAX; /* As a call's d must be. */
+    return near && next_copy(t, body->stack, local, type_slots(type) == 2) == t->top ? local : t->top;
+}
+
+void push_result(Translator *t, int slot, char type)
+{
+    if (type != 'V')
+        push(t, (Operand){.where = COPY, .source = slot, .wide = type_slots(type) == 2, .type = type});
+}
+
+/* ---- The dup family ---- */
+
+static bool waits_outside(const Translator *t, int first, int end, int window)
+{
+    for (int slot = first; slot < end; slot++)
+        if (t->slots[slot].where == IN_PLACE ||
+            (t->slots[slot].where == COPY && t->slots[slot].source >= window))
+            return false;
+    return true;
+}
+
+static void push_copies(Translator *t, int first, int count)
+{
+    bool wide = count == 2 && t->slots[first].wide;
+    push(t, copy_of(t, first, wide));
+    if (count == 2 && !wide)
+        push(t, copy_of(t, first + 1, false));
+}
+
+/* ..., under, value -> ..., value, under, value. In `a[this.i++]` and its like, what lies under the
+ * value is only a copy, so one move is enough. */
+static bool duplicate_under_copies(Translator *t, int window, int size)
+{
+    int value = t->top - size, under = value - window;
+    bool wide = t->slots[value].wide;
+    if (!waits_outside(t, window, value, window) || (size == 2 && !wide) || !may_wait(t, t->top + size))
+        return false;
+    const Operand saved[] = {t->slots[window], t->slots[window + 1]};
+    copy_value(t, window, value, wide);
+    t->top = window;
+    push(t, (Operand){.wide = wide});
+    for (int i = 0; i < under; i += 1 + saved[i].wide)
+        push(t, saved[i]);
+    push_copies(t, window, size);
+    return true;
+}
+
+void rearrange(Translator *t, Opcode opcode)
+{
+    int pops = (int)strlen(opcode_info[opcode].pops), pushes = (int)strlen(opcode_info[opcode].pushes);
+    int window = t->top - pops;
+    if (pushes == 0) {
+        t->top = window;
+    } else if (pushes == 2 * pops && t->effort != EFFORT_LITERAL) {
+        push_copies(t, window, pops);
+    } else if (opcode == BC_swap || t->effort == EFFORT_LITERAL ||
+               !duplicate_under_copies(t, window, pushes - pops)) {
+        settle_range(t, window, t->top);
+        emit(t, OP_shuffle, window, opcode, 0);
+        for (t->top = window; t->top < window + pushes;)
+            push(t, (Operand){0});
+    }
+}

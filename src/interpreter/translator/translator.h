@@ -1,0 +1,228 @@
+/* translator.h: the state of one translation.
+ *
+ * The translator walks the bytecode with a model of the frame. Pushing a local or a constant emits
+ * nothing: the model just notes where the value is, and the instruction that pops it reads it from
+ * there. A result goes straight to the local that the next bytecode would store it in. So
+ *
+ *     iload_1; iload_2; iadd; istore_3     becomes     iadd 3, 1, 2
+ *
+ * Where control flow joins, the operand stack is in its slots. */
+#ifndef CJVM_TRANSLATOR_H
+#define CJVM_TRANSLATOR_H
+
+#include "../slow_paths.h"
+#include "translate.h"
+
+/* ---- The model of a slot ---- */
+
+typedef enum Whereabouts {
+    IN_PLACE,
+    COPY,         /* Of the slot `source`, which is in place. */
+    CONSTANT,     /* `bits`; the first slot of a long or a double has all 64. */
+    STATIC_FINAL, /* The field at offset `bits` in the mirror whose Handle is `source`. */
+} Whereabouts;
+
+typedef struct Operand {
+    uint8_t where; /* Whereabouts */
+    bool wide;     /* Known to be the first of two slots. */
+    bool not_null;
+    char type; /* Its descriptor letter if it is a result, else 0. */
+    int32_t source;
+    int64_t bits;
+} Operand;
+
+/* ---- The output ---- */
+
+/* An instruction in the making. Its branch target is still the number of a Label. */
+typedef struct Draft {
+    Instruction in;
+    Site site;
+    char call_result; /* For a linked call: the letter of instructions.h for what it leaves, or 0. */
+    bool spends_b;    /* For a branch: nothing reads slot b afterwards. */
+    bool targeted;    /* See mark_targets. */
+    bool reached;
+} Draft;
+
+typedef struct Label {
+    int at; /* The index of a Draft. */
+    bool aside, used;
+    bool pinned; /* Reached from a switch, or from outside the code. */
+} Label;
+
+/* ---- The input ---- */
+
+enum {
+    NOTE_TARGET = 1 << 0,
+    NOTE_LOOP = 1 << 1,    /* The target of a backward branch. */
+    NOTE_ENTERED = 1 << 2, /* A loop that has run. */
+    NOTE_HANDLER = 1 << 3, /* A handler that has been reached. */
+    NOTE_DONE = 1 << 4,
+};
+
+/* What is known about one bci. */
+typedef struct Note {
+    const Instruction *profile; /* The call that an earlier translation ran here. */
+    int label;                  /* 0 until some path reaches it. */
+    uint16_t depth;             /* Of the operand stack. */
+    uint8_t flags;
+} Note;
+
+/* The method being translated, or one being inlined into it. */
+typedef struct Body {
+    Method *method;
+    struct Body *caller;
+    int scope;
+    int base, stack; /* The slots of its local 0 and of its deepest operand. */
+    Note *notes;
+    uint8_t *covered; /* 1 for each bci that has produced code. */
+    Buffer waiting;   /* The bcis that have been reached, as ints. */
+    uint64_t stored;  /* A bit for each local that it stores to; the last stands for the rest. */
+    int return_count;
+    bool has_monitors;
+
+    /* For an inlined body. */
+    int result, end; /* The slot for its value, and the label after it. */
+    bool joins;      /* Some other path leads to `end` too. */
+    Operand value;   /* What it returns. */
+} Body;
+
+typedef struct Translator {
+    Effort effort;
+    Method *method;
+    Arena *arena;
+    Body *body;
+    Bytecode at;
+    bool reachable;
+    bool counts_loops;
+
+    Operand *slots;
+    int top, slot_capacity, slot_count;
+    int first_operand;
+    uint32_t absent; /* As in Site. */
+
+    Buffer drafts, aside; /* Drafts. Those set aside seldom run, and go last. */
+    bool setting_aside;
+    Buffer labels, scopes, entries; /* Labels; Scopes; Entries, which hold labels until the end. */
+    int inlined_size;               /* Bytes of bytecode. */
+} Translator;
+
+#define ITEMS(type, buffer) ((type *)(buffer).data)
+#define ITEM_COUNT(type, buffer) ((int)((buffer).size / sizeof(type)))
+
+/* ---- drafts.c ---- */
+
+/* The result is good until the next one. Its site is the current bytecode. */
+Draft *emit(Translator *t, Op op, int a, int b, int c);
+int label_new(Translator *t);
+void label_place(Translator *t, int label);
+void entry_add(Translator *t, int bci, int label);
+/* Appends the drafts that were set aside. */
+void drafts_join(Translator *t);
+/* Sets Draft.targeted on each draft that control can reach other than from the one before. */
+void mark_targets(Translator *t);
+bool draft_falls_through(const Draft *draft);
+Code *assemble(Translator *t);
+
+static inline Label *label_at(const Translator *t, int label)
+{
+    return &ITEMS(Label, t->labels)[label];
+}
+
+static inline bool draft_has_target(const Draft *draft)
+{
+    return op_info[op_alone(draft->in.op)].operands[0] == 'T';
+}
+
+/* ---- operands.c. A slot is named by its number in the frame. ---- */
+
+/* Only those slots that a Site can mark as absent may wait. The model knows nothing of the others. */
+static inline bool may_wait(const Translator *t, int slot)
+{
+    return (unsigned)(slot - t->first_operand) < ABSENT_LIMIT;
+}
+
+void set_operand(Translator *t, int slot, Operand operand);
+/* Pushes one slot, or two if the operand is wide. */
+void push(Translator *t, Operand operand);
+/* How to find the value of `slot` from another. */
+Operand copy_of(const Translator *t, int slot, bool wide);
+/* Emits what puts the value of one slot in another. The model does not change. */
+void copy_value(Translator *t, int to, int from, bool wide);
+/* Puts the value of a slot in place, and of all from `first` up to `end`. */
+void settle(Translator *t, int slot);
+void settle_range(Translator *t, int first, int end);
+/* The slot that an instruction can read this slot's value from. */
+int source_of(Translator *t, int slot);
+/* Emits an instruction whose operand c is the value of a slot, in the CONST_C form if it can be. */
+Draft *emit_reading(Translator *t, Op op, int a, int b, int c_slot);
+/* Before a local changes, the operands that are copies of it must get their own. */
+void settle_copies(Translator *t, int local, bool wide);
+void store_local(Translator *t, int local, bool wide);
+void rearrange(Translator *t, Opcode opcode);
+
+/* Where the current bytecode should leave a result that it pushes at t->top. */
+int result_slot(const Translator *t, char type);
+void push_result(Translator *t, int slot, char type);
+
+/* ---- blocks.c ---- */
+
+/* Surveys a method's bytecode. body_end frees what that took. */
+void body_begin(Translator *t, Body *body, Method *method, int base);
+void body_end(Body *body);
+/* Translates all that can be reached from bci 0. Afterwards t->reachable is false. */
+void translate_body(Translator *t);
+/* The label for a jump to that bci with the present operand stack, which must be in place. */
+int label_for(Translator *t, int bci);
+void jump_to(Translator *t, int bci);
+bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode);
+void emit_counter(Translator *t, Op op, int bci);
+
+static inline bool jumps_back(const Translator *t, int bci)
+{
+    return bci <= t->at.bci || t->body->notes[bci].flags & NOTE_DONE;
+}
+
+static inline bool body_stores(const Body *body, int local)
+{
+    return body->stored >> MIN(local, 63) & 1;
+}
+
+/* ---- bytecodes.c, branches.c, invocations.c ---- */
+
+/* Each translates t->at. A comparison may take the branch after it along, and says so in t->at.next. */
+void translate_bytecode(Translator *t);
+void translate_branch(Translator *t);
+bool translate_comparison(Translator *t);
+void translate_switch(Translator *t);
+void translate_invocation(Translator *t);
+void translate_return(Translator *t);
+/* The instruction that returns a value of that type from a slot. */
+void emit_return(Translator *t, char type, int slot);
+/* What one of the if_icmp instructions does with these operands. */
+bool branch_is_taken(Op op, int32_t b, int32_t c);
+
+/* ---- special_methods.c: library methods that are an instruction ---- */
+
+typedef enum Pattern {
+    NOT_SPECIAL,
+    AS_OPERANDS, /* The arguments are the instruction's b and c. */
+    SAME_BITS,   /* The argument is the result. */
+    AS_UNSAFE_GET,
+    AS_UNSAFE_PUT,
+} Pattern;
+
+typedef struct Special {
+    Pattern pattern;
+    Op op;
+} Special;
+
+Special special_of(Method *method);
+/* The arguments start at the slot `arguments`. */
+void emit_special(Translator *t, Special special, int arguments, int result);
+
+/* ---- flow.c and fuse.c: the hot translation's passes over the drafts ---- */
+
+void improve_flow(Translator *t);
+void fuse_instructions(Translator *t);
+
+#endif
