@@ -155,11 +155,14 @@ bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t s
  * Throws if there is none, it is abstract, or there are several; with a NULL thread it only gives NULL. */
 Method *method_select(Thread *thread, Class *receiver, Method *resolved);
 
-/* ---- Reference maps ---- */
+/* ---- What data flow tells of a method ---- */
 
 /* Sets bit n of `bits` if slot n of a linked method's frame holds a reference just before the bytecode
  * at bci. `bits` is zero, with room for max_locals + max_stack. Safe during a collection. */
 void reference_map_at(Method *method, int bci, uint64_t *bits);
+/* Says what was null when the bytecode at bci threw a NullPointerException, in malloc memory.
+ * NULL if that bytecode throws none of its own. */
+char *null_pointer_message(const Method *method, int bci);
 
 /* ---- Packages and modules (JVMS 5.3.6) ---- */
 

@@ -71,6 +71,12 @@ static inline Bytecode bytecode_at(const Method *method, int bci)
 int32_t bytecode_case_key(const Bytecode *bytecode, int n);
 int bytecode_case_target(const Bytecode *bytecode, int n);
 
+/* The descriptor letter of the elements that newarray's operand asks for, or 0 if it is no type. */
+static inline char newarray_element(int array_type)
+{
+    return array_type >= 4 && array_type <= 11 ? "ZCFDBSIJ"[array_type - 4] : 0;
+}
+
 /* Whether `target` is set, and whether control can go on to `next`. */
 static inline bool bytecode_has_target(const Bytecode *bytecode)
 {

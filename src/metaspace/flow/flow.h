@@ -1,7 +1,7 @@
 /* flow.h: forward data flow over a method's bytecode, to a fixed point (JVMS 4.10.2.2).
  *
  * The engine knows branches and exception edges. Its client says what the items in a frame mean:
- * types for the verifier, bits for reference maps, origins for NullPointerException's message. */
+ * types for the verifier, and bits for reference maps. */
 #ifndef CJVM_METASPACE_FLOW_H
 #define CJVM_METASPACE_FLOW_H
 

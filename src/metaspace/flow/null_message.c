@@ -1,0 +1,280 @@
+/* null_message.c: what a NullPointerException says of the expression that was null (JEP 358).
+ *
+ *     Cannot read field "count" because "list[i].next" is null
+ *
+ * A pass over the method finds which instruction pushed each operand. The expression is then rebuilt
+ * backwards from the null one. Programs match on these texts, so they are java's to the letter. */
+#include "cjvm/classfile.h"
+#include "cjvm/metaspace.h"
+#include "flow.h"
+
+enum { MAX_DETAIL = 5, MAX_INDEX_NESTING = 64, TRACKED_LOCALS = 64 };
+
+/* An item of the stack is 1 + the bci that pushed it, or UNKNOWN if paths disagree. */
+enum { UNKNOWN = 0 };
+
+typedef struct Before {
+    bool reached;
+    int depth;
+    Snapshot stack;
+    uint64_t written; /* Bit n: local n may no longer hold its argument. */
+} Before;
+
+typedef struct Explainer {
+    const Method *method;
+    const ConstantPool *pool;
+    Before *before; /* By bci. */
+    Row stack;
+    Buffer text;
+    int index_nesting;
+} Explainer;
+
+/* ---- Where operands come from ---- */
+
+static uint32_t disagree(void *context, int index, uint32_t old, uint32_t incoming)
+{
+    return UNKNOWN;
+}
+
+/* Returns whether the bci was not reached before. */
+static bool reach(Explainer *explainer, int bci, Before *state)
+{
+    Before *old = &explainer->before[bci];
+    bool first = !old->reached;
+    if (!first) {
+        state->stack = row_combine(&explainer->stack, old->stack, state->stack, disagree, NULL);
+        state->written |= old->written;
+    }
+    *old = *state;
+    return first;
+}
+
+static Before execute(Explainer *explainer, const Bytecode *bytecode)
+{
+    Before state = explainer->before[bytecode->bci];
+    Row *stack = &explainer->stack;
+    Opcode opcode = bytecode->opcode;
+    StackEffect effect = bytecode_stack_effect(bytecode, explainer->pool);
+    if (opcode == BC_checkcast)
+        return state;
+    row_restore(stack, state.stack);
+    uint32_t popped[4];
+    for (int n = effect.pops; n-- > 0;) {
+        popped[n % 4] = stack->items[--state.depth];
+        row_set(stack, state.depth, UNKNOWN);
+    }
+    bool shuffle = opcode >= BC_pop && opcode <= BC_swap;
+    for (int n = 0; n < effect.pushes; n++)
+        row_set(stack, state.depth++,
+                shuffle ? popped[opcode_info[opcode].pushes[n] - 'a'] : (uint32_t)bytecode->bci + 1);
+    for (int n = 0; opcode >= BC_istore && opcode <= BC_astore && n < effect.pops; n++)
+        if (bytecode->index + n < TRACKED_LOCALS)
+            state.written |= 1ULL << (bytecode->index + n);
+    state.stack = row_save(stack);
+    return state;
+}
+
+/* Unlike a true data flow, this stops when it first comes to `wanted`, and a handler starts with no
+ * local written. That decides whether a local is called a parameter, so it must be as java has it. */
+static void trace_operands(Explainer *explainer, int wanted)
+{
+    const Method *method = explainer->method;
+    explainer->before[0].reached = true;
+    for (int n = 0; n < method->handler_count; n++)
+        explainer->before[method->handlers[n].handler_pc] = (Before){.reached = true, .depth = 1};
+    for (bool progress = true; progress;) {
+        progress = false;
+        for (int bci = 0; bci < method->code_length;) {
+            Bytecode bytecode = bytecode_at(method, bci);
+            if (explainer->before[bci].reached) {
+                if (bci == wanted)
+                    return;
+                Before state = execute(explainer, &bytecode);
+                if (bytecode_falls_through(&bytecode))
+                    progress |= reach(explainer, bytecode.next, &state);
+                if (bytecode_has_target(&bytecode))
+                    progress |= reach(explainer, bytecode.target, &state);
+                for (int n = 0; bytecode.cases && n < bytecode.index; n++)
+                    progress |= reach(explainer, bytecode_case_target(&bytecode, n), &state);
+            }
+            bci = bytecode.next;
+        }
+    }
+}
+
+/* The instruction that pushed the slot that has `above` others over it at bci. */
+static bool find_source(Explainer *explainer, int bci, int above, Bytecode *source)
+{
+    const Before *state = &explainer->before[bci];
+    if (!state->reached)
+        return false;
+    row_restore(&explainer->stack, state->stack);
+    uint32_t item = explainer->stack.items[state->depth - 1 - above];
+    if (item != UNKNOWN)
+        *source = bytecode_at(explainer->method, (int)item - 1);
+    return item != UNKNOWN;
+}
+
+/* ---- Names ---- */
+
+static bool is_call(Opcode opcode)
+{
+    return opcode >= BC_invokevirtual && opcode <= BC_invokeinterface;
+}
+
+static void print_owner(Explainer *explainer, int index)
+{
+    const Symbol *name = pool_symbol(explainer->pool, explainer->pool->entries[index].first);
+    bool familiar = name == vm->known.object_class->name || name == vm->known.string_class->name;
+    for (const char *at = name->text + (familiar ? strlen("java/lang/") : 0); *at; at++)
+        buffer_append(&explainer->text, *at == '/' ? "." : at, 1);
+    buffer_printf(&explainer->text, ".%s", pool_member_name(explainer->pool, index)->text);
+}
+
+static void print_method(Explainer *explainer, int index)
+{
+    print_owner(explainer, index);
+    buffer_printf(&explainer->text, "(");
+    const char *first = pool_member_descriptor(explainer->pool, index)->text + 1;
+    for (const char *type = first; *type != ')';) {
+        buffer_printf(&explainer->text, "%s", type == first ? "" : ", ");
+        AUTO_BUFFER name = {0};
+        type = descriptor_print(&name, type);
+        /* By prefix, so that StringBuilder is shortened too. */
+        bool familiar =
+            !strncmp(name.data, "java.lang.Object", 16) || !strncmp(name.data, "java.lang.String", 16);
+        buffer_printf(&explainer->text, "%s", name.data + (familiar ? strlen("java.lang.") : 0));
+    }
+    buffer_printf(&explainer->text, ")");
+}
+
+static const Symbol *local_name(const Method *method, int bci, int local)
+{
+    AttributeWalk walk = attribute_walk(method->code_attributes);
+    for (Bytes table; (table = attribute_next(method->owner, &walk, "LocalVariableTable")).data;)
+        for (const uint8_t *entry = table.data + 2; entry + 10 <= table.data + table.size; entry += 10)
+            if (read_u2(entry + 8) == local && bci >= read_u2(entry) &&
+                bci <= read_u2(entry) + read_u2(entry + 2))
+                return pool_symbol(&method->owner->pool, read_u2(entry + 4));
+    return NULL;
+}
+
+static void print_local(Explainer *explainer, const Bytecode *load, uint64_t written)
+{
+    const Method *method = explainer->method;
+    const Symbol *name = local_name(method, load->bci, load->index);
+    int slot = !(method->flags & ACC_STATIC);
+    if (name) {
+        buffer_printf(&explainer->text, "%s", name->text);
+    } else if (load->index >= MIN(method->argument_slots, TRACKED_LOCALS) || written >> load->index & 1) {
+        buffer_printf(&explainer->text, "<local%d>", load->index);
+    } else if (load->index < slot) {
+        buffer_printf(&explainer->text, "this");
+    } else {
+        int number = 0;
+        for (const char *type = method->descriptor->text + 1; slot <= load->index; number++) {
+            slot += type_slots(*type);
+            type = descriptor_skip(type);
+        }
+        buffer_printf(&explainer->text, "<parameter%d>", number);
+    }
+}
+
+/* ---- The message ---- */
+
+static bool print_operand(Explainer *explainer, int bci, int above, int detail);
+
+static void print_element(Explainer *explainer, int bci, int detail)
+{
+    if (!print_operand(explainer, bci, 1, detail - 1))
+        buffer_printf(&explainer->text, "...");
+    buffer_printf(&explainer->text, "[");
+    if (++explainer->index_nesting > MAX_INDEX_NESTING || !print_operand(explainer, bci, 0, detail))
+        buffer_printf(&explainer->text, "...");
+    buffer_printf(&explainer->text, "]");
+}
+
+/* False, with nothing printed, if it is no simple expression or lies more than `detail` steps away. */
+static bool print_operand(Explainer *explainer, int bci, int above, int detail)
+{
+    Bytecode source;
+    if (detail <= 0 || !find_source(explainer, bci, above, &source))
+        return false;
+    Buffer *text = &explainer->text;
+    switch (source.opcode) {
+    case BC_iload:
+    case BC_aload: print_local(explainer, &source, explainer->before[bci].written); break;
+    case BC_aconst_null: buffer_printf(text, "null"); break;
+    case BC_iconst_m1 ... BC_iconst_5: buffer_printf(text, "%d", (int)source.opcode - BC_iconst_0); break;
+    case BC_bipush: buffer_printf(text, "%d", source.value); break;
+    case BC_sipush: buffer_printf(text, "%d", (uint16_t)source.value); break;
+    case BC_iaload:
+    case BC_aaload: print_element(explainer, source.bci, detail); break;
+    case BC_getstatic: print_owner(explainer, source.index); break;
+    case BC_getfield:
+        if (print_operand(explainer, source.bci, 0, detail - 1))
+            buffer_printf(text, ".");
+        buffer_printf(text, "%s", pool_member_name(explainer->pool, source.index)->text);
+        break;
+    case BC_invokevirtual ... BC_invokeinterface: print_method(explainer, source.index); break;
+    default: return false;
+    }
+    return true;
+}
+
+/* False if the instruction cannot have met a null, so that the exception was made by hand. */
+static bool print_action(Explainer *explainer, const Bytecode *bytecode)
+{
+    static const char elements[][13] = {"int",    "long",         "float", "double",
+                                        "object", "byte/boolean", "char",  "short"};
+    Buffer *text = &explainer->text;
+    Opcode opcode = bytecode->opcode;
+    switch (opcode) {
+    case BC_iaload ... BC_saload:
+        buffer_printf(text, "Cannot load from %s array", elements[opcode - BC_iaload]);
+        break;
+    case BC_iastore ... BC_sastore:
+        buffer_printf(text, "Cannot store to %s array", elements[opcode - BC_iastore]);
+        break;
+    case BC_arraylength: buffer_printf(text, "Cannot read the array length"); break;
+    case BC_athrow: buffer_printf(text, "Cannot throw exception"); break;
+    case BC_monitorenter: buffer_printf(text, "Cannot enter synchronized block"); break;
+    case BC_monitorexit: buffer_printf(text, "Cannot exit synchronized block"); break;
+    case BC_getfield:
+    case BC_putfield:
+        buffer_printf(text, "Cannot %s field \"%s\"", opcode == BC_getfield ? "read" : "assign",
+                      pool_member_name(explainer->pool, bytecode->index)->text);
+        break;
+    case BC_invokevirtual:
+    case BC_invokespecial:
+    case BC_invokeinterface:
+        buffer_printf(text, "Cannot invoke \"");
+        print_method(explainer, bytecode->index);
+        buffer_printf(text, "\"");
+        return pool_member_name(explainer->pool, bytecode->index) != vm->init_name;
+    default: return false;
+    }
+    return true;
+}
+
+char *null_pointer_message(const Method *method, int bci)
+{
+    Explainer explainer = {.method = method, .pool = &method->owner->pool};
+    Bytecode bytecode = bytecode_at(method, bci), source;
+    if (!print_action(&explainer, &bytecode)) {
+        buffer_free(&explainer.text);
+        return NULL;
+    }
+    explainer.before = checked_calloc(method->code_length + 1U, sizeof(Before));
+    row_reset(&explainer.stack, method->max_stack);
+    trace_operands(&explainer, bci);
+    int above = bytecode_stack_effect(&bytecode, explainer.pool).pops - 1; /* The null is the deepest. */
+    if (find_source(&explainer, bci, above, &source)) {
+        buffer_printf(&explainer.text, " because %s\"", is_call(source.opcode) ? "the return value of " : "");
+        if (print_operand(&explainer, bci, above, MAX_DETAIL))
+            buffer_printf(&explainer.text, "\" is null");
+    }
+    free(explainer.before);
+    row_free(&explainer.stack);
+    return explainer.text.data;
+}

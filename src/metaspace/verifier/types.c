@@ -1,0 +1,122 @@
+/* types.c: verification types, and how they relate (JVMS 4.10.1.2).
+ *
+ * Types are names. A class is loaded only when names cannot decide, and in the order in which java
+ * loads it, because programs ship with optional classes missing and rely on that. */
+#include "verifier.h"
+
+Type type_of_descriptor(const char *descriptor)
+{
+    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
+    switch (*descriptor) {
+    case 'L': return type_named(symbol_intern(descriptor + 1, length - 2));
+    case '[': return type_named(symbol_intern(descriptor, length));
+    case 'J': return TYPE_LONG;
+    case 'D': return TYPE_DOUBLE;
+    case 'F': return TYPE_FLOAT;
+    case 'V': return TYPE_VOID;
+    default: return TYPE_INT;
+    }
+}
+
+static void add_signature(Buffer *signatures, const char *descriptor)
+{
+    size_t start = signatures->size;
+    uint32_t count = 0;
+    buffer_extend(signatures, sizeof(Signature));
+    if (*descriptor == '(') {
+        for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor), count++)
+            buffer_append(signatures, &(Type){type_of_descriptor(descriptor)}, sizeof(Type));
+        descriptor++;
+    }
+    *(Signature *)(signatures->data + start) = (Signature){type_of_descriptor(descriptor), count};
+}
+
+const Signature *signature_of_entry(Verifier *verifier, int index)
+{
+    const Constant *entries = verifier->cls->pool.entries;
+    int descriptor = entries[entries[index].second].second;
+    uint32_t *at = &verifier->signature_at[descriptor];
+    if (!*at) {
+        *at = (uint32_t)verifier->signatures.size + 1;
+        add_signature(&verifier->signatures, entries[descriptor].utf8->text);
+    }
+    return (const Signature *)(verifier->signatures.data + *at - 1);
+}
+
+Type type_array_of(Type component)
+{
+    const Symbol *name = type_name(component);
+    bool nested = type_is_array(component);
+    AUTO_BUFFER text = {0};
+    buffer_append(&text, "[L", nested ? 1 : 2);
+    buffer_append(&text, name->text, name->length);
+    buffer_append(&text, ";", nested ? 0 : 1);
+    return type_named(symbol_intern(text.data, text.size));
+}
+
+Type type_component(Type array)
+{
+    return type_of_descriptor(type_name(array)->text + 1);
+}
+
+static bool holds_references(Type type)
+{
+    return type_is_array(type) && type_is_reference(type_name(type)->text[1]);
+}
+
+Class *type_load(Verifier *verifier, Type type)
+{
+    if (verifier->failed)
+        return NULL;
+    if (type == verifier->this_type)
+        return verifier->cls; /* Which, if it is hidden, no loader knows. */
+    Class *cls = class_load(verifier->thread, verifier->cls->loader, type_name(type));
+    verifier->failed = !cls;
+    return cls;
+}
+
+bool type_is_assignable(Verifier *verifier, Type from, Type to)
+{
+    if (from == to || to == TYPE_TOP)
+        return true;
+    if (!type_is_named(to) || !type_is_named(from))
+        return type_is_named(to) && from == TYPE_NULL;
+    if (to == verifier->object_type)
+        return true;
+    if (type_is_array(to))
+        return holds_references(to) && holds_references(from) &&
+               type_is_assignable(verifier, type_component(from), type_component(to));
+
+    const Class *target = type_load(verifier, to);
+    if (!target)
+        return false;
+    if (type_is_array(from))
+        return target == vm->known.cloneable_class || target == vm->known.serializable_class;
+    if (class_is_interface(target))
+        return true; /* invokeinterface checks at run time. */
+    const Class *source = type_load(verifier, from);
+    return source && class_is_subtype(source, target);
+}
+
+Type type_merge(Verifier *verifier, Type first, Type second)
+{
+    if (first == second || (type_is_named(first) && second == TYPE_NULL))
+        return first;
+    if (first == TYPE_NULL && type_is_named(second))
+        return second;
+    if (!type_is_named(first) || !type_is_named(second))
+        return TYPE_TOP;
+    if (holds_references(first) && holds_references(second))
+        return type_array_of(type_merge(verifier, type_component(first), type_component(second)));
+    Type object = verifier->object_type;
+    if (first == object || second == object || type_is_array(first) || type_is_array(second))
+        return object;
+
+    const Class *common = type_load(verifier, first);
+    const Class *other = common && !class_is_interface(common) ? type_load(verifier, second) : NULL;
+    if (!other)
+        return object;
+    while (!class_is_subtype(other, common))
+        common = common->super;
+    return type_named(common->name);
+}
