@@ -59,12 +59,13 @@ get_filename_component(libzip "${ZIP_LINK_LIBRARIES}" REALPATH)
 string(REGEX MATCH "libzip\\.so\\.[0-9]+" libzip "${libzip}")
 set_property(SOURCE src/classfile/jar.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
 set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_JAVA_HOME="${CJVM_JAVA_HOME}")
-set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_VERSION="${PROJECT_VERSION}")
 # These passes would merge the handlers' dispatch jumps, or keep values alive from one handler to the next.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-gcse -fno-crossjumping
                -fno-tree-tail-merge -fno-tree-pre -fno-tree-vectorize -fcf-protection=none -fno-var-tracking)
 endif()
+set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS
+             CJVM_VERSION="${PROJECT_VERSION}" CJVM_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
 endif()
@@ -74,9 +75,10 @@ target_link_libraries(jvm PRIVATE vm)
 target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--build-id,--no-undefined)
 
 # DT_RPATH comes before LD_LIBRARY_PATH, which may name the folder of another libjvm.so.
+# The second folder is for the copy that --make-home installs as bin/java.
 add_executable(cjvm EXCLUDE_FROM_ALL src/launcher/main.c)
 target_link_libraries(cjvm PRIVATE jvm)
-set_target_properties(cjvm PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+set_target_properties(cjvm PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../lib/server")
 
 enable_testing()
 add_subdirectory(tests)

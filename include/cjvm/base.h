@@ -30,6 +30,17 @@ static inline size_t align_up(size_t size, size_t power_of_two)
     return (size + power_of_two - 1) & ~(power_of_two - 1);
 }
 
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
 /* Prints the message and aborts. For cjvm's own bugs and a failed malloc, never for bad input. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
 
@@ -124,5 +135,7 @@ void os_release(void *start, size_t size);
 void os_discard(void *start, size_t size);
 /* Appends a whole file. False, with errno set, if it cannot be read. */
 bool os_read_file(const char *path, Buffer *contents);
+/* Writes all the bytes. False, with errno set, if it cannot. */
+bool os_write_all(int file, const void *bytes, size_t size);
 
 #endif

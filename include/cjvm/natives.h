@@ -30,4 +30,15 @@ static inline Object *jni_object(jobject reference)
     return reference ? ref_decode(*(Handle)reference) : NULL;
 }
 
+/* ---- For the launcher ---- */
+
+typedef struct MainForm {
+    bool is_static, takes_arguments;
+} MainForm;
+
+/* The kind of main method that LauncherHelper.checkAndLoadMain has found. */
+MainForm jdk_main_form(void);
+/* The "module/class" that runs source files; NULL if this JDK has no compiler. */
+const char *jdk_source_launcher(Thread *thread);
+
 #endif

@@ -120,3 +120,14 @@ bool os_read_file(const char *path, Buffer *contents)
     errno = reason;
     return complete;
 }
+
+bool os_write_all(int file, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}

@@ -14,9 +14,18 @@ typedef struct Property {
     const char *key, *value;
 } Property;
 
+typedef struct TextList {
+    const char **items;
+    size_t count;
+} TextList;
+
+/* What -Xshare says about the start-up snapshot. */
+typedef enum Sharing { SHARE_AUTO, SHARE_OFF, SHARE_ON, SHARE_DUMP } Sharing;
+
 /* Sizes are in bytes, and 0 where the user gave none unless a default is shown. */
 typedef struct Options {
     const char *java_home;
+    int jdk_version;         /* 17, 21 or 25. To be reported, not to tell the JDKs apart by. */
     const char *boot_append; /* -Xbootclasspath/a:, joined by colons; or NULL. */
     Property *properties;    /* All that the VM gives to the class library; a later one wins. */
     size_t property_count;
@@ -25,10 +34,13 @@ typedef struct Options {
     AssertionOption *assertions;
     size_t assertion_count;
     bool system_assertions;
+    TextList agents; /* What follows each -javaagent: */
+    TextList logs;   /* What follows each -Xlog: */
+    Sharing share;
 
     size_t stack_size; /* 1 MB */
     size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;
-    size_t metaspace_size, max_metaspace_size;
+    size_t metaspace_size, max_metaspace_size, max_direct_memory;
     size_t new_ratio, survivor_ratio, max_tenuring_threshold; /* 2, 8, 15 */
     double max_ram_percentage;                                /* 25 */
     size_t gc_stress;

@@ -1,0 +1,69 @@
+/* library.c: boots the class library.
+ *
+ * Its first classes depend on each other in circles: a Thread needs a String for its name, and nearly
+ * any code may ask for the current Thread. So the VM initialises them in the one order that the library
+ * is written for. Then System's three phases do the rest, in Java. */
+#include "steps.h"
+
+#include "cjvm/metaspace.h"
+#include "cjvm/thread.h"
+
+static Class *initialize(Thread *thread, const char *name)
+{
+    Class *cls = class_load_boot(thread, name);
+    return cls && class_initialize(thread, cls) ? cls : NULL;
+}
+
+static void set_static(Class *cls, const char *name, Value value)
+{
+    const Field *field = class_declared_field(cls, symbol_of(name), NULL);
+    value_store(class_mirror(cls), field->offset, field->descriptor->text[0], value);
+}
+
+/* UnsafeConstants sets its fields to zero, and expects the VM to overwrite them before they are read. */
+static bool describe_machine(Thread *thread)
+{
+    Class *constants = initialize(thread, "jdk/internal/misc/UnsafeConstants");
+    if (!constants)
+        return false;
+    set_static(constants, "ADDRESS_SIZE0", INT_VALUE(sizeof(void *)));
+    set_static(constants, "PAGE_SIZE", INT_VALUE(os_page_size()));
+    set_static(constants, "BIG_ENDIAN", INT_VALUE(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
+    set_static(constants, "UNALIGNED_ACCESS", INT_VALUE(true));
+    return true;
+}
+
+/* The properties, the standard streams and the signals that end a program. */
+static bool start_system(Thread *thread)
+{
+    CALL(thread, "java/lang/System", "initPhase1", "()V");
+    return !thread->exception;
+}
+
+/* Until this is done only java.base can be loaded. It prints its own errors. */
+static bool start_modules(Thread *thread)
+{
+    Value status =
+        CALL(thread, "java/lang/System", "initPhase2", "(ZZ)I", INT_VALUE(false), INT_VALUE(false));
+    return !thread->exception && status.i == 0;
+}
+
+/* The security manager and the system class loader. */
+static bool start_loaders(Thread *thread)
+{
+    CALL(thread, "java/lang/System", "initPhase3", "()V");
+    return !thread->exception;
+}
+
+bool library_boot(Thread *thread)
+{
+    return describe_machine(thread) && initialize(thread, "java/lang/String") &&
+           initialize(thread, "java/lang/System") && initialize(thread, "java/lang/Class") &&
+           initialize(thread, "java/lang/ThreadGroup") && thread_create_main(thread) &&
+           initialize(thread, "java/lang/Module") && initialize(thread, "java/lang/reflect/Method") &&
+           initialize(thread, "java/lang/ref/Finalizer") && start_system(thread) &&
+           exceptions_prepare(thread) && initialize(thread, "java/lang/invoke/MethodHandle") &&
+           initialize(thread, "java/lang/invoke/MemberName") &&
+           initialize(thread, "java/lang/invoke/MethodHandleNatives") && start_modules(thread) &&
+           start_loaders(thread);
+}

@@ -1,0 +1,102 @@
+/* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
+#include "steps.h"
+
+#include "cjvm/heap.h"
+#include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/natives.h"
+#include "cjvm/runtime/events.h"
+#include "cjvm/thread.h"
+
+#include <stdio.h>
+
+static atomic_bool attempted, running;
+
+bool vm_was_attempted(void)
+{
+    return attempted;
+}
+
+bool vm_is_running(void)
+{
+    return running;
+}
+
+void command_report(Command *command)
+{
+    if (command->notes.size)
+        fputs(command->notes.data, stderr);
+    command->notes.size = 0;
+    if (command->error)
+        fprintf(stderr, "%s\n", command->error);
+}
+
+/* Returns NULL. Like java, this writes to standard output. */
+static Thread *fail(Thread *thread, char *message)
+{
+    if (message || thread->exception)
+        printf("Error occurred during initialization of VM\n%s%s", message ? message : "",
+               message ? "\n" : "");
+    fflush(stdout);
+    free(message);
+    if (thread && thread->exception)
+        exception_describe(thread);
+    if (thread)
+        thread_leave_vm(thread);
+    return NULL;
+}
+
+static jint destroy_java_vm(JavaVM *java_vm)
+{
+    if (!running)
+        return JNI_ERR;
+    vm_destroy();
+    return JNI_OK;
+}
+
+Thread *vm_create(Command *command)
+{
+    if (atomic_exchange(&attempted, true))
+        return NULL;
+    properties_complete(command);
+    options = command->options;
+
+    char *error = NULL;
+    if (!heap_create(&error))
+        return fail(NULL, error);
+    interpreter_prepare();
+    Thread *thread = thread_attach(options.stack_size);
+    if (!thread)
+        return fail(NULL, checked_format("Could not reserve the main thread's stack"));
+    signals_prepare();
+    jni_set_destructor(destroy_java_vm);
+    if (!boot_path_open(&error) || !metaspace_bootstrap(thread) || !natives_open(&error) ||
+        !library_boot(thread))
+        return fail(thread, error);
+    running = true;
+    return thread;
+}
+
+void vm_destroy(void)
+{
+    /* The caller's own Thread ends first, because others may be waiting to join it. */
+    Thread *thread = thread_current();
+    if (thread) {
+        thread_enter_vm(thread);
+        thread_detach(thread);
+    }
+    thread = thread_attach(options.stack_size);
+    if (!thread)
+        fatal("no memory for the thread that shuts the VM down");
+    /* A full heap may leave it without an object. It can still wait, but cannot run the hooks. */
+    bool has_object = thread_create_object(thread, "DestroyJavaVM", NULL, false);
+    thread->exception = NULL;
+    threads_await_non_daemons(thread);
+    if (has_object)
+        CALL(thread, "java/lang/Shutdown", "shutdown", "()V");
+    thread->exception = NULL;
+    EMIT(EVENT_VM_EXITING, .thread = thread);
+    running = false;
+    jni_set_destructor(NULL);
+    safepoint_begin(thread); /* It never ends, so the daemons run no more Java. */
+}

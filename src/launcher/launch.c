@@ -1,0 +1,112 @@
+/* launch.c: the launcher. It reads the command line, boots a VM, does what was asked, and ends the VM. */
+#include "steps.h"
+
+#include "cjvm/launcher.h"
+#include "cjvm/natives.h"
+#include "cjvm/thread.h"
+
+#include <stdio.h>
+
+#define HELPER "sun/launcher/LauncherHelper"
+
+static void print_help(const Command *command)
+{
+    AUTO_BUFFER help = {0};
+    options_describe(&help, strcmp(command->subject, "markdown") == 0 ? HELP_MARKDOWN : HELP_TEXT);
+    fputs(help.data, command->stream == STREAM_OUTPUT ? stdout : stderr);
+}
+
+static bool print_version(Thread *thread, Stream stream)
+{
+    CALL(thread, "java/lang/VersionProps", "print", "(Z)V", INT_VALUE(stream == STREAM_ERROR));
+    return !thread->exception;
+}
+
+static bool show_settings(Thread *thread, const char *topic)
+{
+    AUTO_FREE char *option = checked_format("-XshowSettings%s%s", *topic ? ":" : "", topic);
+    Object *text = string_from_platform(thread, option);
+    if (text)
+        CALL(thread, HELPER, "showSettings", "(ZLjava/lang/String;JJJ)V", INT_VALUE(true), OBJECT_VALUE(text),
+             LONG_VALUE(options.initial_heap), LONG_VALUE(options.max_heap), LONG_VALUE(options.stack_size));
+    return !thread->exception;
+}
+
+static int describe_module(Thread *thread, const char *name)
+{
+    Object *text = string_from_platform(thread, name);
+    if (text)
+        CALL(thread, HELPER, "describeModule", "(Ljava/lang/String;)V", OBJECT_VALUE(text));
+    return thread->exception ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+/* Returns the exit status. */
+static int perform(Thread *thread, const Command *command)
+{
+    if (command->show_settings && !show_settings(thread, command->show_settings))
+        return EXIT_FAILURE;
+    if (command->request == REQUEST_VERSION)
+        return print_version(thread, command->stream) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (command->show_version && !print_version(thread, command->show_version))
+        return EXIT_FAILURE;
+    switch (command->request) {
+    case REQUEST_DESCRIBE_MODULE: return describe_module(thread, command->subject);
+    case REQUEST_LIST_MODULES:
+        CALL(thread, HELPER, "listModules", "()V");
+        return thread->exception ? EXIT_FAILURE : EXIT_SUCCESS;
+    case REQUEST_VALIDATE_MODULES: return EXIT_SUCCESS; /* Booting did it. */
+    default: break;
+    }
+    if (command->target)
+        return program_run(thread, command);
+    print_help(command);
+    return EXIT_FAILURE;
+}
+
+static void *run_main_thread(void *command)
+{
+    Thread *thread = vm_create(command);
+    if (!thread)
+        exit(EXIT_FAILURE);
+    int status = perform(thread, command);
+    thread_leave_vm(thread);
+    vm_destroy();
+    exit(status);
+}
+
+/* The main thread is a pthread of its own, so that -Xss sizes its native stack like any other's. */
+static int start_main_thread(Command *command)
+{
+    pthread_attr_t attributes;
+    pthread_t main_thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, thread_native_stack_size(command->options.stack_size));
+    int error = pthread_create(&main_thread, &attributes, run_main_thread, command);
+    if (!error)
+        error = pthread_join(main_thread, NULL);
+    fprintf(stderr, "Error: could not start the main thread: %s\n", strerror(error));
+    return EXIT_FAILURE;
+}
+
+int cjvm_launch(int argc, char **argv)
+{
+    static Command command;
+    command_init(&command);
+    bool valid = command_line_read(&command, argc, argv);
+    if (valid && command.request != REQUEST_HELP)
+        valid = jdk_find(&command, NULL);
+    if (valid && command.request == REQUEST_MAKE_HOME)
+        valid = home_make(&command, command.subject);
+    command_report(&command);
+    if (command.vm_error)
+        fputs("Error: Could not create the Java Virtual Machine.\n"
+              "Error: A fatal exception has occurred. Program will exit.\n",
+              stderr);
+    if (!valid)
+        return EXIT_FAILURE;
+    if (command.request == REQUEST_HELP)
+        print_help(&command);
+    else if (command.request != REQUEST_MAKE_HOME)
+        return start_main_thread(&command);
+    return EXIT_SUCCESS;
+}

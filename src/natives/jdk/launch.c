@@ -1,0 +1,38 @@
+/* launch.c: what a launcher must know about each JDK. */
+#include "cjvm/metaspace.h"
+#include "cjvm/natives.h"
+
+static bool read_static(const Class *cls, const char *name, int *value)
+{
+    const Field *field = class_declared_field(cls, symbol_of(name), NULL);
+    if (field)
+        *value = value_load(class_mirror(cls), field->offset, field->descriptor->text[0]).i;
+    return field;
+}
+
+MainForm jdk_main_form(void)
+{
+    const Class *helper = class_find_loaded(vm->boot_loader, symbol_of("sun/launcher/LauncherHelper"));
+    int type = 0, is_static = true, no_arguments = false;
+    if (read_static(helper, "mainType", &type)) /* 21 */
+        return (MainForm){.is_static = !(type & 2), .takes_arguments = !(type & 1)};
+    read_static(helper, "isStaticMain", &is_static); /* 25 */
+    read_static(helper, "noArgMain", &no_arguments);
+    return (MainForm){.is_static = is_static, .takes_arguments = !no_arguments};
+}
+
+const char *jdk_source_launcher(Thread *thread)
+{
+    Object *loader =
+        CALL(thread, "jdk/internal/loader/ClassLoaders", "appClassLoader", "()Ljava/lang/ClassLoader;").l;
+    if (!loader)
+        return NULL;
+    Loader *application = loader_of(loader);
+    if (class_try_load(thread, application, symbol_of("com/sun/tools/javac/launcher/SourceLauncher")))
+        return "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";
+    thread->exception = NULL;
+    if (class_try_load(thread, application, symbol_of("com/sun/tools/javac/launcher/Main")))
+        return "jdk.compiler/com.sun.tools.javac.launcher.Main";
+    thread->exception = NULL;
+    return NULL;
+}
