@@ -75,5 +75,7 @@ AreaStatistics heap_area_statistics(Area area);
 void heap_reset_peak(Area area);
 CollectorStatistics heap_collector_statistics(CollectionKind kind);
 uint64_t heap_allocated_bytes(const Thread *thread);
+/* At a safepoint: appends an Object * for each strongly reachable instance of a class or its subclasses. */
+void heap_find_instances(const Class *cls, Buffer *found);
 
 #endif

@@ -10,6 +10,10 @@ void interpreter_prepare(void);
 /* call_method after selection by the receiver, which is checked for null. */
 Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
 
+/* For a built-in: when it returns, `method` starts in its frame and on its arguments. Does not collect
+ * unless it throws. */
+void native_frame_become(Thread *thread, Method *method);
+
 /* An instance as the `new` bytecode makes it: the class is checked and initialised, and the object is
  * registered if it has a finalizer. */
 Object *instance_new(Thread *thread, Class *cls);

@@ -34,8 +34,6 @@ char *thread_name(const Thread *thread); /* In malloc memory. */
 bool thread_was_started_by_java(const Thread *thread);
 Object *threads_system_group(void);
 int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
-/* Prints every thread's stack and any deadlocks, as SIGQUIT asks. */
-void threads_print_dump(Thread *thread);
 
 /* Stops the other threads, tells the listeners and ends the process, through `halt_exit` if that is set. */
 _Noreturn void thread_halt(Thread *thread, int status);
@@ -145,6 +143,10 @@ StackWalk stack_walk_start(const Thread *thread);
 /* The same over any run of frames, such as those of a parked virtual thread. */
 StackWalk stack_walk_frames(const Frame *top, const Frame *bottom, const Instruction *pc);
 void stack_walk_next(StackWalk *walk);
+/* Only the frames of Thread.currentThread(), without those of a virtual thread's carrier. */
+StackWalk stack_walk_current(const Thread *thread);
+/* Only the frames of the platform thread, without those of a virtual thread that it carries. */
+StackWalk stack_walk_carrier(const Thread *thread);
 
 /* The local variables of the activation that a walk has reached. */
 static inline const Slot *stack_walk_locals(const StackWalk *walk)

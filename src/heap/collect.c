@@ -143,7 +143,9 @@ static void end_turn(void)
 char *heap_collect_and_claim(Thread *thread, size_t size)
 {
     char *start = NULL;
-    while (!take_turn(thread))
+    /* The thread that has the turn may be waiting for this one's safepoint to end. */
+    bool needs_turn = !safepoint_is_held(thread);
+    while (needs_turn && !take_turn(thread))
         if ((start = heap_claim(size)))
             return start;
     const char *error = NULL;
@@ -152,7 +154,8 @@ char *heap_collect_and_claim(Thread *thread, size_t size)
     if (!start)
         start = make_room(size, &error);
     resume_world(thread);
-    end_turn();
+    if (needs_turn)
+        end_turn();
     if (!start)
         heap_report_exhaustion(thread, error);
     return start;

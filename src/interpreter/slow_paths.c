@@ -3,7 +3,7 @@
 
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/continuation.h"
 #include "translator/translate.h"
 
 Bytecode current_bytecode(const Thread *thread, Method **method)
@@ -112,7 +112,7 @@ Op allocate(Thread *thread, intptr_t detail)
 
 Op enter_monitor(Thread *thread, intptr_t ref)
 {
-    monitor_enter(thread, ref_decode((Ref)ref));
+    monitor_enter_or_unmount(thread, ref_decode((Ref)ref));
     return advance(thread);
 }
 
@@ -136,11 +136,29 @@ Op prepare_call(Thread *thread, intptr_t detail)
     return retry(thread);
 }
 
+void native_frame_become(Thread *thread, Method *method)
+{
+    Frame *frame = thread->frames.top;
+    Code *code = method_code(method);
+    if (!frame_fits(frame, frame->locals, code)) {
+        throw_stack_overflow(thread);
+        return;
+    }
+    frame->code = code;
+    thread->pc = code->instructions;
+}
+
+/* Virtual threads switch here, so another frame may be on top afterwards: see thread/continuation.h. */
 Op run_native(Thread *thread, intptr_t detail)
 {
-    Value result = native_invoke(thread, thread->frames.top->code->method, top_slots(thread));
-    if (!thread->exception) /* The top frame may be another by now: virtual threads switch here. */
-        slot_store(top_slots(thread) + thread->pc->c, thread->frames.top->code->method->return_type, result);
+    const Frame *frame = thread->frames.top;
+    Value result = native_invoke(thread, frame->code->method, frame->locals);
+    const Frame *top = thread->frames.top;
+    const Method *method = top->code->method;
+    if (UNLIKELY(method->bytecode))
+        return top == frame ? retry(thread) : advance(thread);
+    if (!thread->exception)
+        slot_store(top->locals + thread->pc->c, method->return_type, result);
     return advance(thread);
 }
 

@@ -24,6 +24,13 @@ static const struct {
     {"java/lang/Module", "vmmodule", "J"},
     {"java/lang/invoke/MemberName", "vmtarget", "J"},
     {"java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Object;"},
+    {"java/lang/invoke/ResolvedMethodName", "vmtarget", "J"},
+    {"jdk/internal/vm/Continuation", "pinCount", "I"},
+    {"jdk/internal/vm/StackChunk", "outline", "[I"},
+    {"jdk/internal/vm/StackChunk", "references", "[Ljava/lang/Object;"},
+    {"jdk/internal/vm/StackChunk", "words", "[I"},
+    {"jdk/internal/vm/StackChunk", "monitor", "Ljava/lang/Object;"},
+    {"jdk/internal/vm/StackChunk", "waiter", "J"},
 };
 
 static void inject_field(ClassFile *file, const Symbol *name, const Symbol *descriptor)

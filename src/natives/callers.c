@@ -39,7 +39,7 @@ static Value get_caller_class(Thread *thread, Slot *args)
 
 static Value latest_user_defined_loader(Thread *thread, Slot *args)
 {
-    for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
+    for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
         Object *loader = ref_decode(*walk.method->owner->loader->object);
         if (loader &&
             !extends_boot_class(class_of(loader),
@@ -54,7 +54,7 @@ static Value latest_user_defined_loader(Thread *thread, Slot *args)
 static int32_t list_class_context(const Thread *thread, Object *classes)
 {
     int32_t count = 0;
-    for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
+    for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
         if (is_go_between(walk.method) || (walk.method->flags & ACC_NATIVE))
             continue;
         if (classes)
@@ -103,7 +103,7 @@ static Domains list_domains(const Thread *thread, Object *array)
     const Class *controller = builtin_method(thread)->owner;
     Domains found = {0};
     const Object *previous = NULL;
-    for (StackWalk walk = stack_walk_start(thread); walk.method && !found.privileged;
+    for (StackWalk walk = stack_walk_current(thread); walk.method && !found.privileged;
          stack_walk_next(&walk)) {
         const Object *mirror = class_mirror(walk.method->owner);
         if (walk.method->owner == controller && walk.method->name == SYMBOL("executePrivileged")) {

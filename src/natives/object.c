@@ -1,6 +1,6 @@
 /* object.c: java.lang.Object's class, hash and monitor. */
 #include "builtin.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/continuation.h"
 
 static Value get_class(Thread *thread, Slot *args)
 {
@@ -19,7 +19,7 @@ static Value wait_for_notify(Thread *thread, Slot *args)
     if (millis < 0)
         THROW(thread, IllegalArgumentException, "timeout value is negative");
     else
-        monitor_wait(thread, arg_object(args, 0), millis ? timeout_of_millis(millis) : FOREVER);
+        monitor_wait_or_unmount(thread, arg_object(args, 0), millis ? timeout_of_millis(millis) : FOREVER);
     return VOID_VALUE;
 }
 

@@ -237,7 +237,6 @@ const BuiltinClass platform_builtins[] = {
     {"jdk/internal/platform/CgroupMetrics",
      METHODS({"isUseContainerSupport", NULL, builtin_yes}, {"isContainerized0", NULL, is_containerized})},
     {"jdk/internal/util/SystemProps$Raw", METHODS({"vmProperties", NULL, vm_properties})},
-    {"jdk/internal/vm/ContinuationSupport", METHODS({"isSupported0", NULL, NULL})},
     {"jdk/internal/vm/VMSupport", METHODS({"getVMTemporaryDirectory", NULL, temporary_directory})},
     {"jdk/internal/vm/vector/VectorSupport",
      METHODS({"getMaxLaneCount", NULL, max_lane_count}, {"getCPUFeatures", NULL, no_features})},

@@ -1,7 +1,8 @@
 /* thread.c: java.lang.Thread, and the parking that Unsafe offers to it. */
-#include "cjvm/thread.h"
 #include "builtin.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/thread/continuation.h"
+#include "cjvm/thread/inspection.h"
 #include "stack_trace.h"
 
 #include <sched.h>
@@ -158,12 +159,6 @@ static Value resume(Thread *thread, Slot *args)
 
 /* ---- Looking at other threads ---- */
 
-static bool is_listed(const Thread *thread)
-{
-    return thread->object && *jdk_thread_fields(thread->object).status != 0 &&
-           thread_of_object(thread->object);
-}
-
 static Value get_threads(Thread *thread, Slot *args)
 {
     Class *cls = class_array_of(thread, vm->known.thread_class);
@@ -172,11 +167,11 @@ static Value get_threads(Thread *thread, Slot *args)
     safepoint_begin(thread);
     int32_t count = 0;
     for (const Thread *other = threads_first(); other; other = other->next)
-        count += is_listed(other);
+        count += thread_is_alive(other);
     Object *result = array_new(thread, cls, count);
     count = 0;
     for (const Thread *other = threads_first(); result && other; other = other->next)
-        if (is_listed(other))
+        if (thread_is_alive(other))
             array_store_ref(result, count++, other->object);
     safepoint_end(thread);
     return OBJECT_VALUE(result);
@@ -195,7 +190,7 @@ static Object *capture_backtraces(Thread *thread, Object *targets)
         const Object *object = array_load_ref(targets, i);
         const Thread *target = object ? thread_of_object(object) : NULL;
         Object *backtrace =
-            target ? backtrace_capture(thread, stack_walk_start(target), INT32_MAX, true) : NULL;
+            target ? backtrace_capture(thread, stack_walk_carrier(target), INT32_MAX, true) : NULL;
         array_store_ref(backtraces, i, backtrace);
     }
     safepoint_end(thread);
@@ -220,12 +215,23 @@ static Value dump_threads(Thread *thread, Slot *args)
     return OBJECT_VALUE(thread->exception ? NULL : result);
 }
 
+/* The frames of a platform thread, or of a virtual thread that is mounted; else none. */
+static StackWalk walk_of_object(const Object *object)
+{
+    const Thread *target = thread_of_object(object);
+    if (target)
+        return stack_walk_carrier(target);
+    for (target = threads_first(); target; target = target->next)
+        if (target->current == object && thread_runs_virtual_frames(target))
+            return stack_walk_current(target);
+    return (StackWalk){0};
+}
+
 static Value get_stack_trace(Thread *thread, Slot *args)
 {
     safepoint_begin(thread);
-    const Thread *target = thread_of_object(arg_object(args, 0));
-    Object *backtrace =
-        target ? backtrace_capture(thread, stack_walk_start(target), backtrace_limit(), false) : NULL;
+    StackWalk walk = walk_of_object(arg_object(args, 0));
+    Object *backtrace = walk.method ? backtrace_capture(thread, walk, backtrace_limit(), false) : NULL;
     safepoint_end(thread);
     return OBJECT_VALUE(backtrace ? stack_trace_new(thread, backtrace) : NULL);
 }
@@ -246,7 +252,7 @@ static Value set_scoped_value_cache(Thread *thread, Slot *args)
 /* The bindings are the first argument of the newest runWith. */
 static Value find_scoped_value_bindings(Thread *thread, Slot *args)
 {
-    for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
+    for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
         const Class *cls = walk.method->owner;
         if (walk.method->name == SYMBOL("runWith") && cls->loader == vm->boot_loader &&
             (cls == vm->known.thread_class || cls->name == SYMBOL("java/lang/ScopedValue$Carrier")))
@@ -290,5 +296,6 @@ static const Builtin unsafe_methods[] = {{"park", NULL, park}, {"unpark", NULL, 
 const BuiltinClass thread_builtins[] = {
     {"java/lang/Thread", thread_methods},
     {"jdk/internal/misc/Unsafe", unsafe_methods},
+    {"sun/management/ThreadImpl", METHODS({"getThreads", NULL, get_threads})},
     {0},
 };

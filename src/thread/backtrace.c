@@ -166,7 +166,7 @@ void throwable_fill_in_stack_trace(Thread *thread, Object *throwable)
     Object *pending = thread->exception;
     ROOT(thread, pending);
     thread->exception = NULL;
-    StackWalk walk = stack_walk_start(thread);
+    StackWalk walk = stack_walk_current(thread);
     skip_own_methods(&walk, class_of(throwable), SYMBOL("fillInStackTrace"));
     skip_own_methods(&walk, class_of(throwable), vm->init_name);
     Object *backtrace = backtrace_capture(thread, walk, backtrace_limit(), false);
@@ -182,7 +182,7 @@ Object *backtrace_new_spare(Thread *thread, int capacity)
 void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare)
 {
     Recording recording;
-    StackWalk walk = stack_walk_start(thread);
+    StackWalk walk = stack_walk_current(thread);
     record(&recording, &walk, MIN(array_length(spare) - 1, backtrace_limit()), false);
     backtrace_fill(spare, &recording);
     recording_free(&recording);

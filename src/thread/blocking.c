@@ -36,7 +36,6 @@ bool thread_check_interrupt(Thread *thread, const char *message)
 bool thread_sleep(Thread *thread, int64_t timeout)
 {
     int64_t deadline = deadline_after(timeout);
-    thread->life->waited_count++;
     thread_set_status(thread, STATUS_SLEEPING);
     while (!thread_is_disturbed(thread) && thread_await(thread, &thread->life->nudge, deadline))
         continue;
@@ -49,7 +48,6 @@ void thread_park(Thread *thread, int64_t timeout)
     ThreadLife *life = thread->life;
     if (permit_try_take(&life->park) || timeout <= 0 || thread_is_disturbed(thread))
         return;
-    life->waited_count++;
     thread_set_status(thread, timeout == FOREVER ? STATUS_PARKED : STATUS_TIMED_PARKED);
     thread_await(thread, &life->park, deadline_after(timeout));
     thread_set_status(thread, STATUS_RUNNABLE);

@@ -1,20 +1,160 @@
-/* dump.c: the thread dump that SIGQUIT asks for. */
+/* dump.c: the thread dump that SIGQUIT asks for, in the format that java prints and tools read. */
+#include "cjvm/metaspace.h"
+#include "cjvm/runtime/options.h"
 #include "life.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <time.h>
+
+#define ADDRESS "0x%016" PRIxPTR
+
+typedef struct StatusText {
+    ThreadStatus status;
+    const char *activity, *state;
+    const char *relation; /* To its blocker. */
+} StatusText;
+
+static const StatusText status_texts[] = {
+    {STATUS_RUNNABLE, "runnable", "RUNNABLE", NULL},
+    {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)", NULL},
+    {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)", "waiting on"},
+    {STATUS_TIMED_WAITING, "in Object.wait()", "TIMED_WAITING (on object monitor)", "waiting on"},
+    {STATUS_PARKED, "waiting on condition", "WAITING (parking)", "parking to wait for "},
+    {STATUS_TIMED_PARKED, "waiting on condition", "TIMED_WAITING (parking)", "parking to wait for "},
+    {STATUS_BLOCKED, "waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock"},
+};
+
+static const StatusText *status_text(const Thread *thread)
+{
+    for (size_t i = 1; i < COUNT_OF(status_texts); i++)
+        if (status_texts[i].status == thread_status(thread))
+            return &status_texts[i];
+    return &status_texts[0];
+}
+
+static void print_lock(Buffer *out, const char *relation, const Object *object)
+{
+    bool is_mirror = class_of(object) == vm->known.class_class;
+    AUTO_FREE char *name = class_binary_name(is_mirror ? class_of_mirror(object) : class_of(object));
+    buffer_printf(out, "\t- %s <" ADDRESS "> (a %s%s)\n", relation, (uintptr_t)object,
+                  is_mirror ? "java.lang.Class for " : "", name);
+}
+
+static void print_blocker(Buffer *out, const Thread *thread)
+{
+    const Object *blocker = thread_blocker(thread);
+    if (!blocker)
+        return;
+    bool was_notified = thread_status(thread) == STATUS_BLOCKED && monitor_is_held(thread, blocker);
+    print_lock(out, was_notified ? "waiting to re-lock in wait()" : status_text(thread)->relation, blocker);
+}
+
+static void print_stack(Buffer *out, const Thread *thread)
+{
+    const FrameStack *stack = &thread->frames;
+    uint32_t locks = stack->lock_count;
+    int count = 0;
+    for (StackWalk walk = stack_walk_start(thread); walk.method && count < backtrace_limit();
+         stack_walk_next(&walk)) {
+        frame_print(out, walk.method, walk.bci);
+        if (count++ == 0)
+            print_blocker(out, thread);
+        while (!walk.scope && locks && stack->locks[locks - 1].depth >= frame_depth(stack, walk.frame))
+            print_lock(out, "locked", ref_decode(stack->locks[--locks].object));
+    }
+}
+
+static void print_thread(Buffer *out, const Thread *thread)
+{
+    AUTO_FREE char *name = thread_name(thread);
+    ThreadFields fields = jdk_thread_fields(thread->object);
+    buffer_printf(out, "\"%s\" #%" PRId64 " %sprio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs", name,
+                  thread_id(thread), *fields.daemon ? "daemon " : "", *fields.priority,
+                  (double)thread_cpu_nanos(thread, false) / 1e6,
+                  (double)(os_nanos() - thread->life->birth) / 1e9);
+    buffer_printf(out, " tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n", (uintptr_t)thread,
+                  (unsigned)thread->life->system_id, status_text(thread)->activity,
+                  (uintptr_t)thread->frames.top);
+    buffer_printf(out, "   java.lang.Thread.State: %s\n", status_text(thread)->state);
+    print_stack(out, thread);
+    buffer_printf(out, "\n");
+}
+
+static void print_deadlocked(Buffer *out, const Thread *thread)
+{
+    const Object *blocker = thread_blocker(thread);
+    AUTO_FREE char *name = thread_name(thread);
+    AUTO_FREE char *owner = thread_name(thread_blocker_owner(thread));
+    AUTO_FREE char *class_name = class_binary_name(class_of(blocker));
+    uintptr_t address = (uintptr_t)blocker;
+    buffer_printf(out, "\"%s\":\n", name);
+    if (thread->life->monitor)
+        buffer_printf(out, "  waiting to lock monitor " ADDRESS " (object " ADDRESS ", a %s),\n", address,
+                      address, class_name);
+    else
+        buffer_printf(out, "  waiting for ownable synchronizer " ADDRESS ", (a %s),\n", address, class_name);
+    buffer_printf(out, "  which is held by \"%s\"\n\n", owner);
+}
+
+/* Returns the number of threads in the cycle. */
+static size_t print_cycle(Buffer *out, Thread *const *cycle)
+{
+    buffer_printf(out, "\nFound one Java-level deadlock:\n=============================\n");
+    size_t count = 0;
+    while (cycle[count])
+        print_deadlocked(out, cycle[count++]);
+    buffer_printf(out, "Java stack information for the threads listed above:\n"
+                       "===================================================\n");
+    for (size_t i = 0; i < count; i++) {
+        AUTO_FREE char *name = thread_name(cycle[i]);
+        buffer_printf(out, "\"%s\":\n", name);
+        print_stack(out, cycle[i]);
+    }
+    return count;
+}
+
+static void print_deadlocks(Buffer *out)
+{
+    AUTO_BUFFER cycles = {0};
+    deadlocks_find(true, &cycles);
+    int count = 0;
+    for (size_t at = 0; at < cycles.size / sizeof(Thread *); count++)
+        at += print_cycle(out, (Thread **)cycles.data + at) + 1;
+    if (count)
+        buffer_printf(out, "\nFound %d deadlock%s.\n\n", count, count == 1 ? "" : "s");
+}
+
+static const char *property(const char *key)
+{
+    for (size_t i = options.property_count; i-- > 0;)
+        if (strcmp(options.properties[i].key, key) == 0)
+            return options.properties[i].value;
+    return "";
+}
+
+static void print_heading(Buffer *out)
+{
+    char date[32];
+    struct tm parts;
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", localtime_r(&now, &parts));
+    buffer_printf(out, "%s\nFull thread dump %s (%s %s):\n\n", date, property("java.vm.name"),
+                  property("java.vm.version"), property("java.vm.info"));
+}
 
 void threads_print_dump(Thread *thread)
 {
     AUTO_BUFFER out = {0};
-    buffer_printf(&out, "Full thread dump cjvm:\n");
+    print_heading(&out);
     safepoint_begin(thread);
-    for (const Thread *other = threads_first(); other; other = other->next) {
-        AUTO_FREE char *name = thread_name(other);
-        buffer_printf(&out, "\n\"%s\"\n", name);
-        for (StackWalk walk = stack_walk_start(other); walk.method; stack_walk_next(&walk))
-            frame_print(&out, walk.method, walk.bci);
-    }
+    for (const Thread *other = threads_first(); other; other = other->next)
+        if (thread_is_alive(other))
+            print_thread(&out, other);
+    print_deadlocks(&out);
     safepoint_end(thread);
+    thread_leave_vm(thread); /* Nobody may be reading the pipe. */
     fputs(out.data, stdout);
     fflush(stdout);
+    thread_enter_vm(thread);
 }

@@ -2,7 +2,10 @@
 #ifndef CJVM_THREAD_LIFE_H
 #define CJVM_THREAD_LIFE_H
 
+#include "cjvm/thread/inspection.h"
 #include "futex.h"
+
+enum { CACHED_OUTLINES = 16 };
 
 /* The part of a thread that other threads reach through Thread.eetop. It is reused but never freed, so
  * they need no lock: at worst they give a permit to a later thread, which wakes and goes back to sleep. */
@@ -22,7 +25,13 @@ typedef struct ThreadLife {
     uint64_t hash_state;
     Object *monitor;     /* The object that it is blocked on or waiting on. */
     Object *thrown_next; /* See thread_throw_later. */
-    int64_t blocked_count, waited_count;
+
+    int64_t birth, status_since; /* By os_nanos. */
+    Contention contention;
+    uint32_t chain; /* For deadlocks_find. */
+
+    const Frame *mount_frame;          /* The oldest frame of the virtual thread that it carried last. */
+    Object *outlines[CACHED_OUTLINES]; /* See frozen_stack.c. Not roots: a collection empties it. */
 } ThreadLife;
 
 /* The state that a snapshot keeps. */
@@ -32,19 +41,6 @@ typedef struct ThreadState {
     int64_t next_thread_id;
     struct SpareErrors *spare_errors;
 } ThreadState;
-
-/* Thread.threadStatus, in JVMTI's bits. */
-typedef enum ThreadStatus {
-    STATUS_NEW = 0,
-    STATUS_TERMINATED = 0x2,
-    STATUS_RUNNABLE = 0x5,
-    STATUS_SLEEPING = 0xe1,
-    STATUS_WAITING = 0x191,
-    STATUS_TIMED_WAITING = 0x1a1,
-    STATUS_PARKED = 0x291,
-    STATUS_TIMED_PARKED = 0x2a1,
-    STATUS_BLOCKED = 0x401,
-} ThreadStatus;
 
 /* ---- thread.c ---- */
 
@@ -62,7 +58,13 @@ bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument
 /* ---- thread_object.c ---- */
 
 ThreadLife *life_of_object(const Object *object); /* NULL unless it is alive. */
+
+/* ---- inspection.c ---- */
+
 void thread_set_status(Thread *thread, ThreadStatus status);
+/* Counts a java.lang.Thread as it comes alive or ends. */
+void census_add(const Thread *thread);
+void census_remove(const Thread *thread);
 
 /* ---- safepoint.c ---- */
 
@@ -84,6 +86,7 @@ bool thread_check_interrupt(Thread *thread, const char *message);
 
 /* ---- monitor.c, monitor_table.c and identity_hash.c ---- */
 
+void lock_record_insert(FrameStack *stack, LockRecord record);
 void monitors_exit_all(Thread *thread);
 void monitors_visit_roots(RootVisitor *visitor);
 uint64_t identity_hash_new_stream(void);

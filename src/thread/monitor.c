@@ -21,8 +21,9 @@ static bool try_lock(Object *object, uint8_t bits)
 }
 
 /* Looks ever more rarely, so that a busy owner keeps the object in its cache. */
-static bool spin_for_lock(const Thread *thread, Object *object, uint8_t bits)
+bool lock_by_spinning(const Thread *thread, Object *object, const Waiter *waiter)
 {
+    uint8_t bits = waiter->state == WAITER_WOKEN ? MARK_LOCKED | MARK_QUEUED : MARK_LOCKED;
     for (int backoff = 4; backoff <= LONGEST_BACKOFF && !thread->poll; backoff *= 2) {
         if (try_lock(object, bits))
             return true;
@@ -32,8 +33,12 @@ static bool spin_for_lock(const Thread *thread, Object *object, uint8_t bits)
     return false;
 }
 
-/* Either locks the object after all, or puts the waiter in its entry queue and returns false. */
-static bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
+static WaiterQueue *entry_queue_for(Monitor *monitor, const Waiter *waiter)
+{
+    return waiter->life ? &monitor->entry_queue : &monitor->virtual_entry_queue;
+}
+
+bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
 {
     Monitor *monitor = monitor_open(thread, object);
     if (!lock_is_contended(object)) {
@@ -42,7 +47,8 @@ static bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
     }
     bool locked = !(atomic_fetch_or(lock_byte(object), MARK_LOCKED | MARK_QUEUED) & MARK_LOCKED);
     if (!locked) {
-        (waiter->state == WAITER_WOKEN ? queue_add_first : queue_add_last)(&monitor->entry_queue, waiter);
+        (waiter->state == WAITER_WOKEN ? queue_add_first : queue_add_last)(entry_queue_for(monitor, waiter),
+                                                                           waiter);
         waiter->state = WAITER_ENTERING;
     }
     monitor_close(monitor);
@@ -59,11 +65,8 @@ static void await_turn(Thread *thread, const Waiter *waiter)
 static void lock_contended(Thread *thread, Waiter *waiter)
 {
     ThreadLife *life = thread->life;
-    for (bool counted = waiter->state == WAITER_WOKEN;; counted = true) {
-        uint8_t bits = waiter->state == WAITER_WOKEN ? MARK_LOCKED | MARK_QUEUED : MARK_LOCKED;
-        if (spin_for_lock(thread, life->monitor, bits) || lock_or_enqueue(thread, life->monitor, waiter))
-            break;
-        life->blocked_count += !counted;
+    while (!lock_by_spinning(thread, life->monitor, waiter) &&
+           !lock_or_enqueue(thread, life->monitor, waiter)) {
         thread_set_status(thread, STATUS_BLOCKED);
         await_turn(thread, waiter);
     }
@@ -83,18 +86,28 @@ static Object *lock(Thread *thread, Object *object)
     return object;
 }
 
+/* Returns a copy, because the Waiter may be gone as soon as its state says that it is woken. */
+static Waiter wake_first(WaiterQueue *queue)
+{
+    Waiter *waiter = queue->first;
+    if (!waiter)
+        return (Waiter){0};
+    Waiter copy = {.life = waiter->life, .virtual_thread = waiter->virtual_thread};
+    queue_remove(queue, waiter);
+    waiter->state = WAITER_WOKEN;
+    return copy;
+}
+
 static void wake_successor(Thread *thread, Object *object)
 {
     Monitor *monitor = monitor_open(thread, object);
-    Waiter *waiter = monitor->entry_queue.first;
-    ThreadLife *life = waiter ? waiter->life : NULL;
-    if (waiter) {
-        queue_remove(&monitor->entry_queue, waiter);
-        waiter->state = WAITER_WOKEN; /* It is on its thread's stack, and may be gone after this. */
-    }
+    ThreadLife *life = wake_first(&monitor->entry_queue).life;
+    Object *virtual_thread = wake_first(&monitor->virtual_entry_queue).virtual_thread;
     monitor_close(monitor);
     if (life)
         permit_give(&life->nudge);
+    if (virtual_thread)
+        jdk_virtual_thread_wake(virtual_thread);
 }
 
 static void unlock(Thread *thread, Object *object)
@@ -121,7 +134,7 @@ bool monitor_is_held(const Thread *thread, const Object *object)
 }
 
 /* The records are in order of depth, so those of the top frame come last. */
-static void insert_record(FrameStack *stack, LockRecord record)
+void lock_record_insert(FrameStack *stack, LockRecord record)
 {
     if (stack->lock_count == stack->lock_capacity) {
         stack->lock_capacity = MAX(FIRST_LOCK_CAPACITY, 2 * stack->lock_capacity);
@@ -144,7 +157,8 @@ static void enter_at_depth(Thread *thread, Object *object, uint32_t depth)
     LockKind kind = monitor_is_held(thread, object) ? LOCK_NESTED : LOCK_FIRST;
     if (kind == LOCK_FIRST)
         object = lock(thread, object);
-    insert_record(&thread->frames, (LockRecord){.object = ref_encode(object), .kind = kind, .depth = depth});
+    lock_record_insert(&thread->frames,
+                       (LockRecord){.object = ref_encode(object), .kind = kind, .depth = depth});
 }
 
 static void exit_record(Thread *thread, LockRecord *record)
@@ -211,8 +225,7 @@ void monitors_exit_all(Thread *thread)
 
 /* ---- Waiting ---- */
 
-/* The thread's lock records stay as they are, which is how it gets all its entries back afterwards. */
-static void join_wait_set(Thread *thread, Object *object, Waiter *waiter)
+void wait_set_join(Thread *thread, Object *object, Waiter *waiter)
 {
     Monitor *monitor = monitor_open(thread, object);
     object->mark |= MARK_CONTENDED; /* No fast exit is under way, since this thread is the owner. */
@@ -222,8 +235,7 @@ static void join_wait_set(Thread *thread, Object *object, Waiter *waiter)
     unlock(thread, object);
 }
 
-/* False if a notification came first. */
-static bool leave_wait_set(Thread *thread, Object *object, Waiter *waiter)
+bool wait_set_leave(Thread *thread, Object *object, Waiter *waiter)
 {
     if (waiter->state != WAITER_WAITING)
         return false;
@@ -245,13 +257,12 @@ bool monitor_wait(Thread *thread, Object *object, int64_t timeout)
     int64_t deadline = deadline_after(timeout);
     Waiter waiter = {.life = life};
     life->monitor = object;
-    life->waited_count++;
     thread_set_status(thread, timeout == FOREVER ? STATUS_WAITING : STATUS_TIMED_WAITING);
-    join_wait_set(thread, object, &waiter);
+    wait_set_join(thread, object, &waiter);
     while (waiter.state == WAITER_WAITING && !thread_is_disturbed(thread) &&
            thread_await(thread, &life->nudge, deadline))
         continue;
-    bool notified = !leave_wait_set(thread, life->monitor, &waiter);
+    bool notified = !wait_set_leave(thread, life->monitor, &waiter);
     if (notified)
         await_turn(thread, &waiter);
     lock_contended(thread, &waiter);
@@ -271,9 +282,13 @@ bool monitor_notify(Thread *thread, Object *object, bool all)
     for (bool wanted = true; wanted && monitor->wait_set.first; wanted = all) {
         Waiter *waiter = monitor->wait_set.first;
         queue_remove(&monitor->wait_set, waiter);
-        queue_add_last(&monitor->entry_queue, waiter);
-        waiter->life->blocked_count++;
-        thread_set_status(waiter->life->thread, STATUS_BLOCKED);
+        queue_add_last(entry_queue_for(monitor, waiter), waiter);
+        if (waiter->life) {
+            thread_set_status(waiter->life->thread, STATUS_BLOCKED);
+        } else {
+            waiter->notified = true;
+            jdk_virtual_thread_notify(waiter->virtual_thread);
+        }
         waiter->state = WAITER_ENTERING;
         *lock_byte(object) |= MARK_QUEUED;
     }

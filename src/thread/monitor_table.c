@@ -59,7 +59,7 @@ Monitor *monitor_open(Thread *thread, Object *object)
 void monitor_close(Monitor *monitor)
 {
     Stripe *stripe = &stripes[monitor->hash % STRIPES];
-    if (!monitor->entry_queue.first && !monitor->wait_set.first) {
+    if (!monitor->entry_queue.first && !monitor->virtual_entry_queue.first && !monitor->wait_set.first) {
         Monitor **link = chain_of(stripe, monitor->hash);
         while (*link != monitor)
             link = &(*link)->next;
@@ -71,12 +71,21 @@ void monitor_close(Monitor *monitor)
     pthread_mutex_unlock(&stripe->mutex);
 }
 
+static void monitor_visit_roots(Monitor *monitor, RootVisitor *visitor)
+{
+    visit_pointer(visitor, &monitor->object);
+    for (Waiter *waiter = monitor->wait_set.first; waiter; waiter = waiter->next)
+        visit_pointer(visitor, &waiter->virtual_thread);
+    for (Waiter *waiter = monitor->virtual_entry_queue.first; waiter; waiter = waiter->next)
+        visit_pointer(visitor, &waiter->virtual_thread);
+}
+
 void monitors_visit_roots(RootVisitor *visitor)
 {
     for (Stripe *stripe = stripes; stripe < stripes + STRIPES; stripe++)
         for (uint32_t i = 0; stripe->monitor_count && i < stripe->chain_count; i++)
             for (Monitor *monitor = stripe->chains[i]; monitor; monitor = monitor->next)
-                visit_pointer(visitor, &monitor->object);
+                monitor_visit_roots(monitor, visitor);
 }
 
 static void link_between(WaiterQueue *queue, Waiter *waiter, Waiter *previous, Waiter *next)

@@ -16,7 +16,10 @@ typedef enum WaiterState {
 typedef struct Waiter {
     struct Waiter *next, *previous;
     _Atomic WaiterState state;
-    ThreadLife *life;
+    ThreadLife *life;       /* Of a thread that sleeps here; NULL for a virtual thread off its carrier. */
+    Object *virtual_thread; /* Valid while it is in a queue. */
+    bool in_wait;           /* For a virtual thread: it came from Object.wait, not from monitorenter, */
+    bool notified;          /* and need not look for an interrupt. */
 } Waiter;
 
 typedef struct WaiterQueue {
@@ -27,7 +30,10 @@ typedef struct Monitor {
     Object *object;
     uint32_t hash;
     struct Monitor *next;
-    WaiterQueue entry_queue, wait_set;
+    WaiterQueue wait_set;
+    /* One thread of each is woken. A virtual thread alone would not do: it may find no carrier, if those
+     * are all blocked here. */
+    WaiterQueue entry_queue, virtual_entry_queue;
 } Monitor;
 
 /* Finds or makes an object's Monitor, for this thread's sole use until monitor_close. Nothing in between
@@ -38,5 +44,15 @@ void monitor_close(Monitor *monitor);
 void queue_add_first(WaiterQueue *queue, Waiter *waiter);
 void queue_add_last(WaiterQueue *queue, Waiter *waiter);
 void queue_remove(WaiterQueue *queue, Waiter *waiter);
+
+/* ---- The steps of monitor.c that virtual_monitor.c shares. None of them collects. ---- */
+
+bool lock_by_spinning(const Thread *thread, Object *object, const Waiter *waiter);
+/* Either locks the object after all, or puts the waiter in its entry queue and returns false. */
+bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter);
+/* Also unlocks the object. The lock records stay, which is how the thread gets all its entries back. */
+void wait_set_join(Thread *thread, Object *object, Waiter *waiter);
+/* False if a notification came first. */
+bool wait_set_leave(Thread *thread, Object *object, Waiter *waiter);
 
 #endif

@@ -139,6 +139,11 @@ void safepoint_end(Thread *thread)
     world_unlock();
 }
 
+bool safepoint_is_held(const Thread *thread)
+{
+    return thread->life->safepoint_nesting;
+}
+
 void safepoint_poll(Thread *thread)
 {
     if (thread->poll & POLL_SAFEPOINT)

@@ -29,7 +29,8 @@ static void dispatch(Thread *thread, int number)
 {
     if (number == SIGQUIT && !options.reduce_signals)
         threads_print_dump(thread);
-    else
+    else if (thread->object ||
+             thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
         CALL(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", INT_VALUE(number));
     exception_describe(thread);
 }
@@ -41,9 +42,6 @@ static void *run_dispatcher(void *unused)
     if (!thread)
         fatal("no memory for the thread that dispatches signals");
     for (;; thread_await(thread, &arrived, FOREVER)) {
-        if (!thread->object &&
-            !thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
-            exception_describe(thread);
         for (int number = 1; number < NSIG; number++)
             for (; pending[number]; pending[number]--)
                 dispatch(thread, number);

@@ -91,8 +91,10 @@ Thread *thread_new(size_t stack_size)
     Thread *thread = (Thread *)bottom;
     *thread =
         (Thread){.frames = {.top = bottom, .bottom = bottom, .slots = (Slot *)slots}, .life = take_life()};
-    *thread->life =
-        (ThreadLife){.thread = thread, .stack_size = stack_size, .hash_state = identity_hash_new_stream()};
+    *thread->life = (ThreadLife){.thread = thread,
+                                 .stack_size = stack_size,
+                                 .hash_state = identity_hash_new_stream(),
+                                 .birth = os_nanos()};
     jni_thread_begin(thread);
     return thread;
 }
@@ -224,6 +226,7 @@ static void thread_visit_roots(Thread *thread, RootVisitor *visitor)
     visit_pointer(visitor, &thread->scoped_value_cache);
     visit_pointer(visitor, &thread->life->monitor);
     visit_pointer(visitor, &thread->life->thrown_next);
+    memset(thread->life->outlines, 0, sizeof thread->life->outlines);
 }
 
 void threads_visit_roots(RootVisitor *visitor)

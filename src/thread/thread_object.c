@@ -31,12 +31,6 @@ Thread *thread_of_object(const Object *object)
     return life ? life->thread : NULL;
 }
 
-void thread_set_status(Thread *thread, ThreadStatus status)
-{
-    if (thread->object)
-        __atomic_store_n(jdk_thread_fields(thread->object).status, status, __ATOMIC_RELEASE);
-}
-
 char *thread_name(const Thread *thread)
 {
     Object *name = thread->object ? field_load_ref(thread->object, FIELD(THREAD, "name")) : NULL;
@@ -86,6 +80,7 @@ void thread_adopt_object(Thread *thread, Object *object, bool daemon)
     *jdk_thread_fields(object).daemon = daemon;
     thread_set_status(thread, STATUS_RUNNABLE);
     set_keeps_vm_alive(thread, !daemon);
+    census_add(thread);
 }
 
 static void abandon_object(Thread *thread, ThreadStatus status)
@@ -182,6 +177,7 @@ bool thread_start(Thread *thread, Object *object)
     thread_enter_vm(thread);
     if (running)
         return true;
+    census_remove(started);
     abandon_object(started, STATUS_NEW);
     set_keeps_vm_alive(started, false);
     threads_remove(thread, started);
@@ -213,6 +209,7 @@ static void end_object(Thread *thread)
     thread->exception = NULL;
     /* Thread.join waits on the thread's own monitor. */
     monitor_enter_unscoped(thread, thread->object);
+    census_remove(thread);
     abandon_object(thread, STATUS_TERMINATED);
     monitor_notify(thread, thread->object, true);
 }

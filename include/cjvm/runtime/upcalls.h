@@ -62,6 +62,7 @@ void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mut
  * safepoint_begin may itself stop for another thread's collection. They nest. */
 void safepoint_begin(Thread *thread);
 void safepoint_end(Thread *thread);
+bool safepoint_is_held(const Thread *thread);
 
 /* At a safepoint: the list of threads, and all the roots in their stacks and structs. */
 Thread *threads_first(void);
@@ -117,5 +118,13 @@ bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_m
 Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
 /* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
 void jdk_thread_forget_scoped_values(Thread *thread);
+
+/* Whether a virtual thread may leave its carrier while it holds or wants a monitor. Only then are the
+ * other four used, to tell a java.lang.VirtualThread what becomes of it. None of them collects. */
+bool jdk_monitors_let_unmount(void);
+void jdk_virtual_thread_block(Object *object);
+void jdk_virtual_thread_wait(Object *object, int64_t timeout);
+void jdk_virtual_thread_notify(Object *object);
+void jdk_virtual_thread_wake(Object *object);
 
 #endif

@@ -7,7 +7,7 @@
 #include "../reflection.h"
 #include "../stack_trace.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/continuation.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
 #define FRAME_INFO "java/lang/StackFrameInfo"
@@ -20,6 +20,7 @@ enum { FLAG_CALLER_SENSITIVE = 1 << 20, FLAG_HIDDEN = 1 << 22 };
 
 typedef struct Anchor {
     StackWalk walk;
+    Buffer frames; /* Those of a continuation that has yielded, while it is being walked. */
     int mode;
     /* From 25 on, frames are ClassFrameInfos, a batch's size includes its start, and Java is told how many
      * frames a batch has instead of where it ends. */
@@ -103,17 +104,25 @@ static const Slot *batch_arguments(const Thread *thread, const Slot *args)
     return args + builtin_method(thread)->argument_slots - 3;
 }
 
-static Value walk_stack(Thread *thread, Slot *args, Anchor anchor, int32_t skip)
+static void anchor_free(Anchor *anchor)
 {
+    buffer_free(&anchor->frames);
+}
+
+static Value walk_stack(Thread *thread, Slot *args, int mode, int32_t skip, bool modern)
+{
+    __attribute__((cleanup(anchor_free))) Anchor anchor = {.mode = mode, .modern = modern};
     if (anchor.mode & MODE_LIVE_FRAMES)
         return INT_VALUE(THROW(thread, UnsupportedOperationException, "cjvm has no LiveStackFrame"));
     const Class *walker = builtin_method(thread)->owner;
-    anchor.walk = stack_walk_start(thread);
+    const Slot *batch = batch_arguments(thread, args);
+    bool has_continuation = strstr(builtin_method(thread)->descriptor->text, CONTINUATION);
+    const Object *continuation = has_continuation ? arg_object(batch, -1) : NULL;
+    anchor.walk = continuation ? continuation_walk(continuation, &anchor.frames) : stack_walk_current(thread);
     while (anchor.walk.method && is_walker_itself(anchor.walk.method->owner, walker))
         stack_walk_next(&anchor.walk);
     for (int32_t i = 0; i < skip && anchor.walk.method; i++)
         stack_walk_next(&anchor.walk);
-    const Slot *batch = batch_arguments(thread, args);
     int32_t start = arg_int(batch, 1), end = fill_batch(thread, &anchor, batch);
     if (thread->exception)
         return VOID_VALUE;
@@ -124,12 +133,12 @@ static Value walk_stack(Thread *thread, Slot *args, Anchor anchor, int32_t skip)
 
 static Value call_stack_walk(Thread *thread, Slot *args)
 {
-    return walk_stack(thread, args, (Anchor){.mode = (int)arg_long(args, 1)}, arg_int(args, 3));
+    return walk_stack(thread, args, (int)arg_long(args, 1), arg_int(args, 3), false);
 }
 
 static Value call_modern_stack_walk(Thread *thread, Slot *args)
 {
-    return walk_stack(thread, args, (Anchor){.mode = arg_int(args, 1), .modern = true}, arg_int(args, 2));
+    return walk_stack(thread, args, arg_int(args, 1), arg_int(args, 2), true);
 }
 
 static Anchor *arg_anchor(const Slot *args, int slot)
@@ -148,9 +157,11 @@ static Value fetch_modern_frames(Thread *thread, Slot *args)
     return INT_VALUE(fill_batch(thread, arg_anchor(args, 2), batch) - arg_int(batch, 1));
 }
 
-static Value check_modes(Thread *thread, Slot *args)
+static Value set_continuation(Thread *thread, Slot *args)
 {
-    return INT_VALUE(true);
+    Anchor *anchor = arg_anchor(args, 1);
+    anchor->walk = continuation_walk(arg_object(args, 4), &anchor->frames);
+    return VOID_VALUE;
 }
 
 static Value expand_frame_info(Thread *thread, Slot *args)
@@ -179,10 +190,11 @@ static const Builtin walker_methods[] = {
     {"callStackWalk", "(II" CONTINUATION "II[Ljava/lang/Object;)Ljava/lang/Object;", call_modern_stack_walk},
     {"fetchStackFrames", "(JJII[Ljava/lang/Object;)I", fetch_frames},
     {"fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_modern_frames},
+    {"setContinuation", NULL, set_continuation},
     {0},
 };
 
-static const Builtin factory_methods[] = {{"checkStackWalkModes", NULL, check_modes}, {0}};
+static const Builtin factory_methods[] = {{"checkStackWalkModes", NULL, builtin_yes}, {0}};
 static const Builtin frame_info_methods[] = {{"expandStackFrameInfo", NULL, expand_frame_info}, {0}};
 static const Builtin element_methods[] = {{"initStackTraceElement", NULL, init_stack_trace_element}, {0}};
 

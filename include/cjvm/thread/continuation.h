@@ -1,0 +1,37 @@
+/* continuation.h: jdk.internal.vm.Continuation, on which virtual threads are built.
+ *
+ * A continuation runs on its carrier's frame stack, from a frame of Continuation.enter upwards. To yield
+ * it copies those frames to the heap and pops them; to resume it copies them back, on any carrier.
+ *
+ * These functions are called from the interpreter's slow paths, and may return with another frame on top.
+ * The interpreter then finishes the current instruction of that frame: a call in Continuation.run after
+ * a yield, or whatever instruction yielded after a resumption. */
+#ifndef CJVM_THREAD_CONTINUATION_H
+#define CJVM_THREAD_CONTINUATION_H
+
+#include "cjvm/thread.h"
+
+/* Why a continuation cannot yield, in the JDK's numbers. */
+typedef enum Pinned { NOT_PINNED = 0, PINNED_CRITICAL = 2, PINNED_NATIVE = 3, PINNED_MONITOR = 4 } Pinned;
+
+/* The innermost continuation that the thread is running, or NULL. */
+Object *continuation_current(const Thread *thread);
+Pinned continuation_pinned(const Thread *thread);
+Pinned continuation_yield(Thread *thread);
+
+/* For Continuation.enterSpecial, whose frame is on top and is taken over. continuation_start only notes
+ * that: the caller replaces it with one of Continuation.enter. continuation_resume leaves it alone if the
+ * continuation must go on waiting for a monitor. */
+void continuation_start(Thread *thread, bool is_virtual_thread);
+void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread);
+
+/* Whether it carries a virtual thread, whose frames are on its stack. */
+bool thread_runs_virtual_frames(const Thread *thread);
+/* Walks the frames of a continuation that has yielded. They have no slots, and are kept in `frames`. */
+StackWalk continuation_walk(const Object *continuation, Buffer *frames);
+
+/* monitor_enter and monitor_wait, but a virtual thread that can yield does so in place of blocking. */
+void monitor_enter_or_unmount(Thread *thread, Object *object);
+void monitor_wait_or_unmount(Thread *thread, Object *object, int64_t timeout);
+
+#endif

@@ -1,0 +1,60 @@
+/* inspection.h: what threads are doing, for thread dumps and java.lang.management.
+ * Whatever looks at another thread does so at a safepoint, and only threads_print_dump collects. */
+#ifndef CJVM_THREAD_INSPECTION_H
+#define CJVM_THREAD_INSPECTION_H
+
+#include "cjvm/thread.h"
+
+/* Thread.threadStatus, in JVMTI's bits. */
+typedef enum ThreadStatus {
+    STATUS_NEW = 0,
+    STATUS_TERMINATED = 0x2,
+    STATUS_RUNNABLE = 0x5,
+    STATUS_SLEEPING = 0xe1,
+    STATUS_WAITING = 0x191,
+    STATUS_TIMED_WAITING = 0x1a1,
+    STATUS_PARKED = 0x291,
+    STATUS_TIMED_PARKED = 0x2a1,
+    STATUS_BLOCKED = 0x401,
+} ThreadStatus;
+
+/* How often and how long a thread has been blocked, and has waited, slept or parked. */
+typedef struct Contention {
+    int64_t blocked_count, blocked_nanos, waited_count, waited_nanos;
+} Contention;
+
+/* The numbers of live platform threads. */
+typedef struct Census {
+    int64_t started, ended_allocation; /* In bytes: all that the ended threads allocated. */
+    int32_t live, daemons, peak;
+} Census;
+
+Census census_take(void);
+void census_reset_peak(void);
+
+/* Whether it has a java.lang.Thread that has started and not ended. The rest are for such threads. */
+bool thread_is_alive(const Thread *thread);
+ThreadStatus thread_status(const Thread *thread);
+int64_t thread_id(const Thread *thread);
+int64_t thread_cpu_nanos(const Thread *thread, bool user_only); /* -1 if unknown. */
+Contention thread_contention(const Thread *thread);
+void thread_reset_contention_times(Thread *thread);
+
+/* The monitor that a thread is blocked or waiting on, or the blocker that it parked for; or NULL. */
+Object *thread_blocker(const Thread *thread);
+/* The platform thread that owns that, or carries the virtual thread that does; or NULL. */
+Thread *thread_blocker_owner(const Thread *thread);
+/* Whether a record stands for a monitor that the thread owns, and is not waiting on. */
+bool lock_record_is_owned(const Thread *thread, const LockRecord *record);
+
+/* java.util.concurrent's locks that have an owner: a list of Object *, and the owner of one. */
+void synchronizers_find(Buffer *found);
+Object *synchronizer_owner(const Object *object);
+
+/* Appends a Thread * for each member of each cycle, and NULL after each cycle. */
+void deadlocks_find(bool with_synchronizers, Buffer *cycles);
+
+/* Prints every thread's stack and any deadlocks, as SIGQUIT asks. */
+void threads_print_dump(Thread *thread);
+
+#endif
