@@ -123,14 +123,15 @@ Method *method_select_special(Thread *thread, Class *from, Class *cls, Method *r
     if (resolved->name == vm->init_name)
         return resolved;
     /* A call that names any superclass starts at the direct one, which may have gained an override. */
+    const Class *start = cls;
     Method *selected = resolved;
     if (from && from != cls && from->super != cls && !class_is_interface(cls) &&
         class_is_subtype(from, cls)) {
-        cls = from->super;
-        selected = find_in_classes(cls, resolved, ACC_STATIC);
+        start = from->super;
+        selected = find_in_classes(start, resolved, ACC_STATIC);
     }
-    if (!selected || (selected->owner != cls && class_is_interface(selected->owner)))
-        return select_default(thread, cls, resolved);
+    if (!selected || (selected->owner != start && class_is_interface(selected->owner)))
+        return select_default(thread, start, resolved);
     if (!(selected->flags & ACC_ABSTRACT))
         return selected;
     MESSAGE_PARTS;

@@ -72,7 +72,7 @@ public class MethodSelection {
         Check.equal("B", callSuper("A", a, with("public", type("B extends A"))));
         Check.equal("A", callSuper("B", a, type("B extends A")));
         Check.equal("Left", callSuper("A", top, with("public", face("Left implements Top")), type("A implements Top"), type("B extends A implements Left")));
-        Check.fails(AbstractMethodError.class, "'java.lang.String B.m()'",
+        Check.fails(AbstractMethodError.class, "'java.lang.String A.m()'",
                 () -> callSuper("A", a, type("abstract B extends A").method("public abstract m ()%S", null)));
         Check.fails(IncompatibleClassChangeError.class, () -> callSuper("B", top, with("public", face("Other")), type("B implements Top Other")));
     }
