@@ -121,9 +121,12 @@ void loaders_unload(void)
     Loader *dying = unlink_dying_loaders();
     bool only_keepers = true;
     for (Loader *loader = dying; loader; loader = loader->next) {
-        for (const Class *cls = loader->classes; cls; cls = cls->next)
-            if (!class_is_array(cls))
-                EMIT(EVENT_CLASS_UNLOADED, .cls = cls);
+        for (const Class *cls = loader->classes; cls; cls = cls->next) {
+            if (class_is_array(cls))
+                continue;
+            vm->unloaded_class_count++;
+            EMIT(EVENT_CLASS_UNLOADED, .cls = cls);
+        }
         constraints_purge(loader);
         only_keepers &= loader->unnamed_module->loader != loader;
     }

@@ -131,6 +131,14 @@ static Value define_class0(Thread *thread, Slot *args)
     return OBJECT_VALUE(ready ? mirror : NULL);
 }
 
+/* Unsafe.defineClass0(String name, byte[], int, int, ClassLoader, ProtectionDomain) */
+static Value define_class_unsafely(Thread *thread, Slot *args)
+{
+    ClassDefinition definition = {.loader = loader_of(arg_object(args, 5)),
+                                  .protection_domain = arg_object(args, 6)};
+    return mirror_value(define_from_array(thread, &definition, args + 1));
+}
+
 /* ---- Finding ---- */
 
 static Value find_bootstrap_class(Thread *thread, Slot *args)
@@ -261,6 +269,7 @@ static Value get_native_map(Thread *thread, Slot *args)
 }
 
 const BuiltinClass class_loader_builtins[] = {
+    {"jdk/internal/misc/Unsafe", METHODS({"defineClass0", NULL, define_class_unsafely})},
     {"java/lang/ClassLoader",
      (const Builtin[]){
          {"registerNatives", NULL, NULL},

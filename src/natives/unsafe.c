@@ -243,30 +243,6 @@ static Value allocate_instance(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
-/* defineClass0(String name, byte[] bytes, int offset, int length, ClassLoader, ProtectionDomain) */
-static Value define_class(Thread *thread, Slot *args)
-{
-    int32_t offset = arg_int(args, 3), length = arg_int(args, 4);
-    if (offset < 0 || length < 0 || offset > array_length(arg_object(args, 2)) - length) {
-        THROW(thread, ArrayIndexOutOfBoundsException, NULL);
-        return VOID_VALUE;
-    }
-    AUTO_FREE char *name = args[1] ? string_to_utf8(arg_object(args, 1)) : NULL;
-    for (char *dot = name; dot && (dot = strchr(dot, '.'));)
-        *dot = '/';
-    AUTO_BUFFER bytes = {0};
-    buffer_append(&bytes, ELEMENTS(char, arg_object(args, 2)) + offset, (size_t)length);
-    ClassDefinition definition = {
-        .loader = loader_of(arg_object(args, 5)),
-        .name = name ? symbol_of(name) : NULL,
-        .bytes = (const uint8_t *)bytes.data,
-        .size = bytes.size,
-        .protection_domain = arg_object(args, 6),
-    };
-    const Class *cls = class_define(thread, &definition);
-    return OBJECT_VALUE(cls ? class_mirror(cls) : NULL);
-}
-
 static Value throw_exception(Thread *thread, Slot *args)
 {
     thread->exception = arg_object(args, 1);
@@ -358,7 +334,6 @@ static const Builtin unsafe_methods[] = {
     {"shouldBeInitialized0", NULL, should_be_initialized},
     {"ensureClassInitialized0", NULL, ensure_class_initialized},
     {"allocateInstance", NULL, allocate_instance},
-    {"defineClass0", NULL, define_class},
     {"throwException", NULL, throw_exception},
     {"getLoadAverage0", NULL, get_load_average},
     {0},

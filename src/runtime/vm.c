@@ -8,6 +8,7 @@
 char *vm_base;
 Ref young_start;
 Vm *vm;
+int64_t vm_start_nanos;
 
 Options options = {
     .stack_size = MB,
@@ -23,6 +24,7 @@ Options options = {
 
 bool vm_reserve(size_t heap_span)
 {
+    vm_start_nanos = os_nanos();
     char *start = os_reserve(PREFERRED_START, METASPACE_SPAN + heap_span);
     if (!start)
         return false;

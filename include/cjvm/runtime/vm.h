@@ -64,6 +64,7 @@ typedef struct Vm {
     KnownOffsets offsets;
     const Symbol *init_name, *clinit_name; /* "<init>" and "<clinit>" */
     Code *untranslated;
+    int64_t unloaded_class_count;
 
     /* What each part keeps for itself, allocated in `arena`. */
     struct MetaspaceState *metaspace;
@@ -76,6 +77,7 @@ typedef struct Vm {
 } Vm;
 
 extern INTERNAL Vm *vm;
+extern INTERNAL int64_t vm_start_nanos; /* By os_nanos: where uptime counts from. */
 
 /* Reserves metaspace, the card table and heap_span bytes of heap, and sets vm_base and vm. */
 bool vm_reserve(size_t heap_span);
