@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# cjvm only
+# One missing symbol keeps a library from loading, so libjvm.so must export all that the JDK's import.
+source "$HERE/../support/check.sh"
+
+names() { grep -oE '\b(JVM|jio)_\w+' | sort -u; }
+imported=$(nm -Du "$JAVA_HOME"/lib/lib*.so | names)
+contains JVM_LoadLibrary "$imported"
+equal "" "$(comm -23 <(echo "$imported") <(nm -D --defined-only "$BUILD/libjvm.so" | names))"
