@@ -57,7 +57,7 @@ size_t heap_max(void);
 size_t heap_committed(void);
 size_t heap_used(void);
 
-/* ---- For the management beans. Nothing here collects. ---- */
+/* ---- For the management beans and the logs. Nothing here collects. ---- */
 
 typedef struct AreaStatistics {
     size_t initial, max; /* max is SIZE_MAX if there is no limit. */
@@ -71,6 +71,16 @@ typedef struct CollectorStatistics {
     Collection last; /* Valid if count is not 0. */
 } CollectorStatistics;
 
+/* A space holds objects up to `top`, is full at `end`, and can grow as far as `limit`. */
+typedef struct SpaceBounds {
+    const char *start, *top, *end, *limit;
+} SpaceBounds;
+
+typedef struct HeapLayout {
+    SpaceBounds eden, from, to, old;
+} HeapLayout;
+
+HeapLayout heap_layout(void);
 AreaStatistics heap_area_statistics(Area area);
 void heap_reset_peak(Area area);
 CollectorStatistics heap_collector_statistics(CollectionKind kind);

@@ -37,6 +37,17 @@ size_t heap_committed(void)
     return usage_of(AREA_EDEN).committed + usage_of(AREA_SURVIVOR).committed + usage_of(AREA_OLD).committed;
 }
 
+static SpaceBounds bounds_of(const Space *space)
+{
+    char *top = space->top;
+    return (SpaceBounds){space->start, top, MAX(top, space->end), space->limit};
+}
+
+HeapLayout heap_layout(void)
+{
+    return (HeapLayout){bounds_of(&heap.eden), bounds_of(heap.from), bounds_of(heap.to), bounds_of(&heap.old)};
+}
+
 /* Usage falls only in a collection, so looking around each and at each query misses no peak. */
 static Usage sample(Area area, Usage *peak)
 {
