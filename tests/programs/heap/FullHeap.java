@@ -1,0 +1,33 @@
+// flags: -Xmx16m -XX:+UseSerialGC
+// stress: no
+import java.util.ArrayList;
+import java.util.List;
+
+/** The heap fills in several ways. Each time the error says why, and the memory comes back. */
+public class FullHeap {
+    record Link(Link next, long a, long b, long c) { }
+
+    static void exhausts(Check.Action action) {
+        Check.fails(OutOfMemoryError.class, "Java heap space", action);
+        Check.equal(8 << 20, new byte[8 << 20].length);
+    }
+
+    static void fillWithLinks() {
+        for (Link link = null;;) link = new Link(link, 1, 2, 3);
+    }
+
+    public static void main(String[] args) {
+        exhausts(() -> Garbage.sink = new byte[17 << 20]);
+        exhausts(() -> Garbage.sink = new long[1 << 29]);
+        exhausts(() -> Garbage.sink = new byte[Integer.MAX_VALUE - 2]);
+        exhausts(() -> Garbage.sink = new int[200][200][200]);
+        exhausts(FullHeap::fillWithLinks);
+        exhausts(() -> {
+            List<Object> all = new ArrayList<>();
+            for (long[] original = new long[20_000];;) all.add(original.clone());
+        });
+        Check.fails(OutOfMemoryError.class, "Requested array size exceeds VM limit",
+                () -> Garbage.sink = new byte[Integer.MAX_VALUE - 1]);
+        Check.fails(NegativeArraySizeException.class, "-3", () -> Garbage.sink = new byte[args.length - 3]);
+    }
+}

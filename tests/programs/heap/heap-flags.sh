@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Each flag that sizes the heap or steers the collector does what it says.
+# cjvm only
+# stress: no
+# shellcheck source=tests/programs/support/check.sh
+source "$HERE/../support/check.sh"
+
+probe() { vm "${@:2}" -cp "$CLASSES" HeapProbe "$1"; }
+
+equal 64 "$(probe max -Xmx64m)"
+equal 256 "$(probe max -XX:MaxRAM=1g)"
+equal 100 "$(probe max -XX:MaxRAM=200m -XX:MaxRAMPercentage=50)"
+equal 300 "$(probe max -XX:MaxRAM=200m -Xms300m)"
+equal 32764 "$(probe max -Xmx32g)"
+
+# Eden, a survivor space and the old generation, in kilobytes: committed/maximum.
+equal '8192/8192 1024/1024 10240/10240' "$(probe sizes -Xms20m -Xmx20m -Xmn10m)"
+equal '8192/8192 1024/1024 40960/92160' "$(probe sizes -Xms50m -Xmx100m -Xmn10m)"
+equal '8192/16384 1024/2048 20480/40960' "$(probe sizes -Xms30m -Xmx60m)"
+equal '8192/8192 1024/1024 30720/30720' "$(probe sizes -Xms40m -Xmx40m -XX:NewRatio=3)"
+equal '6144/6144 3072/3072 24576/24576' "$(probe sizes -Xms36m -Xmx36m -XX:SurvivorRatio=2)"
+equal '8192/32768 1024/4096 20480/61440' "$(probe sizes -Xms30m -Xmx100m -XX:NewSize=10m -XX:MaxNewSize=40m)"
+
+equal 16 "$(probe age -Xmn10m)"
+equal 3 "$(probe age -Xmn10m -XX:MaxTenuringThreshold=2)"
+equal 1 "$(probe age -Xmn10m -XX:MaxTenuringThreshold=0)"
+equal 0 "$(probe age -Xmn10m -XX:PretenureSizeThreshold=100k)"
+
+equal '' "$(probe 1 -verbose:gc -XX:+DisableExplicitGC)"
+exits 1 'java.lang.OutOfMemoryError: Java heap space' -Xmx8m -cp "$CLASSES" HeapProbe fill
+exits 3 'Terminating due to java.lang.OutOfMemoryError: Java heap space' \
+    -Xmx8m -XX:+ExitOnOutOfMemoryError -cp "$CLASSES" HeapProbe fill
+equal 'GC overhead limit exceeded' "$(probe thrash -Xmx16m)"
+equal survived "$(probe thrash -Xmx16m -XX:-UseGCOverheadLimit)"
+vm -XX:MaxDirectMemorySize=10m -cp "$CLASSES" DirectBuffers 10485760
+
+exits 1 'Too small maximum heap' -Xmx1m HeapProbe
+exits 1 'Too small initial heap' -Xms1k HeapProbe
+exits 1 'cjvm supports at most -Xmx32g' -Xmx33g HeapProbe
+exits 1 'Initial heap size set to a larger value than the maximum heap size' -Xms128m -Xmx64m HeapProbe
+exits 1 'Invalid young gen ratio' -XX:NewRatio=0 HeapProbe
+exits 1 'Invalid survivor ratio' -XX:SurvivorRatio=0 HeapProbe
+equal 8 "$(probe max -Xmx8m -Xmn1g)"
+equal 8 "$(probe max -Xmx8m -Xmn1k)"
