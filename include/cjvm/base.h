@@ -30,6 +30,9 @@ static inline size_t align_up(size_t size, size_t power_of_two)
     return (size + power_of_two - 1) & ~(power_of_two - 1);
 }
 
+/* Decimal or hexadecimal digits, and at most one of k, m, g and t. */
+bool text_parse_size(const char *text, size_t *size);
+
 static inline bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -1,11 +1,11 @@
-/* observe.h: the listeners that show the VM at work. */
+/* observe.h: the listeners that show the VM at work. They learn of it through runtime/events.h alone.
+ * observe_start is in runtime/upcalls.h, because booting needs it. */
 #ifndef CJVM_OBSERVE_H
 #define CJVM_OBSERVE_H
 
 #include "cjvm/runtime.h"
 
-/* Starts the logs that `options` asks for. Comes after heap_create and before the first class is loaded.
- * False, with a malloc'd message, if an -Xlog option is wrong or its file cannot be opened. */
-bool observe_start(char **error);
+/* Obeys what follows "-Xlog:". Returns NULL, or a malloc'd message that says what is wrong. */
+char *log_configure(const char *option);
 
 #endif

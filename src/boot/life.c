@@ -62,7 +62,7 @@ Thread *vm_create(Command *command)
     options = command->options;
 
     char *error = NULL;
-    if (!heap_create(&error))
+    if (!heap_create(&error) || !observe_start(&error))
         return fail(NULL, error);
     interpreter_prepare();
     Thread *thread = thread_attach(options.stack_size);

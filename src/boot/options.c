@@ -3,7 +3,6 @@
 #include "option_table.h"
 
 #include <ctype.h>
-#include <errno.h>
 
 /* An option, as the user wrote it. */
 typedef struct Match {
@@ -72,20 +71,6 @@ static Match match_option(const char *option)
 
 /* ---- Numbers ---- */
 
-/* Decimal or hexadecimal digits, and at most one of k, m, g and t. */
-static bool parse_size(const char *text, size_t *size)
-{
-    static const char units[] = "kmgt";
-    if (!isdigit((unsigned char)text[0]))
-        return false;
-    char *end;
-    errno = 0;
-    uint64_t number = strtoull(text, &end, text[1] == 'x' || text[1] == 'X' ? 16 : 10);
-    const char *unit = *end ? strchr(units, *end | 0x20) : NULL;
-    size_t scale = unit ? KB << (10 * (unit - units)) : 1;
-    return !errno && !end[unit != NULL] && !__builtin_mul_overflow(number, scale, size);
-}
-
 static bool fail_value(Command *command, const Match *match, const char *what, const char *advice)
 {
     if (is_advanced(match->option))
@@ -102,7 +87,7 @@ static bool set_size(Command *command, const Match *match, size_t *field)
     Options *given = &command->options;
     if (field == &given->active_processor_count && strcmp(match->value, "-1") == 0)
         *field = 0;
-    else if (!parse_size(match->value, field))
+    else if (!text_parse_size(match->value, field))
         return fail_value(command, match, row->detail, size_advice);
     if (*field > row->number)
         return fail_value(command, match, row->detail,
@@ -120,7 +105,7 @@ static bool set_size(Command *command, const Match *match, size_t *field)
 static bool set_stack_size(Command *command, const Match *match)
 {
     size_t size;
-    if (!parse_size(match->value, &size))
+    if (!text_parse_size(match->value, &size))
         return fail_value(command, match, "thread stack size", size_advice);
     if (size > GB / match->row->number)
         return fail_value(command, match, "thread stack size", "The most allowed is 1g.");

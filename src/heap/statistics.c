@@ -45,7 +45,8 @@ static SpaceBounds bounds_of(const Space *space)
 
 HeapLayout heap_layout(void)
 {
-    return (HeapLayout){bounds_of(&heap.eden), bounds_of(heap.from), bounds_of(heap.to), bounds_of(&heap.old)};
+    return (HeapLayout){bounds_of(&heap.eden), bounds_of(heap.from), bounds_of(heap.to),
+                        bounds_of(&heap.old)};
 }
 
 /* Usage falls only in a collection, so looking around each and at each query misses no peak. */

@@ -85,7 +85,7 @@ static void write_textbook_log(const Collection *collection)
         print_ages(&text, collection, "max");
     if (options.verbose_gc || options.print_gc_details)
         print_textbook_line(&text, collection);
-    log_write(STDOUT_FILENO, &text);
+    (void)os_write_all(STDOUT_FILENO, text.data, text.size);
 }
 
 /* ---- -Xlog ---- */
@@ -94,7 +94,8 @@ static void write_textbook_log(const Collection *collection)
     log_line(topic, level, "GC(%llu) " format, (unsigned long long)(collection)->number, __VA_ARGS__)
 
 #define CHANGE_FORMAT "%zuK(%zuK)->%zuK(%zuK)"
-#define CHANGE(before, after) (before).used / KB, (before).committed / KB, (after).used / KB, (after).committed / KB
+#define CHANGE(before, after) \
+    (before).used / KB, (before).committed / KB, (after).used / KB, (after).committed / KB
 
 static const char *pause_name(const Collection *collection)
 {
@@ -117,10 +118,12 @@ static void log_areas(const Collection *collection)
 {
     const Usage *before = collection->before;
     const Usage *after = collection->after;
-    LOG(collection, TOPIC_GC_HEAP, LEVEL_INFO, "DefNew: " CHANGE_FORMAT " Eden: " CHANGE_FORMAT " From: " CHANGE_FORMAT,
+    LOG(collection, TOPIC_GC_HEAP, LEVEL_INFO,
+        "DefNew: " CHANGE_FORMAT " Eden: " CHANGE_FORMAT " From: " CHANGE_FORMAT,
         CHANGE(young_usage(before), young_usage(after)), CHANGE(before[AREA_EDEN], after[AREA_EDEN]),
         CHANGE(before[AREA_SURVIVOR], after[AREA_SURVIVOR]));
-    LOG(collection, TOPIC_GC_HEAP, LEVEL_INFO, "Tenured: " CHANGE_FORMAT, CHANGE(before[AREA_OLD], after[AREA_OLD]));
+    LOG(collection, TOPIC_GC_HEAP, LEVEL_INFO, "Tenured: " CHANGE_FORMAT,
+        CHANGE(before[AREA_OLD], after[AREA_OLD]));
     LOG(collection, TOPIC_GC_METASPACE, LEVEL_INFO, "Metaspace: " CHANGE_FORMAT,
         CHANGE(before[AREA_METASPACE], after[AREA_METASPACE]));
 }
@@ -146,7 +149,8 @@ static void log_times(const Collection *collection)
 
 static void collection_began(const Event *event)
 {
-    LOG(event->collection, TOPIC_GC_START, LEVEL_INFO, "%s (%s)", pause_name(event->collection), event->collection->cause);
+    LOG(event->collection, TOPIC_GC_START, LEVEL_INFO, "%s (%s)", pause_name(event->collection),
+        event->collection->cause);
     if (log_is_on(TOPIC_GC_CPU))
         getrusage(RUSAGE_SELF, &usage_at_start);
 }
@@ -201,8 +205,8 @@ static void print_summary(Buffer *out)
                   areas[AREA_OLD].used / KB);
     print_addresses(out, layout.old.start, layout.old.end, layout.old.limit);
     print_space(out, " the", layout.old);
-    buffer_printf(out, " Metaspace       used %zuK, committed %zuK, reserved %zuK\n", areas[AREA_METASPACE].used / KB,
-                  areas[AREA_METASPACE].committed / KB, METASPACE_SIZE / KB);
+    buffer_printf(out, " Metaspace       used %zuK, committed %zuK, reserved %zuK\n",
+                  areas[AREA_METASPACE].used / KB, areas[AREA_METASPACE].committed / KB, METASPACE_SIZE / KB);
 }
 
 static void vm_exiting(const Event *event)
@@ -212,7 +216,7 @@ static void vm_exiting(const Event *event)
     AUTO_BUFFER text = {0};
     print_summary(&text);
     if (options.print_gc_details)
-        log_write(STDOUT_FILENO, &text);
+        (void)os_write_all(STDOUT_FILENO, text.data, text.size);
     for (char *rest = text.data; *rest;)
         log_line(TOPIC_GC_HEAP_EXIT, LEVEL_INFO, "%s", strsep(&rest, "\n"));
 }

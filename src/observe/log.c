@@ -1,7 +1,6 @@
 /* log.c: the outputs of -Xlog: decorating lines, writing them, and rotating files. */
 #include "log.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
@@ -62,7 +61,8 @@ static void archive(const LogOutput *output)
     for (size_t i = 0; i < output->file_count && oldest; i++) {
         AUTO_FREE char *path = checked_format("%s.%zu", output->name, i);
         struct stat status;
-        int64_t time = stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
+        int64_t time =
+            stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
         if (time < oldest) {
             oldest = time;
             free(chosen);
@@ -99,16 +99,6 @@ bool log_is_on(Topic topic)
     return false;
 }
 
-void log_write(int file, const Buffer *text)
-{
-    for (size_t done = 0; done < text->size;) {
-        ssize_t count = write(file, text->data + done, text->size - done);
-        if (count < 0 && errno != EINTR)
-            return;
-        done += (size_t)MAX(count, 0);
-    }
-}
-
 /* ---- Lines ---- */
 
 static void print_time(Buffer *line, struct timespec now, struct tm *split(const time_t *, struct tm *))
@@ -131,8 +121,12 @@ static void print_decoration(Buffer *line, Decorator decorator, Topic topic, Lev
     switch (decorator) {
     case DECORATOR_TIME: print_time(line, now, localtime_r); break;
     case DECORATOR_UTC_TIME: print_time(line, now, gmtime_r); break;
-    case DECORATOR_UPTIME: buffer_printf(line, "%lld.%03llds", uptime / 1000000000, uptime / 1000000 % 1000); break;
-    case DECORATOR_TIME_MILLIS: buffer_printf(line, "%lldms", now.tv_sec * 1000LL + now.tv_nsec / 1000000); break;
+    case DECORATOR_UPTIME:
+        buffer_printf(line, "%lld.%03llds", uptime / 1000000000, uptime / 1000000 % 1000);
+        break;
+    case DECORATOR_TIME_MILLIS:
+        buffer_printf(line, "%lldms", now.tv_sec * 1000LL + now.tv_nsec / 1000000);
+        break;
     case DECORATOR_UPTIME_MILLIS: buffer_printf(line, "%lldms", uptime / 1000000); break;
     case DECORATOR_TIME_NANOS: buffer_printf(line, "%lldns", start_nanos + uptime); break;
     case DECORATOR_UPTIME_NANOS: buffer_printf(line, "%lldns", uptime); break;
@@ -161,7 +155,7 @@ static void write_line(LogOutput *output, Topic topic, Level level, const char *
         buffer_printf(&line, "%*s]", output->widths[decorator] - width, "");
     }
     buffer_printf(&line, "%s%s\n", output->decorators ? " " : "", message);
-    log_write(output->file, &line);
+    (void)os_write_all(output->file, line.data, line.size); /* A full disk must not stop the program. */
     output->written += line.size;
     if (output->file_count && output->file_size && output->written >= output->file_size) {
         close(output->file);

@@ -2,6 +2,7 @@
 #ifndef CJVM_OBSERVE_LOG_H
 #define CJVM_OBSERVE_LOG_H
 
+#include "cjvm/observe.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 
@@ -74,13 +75,6 @@ bool log_open(LogOutput *output); /* False, with errno set, if it cannot. */
 void log_disable(void);
 bool log_is_on(Topic topic);
 void log_line(Topic topic, Level level, const char *format, ...) PRINTF_LIKE(3);
-/* Writes text as it is. A log that cannot be written is no reason to stop the program. */
-void log_write(int file, const Buffer *text);
-
-/* ---- log_options.c ---- */
-
-/* Obeys what follows "-Xlog:". Returns NULL, or a malloc'd message that says what is wrong. */
-char *log_configure(const char *option);
 
 /* ---- gc_log.c ---- */
 

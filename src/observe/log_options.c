@@ -72,7 +72,8 @@ static char *select_topics(LogOutput *output, char *selection)
     }
     /* No error: start scripts name topics of HotSpot's beside gc, and should still run. */
     if (!found && level >= LEVEL_INFO)
-        (void)fprintf(stderr, "cjvm: warning: nothing is logged under '%s'; -Xlog has gc* and class*\n", selection);
+        (void)fprintf(stderr, "cjvm: warning: nothing is logged under '%s'; -Xlog has gc* and class*\n",
+                      selection);
     return NULL;
 }
 
@@ -97,13 +98,14 @@ static char *set_output_option(LogOutput *output, char *name)
     char *value = name;
     strsep(&value, "=");
     size_t number = 0;
-    bool is_number = value && parse_size(value, &number);
+    bool is_number = value && text_parse_size(value, &number);
     if (strcmp(name, "filesize") == 0 && is_number)
         output->file_size = number;
     else if (strcmp(name, "filecount") == 0 && is_number && number <= MOST_FILES)
         output->file_count = number;
     else
-        return checked_format("Invalid option '%s': a log file has filesize=SIZE and filecount=0..%d.", name, MOST_FILES);
+        return checked_format("Invalid option '%s': a log file has filesize=SIZE and filecount=0..%d.", name,
+                              MOST_FILES);
     return NULL;
 }
 
@@ -145,7 +147,7 @@ static char *configure(char *rest)
     const char *name = next_part(&rest);
     char *decorators = next_part(&rest);
     char *output_options = next_part(&rest);
-    if (strncmp(name, "file=", strlen("file=")) == 0 && name[strlen("file=")])
+    if (text_starts_with(name, "file=") && name[strlen("file=")])
         name += strlen("file=");
     else if (strchr(name, '='))
         return checked_format("Unsupported log output type: %s", name);

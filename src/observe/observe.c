@@ -2,10 +2,9 @@
  *
  * The listeners of -verbose:gc and -verbose:class are always there, because a management bean can turn
  * either flag on while the program runs. */
-#include "cjvm/observe.h"
+#include "log.h"
 
 #include "cjvm/metaspace.h"
-#include "log.h"
 
 /* -verbose:class is another name for -Xlog:class+load,class+unload. */
 static void follow_verbose_class(void)
@@ -14,7 +13,8 @@ static void follow_verbose_class(void)
     bool verbose = options.verbose_class;
     if (verbose != followed) {
         LogOutput *output = log_output("stdout");
-        output->levels[TOPIC_CLASS_LOAD] = output->levels[TOPIC_CLASS_UNLOAD] = verbose ? LEVEL_INFO : LEVEL_OFF;
+        output->levels[TOPIC_CLASS_LOAD] = output->levels[TOPIC_CLASS_UNLOAD] =
+            verbose ? LEVEL_INFO : LEVEL_OFF;
         followed = verbose;
     }
 }
@@ -25,7 +25,8 @@ static void class_loaded(const Event *event)
     if (!log_is_on(TOPIC_CLASS_LOAD))
         return;
     AUTO_FREE char *name = class_binary_name(event->cls);
-    log_line(TOPIC_CLASS_LOAD, LEVEL_INFO, "%s source: %s", name, event->text ? event->text : "__JVM_DefineClass__");
+    log_line(TOPIC_CLASS_LOAD, LEVEL_INFO, "%s source: %s", name,
+             event->text ? event->text : "__JVM_DefineClass__");
 }
 
 static void class_unloaded(const Event *event)

@@ -127,4 +127,10 @@ void jdk_virtual_thread_wait(Object *object, int64_t timeout);
 void jdk_virtual_thread_notify(Object *object);
 void jdk_virtual_thread_wake(Object *object);
 
+/* ---- observe/ ---- */
+
+/* Starts the listeners that `options` asks for, after heap_create and before any class is loaded.
+ * False, with a malloc'd message, if an -Xlog option is wrong or its file cannot be opened. */
+bool observe_start(char **error);
+
 #endif
