@@ -122,6 +122,9 @@ bool utf8_is_valid(const uint8_t *bytes, size_t size);
 size_t utf8_decode(const char *bytes, size_t size, uint16_t *units);
 /* Stores one to three bytes and returns how many. */
 int utf8_encode(uint16_t unit, char *bytes);
+bool text_is_ascii(const char *text);
+/* Undoes the %xx escapes of a URL's path, in place. False if one is malformed or stands for NUL. */
+bool url_path_decode(char *path);
 
 /* ---- The operating system ---- */
 

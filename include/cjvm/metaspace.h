@@ -10,8 +10,8 @@
 bool boot_path_open(char **error);
 /* That file, or NULL if it cannot be used. Sets *path unless path is NULL. */
 const Jimage *boot_image(const char **path);
-/* Adds a jar or a folder to -Xbootclasspath/a. */
-void boot_path_append(const char *path);
+/* Adds jars and folders, joined by colons, to -Xbootclasspath/a. NULL adds none. */
+void boot_path_append(const char *paths);
 /* Makes the bootstrap loader, and fills in vm->known and vm->offsets. Runs no Java. */
 bool metaspace_bootstrap(Thread *thread);
 
@@ -56,6 +56,10 @@ Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
 /* A class or array class that the loader has already defined or initiated, or NULL. */
 Class *class_find_loaded(const Loader *loader, const Symbol *name);
 
+/* Defines a class of the application loader's class path in its stead, for a caller that holds the loader's
+ * lock on that name. NULL, and no exception, leaves the class to the loader. */
+Class *class_path_load(Thread *thread, Loader *loader, const char *internal_name);
+
 /* ---- Defining classes ---- */
 
 typedef struct ClassDefinition {
@@ -70,6 +74,11 @@ typedef struct ClassDefinition {
     bool weak;    /* Hidden, and unloaded on its own. */
     bool trusted; /* Not verified, and may use the VM's annotations. */
 } ClassDefinition;
+
+/* Sees each class but a hidden one before it is parsed. It may put other bytes in `storage`, and point the
+ * definition at them. Throws nothing. */
+typedef void ClassTransformer(Thread *thread, ClassDefinition *definition, Buffer *storage);
+extern INTERNAL ClassTransformer *_Atomic class_transformer; /* NULL without an agent. */
 
 /* Parses a class, loads its supertypes and records it in its loader. */
 Class *class_define(Thread *thread, ClassDefinition *definition);

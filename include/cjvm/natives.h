@@ -13,6 +13,14 @@ bool natives_open(char **error);
  * not ASCII needs System.initPhase1 to have begun. */
 Object *string_from_platform(Thread *thread, const char *text);
 
+/* ---- Java agents ---- */
+
+/* Before the boot: checks each -javaagent's jar, and appends ":path" for each element of its Boot-Class-Path.
+ * False, with a malloc'd message, if one is no agent. */
+bool agents_check(Buffer *boot_class_path, char **error);
+/* After the boot: runs their premain methods. */
+bool agents_start(Thread *thread);
+
 /* ---- The invocation API. A Thread * is a JNIEnv *, and is outside the VM while C code has it. ---- */
 
 /* The process's one JavaVM, with GetEnv and the functions that attach and detach threads. */

@@ -1,28 +1,37 @@
-/* jar.c: reads jars, through libzip.
+/* jar.c: reads a jar's entries, through libzip.
  *
- * Loading libzip costs a millisecond, most of it for the libcrypto that it needs, so it is opened at the
- * first jar and not linked. */
-#include "cjvm/classfile/archive.h"
+ * For each entry libzip opens a view of the jar whose directory has that one record:
+ *
+ *     | the jar's entries | zeros | the record | end |
+ *
+ * So the cost of a read does not grow with the jar, no lock is needed, and a launch script in front of
+ * the archive is simply left out. The zeros fill the span that libzip searches for an end record, where
+ * it might otherwise find that of a jar within this one.
+ *
+ * Loading libzip is dear, mostly for the libcrypto that it needs, so it is opened at the first read. */
+#include "jar.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <unistd.h>
 #include <zip.h>
 
+#define ZEROS (65 * KB)
+
 #define LIBZIP_FUNCTIONS(X) \
-    X(zip_fdopen) X(zip_discard) X(zip_name_locate) X(zip_fopen_index) X(zip_fread) X(zip_fclose)
+    X(zip_source_function_create) \
+    X(zip_source_seek_compute_offset) \
+    X(zip_source_free) \
+    X(zip_open_from_source) \
+    X(zip_discard) \
+    X(zip_fopen_index) \
+    X(zip_fread) \
+    X(zip_fclose)
 
 static struct {
 #define X(name) __typeof__(name) *name;
     LIBZIP_FUNCTIONS(X)
 #undef X
 } libzip;
-
-struct Jar {
-    zip_t *archive;
-    pthread_mutex_t lock; /* An archive has one file position. */
-};
 
 static void libzip_load(void)
 {
@@ -34,51 +43,131 @@ static void libzip_load(void)
 #undef X
 }
 
-Jar *jar_open(const char *path)
+/* ---- The view ---- */
+
+typedef struct View {
+    const Jar *jar;
+    uint64_t entries_size, size, position;
+    Buffer tail; /* The record and the end. */
+} View;
+
+static zip_int64_t view_read(View *view, char *out, uint64_t wanted)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, libzip_load);
-    int file = libzip.zip_fdopen ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return NULL;
-    int error;
-    zip_t *archive = libzip.zip_fdopen(file, 0, &error);
-    if (!archive) {
-        close(file);
-        return NULL;
+    uint64_t tail_start = view->size - view->tail.size;
+    uint64_t start = view->position, end = MIN(start + wanted, view->size);
+    uint64_t zeros_start = MIN(MAX(view->entries_size, start), end),
+             zeros_end = MIN(MAX(tail_start, start), end);
+    if (start < zeros_start && !jar_read_at(view->jar, view->jar->start + start, out, zeros_start - start))
+        return -1;
+    memset(out + (zeros_start - start), 0, zeros_end - zeros_start);
+    if (zeros_end < end)
+        memcpy(out + (zeros_end - start), view->tail.data + (zeros_end - tail_start), end - zeros_end);
+    view->position = end;
+    return (zip_int64_t)(end - start);
+}
+
+/* A zip_source_callback. */
+static zip_int64_t view_serve(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
+{
+    View *view = context;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_SEEKABLE;
+    case ZIP_SOURCE_READ: return view_read(view, data, size);
+    case ZIP_SOURCE_TELL: return (zip_int64_t)view->position;
+    case ZIP_SOURCE_SEEK: {
+        zip_int64_t position =
+            libzip.zip_source_seek_compute_offset(view->position, view->size, data, size, NULL);
+        if (position < 0)
+            return -1;
+        view->position = (uint64_t)position;
+        return 0;
     }
-    Jar *jar = checked_calloc(1, sizeof *jar);
-    *jar = (Jar){archive, PTHREAD_MUTEX_INITIALIZER};
-    return jar;
+    case ZIP_SOURCE_STAT:
+        *(zip_stat_t *)data = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = view->size};
+        return sizeof(zip_stat_t);
+    case ZIP_SOURCE_ERROR: memcpy(data, (int[]){ZIP_ER_READ, 0}, sizeof(int[2])); return sizeof(int[2]);
+    default: return 0;
+    }
 }
 
-void jar_close(Jar *jar)
-{
-    libzip.zip_discard(jar->archive);
-    free(jar);
-}
+/* ---- Reading ---- */
 
-static bool read_entry(zip_t *archive, zip_uint64_t index, Buffer *out)
+/* Reads on to the end, where libzip checks the size and the CRC. The declared size is only a hint. */
+static bool read_only_entry(zip_t *archive, size_t declared_size, Buffer *out)
 {
-    zip_file_t *entry = libzip.zip_fopen_index(archive, index, 0);
+    zip_file_t *entry = libzip.zip_fopen_index(archive, 0, 0);
     if (!entry)
         return false;
-    char block[8 * KB];
     zip_int64_t count;
-    while ((count = libzip.zip_fread(entry, block, sizeof block)) > 0 && out->size <= MAX_RESOURCE_SIZE)
-        buffer_append(out, block, (size_t)count);
+    size_t room = MIN(declared_size, MB) + 1;
+    do {
+        count = libzip.zip_fread(entry, buffer_extend(out, room), room);
+        size_t unused = room - (size_t)MAX(count, 0);
+        out->size -= unused;
+        room = unused ? unused : MB;
+    } while (count > 0 && out->size <= MIN(declared_size, MAX_RESOURCE_SIZE));
     libzip.zip_fclose(entry);
     return count == 0;
 }
 
-ReadResult jar_read(Jar *jar, const char *name, Resource *resource)
+static bool read_view(View *view, size_t declared_size, Buffer *out)
 {
-    pthread_mutex_lock(&jar->lock);
-    zip_int64_t index = libzip.zip_name_locate(jar->archive, name, 0);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, libzip_load);
+    zip_source_t *source =
+        libzip.zip_fread ? libzip.zip_source_function_create(view_serve, view, NULL) : NULL;
+    if (!source)
+        return false;
+    zip_t *archive = libzip.zip_open_from_source(source, ZIP_RDONLY, NULL);
+    if (!archive) {
+        libzip.zip_source_free(source);
+        return false;
+    }
+    bool complete = read_only_entry(archive, declared_size, out);
+    libzip.zip_discard(archive);
+    return complete;
+}
+
+static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const char *name, Buffer *out)
+{
+    View view = {.jar = jar, .entries_size = jar->directory - jar->start};
+    AUTO_BUFFER tail = {0};
+    ZipRecord *record = buffer_extend(&tail, entry->size + sizeof(ZipEnd));
+    if (!jar_read_at(jar, jar->directory + entry->offset, record, entry->size) ||
+        record->signature != RECORD_SIGNATURE || sizeof *record + record->name_size > entry->size ||
+        view.entries_size + ZEROS >= UINT32_MAX)
+        return READ_DAMAGED;
+    if (record->name_size != strlen(name) || memcmp(record->name, name, record->name_size) != 0)
+        return READ_MISSING;
+
+    *(ZipEnd *)(tail.data + entry->size) =
+        (ZipEnd){.signature = END_SIGNATURE,
+                 .count_on_disk = 1,
+                 .count = 1,
+                 .directory_size = entry->size,
+                 .directory_offset = (uint32_t)(view.entries_size + ZEROS)};
+    view.tail = tail;
+    view.size = view.entries_size + ZEROS + tail.size;
+    return read_view(&view, record->size, out) ? READ_OK : READ_DAMAGED;
+}
+
+ReadResult jar_read(const Jar *jar, const char *name, Resource *resource)
+{
+    uint32_t hash = hash_bytes(name, strlen(name));
     ReadResult result = READ_MISSING;
-    if (index >= 0)
-        result = read_entry(jar->archive, (zip_uint64_t)index, &resource->storage) ? READ_OK : READ_DAMAGED;
-    pthread_mutex_unlock(&jar->lock);
+    for (const JarEntry *entry = NULL; result == READ_MISSING && (entry = jar_next_entry(jar, hash, entry));)
+        result = read_if_named(jar, entry, name, &resource->storage);
     resource_use_storage(resource);
     return result;
+}
+
+bool jar_read_manifest(const Jar *jar, Manifest *manifest)
+{
+    ReadResult result = jar_read(jar, MANIFEST_NAME, &manifest->file);
+    if (result == READ_DAMAGED)
+        return false;
+    manifest_parse(manifest);
+    manifest->is_regular &=
+        jar->manifest_count == (result == READ_OK) && !jar_has_variant(jar, MANIFEST_NAME);
+    return true;
 }

@@ -26,21 +26,17 @@ static const char *image_problem;
 static PathEntry *entries, **entries_end = &entries;
 static pthread_mutex_t entries_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void add_entry(const Symbol *module, const char *path, size_t length)
-{
-    PathEntry *entry = checked_calloc(1, sizeof *entry);
-    entry->module = module;
-    entry->path = checked_format("%.*s", (int)length, path);
-    *entries_end = entry;
-    entries_end = &entry->next;
-}
-
 static void add_entries(const Symbol *module, const char *paths)
 {
     while (paths && *paths) {
         size_t length = strcspn(paths, ":");
-        if (length)
-            add_entry(module, paths, length);
+        if (length) {
+            PathEntry *entry = checked_calloc(1, sizeof *entry);
+            entry->module = module;
+            entry->path = checked_format("%.*s", (int)length, paths);
+            *entries_end = entry;
+            entries_end = &entry->next;
+        }
         paths += length + (paths[length] == ':');
     }
 }
@@ -85,11 +81,11 @@ static void add_entries_from_options(void)
     add_entries(NULL, options.boot_append);
 }
 
-void boot_path_append(const char *path)
+void boot_path_append(const char *paths)
 {
     pthread_mutex_lock(&entries_lock);
     add_entries_from_options();
-    add_entry(NULL, path, strlen(path));
+    add_entries(NULL, paths);
     pthread_mutex_unlock(&entries_lock);
 }
 

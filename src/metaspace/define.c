@@ -276,6 +276,9 @@ Class *class_define(Thread *thread, ClassDefinition *definition)
     bool unloadable = definition->weak || !definition->loader->permanent;
     if (!native_stack_check(thread) || !metaspace_make_room(thread, GROWTH * definition->size, unloadable))
         return NULL;
+    AUTO_BUFFER transformed = {0};
+    if (UNLIKELY(class_transformer) && !definition->hidden)
+        class_transformer(thread, definition, &transformed);
     ClassFile file;
     Class *cls = parse(thread, definition, &file) ? derive(thread, definition, &file) : NULL;
     classfile_free(&file);

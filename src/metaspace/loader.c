@@ -46,12 +46,20 @@ void loaders_begin(void)
     modules_begin();
 }
 
+#define APPLICATION_LOADER SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader")
+#define PLATFORM_LOADER SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader")
+
 static bool is_built_in(const Object *class_loader)
 {
     const Class *cls = class_of(class_loader);
     return cls->loader == vm->boot_loader &&
-           (cls->name == SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader") ||
-            cls->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
+           (cls->name == APPLICATION_LOADER || cls->name == PLATFORM_LOADER);
+}
+
+bool loader_is_application(const Loader *loader)
+{
+    return loader->permanent && loader != vm->boot_loader &&
+           class_of(loader_object(loader))->name == APPLICATION_LOADER;
 }
 
 Loader *loader_of(Object *class_loader)

@@ -31,6 +31,8 @@ static inline Object *loader_object(const Loader *loader)
     return ref_decode(*loader->object);
 }
 
+bool loader_is_application(const Loader *loader);
+
 /* Only within loaders_unload. */
 static inline bool loader_is_dying(const Loader *loader)
 {
@@ -40,6 +42,7 @@ static inline bool loader_is_dying(const Loader *loader)
 /* ---- loading.c ---- */
 
 Class *dictionary_find(const Loader *loader, const Symbol *name);
+bool security_manager_is_set(void);
 
 /* ---- boot_path.c ---- */
 

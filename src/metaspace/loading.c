@@ -6,6 +6,7 @@
 #include "classes.h"
 
 pthread_mutex_t dictionary_lock = PTHREAD_MUTEX_INITIALIZER;
+ClassTransformer *_Atomic class_transformer;
 
 /* ---- Dictionaries ---- */
 
@@ -238,14 +239,17 @@ static Class *load_holding_monitor(Thread *thread, Loader *loader, const Symbol 
     return cls;
 }
 
+bool security_manager_is_set(void)
+{
+    uint32_t manager = FIELD("java/lang/System", "security");
+    return manager && field_load_ref(class_mirror(vm->known.system_class), manager);
+}
+
 /* The platform and application loaders hand any class of the bootstrap loader's modules straight to it,
  * so there is no need to run them, unless a security manager wants to be asked. */
 static bool delegates_to_bootstrap_loader(const Loader *loader, const Symbol *name)
 {
-    if (!loader->permanent || !boot_module_of(name)->name)
-        return false;
-    uint32_t manager = FIELD("java/lang/System", "security");
-    return !manager || !field_load_ref(class_mirror(vm->known.system_class), manager);
+    return loader->permanent && boot_module_of(name)->name && !security_manager_is_set();
 }
 
 static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *name)

@@ -94,6 +94,11 @@ static size_t package_name_length(const Symbol *class_name)
     return slash ? (size_t)(slash - class_name->text) : 0;
 }
 
+Package *package_find_for_class(const Loader *loader, const Symbol *class_name)
+{
+    return package_find(loader, class_name->text, package_name_length(class_name));
+}
+
 /* The module of the packages that no module has declared. */
 static Module *default_module(const Loader *loader)
 {
@@ -115,7 +120,7 @@ Package *package_of(Loader *loader, const Symbol *class_name)
 
 Module *boot_module_of(const Symbol *class_name)
 {
-    const Package *package = package_find(vm->boot_loader, class_name->text, package_name_length(class_name));
+    const Package *package = package_find_for_class(vm->boot_loader, class_name);
     return package ? package->module : default_module(vm->boot_loader);
 }
 

@@ -1,5 +1,6 @@
 /* builtin_files.h: BUILTINS(NAME) for each table NAME_builtins. */
 BUILTINS(class_loader)
+BUILTINS(instrumentation)
 BUILTINS(module)
 BUILTINS(platform)
 BUILTINS(unsafe)

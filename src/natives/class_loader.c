@@ -5,6 +5,7 @@
 #include "cjvm/metaspace/modules.h"
 
 #include "cjvm/runtime/options.h"
+#include "cjvm/thread.h"
 
 /* The flags of defineClass0. */
 enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };
@@ -152,14 +153,29 @@ static Value find_bootstrap_class(Thread *thread, Slot *args)
     return mirror_value(class_try_load(thread, vm->boot_loader, symbol_intern(name, length)));
 }
 
+/* Whether the caller of findLoadedClass is one of the JDK's loaders, about to load the class. */
+static bool is_about_to_load(const Thread *thread)
+{
+    StackWalk walk = stack_walk_start(thread);
+    for (int i = 0; i < 2 && walk.method; i++)
+        stack_walk_next(&walk);
+    return walk.method && walk.method->name == SYMBOL("loadClassOrNull") &&
+           walk.method->owner->loader == vm->boot_loader;
+}
+
+/* Every request to the application loader starts here, with the name's lock held. So this is where the VM
+ * steps in, if it can find the class on the class path by itself. */
 static Value find_loaded_class(Thread *thread, Slot *args)
 {
     if (!arg_object(args, 1))
         return VOID_VALUE;
+    Loader *loader = loader_of(arg_object(args, 0));
     AUTO_FREE char *text = string_to_internal_name(arg_object(args, 1));
-    size_t length = strlen(text);
-    const Symbol *name = symbol_find(text, length);
-    return mirror_value(name ? class_find_loaded(loader_of(arg_object(args, 0)), name) : NULL);
+    const Symbol *name = symbol_find(text, strlen(text));
+    Class *cls = name ? class_find_loaded(loader, name) : NULL;
+    if (!cls && loader->permanent && is_about_to_load(thread))
+        cls = class_path_load(thread, loader, text);
+    return mirror_value(cls);
 }
 
 /* ---- Assertions ---- */
@@ -271,27 +287,15 @@ static Value get_native_map(Thread *thread, Slot *args)
 const BuiltinClass class_loader_builtins[] = {
     {"jdk/internal/misc/Unsafe", METHODS({"defineClass0", NULL, define_class_unsafely})},
     {"java/lang/ClassLoader",
-     (const Builtin[]){
-         {"registerNatives", NULL, NULL},
-         {"defineClass0", NULL, define_class0},
-         {"defineClass1", NULL, define_class1},
-         {"defineClass2", NULL, define_class2},
-         {"findBootstrapClass", NULL, find_bootstrap_class},
-         {"findLoadedClass0", NULL, find_loaded_class},
-         {"retrieveDirectives", NULL, retrieve_directives},
-         {0},
-     }},
+     METHODS({"registerNatives", NULL, NULL}, {"defineClass0", NULL, define_class0},
+             {"defineClass1", NULL, define_class1}, {"defineClass2", NULL, define_class2},
+             {"findBootstrapClass", NULL, find_bootstrap_class},
+             {"findLoadedClass0", NULL, find_loaded_class},
+             {"retrieveDirectives", NULL, retrieve_directives})},
     {"jdk/internal/loader/BootLoader",
-     (const Builtin[]){
-         {"getSystemPackageNames", NULL, get_system_package_names},
-         {"getSystemPackageLocation", NULL, get_system_package_location},
-         {"setBootLoaderUnnamedModule0", NULL, set_boot_loader_unnamed_module},
-         {0},
-     }},
-    {"jdk/internal/jimage/NativeImageBuffer",
-     (const Builtin[]){
-         {"getNativeMap", NULL, get_native_map},
-         {0},
-     }},
+     METHODS({"getSystemPackageNames", NULL, get_system_package_names},
+             {"getSystemPackageLocation", NULL, get_system_package_location},
+             {"setBootLoaderUnnamedModule0", NULL, set_boot_loader_unnamed_module})},
+    {"jdk/internal/jimage/NativeImageBuffer", METHODS({"getNativeMap", NULL, get_native_map})},
     {0},
 };

@@ -122,17 +122,9 @@ EXPORT jint JNI_OnLoad_jimage(JavaVM *java_vm, void *reserved)
 
 /* ---- Text in the platform's encoding ---- */
 
-static bool is_ascii(const char *text)
-{
-    for (; *text; text++)
-        if (*text & 0x80)
-            return false;
-    return true;
-}
-
 Object *string_from_platform(Thread *thread, const char *text)
 {
-    if (!text || is_ascii(text))
+    if (!text || text_is_ascii(text))
         return string_from_utf8(thread, text);
     jstring (*decode)(JNIEnv *, const char *) = dlsym(libjava, "JNU_NewStringPlatform");
     Outcall call = outcall_begin(thread);

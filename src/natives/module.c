@@ -90,14 +90,8 @@ static Value add_exports_to_all_unnamed(Thread *thread, Slot *args)
 }
 
 const BuiltinClass module_builtins[] = {
-    {MODULE,
-     (const Builtin[]){
-         {"defineModule0", NULL, define_module},
-         {"addReads0", NULL, add_reads},
-         {"addExports0", NULL, add_exports},
-         {"addExportsToAll0", NULL, add_exports_to_all},
-         {"addExportsToAllUnnamed0", NULL, add_exports_to_all_unnamed},
-         {0},
-     }},
+    {MODULE, METHODS({"defineModule0", NULL, define_module}, {"addReads0", NULL, add_reads},
+                     {"addExports0", NULL, add_exports}, {"addExportsToAll0", NULL, add_exports_to_all},
+                     {"addExportsToAllUnnamed0", NULL, add_exports_to_all_unnamed})},
     {0},
 };

@@ -25,6 +25,10 @@ void *native_lookup(Thread *thread, Method *method);
 /* An instance on which no constructor has run, with the checks of AllocObject and allocateInstance. */
 Object *instance_allocate(Thread *thread, Class *cls);
 
+/* ---- jdk/instrumentation.c ---- */
+
+Object *jdk_new_instrumentation(Thread *thread, int64_t agent, bool can_redefine);
+
 /* ---- jdk/libraries.c ---- */
 
 /* Asks the class library for a symbol, among the libraries that a method's class loader has loaded. */

@@ -60,9 +60,35 @@ ReadResult folder_read(const char *folder, const char *name, Resource *resource)
 
 typedef struct Jar Jar;
 
-/* NULL if the file is not a jar that can be read here. */
+/* NULL, with errno set, unless the file is a zip archive that java.util.zip would accept too. An unusual
+ * one may be refused although it would. */
 Jar *jar_open(const char *path);
 void jar_close(Jar *jar);
-ReadResult jar_read(Jar *jar, const char *name, Resource *resource);
+/* Of several entries with that name it reads the last, as java.util.zip does. */
+ReadResult jar_read(const Jar *jar, const char *name, Resource *resource);
+
+/* Whether something else may go by that name: a folder, or a version under META-INF/versions. */
+bool jar_has_variant(const Jar *jar, const char *name);
+bool jar_is_signed(const Jar *jar);
+bool jar_has_index(const Jar *jar); /* META-INF/INDEX.LIST */
+
+/* ---- Manifests ---- */
+
+typedef struct Manifest {
+    Resource file; /* Empty if the jar has no manifest. */
+    Buffer main;   /* The main section: "name\0value\0" for each attribute. */
+    bool has_sections;
+    /* There is no doubt that java.util.jar reads the main section in the same way, and in silence. */
+    bool is_regular;
+} Manifest;
+
+/* False if it is damaged. Either way it is to be freed. */
+bool jar_read_manifest(const Jar *jar, Manifest *manifest);
+void manifest_parse(Manifest *manifest); /* Fills in the rest from `file`. */
+void manifest_free(Manifest *manifest);
+/* The value of a main attribute, whose name may be in either case; or NULL. */
+const char *manifest_value(const Manifest *manifest, const char *name);
+
+#define AUTO_MANIFEST __attribute__((cleanup(manifest_free))) Manifest
 
 #endif

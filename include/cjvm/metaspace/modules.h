@@ -24,6 +24,7 @@ struct Package {
     _Atomic bool exported_to_all, exported_to_all_unnamed;
     /* Where the bootstrap loader first found a class of this package, or NULL. */
     _Atomic(const Symbol *) boot_location;
+    _Atomic uint32_t place; /* The element of the class path that last gave it a class, or 0. */
 };
 
 typedef struct ModuleDefinition {
@@ -45,5 +46,6 @@ void module_add_reads(Module *module, Module *target);
 void package_add_export(Package *package, Module *target);
 
 Package *package_find(const Loader *loader, const char *name, size_t length); /* Or NULL. */
+Package *package_find_for_class(const Loader *loader, const Symbol *class_name);
 
 #endif

@@ -6,6 +6,7 @@
 #define CJVM_RUNTIME_UPCALLS_H
 
 #include "cjvm/runtime/thread.h"
+#include "cjvm/runtime/vm.h"
 
 #include <pthread.h>
 
@@ -16,6 +17,14 @@ Object *object_new(Thread *thread, Class *cls);
 Object *array_new(Thread *thread, Class *array_class, int32_t length); /* Checks the length. */
 /* A java.lang.Class of `size` bytes in all. Sets its three mirror_ fields (see KnownOffsets). */
 Object *mirror_new(Thread *thread, Class *mirrored, uint32_t size, uint32_t static_references);
+
+static inline Object *byte_array_of(Thread *thread, const void *bytes, size_t size)
+{
+    Object *array = array_new(thread, vm->known.byte_array, (int32_t)size);
+    if (array && size)
+        memcpy(ELEMENTS(uint8_t, array), bytes, size);
+    return array;
+}
 
 Object *string_from_utf8(Thread *thread, const char *text);     /* NULL gives NULL, and no exception. */
 Object *string_of_symbol(Thread *thread, const Symbol *symbol); /* Interned. */

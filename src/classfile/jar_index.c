@@ -1,0 +1,262 @@
+/* jar_index.c: opens a jar, and indexes the names in its directory.
+ *
+ * Most jars on a class path are only asked for classes that they lack, and most entries are never read.
+ * libzip would decode every record when it opens an archive, with a call of mktime for each, so this file
+ * notes where each record is, and jar.c shows libzip the ones that are wanted. */
+#include "jar.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { END64_SIGNATURE = 0x06064b50, LOCATOR_SIGNATURE = 0x07064b50 };
+enum { STORED = 0, DEFLATED = 8, ENCRYPTED = 1, EXTRA_ZIP64 = 1 };
+
+/* The zip64 end record and its locator. */
+typedef struct __attribute__((packed)) ZipEnd64 {
+    uint32_t signature;
+    uint64_t size;
+    uint16_t made_by, needed;
+    uint32_t disk, directory_disk;
+    uint64_t count_on_disk, count, directory_size, directory_offset;
+    uint32_t locator_signature, locator_disk;
+    uint64_t offset;
+    uint32_t disk_count;
+} ZipEnd64;
+
+typedef struct Directory {
+    uint64_t end, size, offset, count;
+} Directory;
+
+bool jar_read_at(const Jar *jar, uint64_t offset, void *bytes, size_t size)
+{
+    return pread(jar->file, bytes, size, (off_t)offset) == (ssize_t)size;
+}
+
+/* ---- Finding the directory ---- */
+
+/* Searches the last `span` bytes for the end record, whose comment must end the file. */
+static bool find_end(const Jar *jar, uint64_t file_size, size_t span, Directory *directory)
+{
+    span = MIN(span, file_size);
+    AUTO_FREE char *tail = checked_realloc(NULL, span);
+    if (!jar_read_at(jar, file_size - span, tail, span))
+        return false;
+    for (size_t distance = sizeof(ZipEnd); distance <= span; distance++) {
+        const ZipEnd *end = (const ZipEnd *)(tail + span - distance);
+        if (end->signature != END_SIGNATURE)
+            continue;
+        *directory =
+            (Directory){file_size - distance, end->directory_size, end->directory_offset, end->count};
+        return sizeof *end + end->comment_size == distance;
+    }
+    return false;
+}
+
+/* A zip64 number stands in for one that is the same, or too large for its field. */
+static bool widens(uint64_t wide, uint64_t narrow, uint64_t limit)
+{
+    return wide == narrow || narrow == limit;
+}
+
+static bool find_directory(const Jar *jar, uint64_t file_size, Directory *directory)
+{
+    if (!find_end(jar, file_size, sizeof(ZipEnd), directory) &&
+        !find_end(jar, file_size, sizeof(ZipEnd) + UINT16_MAX, directory))
+        return false;
+    ZipEnd64 end;
+    if (directory->end < sizeof end)
+        return true;
+    uint64_t at = directory->end - sizeof end;
+    if (!jar_read_at(jar, at, &end, sizeof end))
+        return false;
+    if (end.locator_signature != LOCATOR_SIGNATURE)
+        return true;
+    Directory narrow = *directory;
+    *directory = (Directory){at, end.directory_size, end.directory_offset, end.count};
+    return end.signature == END64_SIGNATURE && end.offset == at &&
+           widens(end.count, narrow.count, UINT16_MAX) &&
+           widens(end.directory_size, narrow.size, UINT32_MAX) &&
+           widens(end.directory_offset, narrow.offset, UINT32_MAX);
+}
+
+/* ---- Checking records. One bad record makes java.util.zip refuse the whole jar. ---- */
+
+/* Modified UTF-8 is standard too, without its NUL and its surrogates. */
+static bool text_is_sound(const char *text, size_t size)
+{
+    char bits = 0;
+    for (size_t i = 0; i < size; i++)
+        bits |= text[i];
+    return !(bits & 0x80) || (utf8_is_valid((const uint8_t *)text, size) && !memchr(text, 0xc0, size) &&
+                              !memchr(text, 0xed, size));
+}
+
+static bool extra_fields_are_sound(const char *fields, size_t size)
+{
+    struct {
+        uint16_t tag, size;
+    } field;
+    for (size_t at = 0; size - at >= sizeof field; at += sizeof field + field.size) {
+        memcpy(&field, fields + at, sizeof field);
+        if (field.size > size - at - sizeof field)
+            return false;
+        if (field.tag == EXTRA_ZIP64 && field.size != 8 && field.size != 16 && field.size != 24)
+            return false;
+    }
+    return true;
+}
+
+/* The record's size, or 0 if it is bad. */
+static size_t record_check(const ZipRecord *record, size_t available)
+{
+    if (available < sizeof *record || record->signature != RECORD_SIGNATURE)
+        return 0;
+    size_t size = sizeof *record + record->name_size + record->extra_size + record->comment_size;
+    if (size > MIN(available, UINT16_MAX) || record->flags & ENCRYPTED ||
+        (record->method != STORED && record->method != DEFLATED))
+        return 0;
+    const char *extra = record->name + record->name_size;
+    bool sound = text_is_sound(record->name, record->name_size) &&
+                 extra_fields_are_sound(extra, record->extra_size) &&
+                 text_is_sound(extra + record->extra_size, record->comment_size);
+    return sound ? size : 0;
+}
+
+/* ---- Indexing names ---- */
+
+typedef struct Name {
+    const char *text;
+    size_t size;
+} Name;
+
+/* These three ignore case, as java.util.jar does. */
+static bool name_starts_with(Name name, const char *prefix)
+{
+    return name.size >= strlen(prefix) && strncasecmp(name.text, prefix, strlen(prefix)) == 0;
+}
+
+static bool name_ends_with(Name name, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return name.size >= size && strncasecmp(name.text + name.size - size, suffix, size) == 0;
+}
+
+static bool name_is(Name name, const char *text)
+{
+    return name.size == strlen(text) && name_starts_with(name, text);
+}
+
+/* Notes what a name in META-INF says of the jar. Returns the name that it is a version of, or itself. */
+static Name note_meta_name(Jar *jar, Name name)
+{
+    static const char versions[] = "META-INF/versions/";
+    jar->manifest_count += name_is(name, MANIFEST_NAME);
+    jar->has_index |= name_is(name, "META-INF/INDEX.LIST");
+    jar->is_signed |= name_ends_with(name, ".SF") || name_ends_with(name, ".RSA") ||
+                      name_ends_with(name, ".DSA") || name_ends_with(name, ".EC");
+    if (!name_starts_with(name, versions))
+        return name;
+    const char *end = name.text + name.size;
+    const char *slash = memchr(name.text + strlen(versions), '/', name.size - strlen(versions));
+    return slash ? (Name){slash + 1, (size_t)(end - slash - 1)} : name;
+}
+
+static void index_record(Jar *jar, uint32_t number, const ZipRecord *record)
+{
+    Name name = {record->name, record->name_size};
+    if (name.size && (name.text[0] | 0x20) == 'm' && name_starts_with(name, "META-INF/"))
+        name = note_meta_name(jar, name);
+    if (name.size && name.text[name.size - 1] == '/')
+        name.size--;
+    JarEntry *entry = &jar->entries[number];
+    entry->hash = hash_bytes(name.text, name.size);
+    entry->is_variant = name.size != record->name_size;
+    entry->next = jar->buckets[entry->hash & jar->mask];
+    jar->buckets[entry->hash & jar->mask] = number + 1;
+}
+
+static bool index_directory(Jar *jar, const Directory *directory)
+{
+    if (directory->size > MIN(directory->end, INT32_MAX / 2) ||
+        directory->offset > directory->end - directory->size ||
+        directory->count > directory->size / sizeof(ZipRecord))
+        return false;
+    jar->directory = directory->end - directory->size;
+    jar->start = jar->directory - directory->offset;
+    while (jar->mask < directory->count / 2)
+        jar->mask = 2 * jar->mask + 1;
+    jar->buckets = checked_calloc(jar->mask + 1, sizeof *jar->buckets);
+    jar->entries = checked_calloc(directory->count, sizeof *jar->entries);
+
+    AUTO_FREE char *records = checked_realloc(NULL, directory->size);
+    if (!jar_read_at(jar, jar->directory, records, directory->size))
+        return false;
+    size_t offset = 0;
+    for (uint32_t i = 0; i < directory->count; i++) {
+        const ZipRecord *record = (const ZipRecord *)(records + offset);
+        size_t size = record_check(record, directory->size - offset);
+        if (!size)
+            return false;
+        jar->entries[i] = (JarEntry){.offset = (uint32_t)offset, .size = (uint16_t)size};
+        index_record(jar, i, record);
+        offset += size;
+    }
+    return offset == directory->size;
+}
+
+/* ---- Jars ---- */
+
+Jar *jar_open(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* It might be a pipe. */
+    if (file < 0)
+        return NULL;
+    Jar *jar = checked_calloc(1, sizeof *jar);
+    jar->file = file;
+    struct stat status;
+    Directory directory;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+        find_directory(jar, (uint64_t)status.st_size, &directory) && index_directory(jar, &directory))
+        return jar;
+    jar_close(jar);
+    errno = EINVAL;
+    return NULL;
+}
+
+void jar_close(Jar *jar)
+{
+    close(jar->file);
+    free(jar->entries);
+    free(jar->buckets);
+    free(jar);
+}
+
+const JarEntry *jar_next_entry(const Jar *jar, uint32_t hash, const JarEntry *after)
+{
+    uint32_t next = after ? after->next : jar->buckets[hash & jar->mask];
+    while (next && jar->entries[next - 1].hash != hash)
+        next = jar->entries[next - 1].next;
+    return next ? &jar->entries[next - 1] : NULL;
+}
+
+bool jar_has_variant(const Jar *jar, const char *name)
+{
+    uint32_t hash = hash_bytes(name, strlen(name));
+    for (const JarEntry *entry = NULL; (entry = jar_next_entry(jar, hash, entry));)
+        if (entry->is_variant)
+            return true;
+    return false;
+}
+
+bool jar_is_signed(const Jar *jar)
+{
+    return jar->is_signed;
+}
+
+bool jar_has_index(const Jar *jar)
+{
+    return jar->has_index;
+}

@@ -1,0 +1,78 @@
+/* manifest.c: the main section of a jar's manifest (JAR File Specification).
+ *
+ * A line is "Name: value", and one that starts with a space continues it. A blank line ends a section. */
+#include "cjvm/classfile/archive.h"
+
+#include <strings.h>
+
+/* Near these limits java.util.jar refuses a manifest, or the search for repeated names grows dear. */
+enum { MAX_LINE = 500, MAX_NAME = 70, MAX_ATTRIBUTES = 200, MAX_MANIFEST = 4 * MB };
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
+const char *manifest_value(const Manifest *manifest, const char *name)
+{
+    for (size_t at = 0; at < manifest->main.size;) {
+        const char *key = manifest->main.data + at, *value = key + strlen(key) + 1;
+        if (strcasecmp(key, name) == 0)
+            return value;
+        at = (size_t)(value - manifest->main.data) + strlen(value) + 1;
+    }
+    return NULL;
+}
+
+/* False if the line is irregular. It ends with a line break, which is not in `length`. */
+static bool add_line(Manifest *manifest, const char *line, size_t length, size_t *count)
+{
+    Buffer *main = &manifest->main;
+    if (memchr(line, '\0', length) || memchr(line, '\r', length))
+        return false;
+    size_t skipped = 1;
+    bool regular = length <= MAX_LINE;
+    if (line[0] == ' ') {
+        if (!main->size)
+            return false;
+        main->size--; /* Reopens the last value. */
+    } else {
+        size_t name_length = strspn(line, NAME_CHARACTERS);
+        if (!name_length || name_length > MAX_NAME || line[name_length] != ':' ||
+            line[name_length + 1] != ' ')
+            return false;
+        char name[MAX_NAME + 1] = {0};
+        memcpy(name, line, name_length);
+        regular &= ++*count <= MAX_ATTRIBUTES && !manifest_value(manifest, name);
+        buffer_append(main, name, name_length + 1);
+        skipped = name_length + 2;
+    }
+    buffer_append(main, line + skipped, length - skipped);
+    buffer_extend(main, 1);
+    return regular;
+}
+
+void manifest_parse(Manifest *manifest)
+{
+    const char *text = (const char *)manifest->file.bytes;
+    size_t size = manifest->file.size, at = 0, count = 0;
+    manifest->is_regular = size <= MAX_MANIFEST;
+    while (at < size) {
+        const char *line = text + at, *end = memchr(line, '\n', size - at);
+        if (!end) {
+            manifest->is_regular = false;
+            return;
+        }
+        at = (size_t)(end + 1 - text);
+        size_t length = (size_t)(end - line) - (end > line && end[-1] == '\r');
+        if (!length)
+            break;
+        manifest->is_regular &= add_line(manifest, line, length, &count);
+    }
+    while (at < size && (text[at] == '\r' || text[at] == '\n'))
+        at++;
+    manifest->has_sections = at < size;
+}
+
+void manifest_free(Manifest *manifest)
+{
+    resource_free(&manifest->file);
+    buffer_free(&manifest->main);
+}
