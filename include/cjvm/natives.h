@@ -3,6 +3,7 @@
 #define CJVM_NATIVES_H
 
 #include "cjvm/runtime.h"
+#include "cjvm/runtime/options.h"
 
 #include <jni.h>
 
@@ -17,7 +18,7 @@ Object *string_from_platform(Thread *thread, const char *text);
 
 /* Before the boot: checks each -javaagent's jar, and appends ":path" for each element of its Boot-Class-Path.
  * False, with a malloc'd message, if one is no agent. */
-bool agents_check(Buffer *boot_class_path, char **error);
+bool agents_check(const TextList *given, Buffer *boot_class_path, char **error);
 /* After the boot: runs their premain methods. */
 bool agents_start(Thread *thread);
 

@@ -54,14 +54,28 @@ static jint destroy_java_vm(JavaVM *java_vm)
     return JNI_OK;
 }
 
+/* Checks the agents' jars, and adds what they ask for to -Xbootclasspath/a. */
+static bool prepare_agents(Command *command, char **error)
+{
+    const char **append = &command->options.boot_append;
+    AUTO_BUFFER more = {0};
+    if (!agents_check(&command->options.agents, &more, error))
+        return false;
+    if (more.size)
+        *append = command_own(command, checked_format("%s%s", *append ? *append : "", more.data + !*append));
+    return true;
+}
+
 Thread *vm_create(Command *command)
 {
     if (atomic_exchange(&attempted, true))
         return NULL;
+    char *error = NULL;
+    if (!prepare_agents(command, &error))
+        return fail(NULL, error);
     properties_complete(command);
     options = command->options;
 
-    char *error = NULL;
     if (!heap_create(&error) || !observe_start(&error))
         return fail(NULL, error);
     interpreter_prepare();
@@ -74,7 +88,7 @@ Thread *vm_create(Command *command)
         !library_boot(thread))
         return fail(thread, error);
     running = true;
-    return thread;
+    return agents_start(thread) ? thread : fail(thread, NULL);
 }
 
 void vm_destroy(void)

@@ -37,13 +37,34 @@ static bool check_jar(const char *path)
     return valid;
 }
 
+/* The Main-Class of a jar whose manifest asks nothing more of the launcher, in malloc memory; else NULL.
+ * Such a jar can be started as a class, which saves opening it in Java. */
+static char *plain_main_class(const char *path)
+{
+    static const char requests[][28] = {
+        "Launcher-Agent-Class",     "Add-Exports",   "Add-Opens", "Enable-Native-Access",
+        "JavaFX-Application-Class", "JavaFX-Version"};
+    Jar *jar = jar_open(path);
+    if (!jar)
+        return NULL;
+    AUTO_MANIFEST manifest = {0};
+    bool plain = jar_read_manifest(jar, &manifest) && manifest.is_regular && !manifest.has_sections;
+    jar_close(jar);
+    for (size_t i = 0; i < COUNT_OF(requests); i++)
+        plain &= !manifest_value(&manifest, requests[i]);
+    const char *name = plain ? manifest_value(&manifest, "Main-Class") : NULL;
+    return name && text_is_ascii(name) && !strpbrk(name, " \t") ? checked_format("%s", name) : NULL;
+}
+
 /* The JDK's LauncherHelper loads and checks the class. For the usual faults it prints why, and exits. */
 static Class *load_main_class(Thread *thread, const Command *command)
 {
-    const char *target = command->target;
-    if (command->mode == LAUNCH_JAR && !check_jar(target))
+    AUTO_FREE char *main_class = command->mode == LAUNCH_JAR ? plain_main_class(command->target) : NULL;
+    const char *target = main_class ? main_class : command->target;
+    LaunchMode mode = main_class ? LAUNCH_CLASS : command->mode;
+    if (mode == LAUNCH_JAR && !check_jar(target))
         return NULL;
-    if (command->mode == LAUNCH_SOURCE && !(target = jdk_source_launcher(thread))) {
+    if (mode == LAUNCH_SOURCE && !(target = jdk_source_launcher(thread))) {
         fprintf(stderr, "Error: running a source file needs the module jdk.compiler, which %s lacks\n",
                 options.java_home);
         return NULL;
@@ -51,10 +72,10 @@ static Class *load_main_class(Thread *thread, const Command *command)
     Object *name = string_from_platform(thread, target);
     if (!name)
         return NULL;
-    Object *mirror = CALL(thread, "sun/launcher/LauncherHelper", "checkAndLoadMain",
-                          "(ZILjava/lang/String;)Ljava/lang/Class;", INT_VALUE(true),
-                          INT_VALUE(command->mode), OBJECT_VALUE(name))
-                         .l;
+    Object *mirror =
+        CALL(thread, "sun/launcher/LauncherHelper", "checkAndLoadMain",
+             "(ZILjava/lang/String;)Ljava/lang/Class;", INT_VALUE(true), INT_VALUE(mode), OBJECT_VALUE(name))
+            .l;
     return mirror ? class_of_mirror(mirror) : NULL;
 }
 

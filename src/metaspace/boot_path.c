@@ -72,7 +72,7 @@ static void add_entries_from_options(void)
     added = true;
     for (size_t i = 0; i < options.property_count; i++) {
         const Property *property = &options.properties[i];
-        if (strncmp(property->key, PATCH_PROPERTY, strlen(PATCH_PROPERTY)) != 0)
+        if (!text_starts_with(property->key, PATCH_PROPERTY))
             continue;
         const char *equals = strchr(property->value, '=');
         if (equals)

@@ -156,7 +156,7 @@ static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
     if (table_find(&opened, hash, place_has_source, place->source))
         return PLACE_NOTHING;
     table_insert(&opened, &loader->arena, hash, place);
-    if (place->source[strlen(place->source) - 1] == '/')
+    if (text_ends_with(place->source, "/"))
         return PLACE_FOLDER;
 
     place->jar = jar_open(place->path);

@@ -96,7 +96,7 @@ const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *des
     for (const char *start = descriptor->text, *end; (start = strchr(start, 'L')); start = end) {
         end = strchr(++start, ';');
         /* Only the JDK's own loaders may define java.*, and no two of them define the same class. */
-        if (strncmp(start, "java/", strlen("java/")) == 0)
+        if (text_starts_with(start, "java/"))
             continue;
         const Symbol *name = symbol_intern(start, (size_t)(end - start));
         pthread_mutex_lock(&dictionary_lock);

@@ -28,8 +28,8 @@ char *loader_describe(const Loader *loader)
 static bool shows_version(const Module *module)
 {
     const char *location = module->location && module->loader->permanent ? module->location->text : "";
-    return module->version && strncmp(location, "jrt:/java.", strlen("jrt:/java.")) != 0 &&
-           strncmp(location, "jrt:/jdk.", strlen("jrt:/jdk.")) != 0;
+    return module->version && !text_starts_with(location, "jrt:/java.") &&
+           !text_starts_with(location, "jrt:/jdk.");
 }
 
 static void print_origin(Buffer *out, const Class *cls, const char *verb)

@@ -20,7 +20,7 @@ static Value mirror_value(const Class *cls)
 /* The JDK's own classes are those that its loaders read from lib/modules. */
 static bool is_from_image(const Loader *loader, const char *source)
 {
-    return loader->permanent && source && strncmp(source, "jrt:/", strlen("jrt:/")) == 0;
+    return loader->permanent && source && text_starts_with(source, "jrt:/");
 }
 
 /* `name` may be null. Too long a name is refused, because it would be interned for good. */
@@ -184,8 +184,7 @@ static Value find_loaded_class(Thread *thread, Slot *args)
 
 static bool names_package(const AssertionOption *option)
 {
-    size_t length = strlen(option->name);
-    return length >= 3 && strcmp(option->name + length - 3, "...") == 0;
+    return text_ends_with(option->name, "...");
 }
 
 /* Fills in two fields of *directives with the options for packages, or those for classes. */

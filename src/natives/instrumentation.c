@@ -183,10 +183,10 @@ static char *jar_of_option(const char *option)
     return checked_format("%.*s", (int)strcspn(option, "="), option);
 }
 
-bool agents_check(Buffer *boot_class_path, char **error)
+bool agents_check(const TextList *given, Buffer *boot_class_path, char **error)
 {
-    for (size_t i = 0; i < options.agents.count; i++) {
-        AUTO_FREE char *path = jar_of_option(options.agents.items[i]);
+    for (size_t i = 0; i < given->count; i++) {
+        AUTO_FREE char *path = jar_of_option(given->items[i]);
         AUTO_MANIFEST manifest = {0};
         if (!read_agent_manifest(path, &manifest)) {
             *error = checked_format("Error opening zip file or JAR manifest missing : %s", path);
@@ -210,9 +210,6 @@ bool agents_start(Thread *thread)
         Object *string = string_from_platform(thread, path);
         if (!string || !append_to_class_path(thread, string))
             return false;
-    }
-    for (size_t i = 0; i < options.agents.count; i++) {
-        AUTO_FREE char *path = jar_of_option(options.agents.items[i]);
         AUTO_MANIFEST manifest = {0};
         const char *class_name =
             read_agent_manifest(path, &manifest) ? manifest_value(&manifest, "Premain-Class") : NULL;

@@ -1,0 +1,62 @@
+// helper
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** Writes the jars and folders that class-path.sh and boot-path.sh search. */
+public class ClassPathSamples {
+    /** A class whose origin() tells which copy it is. */
+    static byte[] sample(String name, String origin) {
+        return new Asm(55, "public " + name).method("public static origin ()%S", "ldc '" + origin + ", areturn").bytes();
+    }
+
+    static void jar(String file, String manifest, String... entries) throws IOException {
+        Files.createDirectories(Path.of(file).toAbsolutePath().getParent());
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(Path.of(file)))) {
+            if (manifest != null) {
+                zip.putNextEntry(new ZipEntry("META-INF/MANIFEST.MF"));
+                zip.write(manifest.getBytes(StandardCharsets.UTF_8));
+            }
+            for (String entry : entries) {
+                zip.putNextEntry(new ZipEntry(entry + ".class"));
+                zip.write(sample(entry.replaceFirst("META-INF/versions/\\d+/", ""), (file + "!" + entry).replace(' ', '_')));
+            }
+        }
+    }
+
+    static void folder(String folder, String... names) throws IOException {
+        for (String name : names) {
+            Path file = Path.of(folder, name + ".class");
+            Files.createDirectories(file.getParent());
+            Files.write(file, sample(name, folder));
+        }
+    }
+
+    public static void main(String[] args) throws IOException {
+        jar("plain.jar", null, "A", "p/A", "p/B", "java/util/Extra", "javax/sql/Extra", "java/evil/A");
+        jar("titled.jar", "Implementation-Title: " + "long ".repeat(12) + ("\n " + "x".repeat(60)).repeat(9) + "\nSpecification-Version: \n", "p/A", "p/C", "q/A", "q/B");
+        jar("sections.jar", "Implementation-Version: 1\nSealed: true\n\nName: q/\nImplementation-Version: 2\nSealed: false\n", "p/C", "q/A");
+        jar("sealed.jar", "Sealed: true\n", "p/A", "p/C");
+        jar("versioned.jar", "Multi-Release: true\n", "p/A", "p/B", "META-INF/versions/11/p/A", "META-INF/versions/11/q/A", "META-INF/versions/99/p/B");
+        jar("chain.jar", "Class-Path: absent.jar more%20libs/next.jar folder/ chain.jar\n", "q/B");
+        jar("more libs/next.jar", "Class-Path: ../titled.jar ../chain.jar\n", "p/B");
+        jar("unended.jar", "A: b\nClass-Path: titled.jar", "p/B");
+        jar("bad-section.jar", "Class-Path: titled.jar\n\nnonsense\n", "A", "p/B");
+        jar("bad-late.jar", "A: b\n\nnonsense\n", "A", "p/B");
+        jar("bad-url.jar", "Class-Path: nonsense:x\n", "A");
+        jar("signed.jar", "Manifest-Version: 1.0\n", "p/A", "q/A", "q/B");
+        jar("\u00e9.jar", null, "p/A");
+        jar("twice.jar", null, "p/A", "p/Z");
+        Path twice = Path.of("twice.jar");
+        Files.writeString(twice, Files.readString(twice, StandardCharsets.ISO_8859_1).replace("p/Z.class", "p/A.class"), StandardCharsets.ISO_8859_1);
+        jar("main.jar", "Main-Class: ClassPathProbe\nClass-Path: probe/ titled.jar\n");
+        Files.writeString(Path.of("rubbish.jar"), "not a jar");
+        folder("folder", "A", "p/A", "p/C", "q/A");
+        folder("patch", "java/util/Extra");
+        Files.createDirectories(Path.of("hollow/p/A.class"));
+        Files.write(Path.of("hollow/A.class"), new byte[0]);
+    }
+}

@@ -1,0 +1,24 @@
+# -javaagent and Launcher-Agent-Class: transformers, their order, and what an Instrumentation offers.
+# stress: no
+# shellcheck shell=bash source=tests/programs/support/check.sh
+source "$HERE/../support/check.sh"
+vm -cp "$CLASSES" ClassPathSamples
+mkdir agents
+
+pack() {
+    printf '%s\n' 'Boot-Class-Path: absent ../chain.jar' "${@:2}" >manifest
+    "$JAVA_HOME/bin/jar" -J-XX:TieredStopAtLevel=1 cfm "agents/$1" manifest
+}
+pack plain.jar 'Premain-Class: SampleAgent' 'Launcher-Agent-Class: SampleAgent' 'Main-Class: SampleAgent' "Class-Path: $CLASSES/"
+pack capable.jar "Class-Path: $CLASSES/" 'Premain-Class: SampleAgent' 'Can-Retransform-Classes: true'
+
+# The agent that can retransform goes last, wherever it stands.
+equal text-3 "$(vm -Xshare:off -javaagent:agents/capable.jar=text-2,text-3 -javaagent:agents/plain.jar=text-0,text-1 \
+    -javaagent:agents/plain.jar=text-1,text-2 SampleAgent)"
+equal text-9 "$(vm -Xshare:off -jar agents/plain.jar)"
+exits 1 'Error opening zip file or JAR manifest missing : absent.jar' -javaagent:absent.jar SampleAgent
+exits 1 'Failed to find Premain-Class manifest attribute in sealed.jar' -javaagent:sealed.jar SampleAgent
+if [[ $VM == */cjvm* ]]; then
+    exits 1 'UnsupportedOperationException: cjvm cannot redefine' -javaagent:agents/capable.jar=a,b SampleAgent again
+    exits 1 'ArrayIndexOutOfBoundsException' -javaagent:agents/plain.jar=wrong SampleAgent
+fi

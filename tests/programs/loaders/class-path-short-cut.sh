@@ -1,0 +1,13 @@
+# A program whose jars are ordinary starts without java.util.zip.
+# cjvm only
+# shellcheck shell=bash source=tests/programs/support/check.sh
+source "$HERE/../support/check.sh"
+vm -cp "$CLASSES" ClassPathSamples
+mkdir probe
+cp "$CLASSES"/ClassPathProbe.class probe
+for arguments in '-cp probe:absent.jar:chain.jar ClassPathProbe' '-jar main.jar'; do
+    # shellcheck disable=SC2086
+    output=$(vm -verbose:class $arguments p.A q.A q.B)
+    contains 'p.A [titled.jar!p/A, app' "$output"
+    [[ $output != *java.util.zip.Inflater* ]] || fail "$arguments opened a jar in Java"
+done

@@ -1,0 +1,27 @@
+# The VM's own search of the class path gives the same classes as the JDK's loader does on java.
+# stress: no
+# shellcheck shell=bash source=tests/programs/support/check.sh
+source "$HERE/../support/check.sh"
+quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+"$JAVA_HOME/bin/java" "${quick[@]}" -cp "$CLASSES" ClassPathSamples
+"$JAVA_HOME/bin/keytool" "${quick[@]/#/-J}" -genkeypair -keyalg EC -keystore keys -storepass secret -alias key -dname CN=test 2>/dev/null
+"$JAVA_HOME/bin/jarsigner" "${quick[@]/#/-J}" -keystore keys -storepass secret signed.jar key >/dev/null
+mkdir probe
+cp "$CLASSES"/ClassPathProbe.class probe
+{ echo '#!/bin/sh'; cat titled.jar; } >script.jar
+names=(A p.A p.B p.C q.A q.B p.Absent java.util.Extra javax.sql.Extra java.evil.A)
+
+agrees() {
+    "$JAVA_HOME/bin/java" "${quick[@]}" "$@" "${names[@]}" >expected
+    vm "$@" "${names[@]}" >actual
+    diff expected actual || fail "$*"
+}
+
+for path in plain.jar:titled.jar folder:script.jar sections.jar:titled.jar plain.jar:sealed.jar sealed.jar:plain.jar \
+    versioned.jar:folder chain.jar:plain.jar unended.jar:folder bad-section.jar:folder bad-late.jar:folder \
+    bad-url.jar:folder signed.jar:titled.jar:folder absent.jar:rubbish.jar:é.jar:folder twice.jar hollow:folder; do
+    agrees -cp "probe:$path" ClassPathProbe
+done
+agrees -jar main.jar
+agrees -Xbootclasspath/a:absent:sealed.jar:folder -cp probe:titled.jar:plain.jar ClassPathProbe
+agrees --patch-module java.base=patch -cp probe:plain.jar ClassPathProbe
