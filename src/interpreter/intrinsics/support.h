@@ -1,0 +1,112 @@
+/* support.h: what intrinsics are written with. */
+#ifndef CJVM_INTRINSICS_SUPPORT_H
+#define CJVM_INTRINSICS_SUPPORT_H
+
+#include "cjvm/heap.h"
+#include "cjvm/metaspace.h"
+#include "intrinsics.h"
+
+#define INTRINSIC(name) Outcome intrinsic_##name(Thread *thread, const Slot *args)
+
+#define DECLINED ((Outcome){0, false})
+#define DONE ((Outcome){0, true})
+
+static inline Outcome int_outcome(int32_t result)
+{
+    return (Outcome){(uint32_t)result, true};
+}
+
+static inline Outcome long_outcome(int64_t result)
+{
+    return (Outcome){(uint64_t)result, true};
+}
+
+static inline Outcome double_outcome(double result)
+{
+    return long_outcome(DOUBLE_VALUE(result).j);
+}
+
+/* Declines for NULL, which is what a failed allocation gives. */
+static inline Outcome object_outcome(const Object *result)
+{
+    return (Outcome){ref_encode(result), result != NULL};
+}
+
+/* Arguments, by slot. */
+#define OBJECT_ARG(slot) ref_decode(args[slot])
+#define INT_ARG(slot) ((int32_t)args[slot])
+#define LONG_ARG(slot) long_in(&args[slot])
+#define DOUBLE_ARG(slot) (LONG_VALUE(LONG_ARG(slot)).d)
+
+static inline int64_t long_in(const Slot *slot)
+{
+    int64_t value;
+    memcpy(&value, slot, sizeof value);
+    return value;
+}
+
+/* Whether the array is there, and has `count` elements from `start`. */
+static inline bool has_range(const Object *array, int64_t start, int64_t count)
+{
+    return array && start >= 0 && count >= 0 && start + count <= array_length(array);
+}
+
+/* What an object or null, and a long offset after it, stand for to Unsafe. */
+static inline void *unsafe_address(const Slot *args)
+{
+    return (void *)((uintptr_t)OBJECT_ARG(0) + (uintptr_t)LONG_ARG(1));
+}
+
+/* The index of the first byte that differs, or `size`. */
+size_t bytes_mismatch(const uint8_t *x, const uint8_t *y, size_t size);
+
+/* These give NULL rather than collect. */
+static inline Object *try_new(Thread *thread, const Class *cls, size_t size)
+{
+    Object *object = heap_try_allocate(thread, size);
+    if (object)
+        object->class_word = meta_encode(cls);
+    return object;
+}
+
+static inline Object *try_new_array(Thread *thread, const Class *cls, int64_t length)
+{
+    Object *array = length < 0 ? NULL : try_new(thread, cls, array_size(cls, (size_t)length));
+    if (array)
+        ((Array *)array)->length = (int32_t)length;
+    return array;
+}
+
+/* ---- The characters of a String or a StringBuilder ---- */
+
+typedef struct Text {
+    uint8_t *bytes;
+    int32_t length;
+    int coder;
+} Text;
+
+static inline Text text_of(const Object *string)
+{
+    Object *value = object_from(vm_base, FIELD_AT(Ref, string, vm->offsets.string_value));
+    int coder = FIELD_AT(uint8_t, string, vm->offsets.string_coder);
+    return (Text){ELEMENTS(uint8_t, value), array_length(value) >> coder, coder};
+}
+
+static inline uint16_t text_at(Text text, int32_t index)
+{
+    return text.coder == CODER_LATIN1 ? text.bytes[index] : ((const uint16_t *)text.bytes)[index];
+}
+
+static inline Text text_slice(Text text, int32_t start, int32_t length)
+{
+    return (Text){text.bytes + ((size_t)start << text.coder), length, text.coder};
+}
+
+/* Copies all of `text` to `to`, in that coder, which must be able to hold it. */
+void text_copy(uint8_t *to, int coder, Text text);
+/* A String of `text`, in Latin-1 if it fits, as every String must be. NULL rather than collect. */
+Object *try_new_string(Thread *thread, Text text);
+/* A number's digits, at the end of `buffer`. */
+Text text_of_number(uint8_t buffer[static 20], int64_t number);
+
+#endif
