@@ -70,13 +70,13 @@ if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
 endif()
 
-add_library(jvm SHARED EXCLUDE_FROM_ALL)
+add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE vm)
 target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--build-id,--no-undefined)
 
 # DT_RPATH comes before LD_LIBRARY_PATH, which may name the folder of another libjvm.so.
 # The second folder is for the copy that --make-home installs as bin/java.
-add_executable(cjvm EXCLUDE_FROM_ALL src/launcher/main.c)
+add_executable(cjvm src/launcher/main.c)
 target_link_libraries(cjvm PRIVATE jvm)
 set_target_properties(cjvm PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../lib/server")
 

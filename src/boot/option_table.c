@@ -113,6 +113,8 @@ const OptionRow option_table[] = {
 
     HEADING("The virtual machine"),
     ROW("-Xliteral", "Translate each bytecode to one instruction, and optimise nothing.", ON(literal)),
+    ROW("-XX:HotThreshold=<n>", "The calls or loop turns after which a method gets its hot translation.",
+        NUMBER(hot_threshold, INT32_MAX)),
     ROW("-XX:GCStress=<n>", "Collect at every nth allocation, poison vacated space and verify the heap.",
         NUMBER(gc_stress, INT32_MAX)),
     ROW("-Xverify:remote, -Xverify:all, -Xverify, -verify, -verifyremote",

@@ -26,8 +26,9 @@ INTRINSIC(arraycopy)
 {
     Object *from = array_arg(args, 0), *to = array_arg(args, 2);
     int32_t start = INT_ARG(1), at = INT_ARG(3), count = INT_ARG(4);
-    return has_range(from, start, count) && has_range(to, at, count) && copy(to, at, from, start, count) ? DONE
-                                                                                                         : DECLINED;
+    return has_range(from, start, count) && has_range(to, at, count) && copy(to, at, from, start, count)
+               ? DONE
+               : DECLINED;
 }
 
 static Outcome copy_range(Thread *thread, const Object *from, int32_t start, int32_t end)
@@ -76,7 +77,8 @@ INTRINSIC(array_length)
 /* Of references, only null: anything else needs checks and the barrier. */
 static Outcome fill(Object *array, int32_t start, int32_t end, const Slot *value)
 {
-    if (!has_range(array, start, (int64_t)end - start) || (class_of(array)->shape == SHAPE_REFERENCE_ARRAY && *value))
+    if (!has_range(array, start, (int64_t)end - start) ||
+        (class_of(array)->shape == SHAPE_REFERENCE_ARRAY && *value))
         return DECLINED;
     Slot narrow = *value;
     switch (class_of(array)->element_shift) {
@@ -124,7 +126,8 @@ INTRINSIC(arrays_equal)
     if (!x || !y)
         return DECLINED;
     size_t size = (size_t)array_length(x) << class_of(x)->element_shift;
-    return int_outcome(array_length(x) == array_length(y) && !memcmp(ELEMENTS(char, x), ELEMENTS(char, y), size));
+    return int_outcome(array_length(x) == array_length(y) &&
+                       !memcmp(ELEMENTS(char, x), ELEMENTS(char, y), size));
 }
 
 #define ARRAY_HASH(name, type) \

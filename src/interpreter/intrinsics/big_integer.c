@@ -27,7 +27,8 @@ static Outcome multiply(Thread *thread, Object *x, int32_t x_count, Object *y, i
     uint32_t *product = ELEMENTS(uint32_t, z);
     memset(product + y_count, 0, x_count * sizeof *product);
     for (int32_t i = y_count - 1; i >= 0; i--)
-        product[i] = add_product(product + i + 1 + x_count, ELEMENTS(uint32_t, x), x_count, ELEMENTS(uint32_t, y)[i]);
+        product[i] =
+            add_product(product + i + 1 + x_count, ELEMENTS(uint32_t, x), x_count, ELEMENTS(uint32_t, y)[i]);
     return object_outcome(z);
 }
 
@@ -50,7 +51,8 @@ INTRINSIC(multiply_add)
     int32_t count = INT_ARG(3);
     if (!has_range(OBJECT_ARG(0), INT_ARG(2), count) || !has_range(OBJECT_ARG(1), 0, count))
         return DECLINED;
-    return int_outcome((int32_t)add_product(WORDS(0) + array_length(OBJECT_ARG(0)) - INT_ARG(2), WORDS(1), count, args[4]));
+    return int_outcome(
+        (int32_t)add_product(WORDS(0) + array_length(OBJECT_ARG(0)) - INT_ARG(2), WORDS(1), count, args[4]));
 }
 
 /* MutableBigInteger.mulsub(rest, x, factor, count, at), the step of long division: takes x times

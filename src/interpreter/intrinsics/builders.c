@@ -65,7 +65,8 @@ INTRINSIC(append_char)
 {
     uint16_t unit = (uint16_t)args[1];
     uint8_t byte = (uint8_t)unit;
-    return append(thread, args[0], unit == byte ? (Text){&byte, 1, CODER_LATIN1} : (Text){(uint8_t *)&unit, 1, CODER_UTF16});
+    return append(thread, args[0],
+                  unit == byte ? (Text){&byte, 1, CODER_LATIN1} : (Text){(uint8_t *)&unit, 1, CODER_UTF16});
 }
 
 INTRINSIC(append_int)

@@ -37,7 +37,8 @@ FUNCTION("java/lang/Integer", "toString", "(I)Ljava/lang/String;", int_to_string
 FUNCTION("java/lang/Long", "toString", "(J)Ljava/lang/String;", long_to_string)
 
 /* builders.c */
-FUNCTION("java/lang/AbstractStringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/AbstractStringBuilder;", append_string)
+FUNCTION("java/lang/AbstractStringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/AbstractStringBuilder;",
+         append_string)
 FUNCTION("java/lang/AbstractStringBuilder", "append", "(C)Ljava/lang/AbstractStringBuilder;", append_char)
 FUNCTION("java/lang/AbstractStringBuilder", "append", "(I)Ljava/lang/AbstractStringBuilder;", append_int)
 FUNCTION("java/lang/AbstractStringBuilder", "append", "(J)Ljava/lang/AbstractStringBuilder;", append_long)
@@ -67,7 +68,8 @@ FUNCTION("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object
 FUNCTION("java/lang/Object", "clone", "()Ljava/lang/Object;", clone)
 FUNCTION("java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array)
 FUNCTION("java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", array_length)
-FUNCTION("jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", mismatch)
+FUNCTION("jdk/internal/util/ArraysSupport", "vectorizedMismatch",
+         "(Ljava/lang/Object;JLjava/lang/Object;JII)I", mismatch)
 #define FOR_ARRAYS_OF(type) \
     FUNCTION("java/util/Arrays", "copyOf", "([" type "I)[" type, copy_of) \
     FUNCTION("java/util/Arrays", "copyOfRange", "([" type "II)[" type, copy_of_range) \
@@ -103,11 +105,13 @@ FUNCTION("java/lang/Class", "isInterface", "()Z", is_interface)
 FUNCTION("java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetInt", "(Ljava/lang/Object;JII)Z", compare_and_set_int)
 FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetLong", "(Ljava/lang/Object;JJJ)Z", compare_and_set_long)
-FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetReference", "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Z", compare_and_set_reference)
+FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetReference",
+         "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Z", compare_and_set_reference)
 FUNCTION("jdk/internal/misc/Unsafe", "getAndAddInt", "(Ljava/lang/Object;JI)I", get_and_add_int)
 FUNCTION("jdk/internal/misc/Unsafe", "getAndAddLong", "(Ljava/lang/Object;JJ)J", get_and_add_long)
 FUNCTION("jdk/internal/misc/Unsafe", "getAndSetInt", "(Ljava/lang/Object;JI)I", get_and_set_int)
-FUNCTION("jdk/internal/misc/Unsafe", "getAndSetReference", "(Ljava/lang/Object;JLjava/lang/Object;)Ljava/lang/Object;", get_and_set_reference)
+FUNCTION("jdk/internal/misc/Unsafe", "getAndSetReference",
+         "(Ljava/lang/Object;JLjava/lang/Object;)Ljava/lang/Object;", get_and_set_reference)
 FUNCTION("jdk/internal/misc/Unsafe", "fullFence", "()V", full_fence)
 FUNCTION("jdk/internal/misc/Unsafe", "loadFence", "()V", half_fence)
 FUNCTION("jdk/internal/misc/Unsafe", "storeFence", "()V", half_fence)

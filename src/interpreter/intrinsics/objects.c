@@ -19,14 +19,16 @@ INTRINSIC(current_thread)
     }
 
 CLASS_TEST(is_instance, args[0], args[1] && class_is_subtype(class_of(OBJECT_ARG(1)), CLASS_ARG(0)))
-CLASS_TEST(is_assignable_from, args[0] && args[1], args[0] == args[1] || class_is_subtype(CLASS_ARG(1), CLASS_ARG(0)))
+CLASS_TEST(is_assignable_from, args[0] && args[1],
+           args[0] == args[1] || class_is_subtype(CLASS_ARG(1), CLASS_ARG(0)))
 CLASS_TEST(is_array, args[0], class_is_array(CLASS_ARG(0)))
 CLASS_TEST(is_primitive, args[0], class_is_primitive(CLASS_ARG(0)))
 CLASS_TEST(is_interface, args[0], class_is_interface(CLASS_ARG(0)))
 
 INTRINSIC(refers_to)
 {
-    return args[0] ? int_outcome(FIELD_AT(Ref, OBJECT_ARG(0), vm->offsets.reference_referent) == args[1]) : DECLINED;
+    return args[0] ? int_outcome(FIELD_AT(Ref, OBJECT_ARG(0), vm->offsets.reference_referent) == args[1])
+                   : DECLINED;
 }
 
 /* ---- Unsafe. The arguments are the Unsafe, an object or null, an offset, and then the values. ---- */
@@ -55,7 +57,8 @@ INTRINSIC(compare_and_set_long)
 INTRINSIC(compare_and_set_reference)
 {
     Ref expected = args[4];
-    return after_reference_store(args, args[5], atomic_compare_exchange_strong(TARGET(Ref), &expected, args[5]));
+    return after_reference_store(args, args[5],
+                                 atomic_compare_exchange_strong(TARGET(Ref), &expected, args[5]));
 }
 
 INTRINSIC(get_and_add_int)
