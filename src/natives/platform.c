@@ -126,7 +126,7 @@ static Value is_containerized(Thread *thread, Slot *args)
 /* For deserialisation: the loader of the newest frame that is neither the JDK's nor reflection's. */
 static Value latest_user_defined_loader(Thread *thread, Slot *args)
 {
-    for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
+    for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
         Object *loader = ref_decode(*walk.method->owner->loader->object);
         if (loader &&
             class_of(loader)->name != SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader") &&

@@ -198,6 +198,14 @@ static Value collection_time(Thread *thread, Slot *args)
     return LONG_VALUE(heap_collector_statistics(collector_kind(arg_object(args, 0))).nanos / 1000000);
 }
 
+/* RMI collects if no full collection has run for too many milliseconds. */
+static Value time_since_full_collection(Thread *thread, Slot *args)
+{
+    CollectorStatistics statistics = heap_collector_statistics(COLLECTION_FULL);
+    return LONG_VALUE(uptime_millis(os_nanos()) -
+                      (statistics.count ? uptime_millis(statistics.last.end) : 0));
+}
+
 static Object *usage_array(Thread *thread, const Usage *usages)
 {
     Class *cls = class_load_boot(thread, "[" MEMORY_USAGE);
@@ -274,5 +282,6 @@ const BuiltinClass memory_beans_builtins[] = {
     {"sun/management/MemoryManagerImpl", METHODS({"getMemoryPools0", NULL, pools_of_manager})},
     {"sun/management/GarbageCollectorImpl", collector_methods},
     {"com/sun/management/internal/GcInfoBuilder", info_builder_methods},
+    {"sun/rmi/transport/GC", METHODS({"maxObjectInspectionAge", NULL, time_since_full_collection})},
     {0},
 };
