@@ -56,9 +56,9 @@ Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
 /* A class or array class that the loader has already defined or initiated, or NULL. */
 Class *class_find_loaded(const Loader *loader, const Symbol *name);
 
-/* Defines a class of the application loader's class path in its stead, for a caller that holds the loader's
- * lock on that name. NULL, and no exception, leaves the class to the loader. */
-Class *class_path_load(Thread *thread, Loader *loader, const char *internal_name);
+/* Defines a class in the stead of the platform or the application loader, for a caller that holds that
+ * loader's lock on the name. NULL, and no exception, leaves the class to the loader. */
+Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_name);
 
 /* ---- Defining classes ---- */
 
@@ -74,6 +74,9 @@ typedef struct ClassDefinition {
     bool weak;    /* Hidden, and unloaded on its own. */
     bool trusted; /* Not verified, and may use the VM's annotations. */
 } ClassDefinition;
+
+/* Whether a class from that source is the JDK's own: one that its loaders read from lib/modules. */
+bool source_is_image(const Loader *loader, const char *source);
 
 /* Sees each class but a hidden one before it is parsed. It may put other bytes in `storage`, and point the
  * definition at them. Throws nothing. */

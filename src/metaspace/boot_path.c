@@ -89,6 +89,17 @@ void boot_path_append(const char *paths)
     pthread_mutex_unlock(&entries_lock);
 }
 
+bool module_is_patched(const Module *module)
+{
+    pthread_mutex_lock(&entries_lock);
+    add_entries_from_options();
+    const PathEntry *entry = entries;
+    while (entry && entry->module != module->name)
+        entry = entry->next;
+    pthread_mutex_unlock(&entries_lock);
+    return entry;
+}
+
 /* ---- Searching ---- */
 
 /* As in java, an entry that is missing or is no jar is passed over in silence. */
@@ -119,7 +130,7 @@ static ReadResult entries_read(const Symbol *module, const Symbol *name, Resourc
     return result;
 }
 
-static ReadResult module_read(const Module *module, const Symbol *name, Resource *resource)
+ReadResult image_read_class(const Module *module, const Symbol *name, Resource *resource)
 {
     if (!boot_image(NULL))
         return READ_DAMAGED;
@@ -129,7 +140,12 @@ static ReadResult module_read(const Module *module, const Symbol *name, Resource
     buffer_append(&path, "/", 1);
     buffer_append(&path, name->text, name->length);
     buffer_append(&path, ".class", strlen(".class"));
-    ReadResult result = jimage_read(&image, path.data, resource);
+    return jimage_read(&image, path.data, resource);
+}
+
+static ReadResult module_read(const Module *module, const Symbol *name, Resource *resource)
+{
+    ReadResult result = image_read_class(module, name, resource);
     if (result != READ_MISSING)
         return result;
     Bytes own = classlib_find(name->text);

@@ -1,19 +1,14 @@
-/* class_path.c: the VM's short cut to the classes on the application's class path.
+/* class_path.c: the VM's own search of the application's class path.
  *
- * The JDK's application loader opens jars with java.util.zip, which takes three native libraries, a thread
- * and a hundred classes. So the VM follows the same class path itself, in the same order. It defines a
- * class only when it is sure that the loader would define those bytes from that place. In any doubt, and
- * whenever a class is missing or damaged, it declines, and the loader goes to work as usual.
- *
- * The first class of each package from each place goes through the loader's own methods, which define the
- * Package, check seals and signers, and make the ProtectionDomain. The rest can only get the same answers.
+ * It follows the same path as the JDK's URLClassPath, in the same order, and opens each place when it first
+ * gets there. It gives a class only when it is sure that the JDK would read those bytes from that place. In
+ * any doubt, and whenever a class is missing or damaged, it declines.
  *
  * All of this belongs to the process, not to a snapshot. The URLClassPath's monitor guards it. */
-#include "loaders.h"
+#include "short_cut.h"
 
 #include <errno.h>
 
-#define BUILT_IN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 #define URL_CLASS_PATH "jdk/internal/loader/URLClassPath"
 
 typedef enum PlaceKind {
@@ -27,19 +22,16 @@ typedef enum PlaceKind {
 /* An element of the class path. */
 typedef struct Place {
     PlaceKind kind;
-    uint32_t number; /* From 1, for Package.place. */
-    Handle url;
-    char *path, *source;
+    Source source;
+    char *path;
     Jar *jar;
     Manifest manifest;
-    Handle manifest_object, protection_domain; /* NULL until needed. */
     struct Place *next;
 } Place;
 
 static Handle url_class_path; /* The one that the places came from. */
 static Place *places;
-static uint32_t place_count;
-static Table opened; /* Places, by path. */
+static Table opened; /* Places, by their sources' names. */
 static bool searching;
 
 /* ---- Places ---- */
@@ -49,32 +41,31 @@ static void places_insert(Loader *loader, Place **link, const Object *urls)
 {
     for (int32_t i = urls ? array_length(urls) : 0; i--;) {
         Place *place = checked_calloc(1, sizeof *place);
-        place->number = ++place_count;
-        place->url = loader_new_handle(loader, array_load_ref(urls, i));
+        place->source.url = loader_new_handle(loader, array_load_ref(urls, i));
         place->next = *link;
         *link = place;
     }
 }
 
-/* Sets `source` and `path`. False unless the URL is simply that of a local file, whose name is the same in
- * every encoding. */
+/* Sets the source's name and the path. False unless the URL is simply that of a local file, whose name is the
+ * same in every encoding. */
 static bool place_locate(Place *place)
 {
-    const Object *url = ref_decode(*place->url);
+    const Object *url = ref_decode(*place->source.url);
     const Object *authority = url ? field_load_ref(url, FIELD("java/net/URL", "authority")) : NULL;
     if (!url || field_load_ref(url, FIELD("java/net/URL", "ref")))
         return false;
     AUTO_FREE char *host = authority ? string_to_utf8(authority) : NULL;
     AUTO_FREE char *protocol = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "protocol")));
     place->path = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "file")));
-    place->source = checked_format("%s:%s", protocol, place->path);
+    place->source.name = checked_format("%s:%s", protocol, place->path);
     return strcmp(protocol, "file") == 0 && !(host && *host) && place->path[0] == '/' &&
            url_path_decode(place->path) && text_is_ascii(place->path);
 }
 
 static bool place_has_source(const void *place, const void *source)
 {
-    return strcmp(((const Place *)place)->source, source) == 0;
+    return strcmp(((const Place *)place)->source.name, source) == 0;
 }
 
 /* ---- Manifests ---- */
@@ -100,11 +91,11 @@ static void print_package_attributes(const Manifest *manifest, Buffer *out)
     }
 }
 
-/* Sets `manifest_object` to a java.util.jar.Manifest that says as much of packages as the jar's does. It
+/* Sets the source's manifest to a java.util.jar.Manifest that says as much of packages as the jar's does. It
  * holds null if that is nothing. False if the class library finds fault with the manifest. */
 static bool place_make_manifest(Thread *thread, Loader *loader, Place *place)
 {
-    if (place->manifest_object)
+    if (place->source.manifest)
         return true;
     AUTO_BUFFER text = {0};
     if (place->manifest.has_sections)
@@ -120,7 +111,7 @@ static bool place_make_manifest(Thread *thread, Loader *loader, Place *place)
                 .l;
     if (thread->exception)
         return false;
-    place->manifest_object = loader_new_handle(loader, object);
+    place->source.manifest = loader_new_handle(loader, object);
     return true;
 }
 
@@ -140,7 +131,7 @@ static bool follow_class_path(Thread *thread, Loader *loader, Place *place)
         return false;
     Object *urls = CALL(thread, URL_CLASS_PATH "$JarLoader", "parseClassPath",
                         "(Ljava/net/URL;Ljava/lang/String;)[Ljava/net/URL;",
-                        OBJECT_VALUE(ref_decode(*place->url)), OBJECT_VALUE(string))
+                        OBJECT_VALUE(ref_decode(*place->source.url)), OBJECT_VALUE(string))
                        .l;
     places_insert(loader, &place->next, urls);
     return !thread->exception;
@@ -152,11 +143,11 @@ static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
 {
     if (!place_locate(place))
         return PLACE_UNKNOWN;
-    uint32_t hash = hash_bytes(place->source, strlen(place->source));
-    if (table_find(&opened, hash, place_has_source, place->source))
+    uint32_t hash = hash_bytes(place->source.name, strlen(place->source.name));
+    if (table_find(&opened, hash, place_has_source, place->source.name))
         return PLACE_NOTHING;
     table_insert(&opened, &loader->arena, hash, place);
-    if (text_ends_with(place->source, "/"))
+    if (text_ends_with(place->source.name, "/"))
         return PLACE_FOLDER;
 
     place->jar = jar_open(place->path);
@@ -223,7 +214,7 @@ static Place *search(Thread *thread, Loader *loader, const Symbol *name, Resourc
     return NULL;
 }
 
-static Place *search_alone(Thread *thread, Loader *loader, const Symbol *name, Resource *resource)
+Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Resource *resource)
 {
     Object *monitor = url_class_path_of(loader);
     ROOT(thread, monitor);
@@ -235,106 +226,5 @@ static Place *search_alone(Thread *thread, Loader *loader, const Symbol *name, R
         place = search(thread, loader, name, resource);
         searching = false;
     }
-    return monitor_exit(thread, monitor) ? place : NULL;
-}
-
-/* ---- Defining ---- */
-
-static bool define_package(Thread *thread, Loader *loader, const Place *place, const Symbol *class_name)
-{
-    AUTO_FREE char *name = binary_name_of(class_name);
-    char *dot = strrchr(name, '.');
-    if (!dot)
-        return true;
-    *dot = '\0';
-    Object *string = string_from_utf8(thread, name);
-    if (string)
-        CALL(thread, BUILT_IN_LOADER, "defineOrCheckPackage",
-             "(Ljava/lang/String;Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;",
-             OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(string),
-             OBJECT_VALUE(ref_decode(*place->manifest_object)), OBJECT_VALUE(ref_decode(*place->url)));
-    return !thread->exception;
-}
-
-static Class *define_by_loader(Thread *thread, Loader *loader, const Place *place, const Symbol *name,
-                               const Resource *resource)
-{
-    if (!define_package(thread, loader, place, name))
-        return NULL;
-    AUTO_FREE char *dotted = binary_name_of(name);
-    Object *string = string_from_utf8(thread, dotted);
-    ROOT(thread, string);
-    Object *bytes = string ? byte_array_of(thread, resource->bytes, resource->size) : NULL;
-    ROOT(thread, bytes);
-    if (!bytes)
-        return NULL;
-    Object *code_source =
-        CALL(thread, "java/security/CodeSource", "<init>", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V",
-             OBJECT_VALUE(ref_decode(*place->url)), OBJECT_VALUE(NULL))
-            .l;
-    if (!code_source)
-        return NULL;
-    Object *mirror = CALL(thread, "java/security/SecureClassLoader", "defineClass",
-                          "(Ljava/lang/String;[BIILjava/security/CodeSource;)Ljava/lang/Class;",
-                          OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(string), OBJECT_VALUE(bytes),
-                          INT_VALUE(0), INT_VALUE(resource->size), OBJECT_VALUE(code_source))
-                         .l;
-    return mirror ? class_of_mirror(mirror) : NULL;
-}
-
-static Class *define(Thread *thread, Loader *loader, Place *place, const Symbol *name,
-                     const Resource *resource)
-{
-    const Package *package = package_find_for_class(loader, name);
-    if (package && package->place == place->number)
-        return class_define(thread,
-                            &(ClassDefinition){.loader = loader,
-                                               .name = name,
-                                               .bytes = resource->bytes,
-                                               .size = resource->size,
-                                               .source = place->source,
-                                               .protection_domain = ref_decode(*place->protection_domain)});
-    Class *cls = define_by_loader(thread, loader, place, name, resource);
-    if (cls) {
-        if (!place->protection_domain)
-            place->protection_domain = loader_new_handle(
-                loader, field_load_ref(class_mirror(cls), vm->offsets.mirror_protection_domain));
-        cls->package->place = place->number;
-    }
-    return cls;
-}
-
-/* ---- Deciding ---- */
-
-static bool is_plain_name(const char *name)
-{
-    size_t length = strlen(name);
-    return length <= UINT16_MAX && text_is_ascii(name) && name[0] != '[' && class_name_is_valid(name, length);
-}
-
-/* Whether the loader would find the class before it came to the class path. */
-static bool is_found_earlier(Thread *thread, Loader *loader, const Symbol *name)
-{
-    Loader *platform =
-        loader_of(field_load_ref(loader_object(loader), FIELD("java/lang/ClassLoader", "parent")));
-    const Loader *chain[] = {vm->boot_loader, platform, loader};
-    for (size_t i = 0; i < COUNT_OF(chain); i++) {
-        const Package *package = package_find_for_class(chain[i], name);
-        if (package && package->module->name)
-            return true;
-    }
-    return !platform->permanent || dictionary_find(platform, name) ||
-           class_try_load(thread, vm->boot_loader, name) || thread->exception;
-}
-
-Class *class_path_load(Thread *thread, Loader *loader, const char *internal_name)
-{
-    if (!loader_is_application(loader) || security_manager_is_set() || !is_plain_name(internal_name))
-        return NULL;
-    const Symbol *name = symbol_of(internal_name);
-    if (is_found_earlier(thread, loader, name))
-        return NULL;
-    AUTO_RESOURCE resource = {0};
-    Place *place = search_alone(thread, loader, name, &resource);
-    return place ? define(thread, loader, place, name, &resource) : NULL;
+    return monitor_exit(thread, monitor) && place ? &place->source : NULL;
 }

@@ -46,6 +46,9 @@ bool security_manager_is_set(void);
 
 /* ---- boot_path.c ---- */
 
+/* Reads a class from lib/modules alone. */
+ReadResult image_read_class(const Module *module, const Symbol *name, Resource *resource);
+bool module_is_patched(const Module *module);
 /* Finds and defines a bootstrap class. NULL, and no exception, if there is none. */
 Class *boot_path_load(Thread *thread, const Symbol *name);
 

@@ -165,6 +165,7 @@ static Module *module_add(const ModuleDefinition *definition)
     module->name = definition->name;
     module->version = definition->version;
     module->location = definition->location;
+    module->source.name = definition->location ? definition->location->text : NULL;
     module->is_open = definition->is_open;
     table_insert(&loader->modules, &loader->arena, module->name->hash, module);
     for (size_t i = 0; i < definition->package_count; i++)

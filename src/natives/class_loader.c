@@ -17,12 +17,6 @@ static Value mirror_value(const Class *cls)
 
 /* ---- Defining ---- */
 
-/* The JDK's own classes are those that its loaders read from lib/modules. */
-static bool is_from_image(const Loader *loader, const char *source)
-{
-    return loader->permanent && source && text_starts_with(source, "jrt:/");
-}
-
 /* `name` may be null. Too long a name is refused, because it would be interned for good. */
 static Class *define_named(Thread *thread, ClassDefinition *definition, const Object *name)
 {
@@ -72,7 +66,7 @@ static ClassDefinition definition_from(const Slot *args, const char *source)
     return (ClassDefinition){.loader = loader,
                              .source = source,
                              .protection_domain = arg_object(args, 5),
-                             .trusted = is_from_image(loader, source)};
+                             .trusted = source_is_image(loader, source)};
 }
 
 static Value define_class1(Thread *thread, Slot *args)
@@ -163,8 +157,8 @@ static bool is_about_to_load(const Thread *thread)
            walk.method->owner->loader == vm->boot_loader;
 }
 
-/* Every request to the application loader starts here, with the name's lock held. So this is where the VM
- * steps in, if it can find the class on the class path by itself. */
+/* Every request to one of the JDK's loaders starts here, with the name's lock held. So this is where the VM
+ * steps in, if it can find the class by itself. */
 static Value find_loaded_class(Thread *thread, Slot *args)
 {
     if (!arg_object(args, 1))
@@ -174,7 +168,7 @@ static Value find_loaded_class(Thread *thread, Slot *args)
     const Symbol *name = symbol_find(text, strlen(text));
     Class *cls = name ? class_find_loaded(loader, name) : NULL;
     if (!cls && loader->permanent && is_about_to_load(thread))
-        cls = class_path_load(thread, loader, text);
+        cls = load_by_short_cut(thread, loader, text);
     return mirror_value(cls);
 }
 

@@ -7,11 +7,18 @@
 
 #include "cjvm/metaspace.h"
 
+/* A place that classes come from, as one of the JDK's loaders knows it. Each member is NULL until needed. */
+typedef struct Source {
+    const char *name; /* The URL as text. */
+    _Atomic(Handle) url, manifest, protection_domain;
+} Source;
+
 struct Module {
     Loader *loader;
     Handle object;                           /* NULL until defined, and for most unnamed modules. */
     const Symbol *name, *version, *location; /* Each may be NULL. */
     Table reads;                             /* Of Modules. */
+    Source source;                           /* For load_by_short_cut. */
     _Atomic bool reads_all_unnamed;
     bool is_open; /* Exports every package, as an unnamed module does. */
 };
@@ -24,7 +31,8 @@ struct Package {
     _Atomic bool exported_to_all, exported_to_all_unnamed;
     /* Where the bootstrap loader first found a class of this package, or NULL. */
     _Atomic(const Symbol *) boot_location;
-    _Atomic uint32_t place; /* The element of the class path that last gave it a class, or 0. */
+    /* The URL of the place from which load_by_short_cut last took one of its classes, or NULL. */
+    _Atomic(Handle) checked_url;
 };
 
 typedef struct ModuleDefinition {

@@ -56,6 +56,7 @@ public class ClassPathSamples {
         Files.writeString(Path.of("rubbish.jar"), "not a jar");
         folder("folder", "A", "p/A", "p/C", "q/A");
         folder("patch", "java/util/Extra");
+        folder("sql-patch", "javax/sql/Extra", "javax/sql/RowSet");
         Files.createDirectories(Path.of("hollow/p/A.class"));
         Files.write(Path.of("hollow/A.class"), new byte[0]);
     }

@@ -61,6 +61,11 @@ public class Delegation {
         Check.equal("java.lang", Object.class.getPackage().getName());
         Check.that(List.of(Package.getPackages()).contains(List.class.getPackage()), "java.util is among the packages");
         Check.equal("platform", Class.forName("java.sql.Date").getClassLoader().getName());
+        for (Class<?> c : List.of(java.sql.Date.class, java.sql.Time.class, java.sql.Types.class)) {
+            Check.equal("jrt:/java.sql", c.getProtectionDomain().getCodeSource().getLocation().toString());
+            Check.that(c.getProtectionDomain() == java.sql.Date.class.getProtectionDomain(), "one domain for a module");
+            Check.that(c.getPackage().isSealed(), "a module's package is sealed");
+        }
         try (var in = Object.class.getResourceAsStream("Object.class")) {
             Check.equal(0xca, in.read());
         }

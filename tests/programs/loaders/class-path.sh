@@ -24,4 +24,4 @@ for path in plain.jar:titled.jar folder:script.jar sections.jar:titled.jar plain
 done
 agrees -jar main.jar
 agrees -Xbootclasspath/a:absent:sealed.jar:folder -cp probe:titled.jar:plain.jar ClassPathProbe
-agrees --patch-module java.base=patch -cp probe:plain.jar ClassPathProbe
+agrees --patch-module java.base=patch --patch-module java.sql=sql-patch -cp probe:plain.jar ClassPathProbe javax.sql.RowSet
