@@ -25,7 +25,8 @@ const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was ne
 #define SYMBOL(text) \
     ({ \
         static _Atomic(const Symbol *) symbol_; \
-        symbol_ ? symbol_ : (symbol_ = symbol_of(text)); \
+        const Symbol *interned_ = symbol_; \
+        interned_ ? interned_ : (symbol_ = symbol_of(text)); \
     })
 
 /* ---- Loaders (JVMS 5.3) ---- */
@@ -114,7 +115,8 @@ Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *de
 #define FIELD(class_name, name) \
     ({ \
         static _Atomic uint32_t offset_; \
-        offset_ ? offset_ : (offset_ = boot_field_offset(class_name, name)); \
+        uint32_t found_ = offset_; \
+        found_ ? found_ : (offset_ = boot_field_offset(class_name, name)); \
     })
 uint32_t boot_field_offset(const char *class_name, const char *name);
 

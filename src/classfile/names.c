@@ -106,12 +106,23 @@ static bool accept(Parser *parser, int index, TextUse use, const char *end)
     return true;
 }
 
+/* Two faults of a field type have messages of their own. */
+static bool check_type_faults(Parser *parser, const char *type)
+{
+    size_t dimensions = strspn(type, "[");
+    REQUIRE(parser, dimensions <= MAX_DIMENSIONS, "Array type descriptor has more than 255 dimensions");
+    REQUIRE(parser, type[dimensions] != 'L' || !strchr(type, ';') || scan_field_type(type, true),
+            "Class name is empty or contains illegal character in descriptor");
+    return true;
+}
+
 bool check_class_name(Parser *parser, int index)
 {
     const char *name = text_at(parser, index)->text;
     return is_known(parser, index, AS_CLASS_NAME) ||
            (suits_version(parser, name) && accept(parser, index, AS_CLASS_NAME, scan_class_name(name))) ||
-           malformed(parser, "Illegal class name \"%s\"", name);
+           ((*name != '[' || check_type_faults(parser, name)) &&
+            malformed(parser, "Illegal class name \"%s\"", name));
 }
 
 bool check_field_name(Parser *parser, int index)
@@ -140,19 +151,14 @@ bool refuse_descriptor(Parser *parser, const char *kind, int name, int index)
                   name ? text_at(parser, name)->text : "", parser->name, text_at(parser, index)->text);
 }
 
-/* Two faults of a field type have messages of their own. */
 static bool refuse_types(Parser *parser, const char *kind, int name, int index)
 {
     const char *type = text_at(parser, index)->text;
     if (*kind == 'M' && *type == '(')
         type++;
-    for (const char *end; (end = scan_field_type(type, true));)
+    for (const char *end; *kind == 'M' && (end = scan_field_type(type, true));)
         type = end + (*end == ')');
-    size_t dimensions = strspn(type, "[");
-    REQUIRE(parser, dimensions <= MAX_DIMENSIONS, "Array type descriptor has more than 255 dimensions");
-    REQUIRE(parser, type[dimensions] != 'L' || !strchr(type, ';'),
-            "Class name is empty or contains illegal character in descriptor");
-    return refuse_descriptor(parser, kind, name, index);
+    return check_type_faults(parser, type) && refuse_descriptor(parser, kind, name, index);
 }
 
 bool check_field_descriptor(Parser *parser, int name, int index)
