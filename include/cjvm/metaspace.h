@@ -26,7 +26,9 @@ const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was ne
     ({ \
         static _Atomic(const Symbol *) symbol_; \
         const Symbol *interned_ = symbol_; \
-        interned_ ? interned_ : (symbol_ = symbol_of(text)); \
+        if (!interned_) \
+            symbol_ = interned_ = symbol_of(text); \
+        interned_; \
     })
 
 /* ---- Loaders (JVMS 5.3) ---- */
@@ -116,7 +118,9 @@ Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *de
     ({ \
         static _Atomic uint32_t offset_; \
         uint32_t found_ = offset_; \
-        found_ ? found_ : (offset_ = boot_field_offset(class_name, name)); \
+        if (!found_) \
+            offset_ = found_ = boot_field_offset(class_name, name); \
+        found_; \
     })
 uint32_t boot_field_offset(const char *class_name, const char *name);
 

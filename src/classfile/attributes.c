@@ -131,12 +131,12 @@ static bool read_annotations(Parser *parser, Holder *holder)
     uint16_t *traits = holder->field    ? &holder->field->traits
                        : holder->method ? &holder->method->traits
                                         : NULL;
-    if (traits && parser->options->annotations)
+    if (contents.data && traits && parser->options->annotations)
         *traits |= annotation_traits(&parser->file->pool, contents);
-    return true;
+    return contents.data;
 }
 
-/* A count and that many Class entries. `fault` is a message's start, before the bad index. */
+/* A count and that many Class entries. The two texts go around a bad index in the message. */
 static bool read_class_list(Parser *parser, const char *fault, const char *fault_end)
 {
     for (int count = take_u2(parser); count > 0; count--) {
@@ -207,6 +207,7 @@ static bool read_exception_table(Parser *parser, Method *method)
 static bool read_line_numbers(Parser *parser, Holder *holder)
 {
     size_t count = take_u2(parser);
+    REQUIRE(parser, holder->length == 2 + count * 4, "LineNumberTable attribute has wrong length");
     const uint8_t *lines = take(parser, count * 4);
     for (size_t i = 0; lines && parser->thorough && i < count; i++)
         REQUIRE(parser, read_u2(lines + i * 4) < holder->method->code_length,
@@ -244,10 +245,10 @@ static bool read_variable_table(Parser *parser, const Holder *holder, AttributeK
     if (holder->length != 2 + count * VARIABLE_SIZE)
         return malformed(parser, "%s has wrong length", rules[kind].name);
     const uint8_t *entries = take(parser, count * VARIABLE_SIZE);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; entries && i < count; i++)
         if (!check_variable(parser, holder->method, entries + i * VARIABLE_SIZE, kind))
             return false;
-    return true;
+    return entries;
 }
 
 static bool read_variables(Parser *parser, Holder *holder)
@@ -493,12 +494,12 @@ static bool refuse_length(Parser *parser, const Holder *holder, AttributeKind ki
     switch (kind) {
     case ATTRIBUTE_Code: return malformed(parser, "Code segment has wrong length");
     case ATTRIBUTE_BootstrapMethods: return malformed(parser, "Bad length on BootstrapMethods");
-    case ATTRIBUTE_LineNumberTable:
     case ATTRIBUTE_Exceptions:
     case ATTRIBUTE_Record: return malformed(parser, "%s attribute has wrong length", name);
     case ATTRIBUTE_Signature:
     case ATTRIBUTE_EnclosingMethod:
-        return malformed(parser, "Wrong %s attribute length %u", name, holder->length);
+        return malformed(parser, "%s %s attribute length %u", holder->method ? "Invalid" : "Wrong", name,
+                         holder->length);
     case ATTRIBUTE_ConstantValue:
     case ATTRIBUTE_MethodParameters:
     case ATTRIBUTE_Synthetic:
@@ -519,8 +520,6 @@ static bool parse_attribute(Parser *parser, Holder *holder)
     holder->length = read_u4(header + 2);
     if (tag_at(parser, name) != CONSTANT_Utf8)
         return refuse_name(parser, holder->place, name);
-    if (holder->length > (size_t)(parser->end - parser->at))
-        return take(parser, holder->length);
 
     AttributeKind kind = kind_at(parser, name);
     if (!(rules[kind].places & holder->place))
@@ -528,8 +527,9 @@ static bool parse_attribute(Parser *parser, Holder *holder)
     if (has_seen(holder, kind) && !rules[kind].repeats)
         return refuse_repeat(parser, holder->place, kind);
     holder->seen |= 1U << kind;
-    const uint8_t *end = parser->at + holder->length;
-    return read_contents(parser, holder, kind) && (parser->at == end || refuse_length(parser, holder, kind));
+    const uint8_t *start = parser->at;
+    return read_contents(parser, holder, kind) &&
+           ((size_t)(parser->at - start) == holder->length || refuse_length(parser, holder, kind));
 }
 
 static bool parse_table(Parser *parser, Holder *holder, Bytes *table)

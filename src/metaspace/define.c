@@ -108,7 +108,12 @@ static void begin_draft(Class *draft, const ClassDefinition *definition, const C
 
 static Class *load_supertype(Thread *thread, const Class *draft, const ClassFile *file, int index)
 {
-    return class_load_super(thread, draft->loader, draft->name, pool_symbol(&file->pool, index));
+    const Symbol *name = pool_symbol(&file->pool, index);
+    if (name == draft->name && !(draft->traits & TRAIT_HIDDEN)) {
+        THROW(thread, ClassCircularityError, "%s", name->text);
+        return NULL;
+    }
+    return class_load_super(thread, draft->loader, draft->name, name);
 }
 
 static bool load_supertypes(Thread *thread, Class *draft, const ClassFile *file)
