@@ -57,7 +57,7 @@ static bool is_jdk_loader(const Loader *loader)
 static bool check_name(Thread *thread, const ClassDefinition *definition, const Symbol *name)
 {
     if (definition->name && definition->name != name)
-        return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", name->text, definition->name->text);
+        return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", definition->name->text, name->text);
     if (strncmp(name->text, "java/", strlen("java/")) != 0 || is_jdk_loader(definition->loader))
         return true;
     AUTO_FREE char *package = binary_name_of(name);

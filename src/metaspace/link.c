@@ -24,7 +24,7 @@ static bool constrain_overriding(Thread *thread, const Class *cls)
         const Class *super = overridden->owner;
         return THROW(thread, LinkageError,
                      "loader constraint violation for class %s: when selecting overriding method '%s' the "
-                     "class loader %s of the selected method's type %s and the class loader %s for its "
+                     "class loader %s of the selected method's type %s, and the class loader %s for its "
                      "super type %s have different Class objects for the type %s used in the signature (%s)",
                      NAME_OF(cls), PART(method_source_name(selected)), PART(loader_describe(cls->loader)),
                      NAME_OF(cls), PART(loader_describe(super->loader)), NAME_OF(super), type->text,

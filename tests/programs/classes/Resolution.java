@@ -105,8 +105,7 @@ public class Resolution {
         refused(IllegalAccessError.class, "class User cannot access its superinterface p.S", "User implements p/S", new Asm(55, "abstract interface p/S"));
         refused(ClassCircularityError.class, "User", "User extends S", new Asm(55, "public S extends User"));
         Check.fails(ClassCircularityError.class, "Check", () -> new Asm.Loader().define("Check", new Asm(55, "Check extends Check").bytes()));
-        String message = Check.fails(NoClassDefFoundError.class, () -> new Asm.Loader().define("Asked", new Asm(55, "Found").bytes())).getMessage();
-        Check.that(message.equals("Found (wrong name: Asked)") || message.equals("Asked (wrong name: Found)"), message);
+        Check.fails(NoClassDefFoundError.class, "Asked (wrong name: Found)", () -> new Asm.Loader().define("Asked", new Asm(55, "Found").bytes()));
     }
 
     static void lastingFailure() throws Throwable {
