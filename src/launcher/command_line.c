@@ -86,8 +86,11 @@ static const char *expand_wildcards(Command *command, const char *path)
 static bool describe_program(Command *command)
 {
     const char *target = command->target, *path = command->class_path;
-    if (!path && !options_property(&command->options, "java.class.path"))
+    if (!path && !options_property(&command->options, "java.class.path")) {
         path = getenv("CLASSPATH");
+        if (!path && target && command->mode == LAUNCH_CLASS)
+            path = ".";
+    }
     if (command->mode == LAUNCH_JAR && target)
         command_add_property(command, "java.class.path", target);
     else if (path)
