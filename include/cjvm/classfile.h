@@ -23,9 +23,19 @@ enum {
 
 enum { MAX_DIMENSIONS = 255 };
 
+/* A text of the constant pool, and where its Symbol goes. */
+typedef struct PoolText {
+    const char *text;
+    size_t length;
+    const Symbol **symbol;
+} PoolText;
+
+enum { TEXT_BATCH = 32 };
+
 typedef struct ParseOptions {
-    const Symbol *(*intern)(const char *text, size_t length); /* Equal texts give the same Symbol. */
-    const char *name;                                         /* For messages, or NULL. */
+    /* Given up to TEXT_BATCH at a time. Equal texts must get the same Symbol. */
+    void (*intern)(const PoolText *texts, size_t count);
+    const char *name; /* For messages, or NULL. */
     uint16_t newest_version;
     bool enable_preview;
     bool trusted;     /* Skip the costly checks: of text, of flags and for duplicates. */

@@ -18,6 +18,7 @@ bool metaspace_bootstrap(Thread *thread);
 /* ---- Symbols ---- */
 
 const Symbol *symbol_intern(const char *text, size_t length);
+void symbols_intern(const PoolText *texts, size_t count); /* For ParseOptions. */
 const Symbol *symbol_of(const char *text);
 const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was never interned. */
 

@@ -267,7 +267,9 @@ static bool parse_body(Parser *parser)
 bool classfile_parse(ClassFile *file, const uint8_t *bytes, size_t size, const ParseOptions *options)
 {
     *file = (ClassFile){0};
+    PoolText texts[TEXT_BATCH];
     Parser parser = {
+        .texts = texts,
         .at = bytes,
         .end = size ? bytes + MIN(size, INT32_MAX) : bytes,
         .file = file,

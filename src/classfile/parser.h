@@ -31,6 +31,8 @@ typedef struct Parser {
     bool thorough;    /* Not trusted. */
     uint16_t version;
     TextFacts *facts;
+    PoolText *texts; /* Those that are read and not yet interned. */
+    size_t text_count;
     KeySet keys;
     uint32_t bootstraps_needed; /* One more than the highest bootstrap_method_attr_index. */
     int module_tag;             /* That of a Module or Package entry, or 0. */

@@ -18,6 +18,14 @@ enum ReferenceKind {
 
 /* ---- Reading ---- */
 
+enum { READ_AHEAD = 768 };
+
+static void intern_texts(Parser *parser)
+{
+    parser->options->intern(parser->texts, parser->text_count);
+    parser->text_count = 0;
+}
+
 static bool read_text(Parser *parser, Constant *entry)
 {
     uint16_t length = take_u2(parser);
@@ -25,7 +33,9 @@ static bool read_text(Parser *parser, Constant *entry)
     if (UNLIKELY(parser->file->error))
         return false;
     REQUIRE(parser, !parser->thorough || utf8_is_valid(text, length), "Illegal UTF8 string in constant pool");
-    entry->utf8 = parser->options->intern((const char *)text, length);
+    parser->texts[parser->text_count++] = (PoolText){(const char *)text, length, &entry->utf8};
+    if (parser->text_count == TEXT_BATCH)
+        intern_texts(parser);
     return true;
 }
 
@@ -91,6 +101,8 @@ static bool read_entries(Parser *parser)
     parser->file->pool = (ConstantPool){tags, entries, count};
 
     for (uint32_t i = 1; i < count; i++) {
+        /* A mapped file is not in the cache, and each entry's place depends on the one before. */
+        __builtin_prefetch(parser->at + MIN(READ_AHEAD, parser->end - parser->at));
         uint8_t tag = tags[i] = take_u1(parser);
         if (!read_entry(parser, tag, &entries[i]))
             return false;
@@ -99,6 +111,7 @@ static bool read_entries(Parser *parser)
             i++;
         }
     }
+    intern_texts(parser);
     return !parser->file->error;
 }
 

@@ -69,7 +69,7 @@ static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *
 {
     const Class *object = vm->known.object_class;
     ParseOptions parsing = {
-        .intern = symbol_intern,
+        .intern = symbols_intern,
         .name = definition->name ? definition->name->text : NULL,
         .newest_version = object ? object->major_version : UINT16_MAX, /* The JDK's own. */
         .enable_preview = options.enable_preview,

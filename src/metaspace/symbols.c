@@ -81,6 +81,27 @@ const Symbol *symbol_intern(const char *text, size_t length)
     return symbol ? symbol : add(hash, text, length);
 }
 
+/* A search misses the cache twice, on the slot and on the symbol, and that is most of its time. In a
+ * batch the misses overlap. */
+void symbols_intern(const PoolText *texts, size_t count)
+{
+    const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
+    uint32_t hashes[TEXT_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_bytes(texts[i].text, texts[i].length);
+        if (table)
+            __builtin_prefetch(&table->slots[hashes[i] & table->mask]);
+    }
+    for (size_t i = 0; table && i < count; i++) {
+        uint64_t slot = atomic_load_explicit(&table->slots[hashes[i] & table->mask], memory_order_relaxed);
+        __builtin_prefetch(meta_decode((MetaWord)slot));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Symbol *symbol = lookup(hashes[i], texts[i].text, texts[i].length);
+        *texts[i].symbol = symbol ? symbol : add(hashes[i], texts[i].text, texts[i].length);
+    }
+}
+
 const Symbol *symbol_of(const char *text)
 {
     return symbol_intern(text, strlen(text));

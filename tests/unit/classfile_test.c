@@ -16,7 +16,7 @@ static const char *const samples[] = {
     "jdk/internal/misc/VM",
 };
 
-static const ParseOptions thorough = {.intern = symbol_intern, .newest_version = 255, .annotations = true};
+static const ParseOptions thorough = {.intern = symbols_intern, .newest_version = 255, .annotations = true};
 static Jimage image;
 
 static void set_up(void)
