@@ -69,10 +69,6 @@ static const char *refuse_sizes(size_t max_heap)
         return "Too small initial heap";
     if (options.new_ratio == 0)
         return "Invalid young gen ratio specified";
-    if (options.survivor_ratio == 0)
-        return "Invalid survivor ratio specified";
-    if (options.max_tenuring_threshold > MAX_AGE + 1)
-        return "MaxTenuringThreshold is outside the allowed range [ 0 ... 16 ]";
     return NULL;
 }
 

@@ -20,12 +20,6 @@ const char *const log_level_names[] = {"off", "error", "warning", "info", "debug
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(LogOutput *) outputs;
-static int64_t start_nanos;
-
-void log_begin(void)
-{
-    start_nanos = os_nanos();
-}
 
 /* ---- Outputs ---- */
 
@@ -116,7 +110,7 @@ static void print_decoration(Buffer *line, Decorator decorator, Topic topic, Lev
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    long long uptime = os_nanos() - start_nanos;
+    long long uptime = os_nanos() - vm_start_nanos;
     char host[HOST_NAME_MAX + 1] = "";
     switch (decorator) {
     case DECORATOR_TIME: print_time(line, now, localtime_r); break;
@@ -128,7 +122,7 @@ static void print_decoration(Buffer *line, Decorator decorator, Topic topic, Lev
         buffer_printf(line, "%lldms", now.tv_sec * 1000LL + now.tv_nsec / 1000000);
         break;
     case DECORATOR_UPTIME_MILLIS: buffer_printf(line, "%lldms", uptime / 1000000); break;
-    case DECORATOR_TIME_NANOS: buffer_printf(line, "%lldns", start_nanos + uptime); break;
+    case DECORATOR_TIME_NANOS: buffer_printf(line, "%lldns", vm_start_nanos + uptime); break;
     case DECORATOR_UPTIME_NANOS: buffer_printf(line, "%lldns", uptime); break;
     case DECORATOR_HOSTNAME:
         (void)gethostname(host, sizeof host - 1);

@@ -68,7 +68,6 @@ extern const char *const log_level_names[LEVEL_TRACE + 1];
 
 /* ---- log.c ---- */
 
-void log_begin(void); /* Uptime counts from here. */
 /* The output of that name, which is added, not yet open, if there is none. */
 LogOutput *log_output(const char *name);
 bool log_open(LogOutput *output); /* False, with errno set, if it cannot. */

@@ -40,7 +40,6 @@ static void class_unloaded(const Event *event)
 
 bool observe_start(char **error)
 {
-    log_begin();
     for (size_t i = 0; i < options.logs.count; i++)
         if ((*error = log_configure(options.logs.items[i])))
             return false;

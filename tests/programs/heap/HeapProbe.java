@@ -75,7 +75,7 @@ public class HeapProbe {
             case "age" -> System.out.println(collectionsUntilOld(200_000));
             case "thrash" -> System.out.println(thrash());
             case "fill" -> {
-                for (;;) held = new Link(held, new byte[10_000]);
+                for (Link link = null;;) link = new Link(link, new byte[10_000]);
             }
             case "unload" -> {
                 loadAndDrop();

@@ -39,6 +39,6 @@ exits 1 'Too small initial heap' -Xms1k HeapProbe
 exits 1 'cjvm supports at most -Xmx32g' -Xmx33g HeapProbe
 exits 1 'Initial heap size set to a larger value than the maximum heap size' -Xms128m -Xmx64m HeapProbe
 exits 1 'Invalid young gen ratio' -XX:NewRatio=0 HeapProbe
-exits 1 'Invalid survivor ratio' -XX:SurvivorRatio=0 HeapProbe
+exits 1 "Improperly specified VM option 'SurvivorRatio=0'" -XX:SurvivorRatio=0 HeapProbe
 equal 8 "$(probe max -Xmx8m -Xmn1g)"
 equal 8 "$(probe max -Xmx8m -Xmn1k)"
