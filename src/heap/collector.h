@@ -60,6 +60,9 @@ typedef struct Slice {
 
 enum { SLICE_LENGTH = 128 };
 
+/* How many bytes ahead of a scan to fetch, so that memory has answered when the scan gets there. */
+enum { NEIGHBOURHOOD = 1024 };
+
 /* Takes a piece off the newest Slice in a buffer of them, which is not empty. */
 static inline Slice slices_take(Buffer *slices)
 {

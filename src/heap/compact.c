@@ -140,7 +140,7 @@ static void correct_prefix(void)
 
 /* ---- Moving ---- */
 
-static __attribute__((cold, noinline)) void report_move(Ref from, Ref to)
+static __attribute__((noinline)) void report_move(Ref from, Ref to)
 {
     if (from != to)
         EMIT(EVENT_OBJECT_MOVED, .from = from, .to = to);
@@ -161,6 +161,7 @@ static Ref slide(Ref word, Ref top, Ref destination)
             Object *object = object_from(base, word);
             const Class *cls = meta_from(base, object->class_word);
             Ref words = object_words(object, cls);
+            __builtin_prefetch((char *)object + NEIGHBOURHOOD, 1);
             correct_object(&p, object, cls);
             cards_note_object(card_objects, word - distance, words);
             if (UNLIKELY(observed))

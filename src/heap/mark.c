@@ -8,7 +8,7 @@
 #include "cjvm/metaspace.h"
 
 /* Objects pass through a short queue between the stack and their scan, while their memory is fetched. */
-enum { QUEUE_SIZE = 8 };
+enum { QUEUE_SIZE = 32, NEAR_WORDS = 4096 };
 
 /* What the inner loop needs. It works on a local copy, which the compiler keeps in registers. */
 typedef struct Marker {
@@ -113,18 +113,29 @@ static void drain(void)
     Ref queue[QUEUE_SIZE];
     uint32_t entered = 0;
     uint32_t left = 0;
-    for (;;) {
-        while (m.stack > bottom && entered - left < QUEUE_SIZE) {
-            Ref ref = *--m.stack;
-            __builtin_prefetch(object_from(base, ref));
-            queue[entered++ % QUEUE_SIZE] = ref;
-        }
-        if (LIKELY(entered != left))
-            scan(&m, base, regions, queue[left++ % QUEUE_SIZE]);
-        else if (slices.size)
+    for (Ref last = 0;;) {
+        Ref ref;
+        if (LIKELY(m.stack > bottom)) {
+            ref = *--m.stack;
+            if (ref - last + NEAR_WORDS > 2 * NEAR_WORDS) {
+                __builtin_prefetch(object_from(base, ref));
+                queue[entered++ % QUEUE_SIZE] = ref;
+                if (entered - left < QUEUE_SIZE)
+                    continue;
+                ref = queue[left++ % QUEUE_SIZE];
+            } else {
+                __builtin_prefetch((char *)object_from(base, ref) + NEIGHBOURHOOD);
+            }
+        } else if (slices.size) {
             scan_slice(&m, slices_take(&slices));
-        else
+            continue;
+        } else if (entered != left) {
+            ref = queue[left++ % QUEUE_SIZE];
+        } else {
             break;
+        }
+        scan(&m, base, regions, ref);
+        last = ref;
     }
     shared = m;
 }

@@ -14,7 +14,7 @@ enum {
     FORWARDED = 0, /* In place of the class word. The mark word then holds the new address. */
     /* Most objects are small, so every copy starts with this many words, whatever its size. */
     COPY_WORDS = 4,
-    PREFETCH_DISTANCE = 16, /* In elements of an array. */
+    PREFETCH_DISTANCE = 32, /* In elements of an array. */
     ROOT_COST = 32,         /* Finding a root takes about as long as copying so many bytes. */
 };
 
@@ -49,7 +49,7 @@ ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, Ref words)
 }
 
 /* A failed promotion. Returns whether this is the first reference to the object. */
-static __attribute__((cold, noinline)) bool strand(Ref ref, Ref words)
+static __attribute__((noinline)) bool strand(Ref ref, Ref words)
 {
     if (bitmap_test(heap.live, ref))
         return false;
@@ -58,7 +58,7 @@ static __attribute__((cold, noinline)) bool strand(Ref ref, Ref words)
     return true;
 }
 
-static __attribute__((cold, noinline)) void report_move(Ref from, Ref to)
+static __attribute__((noinline)) void report_move(Ref from, Ref to)
 {
     EMIT(EVENT_OBJECT_MOVED, .from = from, .to = to);
 }
@@ -70,6 +70,9 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
     uint32_t mark = atomic_load_explicit(&object->mark, memory_order_relaxed);
     if (object->class_word == FORWARDED)
         return mark;
+    /* What was allocated together is mostly found together, whether parents came first or children. */
+    __builtin_prefetch((char *)object + NEIGHBOURHOOD, 1);
+    __builtin_prefetch((char *)object - NEIGHBOURHOOD, 1);
     const Class *cls = meta_from(c->base, object->class_word);
     Ref words = object_words(object, cls);
     uint32_t age = (mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
