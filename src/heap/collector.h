@@ -43,6 +43,24 @@ ALWAYS_INLINE Ref object_words(const Object *object, const Class *cls)
     return (Ref)((LIKELY(cls->shape == SHAPE_PLAIN) ? cls->instance_size : object_size(object)) / WORD);
 }
 
+/* Runs the statement that follows for each reference field of a plain object. It steps through the mask
+ * and does not look offsets up, so the processor can guess its way to a field before the class is read:
+ * that is the critical path when a collection follows a chain. */
+#define FOR_EACH_FIELD(field, object, cls) \
+    for (uint32_t mask_ = (cls)->reference_mask; mask_; mask_ = 0) \
+        for (Ref *field = (Ref *)((object) + 1); mask_; field++, mask_ >>= 1) \
+            if (mask_ & 1)
+
+/* How many bytes ahead of a scan to fetch, so that memory has answered when the scan gets there. */
+enum { LOOKAHEAD = 1024 };
+
+/* What was allocated together is mostly traced together: upwards if parents came first, else downwards. */
+ALWAYS_INLINE void prefetch_neighbours(const Object *object)
+{
+    __builtin_prefetch((const char *)object + LOOKAHEAD);
+    __builtin_prefetch((const char *)object - LOOKAHEAD);
+}
+
 /* Whether an instance of the class can lead to other objects. */
 ALWAYS_INLINE bool class_holds_references(const Class *cls)
 {
@@ -59,9 +77,6 @@ typedef struct Slice {
 } Slice;
 
 enum { SLICE_LENGTH = 128 };
-
-/* How many bytes ahead of a scan to fetch, so that memory has answered when the scan gets there. */
-enum { NEIGHBOURHOOD = 1024 };
 
 /* Takes a piece off the newest Slice in a buffer of them, which is not empty. */
 static inline Slice slices_take(Buffer *slices)

@@ -103,9 +103,8 @@ ALWAYS_INLINE void correct_slice(const Plan *p, Slice slice)
 ALWAYS_INLINE void correct_object(const Plan *p, Object *object, const Class *cls)
 {
     if (LIKELY(cls->shape == SHAPE_PLAIN)) {
-        const uint32_t *offset = cls->reference_offsets;
-        for (uint32_t count = cls->reference_count; count; count--)
-            correct(p, &FIELD_AT(Ref, object, *offset++));
+        FOR_EACH_FIELD (field, object, cls)
+            correct(p, field);
     } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
         correct_slice(p, (Slice){ELEMENTS(Ref, object), ELEMENTS(Ref, object) + array_length(object)});
     } else if (cls->shape != SHAPE_PRIMITIVE_ARRAY) {
@@ -161,7 +160,7 @@ static Ref slide(Ref word, Ref top, Ref destination)
             Object *object = object_from(base, word);
             const Class *cls = meta_from(base, object->class_word);
             Ref words = object_words(object, cls);
-            __builtin_prefetch((char *)object + NEIGHBOURHOOD, 1);
+            __builtin_prefetch((char *)object + LOOKAHEAD, 1);
             correct_object(&p, object, cls);
             cards_note_object(card_objects, word - distance, words);
             if (UNLIKELY(observed))

@@ -7,8 +7,14 @@
 
 #include "cjvm/metaspace.h"
 
-/* Objects pass through a short queue between the stack and their scan, while their memory is fetched. */
-enum { QUEUE_SIZE = 32, NEAR_WORDS = 4096 };
+enum { QUEUE_SIZE = 32, NEAR_WORDS = 4096, CACHE_LINE = 64 };
+
+/* An object near the last one is probably in the cache, and is scanned at once. A far one waits here
+ * while its memory is fetched, so that many cache misses overlap. */
+typedef struct Queue {
+    Ref objects[QUEUE_SIZE];
+    uint32_t entered, left;
+} Queue;
 
 /* What the inner loop needs. It works on a local copy, which the compiler keeps in registers. */
 typedef struct Marker {
@@ -83,11 +89,9 @@ ALWAYS_INLINE void scan(Marker *m, char *base, Ref *regions, Ref ref)
     }
     if (LIKELY(cls->shape == SHAPE_PLAIN)) {
         Ref highest = 0;
-        const uint32_t *offset = cls->reference_offsets;
-        for (uint32_t count = cls->reference_count; count; count--) {
-            Ref field = FIELD_AT(Ref, object, *offset++);
-            highest = MAX(highest, field);
-            mark(m, field);
+        FOR_EACH_FIELD (field, object, cls) {
+            highest = MAX(highest, *field);
+            mark(m, *field);
         }
         note_highest(regions, ref, highest);
     } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
@@ -103,40 +107,41 @@ ALWAYS_INLINE void scan(Marker *m, char *base, Ref *regions, Ref ref)
     }
 }
 
+/* The next object to scan, or null when there is none. */
+ALWAYS_INLINE Ref next_object(Marker *m, Queue *queue, char *base, Ref last)
+{
+    for (;;) {
+        if (LIKELY(m->stack > heap.stack)) {
+            Ref ref = *--m->stack;
+            if (LIKELY(ref - last + NEAR_WORDS <= 2 * NEAR_WORDS)) {
+                prefetch_neighbours(object_from(base, ref));
+                return ref;
+            }
+            __builtin_prefetch(object_from(base, ref));
+            queue->objects[queue->entered++ % QUEUE_SIZE] = ref;
+            if (queue->entered - queue->left == QUEUE_SIZE)
+                break;
+        } else if (slices.size) {
+            Slice slice = slices_take(&slices);
+            for (size_t line = 0; line < SLICE_LENGTH * sizeof(Ref); line += CACHE_LINE)
+                __builtin_prefetch((char *)slice.end + line);
+            scan_slice(m, slice);
+        } else {
+            break;
+        }
+    }
+    return queue->entered == queue->left ? 0 : queue->objects[queue->left++ % QUEUE_SIZE];
+}
+
 /* Scans all the marked objects, and the objects that this marks. */
 static void drain(void)
 {
     Marker m = shared;
+    Queue queue = {0};
     char *base = vm_base;
     Ref *regions = heap.highest;
-    const Ref *bottom = heap.stack;
-    Ref queue[QUEUE_SIZE];
-    uint32_t entered = 0;
-    uint32_t left = 0;
-    for (Ref last = 0;;) {
-        Ref ref;
-        if (LIKELY(m.stack > bottom)) {
-            ref = *--m.stack;
-            if (ref - last + NEAR_WORDS > 2 * NEAR_WORDS) {
-                __builtin_prefetch(object_from(base, ref));
-                queue[entered++ % QUEUE_SIZE] = ref;
-                if (entered - left < QUEUE_SIZE)
-                    continue;
-                ref = queue[left++ % QUEUE_SIZE];
-            } else {
-                __builtin_prefetch((char *)object_from(base, ref) + NEIGHBOURHOOD);
-            }
-        } else if (slices.size) {
-            scan_slice(&m, slices_take(&slices));
-            continue;
-        } else if (entered != left) {
-            ref = queue[left++ % QUEUE_SIZE];
-        } else {
-            break;
-        }
+    for (Ref ref = 0; (ref = next_object(&m, &queue, base, ref));)
         scan(&m, base, regions, ref);
-        last = ref;
-    }
     shared = m;
 }
 

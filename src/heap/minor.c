@@ -70,9 +70,6 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
     uint32_t mark = atomic_load_explicit(&object->mark, memory_order_relaxed);
     if (object->class_word == FORWARDED)
         return mark;
-    /* What was allocated together is mostly found together, whether parents came first or children. */
-    __builtin_prefetch((char *)object + NEIGHBOURHOOD, 1);
-    __builtin_prefetch((char *)object - NEIGHBOURHOOD, 1);
     const Class *cls = meta_from(c->base, object->class_word);
     Ref words = object_words(object, cls);
     uint32_t age = (mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
@@ -92,8 +89,8 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
             *c->stack++ = ref;
         return ref;
     }
-    *c->stack = copy;
-    c->stack += class_holds_references(cls);
+    if (class_holds_references(cls))
+        *c->stack++ = copy;
     copy_words((uint64_t *)object_from(c->base, copy), (const uint64_t *)object, words);
     atomic_init(&object_from(c->base, copy)->mark, mark);
     object->class_word = FORWARDED;
@@ -123,9 +120,12 @@ ALWAYS_INLINE void scan_field(Copier *c, Ref *field, bool in_old)
 
 ALWAYS_INLINE void scan_plain(Copier *c, Object *object, const Class *cls, bool in_old)
 {
-    const uint32_t *offset = cls->reference_offsets;
-    for (uint32_t count = cls->reference_count; count; count--)
-        scan_field(c, &FIELD_AT(Ref, object, *offset++), in_old);
+    FOR_EACH_FIELD (field, object, cls) {
+        if (*field >= c->young) {
+            prefetch_neighbours(object_from(c->base, *field));
+            scan_field(c, field, in_old);
+        }
+    }
 }
 
 static void scan_slice(Slice slice)
@@ -134,7 +134,9 @@ static void scan_slice(Slice slice)
     bool in_old = word_at(slice.next) < c.young;
     for (Ref *element = slice.next; element < slice.end; element++) {
         Ref ahead = element[PREFETCH_DISTANCE]; /* Past the end it is no reference, which does no harm. */
-        __builtin_prefetch(object_from(c.base, ahead >= c.young ? ahead : c.low), 1);
+        const uint64_t *words = (uint64_t *)object_from(c.base, MAX(ahead, c.low));
+        __builtin_prefetch(words, 1);
+        __builtin_prefetch(words + COPY_WORDS - 1);
         scan_field(&c, element, in_old);
     }
     shared = c;

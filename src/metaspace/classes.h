@@ -23,7 +23,7 @@ void inject_fields(ClassFile *file); /* Into a class of the bootstrap loader. */
 /* Give the fields their offsets. */
 void lay_out_instance(Class *cls);
 MirrorLayout lay_out_statics(Class *cls);
-void list_reference_offsets(Class *cls);
+void describe_references(Class *cls);
 
 /* ---- supertypes.c ---- */
 

@@ -195,7 +195,7 @@ static Class *move_to_arena(const Class *draft, const ClassFile *file, Method *c
         cls->interfaces[i] = draft->interfaces[i];
 
     finish_methods(cls);
-    list_reference_offsets(cls);
+    describe_references(cls);
     list_supertypes(cls);
     if (cls->traits & TRAIT_HIDDEN)
         name_hidden_class(cls, file->this_class);

@@ -127,7 +127,7 @@ MirrorLayout lay_out_statics(Class *cls)
     return layout;
 }
 
-void list_reference_offsets(Class *cls)
+static void list_reference_offsets(Class *cls)
 {
     const Class *super = cls->super;
     uint32_t inherited = super ? super->reference_count : 0;
@@ -146,4 +146,16 @@ void list_reference_offsets(Class *cls)
             offsets[count++] = cls->fields[i].offset;
     cls->reference_offsets = offsets;
     cls->reference_count = count;
+}
+
+void describe_references(Class *cls)
+{
+    list_reference_offsets(cls);
+    for (uint32_t i = 0; i < cls->reference_count && cls->shape == SHAPE_PLAIN; i++) {
+        size_t bit = (cls->reference_offsets[i] - sizeof(Object)) / sizeof(Ref);
+        if (bit < 32)
+            cls->reference_mask |= 1U << bit;
+        else
+            cls->shape = SHAPE_WIDE;
+    }
 }

@@ -213,6 +213,7 @@ typedef enum Shape {
     SHAPE_PLAIN,
     SHAPE_PRIMITIVE_ARRAY,
     SHAPE_REFERENCE_ARRAY,
+    SHAPE_WIDE,   /* Like a plain object, but with a reference beyond the reach of reference_mask. */
     SHAPE_MIRROR, /* A java.lang.Class, with static fields after its own. */
     SHAPE_LOADER, /* A java.lang.ClassLoader. */
     /* Subclasses of java.lang.ref.Reference. Their referent is not in reference_offsets. */
@@ -226,11 +227,12 @@ enum { DISPLAY_SIZE = 8, SECONDARY = DISPLAY_SIZE };
 
 /* A class, an interface, an array class, a primitive type or void. */
 struct Class {
-    uint32_t instance_size; /* Bytes with the header, a multiple of 8; for an array, of the header. */
-    uint8_t shape;          /* Shape */
-    uint8_t element_shift;  /* Arrays: log2 of an element's size. */
-    _Atomic uint8_t state;  /* ClassState */
-    char type;              /* The first letter of its descriptor: 'L', '[', 'I', 'V' ... */
+    uint32_t instance_size;  /* Bytes with the header, a multiple of 8; for an array, of the header. */
+    uint8_t shape;           /* Shape */
+    uint8_t element_shift;   /* Arrays: log2 of an element's size. */
+    _Atomic uint8_t state;   /* ClassState */
+    char type;               /* The first letter of its descriptor: 'L', '[', 'I', 'V' ... */
+    uint32_t reference_mask; /* SHAPE_PLAIN: bit n is set if the nth Ref after the header is a reference. */
     uint32_t reference_count;
     const uint32_t *reference_offsets; /* Of all the instance's reference fields, ascending. */
     Loader *keeper; /* Whose arena it is in: its loader, unless it is a weak hidden class or their array. */
