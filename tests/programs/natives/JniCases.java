@@ -81,6 +81,8 @@ public class JniCases {
     static native double mixed(float a, int b, double c, long d, float e, double f, double g, double h, double i,
             double j, float k, byte l, short m, char n, boolean o);
 
+    static native double few(byte a, float b, short c, double d, char e, int f, long g, int h, int i, float j, long k);
+
     static native float halve(float x);
 
     native void setFields();
@@ -152,6 +154,7 @@ public class JniCases {
         Check.equal((3L << 40) + 65535 - 6 + 10,
                 tenIntegers((byte) -1, (short) -2, '\uffff', -3, 1L << 40, 1, 2, 3, 4, 2L << 40));
         Check.equal(65535 + 67.75, mixed(1.5f, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11.25f, (byte) -1, (short) 1, '\uffff', true));
+        Check.equal(65535 - 0x1p40 + 1.75, few((byte) -1, 0.5f, (short) -2, 1, '\uffff', 3, 4, -5, 1, 0.25f, -1L << 40));
         Check.equal(1.25, halve(2.5f));
         Check.fails(StackOverflowError.class, JniCases::recurse);
     }

@@ -93,6 +93,13 @@ NATIVE(jdouble, mixed)
     return a + b + c + d + e + f + g + h + i + j + k + l + m + n + o;
 }
 
+NATIVE(jdouble, few)
+(JNIEnv *env, jclass cls, jbyte a, jfloat b, jshort c, jdouble d, jchar e, jint f, jlong g, jint h, jint i,
+ jfloat j, jlong k)
+{
+    return d + a + b + c + e + f + g + h + i + j + k;
+}
+
 NATIVE(jfloat, halve)(JNIEnv *env, jclass cls, jfloat x)
 {
     return J(CallStaticFloatMethod, cls, J(GetStaticMethodID, cls, "half", "(F)F"), x);
