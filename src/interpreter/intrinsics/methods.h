@@ -145,3 +145,42 @@ FUNCTION("java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", multiply_t
 FUNCTION("java/math/BigInteger", "implSquareToLen", "([II[II)[I", square_to_len)
 FUNCTION("java/math/BigInteger", "implMulAdd", "([I[IIII)I", multiply_add)
 FUNCTION("java/math/MutableBigInteger", "mulsub", "([I[IIII)I", multiply_subtract)
+
+/* buffers.c */
+#define SCOPED(name, rest, function) \
+    FUNCTION("jdk/internal/misc/ScopedMemoryAccess", name, \
+             "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljava/lang/Object;J" rest, function) \
+    FUNCTION("jdk/internal/misc/ScopedMemoryAccess", name, \
+             "(Ljdk/internal/foreign/MemorySessionImpl;Ljava/lang/Object;J" rest, function)
+#define SCOPED_ACCESSORS(Name, type, letter) \
+    SCOPED("get" Name, ")" letter, scoped_get_##type) \
+    SCOPED("put" Name, letter ")V", scoped_put_##type) \
+    SCOPED("get" Name "Unaligned", "Z)" letter, scoped_get_ordered_##type) \
+    SCOPED("put" Name "Unaligned", letter "Z)V", scoped_put_ordered_##type)
+SCOPED_ACCESSORS("Short", short, "S")
+SCOPED_ACCESSORS("Char", char, "C")
+SCOPED_ACCESSORS("Int", int, "I")
+SCOPED_ACCESSORS("Long", long, "J")
+#define BUFFER(name, descriptor, function) \
+    FUNCTION("java/nio/HeapByteBuffer", name, descriptor, function) \
+    FUNCTION("java/nio/DirectByteBuffer", name, descriptor, function)
+#define BUFFER_ACCESSORS(Name, type, letter) \
+    BUFFER("get" Name, "()" letter, buffer_get_##type) \
+    BUFFER("get" Name, "(I)" letter, buffer_get_##type##_at) \
+    BUFFER("put" Name, "(" letter ")Ljava/nio/ByteBuffer;", buffer_put_##type) \
+    BUFFER("put" Name, "(I" letter ")Ljava/nio/ByteBuffer;", buffer_put_##type##_at)
+BUFFER_ACCESSORS("", byte, "B")
+BUFFER_ACCESSORS("Short", short, "S")
+BUFFER_ACCESSORS("Char", char, "C")
+BUFFER_ACCESSORS("Int", int, "I")
+BUFFER_ACCESSORS("Float", int, "F")
+BUFFER_ACCESSORS("Long", long, "J")
+BUFFER_ACCESSORS("Double", long, "D")
+#undef BUFFER_ACCESSORS
+#undef BUFFER
+#undef SCOPED_ACCESSORS
+#undef SCOPED
+FUNCTION("sun/nio/cs/UTF_8$Decoder", "decodeArrayLoop",
+         "(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;", decode_utf8)
+FUNCTION("sun/nio/cs/UTF_8$Encoder", "encodeArrayLoop",
+         "(Ljava/nio/CharBuffer;Ljava/nio/ByteBuffer;)Ljava/nio/charset/CoderResult;", encode_utf8)
