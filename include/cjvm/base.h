@@ -139,6 +139,8 @@ void os_release(void *start, size_t size);
 /* Gives the whole pages in the range back to the system. They read as zero afterwards, unless a file
  * has been mapped over them: those read as the file does. */
 void os_discard(void *start, size_t size);
+/* A hint that the range will be filled densely. */
+void os_advise_huge_pages(void *start, void *end);
 /* Appends a whole file. False, with errno set, if it cannot be read. */
 bool os_read_file(const char *path, Buffer *contents);
 /* Writes all the bytes. False, with errno set, if it cannot. */

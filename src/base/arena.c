@@ -12,6 +12,7 @@ enum {
     FIRST_CHUNK = 1024,
     FULL_CHUNK = 64 * 1024,  /* The most that an arena takes at a time, but for one large block. */
     LARGE_CHUNK = 16 * 1024, /* From here on a free chunk gives its pages back. */
+    BUSY_GROWTH = 1024 * 1024,
     CHUNK_KINDS = 4 * 32,
     POISON = 0xdb,
 };
@@ -28,7 +29,7 @@ typedef struct Region {
 } Region;
 
 static Region *region;
-static const char *image_end; /* Below it the region may be a mapped file. */
+static char *image_end; /* Below it the region may be a mapped file. */
 static pthread_mutex_t region_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void *arena_region_open(char *start, size_t size, size_t root_size)
@@ -85,6 +86,16 @@ static void chunk_clear(ArenaChunk *chunk)
     }
 }
 
+/* A process that has loaded this much will load more, and a huge page is far cheaper than its small pages
+ * one by one. A short run stays below the mark, and so stays small. */
+static void region_extend(size_t size)
+{
+    char *start = (char *)region, *mark = image_end + BUSY_GROWTH;
+    if (start + region->extent < mark && start + region->extent + size >= mark)
+        os_advise_huge_pages(mark, start + region->size);
+    region->extent += size;
+}
+
 /* Gives the arena a zeroed chunk of at least `size` bytes. */
 static ArenaChunk *chunk_take(Arena *arena, size_t size)
 {
@@ -97,7 +108,7 @@ static ArenaChunk *chunk_take(Arena *arena, size_t size)
         if (size > region->size - region->extent)
             fatal("no room for %zu more bytes of class metadata", size);
         chunk = (ArenaChunk *)((char *)region + region->extent);
-        region->extent += size;
+        region_extend(size);
     }
     *chunk = (ArenaChunk){arena->chunks, size};
     arena->chunks = chunk;

@@ -90,6 +90,12 @@ void os_discard(void *start, size_t size)
         memset(first, 0, whole);
 }
 
+void os_advise_huge_pages(void *start, void *end)
+{
+    if (start < end)
+        madvise(start, (size_t)((char *)end - (char *)start), MADV_HUGEPAGE);
+}
+
 /* ---- Files ---- */
 
 static bool read_to_end(int file, Buffer *contents)

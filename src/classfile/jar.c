@@ -16,6 +16,7 @@
 #include <zip.h>
 
 #define ZEROS (65 * KB)
+#define MAX_MANIFEST_SIZE (7 * MB) /* Below where java.util.jar starts to refuse them. */
 
 #define LIBZIP_FUNCTIONS(X) \
     X(zip_source_function_create) \
@@ -92,25 +93,25 @@ static zip_int64_t view_serve(void *context, void *data, zip_uint64_t size, zip_
 
 /* ---- Reading ---- */
 
-/* Reads on to the end, where libzip checks the size and the CRC. The declared size is only a hint. */
-static bool read_only_entry(zip_t *archive, size_t declared_size, Buffer *out)
+/* Reads on to the end, where libzip checks the size and the CRC. It gives up past `most` bytes. */
+static bool read_only_entry(zip_t *archive, size_t most, Buffer *out)
 {
     zip_file_t *entry = libzip.zip_fopen_index(archive, 0, 0);
     if (!entry)
         return false;
     zip_int64_t count;
-    size_t room = MIN(declared_size, MB) + 1;
+    size_t room = MIN(most, MB) + 1;
     do {
         count = libzip.zip_fread(entry, buffer_extend(out, room), room);
         size_t unused = room - (size_t)MAX(count, 0);
         out->size -= unused;
         room = unused ? unused : MB;
-    } while (count > 0 && out->size <= MIN(declared_size, MAX_RESOURCE_SIZE));
+    } while (count > 0 && out->size <= most);
     libzip.zip_fclose(entry);
     return count == 0;
 }
 
-static bool read_view(View *view, size_t declared_size, Buffer *out)
+static bool read_view(View *view, size_t most, Buffer *out)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, libzip_load);
@@ -123,12 +124,13 @@ static bool read_view(View *view, size_t declared_size, Buffer *out)
         libzip.zip_source_free(source);
         return false;
     }
-    bool complete = read_only_entry(archive, declared_size, out);
+    bool complete = read_only_entry(archive, most, out);
     libzip.zip_discard(archive);
     return complete;
 }
 
-static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const char *name, Buffer *out)
+static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const char *name, size_t limit,
+                                Buffer *out)
 {
     View view = {.jar = jar, .entries_size = jar->directory - jar->start};
     AUTO_BUFFER tail = {0};
@@ -148,22 +150,27 @@ static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const cha
                  .directory_offset = (uint32_t)(view.entries_size + ZEROS)};
     view.tail = tail;
     view.size = view.entries_size + ZEROS + tail.size;
-    return read_view(&view, record->size, out) ? READ_OK : READ_DAMAGED;
+    return read_view(&view, MIN(record->size, limit), out) ? READ_OK : READ_DAMAGED;
 }
 
-ReadResult jar_read(const Jar *jar, const char *name, Resource *resource)
+static ReadResult read_within(const Jar *jar, const char *name, size_t limit, Resource *resource)
 {
     uint32_t hash = hash_bytes(name, strlen(name));
     ReadResult result = READ_MISSING;
     for (const JarEntry *entry = NULL; result == READ_MISSING && (entry = jar_next_entry(jar, hash, entry));)
-        result = read_if_named(jar, entry, name, &resource->storage);
+        result = read_if_named(jar, entry, name, limit, &resource->storage);
     resource_use_storage(resource);
     return result;
 }
 
+ReadResult jar_read(const Jar *jar, const char *name, Resource *resource)
+{
+    return read_within(jar, name, MAX_RESOURCE_SIZE, resource);
+}
+
 bool jar_read_manifest(const Jar *jar, Manifest *manifest)
 {
-    ReadResult result = jar_read(jar, MANIFEST_NAME, &manifest->file);
+    ReadResult result = read_within(jar, MANIFEST_NAME, MAX_MANIFEST_SIZE, &manifest->file);
     if (result == READ_DAMAGED)
         return false;
     manifest_parse(manifest);

@@ -87,11 +87,8 @@ static bool find_directory(const Jar *jar, uint64_t file_size, Directory *direct
 /* Modified UTF-8 is standard too, without its NUL and its surrogates. */
 static bool text_is_sound(const char *text, size_t size)
 {
-    char bits = 0;
-    for (size_t i = 0; i < size; i++)
-        bits |= text[i];
-    return !(bits & 0x80) || (utf8_is_valid((const uint8_t *)text, size) && !memchr(text, 0xc0, size) &&
-                              !memchr(text, 0xed, size));
+    return !size || (utf8_is_valid((const uint8_t *)text, size) && !memchr(text, 0xc0, size) &&
+                     !memchr(text, 0xed, size));
 }
 
 static bool extra_fields_are_sound(const char *fields, size_t size)

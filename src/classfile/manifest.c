@@ -6,7 +6,7 @@
 #include <strings.h>
 
 /* Near these limits java.util.jar refuses a manifest, or the search for repeated names grows dear. */
-enum { MAX_LINE = 500, MAX_NAME = 70, MAX_ATTRIBUTES = 200, MAX_MANIFEST = 4 * MB };
+enum { MAX_LINE = 500, MAX_NAME = 70, MAX_ATTRIBUTES = 200 };
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
@@ -53,7 +53,7 @@ void manifest_parse(Manifest *manifest)
 {
     const char *text = (const char *)manifest->file.bytes;
     size_t size = manifest->file.size, at = 0, count = 0;
-    manifest->is_regular = size <= MAX_MANIFEST;
+    manifest->is_regular = true;
     while (at < size) {
         const char *line = text + at, *end = memchr(line, '\n', size - at);
         if (!end) {

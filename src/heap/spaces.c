@@ -1,8 +1,6 @@
 /* spaces.c: the heap's address space and its pages. How much each space gets is up to sizing.c. */
 #include "spaces.h"
 
-#include <sys/mman.h>
-
 #define HUGE_PAGE (2 * MB)
 /* Touching this much in small pages costs as much as one huge page. Eden starts so far below a huge
  * page's boundary, so a tiny program stays tiny and any other pays at most twice the least it could. */
@@ -12,12 +10,6 @@
 
 Heap heap;
 static size_t span; /* From vm_base to the end of the reservation. */
-
-static void advise_huge_pages(void *start, void *end)
-{
-    if (start < end)
-        (void)madvise(start, (size_t)((char *)end - (char *)start), MADV_HUGEPAGE); /* Only a hint. */
-}
 
 static size_t table_size(size_t entry_size, int bytes_per_entry_shift)
 {
@@ -69,7 +61,7 @@ void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size)
     young_start = word_at(heap.survivors[0].start);
     heap.old.limit = heap.old.start + old_size;
     if (first)
-        advise_huge_pages(eden + SMALL_PAGES_SPAN, vm_base + span);
+        os_advise_huge_pages(eden + SMALL_PAGES_SPAN, vm_base + span);
     else
         heap.old.untouched = heap.old.limit;
 }
@@ -107,11 +99,11 @@ void spaces_prefer_huge_pages(void)
     static bool for_heap, for_tables;
     if (!for_heap) {
         for_heap = true;
-        advise_huge_pages(vm_base + HUGE_PAGE, vm_base + span);
+        os_advise_huge_pages(vm_base + HUGE_PAGE, vm_base + span);
     }
     if (!for_tables && heap_used() >= HUGE_TABLES_FROM) {
         for_tables = true;
-        advise_huge_pages(heap.live, heap.highest);
+        os_advise_huge_pages(heap.live, heap.highest);
     }
 }
 

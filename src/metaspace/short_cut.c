@@ -111,10 +111,12 @@ static Source *module_read(Thread *thread, Module *module, const Symbol *name, R
 
 /* ---- Deciding ---- */
 
+/* The loader makes a URL of the name, in which a colon would end a scheme. */
 static bool is_plain_name(const char *name)
 {
     size_t length = strlen(name);
-    return length <= UINT16_MAX && text_is_ascii(name) && name[0] != '[' && class_name_is_valid(name, length);
+    return length <= UINT16_MAX && text_is_ascii(name) && !strpbrk(name, "[:") &&
+           class_name_is_valid(name, length);
 }
 
 static Module *named_module_of(const Loader *loader, const Symbol *class_name)

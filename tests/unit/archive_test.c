@@ -247,6 +247,17 @@ START_TEST(a_damaged_jar_never_gives_wrong_bytes)
 
 /* ---- Manifests ---- */
 
+START_TEST(a_huge_manifest_is_refused)
+{
+    AUTO_FREE char *text = checked_format("A: %9000000d\n", 1);
+    AUTO_BUFFER bytes = {0};
+    build_jar(&bytes, (Entry[]){{MANIFEST_NAME, text}, {0}}, "");
+    Jar *jar = open_bytes(&bytes, bytes.size);
+    AUTO_MANIFEST manifest = {0};
+    ck_assert(!jar_read_manifest(jar, &manifest));
+    jar_close(jar);
+}
+
 static Manifest manifest_of(const char *text)
 {
     Manifest manifest = {.file = {(const uint8_t *)text, strlen(text), {0}}};
@@ -286,6 +297,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, jar_entries_are_read_despite_a_script_and_a_comment, 0, 4);
     tcase_add_test(tests, what_makes_a_jar_unusual_is_noticed);
     tcase_add_test(tests, a_damaged_jar_never_gives_wrong_bytes);
+    tcase_add_test(tests, a_huge_manifest_is_refused);
     tcase_add_test(tests, manifest_values_are_joined_and_found_in_any_case);
     tcase_add_test(tests, doubtful_manifests_are_irregular);
     suite_add_tcase(suite, tests);

@@ -82,7 +82,7 @@ typedef struct Manifest {
     bool is_regular;
 } Manifest;
 
-/* False if it is damaged. Either way it is to be freed. */
+/* False if it is damaged or huge. Either way it is to be freed. */
 bool jar_read_manifest(const Jar *jar, Manifest *manifest);
 void manifest_parse(Manifest *manifest); /* Fills in the rest from `file`. */
 void manifest_free(Manifest *manifest);

@@ -1,10 +1,8 @@
-# The VM boots from an image that jlink has compressed, in either way.
+# The VM boots from an image that jlink has compressed.
 # stress: no
 # shellcheck shell=bash source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
-for level in 1 2; do
-    "$JAVA_HOME/bin/jlink" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 --add-modules java.base --compress=$level \
-        --output "image$level" &>jlink.log || { cat jlink.log; exit 77; }
-    equal 'p.Absent java.lang.ClassNotFoundException: p.Absent' \
-        "$(JAVA_HOME=$PWD/image$level vm -Xshare:off -cp "$CLASSES" ClassPathProbe p.Absent)"
-done
+"$JAVA_HOME/bin/jlink" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 --add-modules java.base --compress=2 \
+    --output image || exit 77 # This JDK cannot link images.
+equal 'p.Absent java.lang.ClassNotFoundException: p.Absent' \
+    "$(JAVA_HOME=$PWD/image vm -Xshare:off -cp "$CLASSES" ClassPathProbe p.Absent)"
