@@ -101,8 +101,8 @@ void arena_free(Arena *arena);
  * table_find takes no lock and may run beside one writer. Writers exclude each other. */
 
 typedef struct Table {
-    _Atomic(struct TableSlots *) slots;
     uint32_t count;
+    _Atomic(struct TableSlots *) slots;
 } Table;
 
 typedef bool TableMatch(const void *entry, const void *key);

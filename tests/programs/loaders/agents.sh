@@ -1,6 +1,5 @@
 # -javaagent and Launcher-Agent-Class: transformers, their order, and what an Instrumentation offers.
 # stress: no
-# shellcheck shell=bash source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 vm -cp "$CLASSES" ClassPathSamples
 mkdir agents

@@ -1,6 +1,5 @@
 # A program whose jars are ordinary starts without java.util.zip.
 # cjvm only
-# shellcheck shell=bash source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 vm -cp "$CLASSES" ClassPathSamples
 mkdir probe

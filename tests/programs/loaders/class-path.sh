@@ -1,6 +1,5 @@
 # The VM's own search of the class path gives the same classes as the JDK's loader does on java.
 # stress: no
-# shellcheck shell=bash source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 "$JAVA_HOME/bin/java" "${quick[@]}" -cp "$CLASSES" ClassPathSamples
