@@ -47,15 +47,17 @@ ALWAYS_INLINE void store_registers(Machine *m)
 #ifdef CJVM_PLAIN_SWITCH
 #define CASE(name) case OP_##name:
 #define NEXT() goto fetch
+#define DISPATCH() goto dispatch
 #else
 #define CASE(name) case OP_##name: at_##name:
-#define NEXT() goto *labels[FETCH()]
+#define NEXT() goto *table[FETCH()]
+#define DISPATCH() goto *table[op]
 #endif
 
 /* Runs one instruction, and carries on in this case if control falls through to the next. */
 #define RUN(name) \
     switch (step_##name(&m)) { \
-    case STEP_ON: m.pc++; break; \
+    case STEP_ON: m.pc++; OPAQUE(m.pc); break; \
     case STEP_JUMPED: NEXT(); \
     case STEP_SLOW: goto slow_path; \
     case STEP_EXIT: goto exit; \
@@ -75,13 +77,15 @@ void interpret(Thread *thread) /* NOLINT(readability-function-size): it is gener
 #undef PAIR
 #undef TRIPLE
     };
+    const void *const *table = labels;
+    OPAQUE(table);
 #endif
     Machine m = {.thread = thread};
     load_registers(&m);
 
 fetch: __attribute__((unused));
     Op op = FETCH();
-dispatch:
+dispatch: __attribute__((unused));
     switch (op) {
 #define OPERATION(suffix, form, name, operands) CASE(name##suffix) RUN(name##suffix) NEXT();
 #define PAIR(x, y) CASE(x##__##y) RUN(x) RUN(y) NEXT();
@@ -96,7 +100,7 @@ slow_path:
     store_registers(&m);
     op = m.slow_path(thread, m.detail);
     load_registers(&m);
-    goto dispatch;
+    DISPATCH();
 
 exit:
     store_registers(&m);

@@ -31,6 +31,9 @@ typedef enum Step {
     STEP_EXIT,
 } Step;
 
+/* Hides where a value came from, so that the compiler keeps it in a register and does not derive it again. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
+
 #define HANDLER(name) ALWAYS_INLINE Step op_##name(Machine *m, Form form)
 
 ALWAYS_INLINE Step slow_with(Machine *m, SlowPath *path, intptr_t detail)
