@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(cjvm VERSION 0.1.0 LANGUAGES C)
 
+option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/choose-fusions" OFF)
 option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)
 set(CJVM_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize names them")
 
@@ -66,6 +67,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS
              CJVM_VERSION="${PROJECT_VERSION}" CJVM_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+if(CJVM_COUNT_STEPS)
+  set_property(SOURCE src/interpreter/loop.c src/interpreter/step_counts.c src/interpreter/translator/fuse.c
+               APPEND PROPERTY COMPILE_DEFINITIONS CJVM_COUNT_STEPS)
+endif()
 if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
 endif()

@@ -1,2 +1,2 @@
 /* fusions.h: runs of operations that get one handler. */
-PAIR(move, move)
+FUSION(move, move, none, none)

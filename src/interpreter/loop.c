@@ -8,6 +8,7 @@
 #include "interface_table.h"
 #include "intrinsics/intrinsics.h"
 #include "machine.h"
+#include "step_counts.h"
 
 #include "handlers/arithmetic.h"
 #include "handlers/arrays.h"
@@ -25,6 +26,12 @@
     }
 #include "instructions.h"
 #undef OPERATION
+
+/* What pads a short fusion. */
+ALWAYS_INLINE Step step_none(Machine *m)
+{
+    return STEP_JUMPED;
+}
 
 ALWAYS_INLINE void load_registers(Machine *m)
 {
@@ -57,7 +64,7 @@ ALWAYS_INLINE void store_registers(Machine *m)
 /* Runs one instruction, and carries on in this case if control falls through to the next. */
 #define RUN(name) \
     switch (step_##name(&m)) { \
-    case STEP_ON: m.pc++; OPAQUE(m.pc); break; \
+    case STEP_ON: COUNT_STEP(m.frame->code, m.pc); m.pc++; OPAQUE(m.pc); break; \
     case STEP_JUMPED: NEXT(); \
     case STEP_SLOW: goto slow_path; \
     case STEP_EXIT: goto exit; \
@@ -68,14 +75,12 @@ void interpret(Thread *thread) /* NOLINT(readability-function-size): it is gener
 #ifndef CJVM_PLAIN_SWITCH
     static const void *const labels[OP_COUNT] = {
 #define OPERATION(suffix, form, name, operands) &&at_##name##suffix,
-#define PAIR(x, y) &&at_##x##__##y,
-#define TRIPLE(x, y, z) &&at_##x##__##y##__##z,
+#define FUSION(w, x, y, z) &&at_##w##__##x##__##y##__##z,
 #include "instructions.h"
 
 #include "fusions.h"
 #undef OPERATION
-#undef PAIR
-#undef TRIPLE
+#undef FUSION
     };
     const void *const *table = labels;
     OPAQUE(table);
@@ -88,8 +93,7 @@ fetch: __attribute__((unused));
 dispatch: __attribute__((unused));
     switch (op) {
 #define OPERATION(suffix, form, name, operands) CASE(name##suffix) RUN(name##suffix) NEXT();
-#define PAIR(x, y) CASE(x##__##y) RUN(x) RUN(y) NEXT();
-#define TRIPLE(x, y, z) CASE(x##__##y##__##z) RUN(x) RUN(y) RUN(z) NEXT();
+#define FUSION(w, x, y, z) CASE(w##__##x##__##y##__##z) RUN(w) RUN(x) RUN(y) RUN(z) NEXT();
 #include "instructions.h"
 
 #include "fusions.h"

@@ -8,8 +8,7 @@ const OpInfo op_info[SINGLE_OP_COUNT] = {
 };
 
 const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION] = {
-#define PAIR(x, y) {OP_##x, OP_##y, NO_OP},
-#define TRIPLE(x, y, z) {OP_##x, OP_##y, OP_##z},
+#define FUSION(w, x, y, z) {OP_##w, OP_##x, OP_##y, OP_##z},
 #include "fusions.h"
 };
 
@@ -19,7 +18,7 @@ Op op_in_form(Op op, Form form)
     for (Op other = base; other < SINGLE_OP_COUNT && op_info[other].base == base; other++)
         if (op_info[other].form == form)
             return other;
-    return (Op)NO_OP;
+    return OP_none;
 }
 
 Op op_alone(Op op)

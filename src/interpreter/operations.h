@@ -41,16 +41,15 @@ typedef enum Op {
 #undef OPERATION
     SINGLE_OP_COUNT,
     LAST_SINGLE_OP = SINGLE_OP_COUNT - 1,
-#define PAIR(x, y) OP_##x##__##y,
-#define TRIPLE(x, y, z) OP_##x##__##y##__##z,
+#define FUSION(w, x, y, z) OP_##w##__##x##__##y##__##z,
 #include "fusions.h"
-#undef PAIR
-#undef TRIPLE
-    OP_COUNT
+#undef FUSION
+    OP_COUNT,
+    OP_none = OP_COUNT
 } Op;
 /* clang-format on */
 
-enum { BINARY_FORM_COUNT = OP_if_icmpne - OP_if_icmpeq, NO_OP = OP_COUNT, LONGEST_FUSION = 3 };
+enum { BINARY_FORM_COUNT = OP_if_icmpne - OP_if_icmpeq, LONGEST_FUSION = 4 };
 
 typedef struct OpInfo {
     uint16_t base; /* The same instruction in its plain form. */
@@ -59,10 +58,10 @@ typedef struct OpInfo {
 } OpInfo;
 
 extern INTERNAL const OpInfo op_info[SINGLE_OP_COUNT];
-/* The parts of each fused operation. A pair's third is NO_OP. */
+/* The parts of each fused operation. A short one ends in OP_none. */
 extern INTERNAL const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION];
 
-/* The same instruction in another form, or NO_OP if it has no such form. */
+/* The same instruction in another form, or OP_none if it has no such form. */
 Op op_in_form(Op op, Form form);
 /* What does the work of one Instruction with neither an accumulator nor its successors. */
 Op op_alone(Op op);

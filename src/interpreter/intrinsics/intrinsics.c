@@ -20,7 +20,7 @@ typedef struct Row {
 static const Row rows[] = {
 #define ROW(class_name, name, descriptor, op) \
     {class_name name descriptor, sizeof(class_name) - 1, sizeof(name) - 1, op},
-#define FUNCTION(class_name, name, descriptor, function) ROW(class_name, name, descriptor, NO_OP)
+#define FUNCTION(class_name, name, descriptor, function) ROW(class_name, name, descriptor, OP_none)
 #define ONE_INSTRUCTION(class_name, name, descriptor, op) ROW(class_name, name, descriptor, OP_##op)
 #include "methods.h"
 };
@@ -58,5 +58,5 @@ int intrinsic_function_of(Method *method)
 Op intrinsic_instruction_of(Method *method)
 {
     size_t i = row_of(method);
-    return i < COUNT_OF(rows) ? rows[i].op : NO_OP;
+    return i < COUNT_OF(rows) ? rows[i].op : OP_none;
 }

@@ -26,6 +26,6 @@ extern INTERNAL Intrinsic *const intrinsic_functions[];
 enum { NO_INTRINSIC = -1 };
 
 int intrinsic_function_of(Method *method);   /* An index of intrinsic_functions, or NO_INTRINSIC. */
-Op intrinsic_instruction_of(Method *method); /* Or NO_OP. */
+Op intrinsic_instruction_of(Method *method); /* Or OP_none. */
 
 #endif

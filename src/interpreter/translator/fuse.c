@@ -2,6 +2,7 @@
  *
  * Neither step adds, removes or moves an instruction. Each only picks another operation for it, so a
  * branch may still land on any of them, and a slow path may go on with the plain operation. */
+#include "../step_counts.h"
 #include "translator.h"
 
 #include <ctype.h>
@@ -48,7 +49,7 @@ static void read_from_accumulator(Instruction *in, Held held)
         if (info->operands[i] != held.type || operands[i] != held.slot)
             continue;
         Op op = op_in_form(in->op, info->form | forms[i]);
-        if (op != (Op)NO_OP) {
+        if (op != OP_none) {
             in->op = op;
             return;
         }
@@ -94,7 +95,7 @@ static void index_fusions(void)
 static int match(const uint16_t *parts, const Draft *drafts, int available)
 {
     int length = 1;
-    for (; length < LONGEST_FUSION && parts[length] != NO_OP; length++)
+    for (; length < LONGEST_FUSION && parts[length] != OP_none; length++)
         if (length == available || drafts[length].in.op != parts[length])
             return 0;
     return length;
@@ -132,5 +133,6 @@ static void use_fusions(Draft *drafts, int count)
 void fuse_instructions(Translator *t)
 {
     use_accumulators(t, ITEMS(Draft, t->drafts), ITEM_COUNT(Draft, t->drafts));
-    use_fusions(ITEMS(Draft, t->drafts), ITEM_COUNT(Draft, t->drafts));
+    if (!COUNTING_STEPS)
+        use_fusions(ITEMS(Draft, t->drafts), ITEM_COUNT(Draft, t->drafts));
 }

@@ -41,7 +41,7 @@ Special special_of(Method *method)
         !strcmp(method->owner->name->text, "jdk/internal/misc/Unsafe"))
         return unsafe_accessor(method);
     Op op = intrinsic_instruction_of(method);
-    return (Special){op == (Op)NO_OP ? NOT_SPECIAL : op == OP_nop ? SAME_BITS : AS_OPERANDS, op};
+    return (Special){op == OP_none ? NOT_SPECIAL : op == OP_nop ? SAME_BITS : AS_OPERANDS, op};
 }
 
 void emit_special(Translator *t, Special special, int arguments, int result)
