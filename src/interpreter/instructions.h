@@ -55,7 +55,7 @@ INSTRUCTION(table_switch, UNARY, "-I-")
 INSTRUCTION(lookup_switch, UNARY, "-I-")
 INSTRUCTION(athrow, PLAIN, "-I-")
 INSTRUCTION(count, PLAIN, "---")
-INSTRUCTION(count_first, PLAIN, "---")
+INSTRUCTION(tally, PLAIN, "---")
 INSTRUCTION(unlinked, PLAIN, "---")
 
 /* handlers/fields.h */

@@ -252,6 +252,23 @@ Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instructi
     return link_instruction(&(Link){NULL, method, bytecode, instruction, false});
 }
 
+Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction)
+{
+    Method *resolved = link_method(NULL, method, bytecode->opcode, bytecode->index), *target;
+    if (!resolved || resolved->traits & TRAIT_POLYMORPHIC)
+        return OP_unlinked;
+    if (bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL) {
+        target = receiver->vtable[resolved->vtable_index];
+    } else {
+        MetaWord word =
+            interface_table_find(receiver, selector_of(referenced_class(method, bytecode), resolved));
+        target = word ? meta_decode(word) : NULL;
+    }
+    if (!target || target->flags & ACC_ABSTRACT)
+        return OP_unlinked;
+    return link_direct_call(&(Link){.instruction = instruction}, target);
+}
+
 /* ---- Slow paths ---- */
 
 Op link_site(Thread *thread, intptr_t detail)
@@ -281,12 +298,6 @@ Op forget_cache(Thread *thread, intptr_t detail)
     else if (op == OP_invoke_interface_cached)
         patch(thread->pc, OP_invoke_interface);
     return retry(thread);
-}
-
-Op start_counting(Thread *thread, intptr_t detail)
-{
-    patch(thread->pc, OP_count);
-    return OP_count;
 }
 
 Op select_for_site(Thread *thread, intptr_t detail)

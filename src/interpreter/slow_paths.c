@@ -192,11 +192,11 @@ Op heat_up(Thread *thread, intptr_t detail)
         __atomic_store_n(&pc->b, remaining - 1, __ATOMIC_RELAXED);
         return advance(thread);
     }
-    Code *hot = method_hot_code(frame->code);
-    Instruction *entry = pc->a == COUNTS_CALLS ? hot->instructions : code_entry(hot, pc->a);
-    if (hot == frame->code || !entry || !frame_fits(frame, frame->locals, hot))
+    Code *next = method_next_code(frame->code);
+    Instruction *entry = pc->a == COUNTS_CALLS ? next->instructions : code_entry(next, 0, pc->a);
+    if (!entry || !frame_fits(frame, frame->locals, next))
         return advance(thread);
-    frame->code = hot;
+    frame->code = next;
     thread->pc = entry;
     return retry(thread);
 }

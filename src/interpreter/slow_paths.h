@@ -37,8 +37,14 @@ Op advance(Thread *thread); /* Goes on after it. */
 SlowPath throw_operand;     /* detail: the Ref */
 SlowPath leave_monitors;
 
-/* The instruction at which `code` can be entered for that bci, or NULL. */
-Instruction *code_entry(Code *code, int bci);
+/* The instruction at which `code` can be entered for that bci of that scope, or NULL. */
+Instruction *code_entry(Code *code, int scope, int bci);
+
+static inline int compare_entries(const void *first, const void *second)
+{
+    const Entry *x = first, *y = second;
+    return x->scope != y->scope ? x->scope - y->scope : x->bci - y->bci;
+}
 
 /* ---- slow_paths.c ---- */
 
@@ -54,12 +60,14 @@ SlowPath heat_up;
 
 /* ---- linker.c ---- */
 
-SlowPath link_site, forget_cache, start_counting, select_for_site;
+SlowPath link_site, forget_cache, select_for_site;
 SlowPath select_for_handle; /* detail: the resolved method */
 SlowPath check_receiver;
 
 /* Fills in the operands that come from the constant pool, and gives the operation. The translator has
  * set those that name slots. Gives OP_unlinked if that would take loading, initialising or a receiver. */
 Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instruction);
+/* The same for a virtual or interface call on a receiver of exactly that class. */
+Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction);
 
 #endif

@@ -29,7 +29,8 @@ static void write_counts(const Event *event)
     for (size_t i = 0; file && i < codes.size / sizeof(Code *); i++) {
         const Code *code = ((const Code **)codes.data)[i];
         fprintf(file, "%s.%s", code->method->owner->name->text, code->method->name->text);
-        for (const Instruction *pc = code->instructions; pc < code->instructions + code->instruction_count; pc++)
+        for (const Instruction *pc = code->instructions; pc < code->instructions + code->instruction_count;
+             pc++)
             fprintf(file, " %s:%lu", op_names[pc->op], (unsigned long)*count_at(pc));
         fputc('\n', file);
     }

@@ -3,28 +3,25 @@
 #include "cjvm/thread.h"
 #include "slow_paths.h"
 
-Instruction *code_entry(Code *code, int bci)
+Instruction *code_entry(Code *code, int scope, int bci)
 {
-    uint32_t low = 0, high = code->entry_count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (code->entries[middle].bci == (uint32_t)bci)
-            return &code->instructions[code->entries[middle].instruction];
-        if (code->entries[middle].bci < (uint32_t)bci)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    const Entry key = {.bci = (uint16_t)bci, .scope = (uint16_t)scope};
+    const Entry *entry = bsearch(&key, code->entries, code->entry_count, sizeof key, compare_entries);
+    return entry ? &code->instructions[entry->instruction] : NULL;
+}
+
+static size_t first_operand(const Scope *scope)
+{
+    return scope->base + scope->method->max_locals;
 }
 
 /* A callee that threw has used its arguments' slots for other things, yet the call's reference map
  * still counts them. They are spent, so this must clear them before anything can collect. */
-static void discard_operands(const Frame *frame)
+static void discard_operands(const Frame *frame, const Scope *scope)
 {
-    size_t locals = frame->code->method->max_locals;
-    if (frame->code->method->bytecode)
-        memset(frame->locals + locals, 0, frame->code->frame_size - locals * sizeof(Slot));
+    size_t first = first_operand(scope);
+    if (scope->method->bytecode)
+        memset(frame->locals + first, 0, frame->code->frame_size - first * sizeof(Slot));
 }
 
 /* Leaves the top frame's monitors, and complains unless they were just that of a synchronized method. */
@@ -44,12 +41,13 @@ static void release_monitors(Thread *thread)
 }
 
 /* NULL if the class cannot be resolved. That error then replaces the pending exception. */
-static Class *catch_class(Thread *thread, Class *owner, int index)
+static Class *catch_class(Thread *thread, const Scope *scope, int index)
 {
+    Class *owner = scope->method->owner;
     Class *cls = pool_resolved(&owner->pool, index);
     if (cls)
         return cls;
-    discard_operands(thread->frames.top);
+    discard_operands(thread->frames.top, scope);
     Object *exception = thread->exception;
     ROOT(thread, exception);
     thread->exception = NULL;
@@ -59,28 +57,42 @@ static Class *catch_class(Thread *thread, Class *owner, int index)
     return cls;
 }
 
-/* Inlined methods have no handlers, so only the frame's own method matters. Returns a bci, or -1. */
-static int find_handler(Thread *thread, const Code *code)
+/* The bci of the handler for the pending exception, or -1. */
+static int find_handler(Thread *thread, const Scope *scope, int bci)
 {
-    const Method *method = code->method;
-    if (method->handler_count == 0)
-        return -1;
-    const Site *site = code_site(code, thread->pc);
-    int bci = site->bci;
-    for (int scope = site->scope; scope; scope = code->scopes[scope].caller)
-        bci = code->scopes[scope].caller_bci;
-
+    const Method *method = scope->method;
     for (int i = 0; i < method->handler_count; i++) {
         const ExceptionHandler *handler = &method->handlers[i];
         if (bci < handler->start_pc || bci >= handler->end_pc)
             continue;
         if (handler->catch_type == 0)
             return handler->handler_pc;
-        const Class *caught = catch_class(thread, method->owner, handler->catch_type);
+        const Class *caught = catch_class(thread, scope, handler->catch_type);
         if (caught && class_is_subtype(class_of(thread->exception), caught))
             return handler->handler_pc;
     }
     return -1;
+}
+
+/* Tries the top frame's inlined methods from the innermost, and then its own. */
+static bool enter_handler(Thread *thread)
+{
+    Frame *frame = thread->frames.top;
+    const Site *site = code_site(frame->code, thread->pc);
+    for (int index = site->scope, bci = site->bci;;) {
+        const Scope *scope = &frame->code->scopes[index];
+        int handler = find_handler(thread, scope, bci);
+        if (handler >= 0) {
+            frame->locals[first_operand(scope)] = ref_encode(thread->exception);
+            thread->exception = NULL;
+            thread->pc = code_entry(frame->code, index, handler);
+            return true;
+        }
+        if (index == 0)
+            return false;
+        index = scope->caller;
+        bci = scope->caller_bci;
+    }
 }
 
 static void pop_frame(Thread *thread)
@@ -93,15 +105,10 @@ static void unwind(Thread *thread)
 {
     while (thread->frames.top->code) {
         Frame *frame = thread->frames.top;
-        int handler = find_handler(thread, frame->code);
-        if (handler >= 0) {
-            frame->locals[frame->code->method->max_locals] = ref_encode(thread->exception);
-            thread->exception = NULL;
-            thread->pc = code_entry(frame->code, handler);
+        if (frame->code->entry_count && enter_handler(thread))
             return;
-        }
         if (frame_holds_monitor(&thread->frames, frame)) {
-            discard_operands(frame);
+            discard_operands(frame, frame->code->scopes);
             release_monitors(thread);
         }
         pop_frame(thread);

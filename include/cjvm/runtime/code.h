@@ -32,10 +32,12 @@ typedef struct Site {
 
 /* A place where an exception handler or a running loop can enter the Code. */
 typedef struct Entry {
-    uint32_t bci, instruction;
+    uint16_t bci, scope;
+    uint32_t instruction;
 } Entry;
 
-typedef enum Effort { EFFORT_LITERAL, EFFORT_QUICK, EFFORT_HOT } Effort;
+/* Warm code is quick code that tallies its branches, for the hot translation that follows it. */
+typedef enum Effort { EFFORT_LITERAL, EFFORT_QUICK, EFFORT_WARM, EFFORT_HOT } Effort;
 
 struct Code {
     uint32_t frame_size; /* Bytes of slots. */
@@ -45,7 +47,7 @@ struct Code {
     Code *previous;    /* The translation that this one replaced, or NULL. */
     const Site *sites; /* One for each instruction. */
     const Scope *scopes;
-    const Entry *entries;               /* By ascending bci. */
+    const Entry *entries;               /* By ascending scope, then bci. */
     _Atomic(uint64_t *) reference_bits; /* thread/: remembered maps of reference slots. */
     Instruction instructions[];
 };

@@ -68,17 +68,18 @@ HANDLER(athrow)
     return slow_with(m, throw_operand, REF_B);
 }
 
-/* Starts each method and each loop of quick code. d picks a counter, which sites share at random but
+/* Starts each method and each loop that is not yet hot. d picks a counter, which sites share at random but
  * threads do not: counting writes to no shared page. c is the count at which to look closer. */
 HANDLER(count)
 {
     return LIKELY(++m->thread->heat[m->pc->d] < m->pc->c) ? STEP_ON : slow(m, heat_up);
 }
 
-/* The `count` of a loop that has never run. */
-HANDLER(count_first)
+/* Warm code counts in b how often control comes here: to a block, or if a is set past a branch. */
+HANDLER(tally)
 {
-    return slow(m, start_counting);
+    __atomic_store_n(&m->pc->b, __atomic_load_n(&m->pc->b, __ATOMIC_RELAXED) + 1U, __ATOMIC_RELAXED);
+    return STEP_ON;
 }
 
 /* Any bytecode whose symbolic reference is not resolved yet. It turns into another instruction. */

@@ -3,7 +3,6 @@
  * Blocks go in the order of the bytecode, but only once some path has reached them, because that path
  * tells the depth of the operand stack. So code that cannot run, which an old class file's verifier
  * never looks at, is never translated. */
-#include "cjvm/runtime/options.h"
 #include "translator.h"
 
 /* ---- The survey ---- */
@@ -43,25 +42,6 @@ static void survey(const Translator *t, Body *body)
     }
     for (int i = 0; i < method->handler_count; i++)
         note_target(body, -1, method->handlers[i].handler_pc);
-}
-
-/* Finds the calls and the loops that have run. The oldest translation knows best, because hot code
- * does not watch its receivers. */
-static void gather_profile(Body *body)
-{
-    for (const Code *code = body->method->code; code; code = code->previous) {
-        for (uint32_t i = 0; i < code->instruction_count; i++) {
-            const Instruction *instruction = &code->instructions[i];
-            Op op = op_alone(__atomic_load_n(&instruction->op, __ATOMIC_ACQUIRE));
-            if (code->sites[i].scope != 0)
-                continue;
-            Note *note = &body->notes[code->sites[i].bci];
-            if (op >= OP_invoke_virtual_cached && op <= OP_invoke_interface)
-                note->profile = instruction;
-            else if (op == OP_count && instruction->a != COUNTS_CALLS)
-                note->flags |= NOTE_ENTERED;
-        }
-    }
 }
 
 void body_begin(Translator *t, Body *body, Method *method, int base)
@@ -104,25 +84,15 @@ void jump_to(Translator *t, int bci)
     t->reachable = false;
 }
 
-void emit_counter(Translator *t, Op op, int bci)
-{
-    enum { DEFAULT_THRESHOLD = 800, FILLS = 4 };
-    size_t threshold = options.hot_threshold ? options.hot_threshold : DEFAULT_THRESHOLD;
-    size_t fills = MIN(threshold, FILLS);
-    uint32_t hash = (uint32_t)(meta_encode(t->method) + bci) * 0x9e3779b1U;
-    emit(t, op, bci, (int)fills, (int)MIN(threshold / fills, UINT16_MAX))->in.d =
-        (hash >> 16) % HEAT_COUNTERS;
-}
-
 /* Hot code knows nothing of a loop that has never run, so that keeps its counter and its chance of
  * another translation. */
 static void begin_loop(Translator *t, int bci)
 {
     const Note *note = &t->body->notes[bci];
-    if (t->effort == EFFORT_HOT && !label_at(t, note->label)->pinned)
+    if (t->effort >= EFFORT_WARM && !(note->flags & NOTE_HANDLER))
         entry_add(t, bci, note->label);
-    if (t->counts_loops && !(note->flags & NOTE_ENTERED))
-        emit_counter(t, OP_count_first, bci);
+    if (t->counts_loops && !note->arrivals)
+        emit_counter(t, bci);
 }
 
 static void begin_block(Translator *t, int bci)
@@ -137,6 +107,7 @@ static void begin_block(Translator *t, int bci)
     t->at.bci = bci;
     if (note->flags & NOTE_LOOP && !body->caller)
         begin_loop(t, bci);
+    tally_block(t, bci);
 }
 
 /* Translates from bci for as long as control falls through. Returns the bci where that ended. */
@@ -215,6 +186,9 @@ void translate_body(Translator *t)
     if (body->notes[0].flags & NOTE_TARGET) {
         label_for(t, 0);
         begin_block(t, 0);
+    } else {
+        t->at.bci = 0;
+        tally_block(t, 0);
     }
     sweep(t, translate_run(t, 0));
     do

@@ -19,6 +19,7 @@ static void branch_on(Translator *t, Op op, int left, int right, int target)
     Draft *draft =
         right < 0 ? emit(t, op_in_form(op, CONST_C), label, b, 0) : emit_reading(t, op, label, b, right);
     draft->spends_b = b == left;
+    tally_branch(t, draft);
 }
 
 /* Whether the outcome is known already, as it often is in an inlined body. */

@@ -95,6 +95,7 @@ static bool push_static_final(Translator *t, char type)
     else if (value.l)
         push(t, (Operand){.where = STATIC_FINAL,
                           .not_null = true,
+                          .exact = value.l->class_word,
                           .source = meta_encode(field->owner->mirror),
                           .bits = field->offset});
     return !type_is_reference(type) || value.l;
@@ -116,9 +117,18 @@ static void access_field(Translator *t)
         push_result(t, value, type);
 }
 
+static bool cast_must_succeed(const Translator *t)
+{
+    const Class *wanted = pool_resolved(&t->body->method->owner->pool, t->at.index);
+    MetaWord exact = t->slots[t->top - 1].exact;
+    return exact && wanted && class_is_subtype(meta_decode(exact), wanted);
+}
+
 static void allocate_or_test(Translator *t)
 {
     Opcode opcode = t->at.opcode;
+    if (opcode == BC_checkcast && cast_must_succeed(t))
+        return;
     int b = 0;
     if (opcode == BC_multianewarray) {
         b = t->top - t->at.value;
@@ -130,11 +140,11 @@ static void allocate_or_test(Translator *t)
     int result = result_slot(t, 'L');
     if (opcode == BC_checkcast && result == t->top)
         result = b; /* The value stays where it is. */
-    emit_linked(t, result, b);
-    if (opcode == BC_instanceof)
-        push_result(t, result, 'Z');
-    else
-        push(t, (Operand){.where = COPY, .source = result, .not_null = opcode != BC_checkcast});
+    const Instruction *made = &emit_linked(t, result, b)->in;
+    Operand operand = {.where = COPY, .source = result, .type = opcode == BC_instanceof ? 'Z' : 'L'};
+    operand.not_null = opcode != BC_checkcast && opcode != BC_instanceof;
+    operand.exact = made->op == OP_new_object && t->effort == EFFORT_HOT ? made->c : 0;
+    push(t, operand);
 }
 
 void translate_bytecode(Translator *t)

@@ -26,10 +26,17 @@ void label_place(Translator *t, int label)
     label_at(t, label)->aside = t->setting_aside;
 }
 
+int label_to(Translator *t, int index)
+{
+    int label = label_new(t);
+    label_at(t, label)->at = index;
+    return label;
+}
+
 void entry_add(Translator *t, int bci, int label)
 {
     label_at(t, label)->pinned = true;
-    buffer_append(&t->entries, &(Entry){bci, label}, sizeof(Entry));
+    buffer_append(&t->entries, &(Entry){(uint16_t)bci, (uint16_t)t->body->scope, label}, sizeof(Entry));
 }
 
 void drafts_join(Translator *t)
@@ -42,6 +49,14 @@ void drafts_join(Translator *t)
     buffer_append(&t->drafts, t->aside.data, t->aside.size);
 }
 
+void drafts_replace(Translator *t, Buffer drafts, const int *moved)
+{
+    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
+        label_at(t, i)->at = moved[label_at(t, i)->at];
+    buffer_free(&t->drafts);
+    t->drafts = drafts;
+}
+
 void mark_targets(Translator *t)
 {
     Draft *drafts = ITEMS(Draft, t->drafts);
@@ -50,7 +65,7 @@ void mark_targets(Translator *t)
         drafts[i].targeted = false;
     for (int i = 0; i < count; i++)
         if (draft_has_target(&drafts[i]))
-            drafts[label_at(t, drafts[i].in.a)->at].targeted = true;
+            drafts[target_of(t, &drafts[i])].targeted = true;
     for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
         if (label_at(t, i)->pinned)
             drafts[label_at(t, i)->at].targeted = true;
@@ -80,11 +95,6 @@ static void resolve_targets(const Translator *t, Instruction *instruction, int i
         for (int i = 0; i < table->count; i++)
             table->cases[i].target = distance(t, index, table->cases[i].target);
     }
-}
-
-static int compare_entries(const void *first, const void *second)
-{
-    return (int)((const Entry *)first)->bci - (int)((const Entry *)second)->bci;
 }
 
 Code *assemble(Translator *t)

@@ -1,27 +1,10 @@
 /* flow.c: fewer jumps in hot code.
  *
- * Every loop must keep a poll. `jump` has none, so it only ever goes forwards, or back from a call
- * that was set aside; every other branch polls when it is taken. */
+ * Every loop must keep a poll. `jump` has none, so until the layout it only goes forwards, or back from a
+ * call that was set aside. Every other branch polls when it is taken. */
 #include "translator.h"
 
 enum { LONGEST_COPIED_TEST = 6, LONGEST_JUMP_CHAIN = 8 };
-
-static Draft *draft_at(const Translator *t, int index)
-{
-    return &ITEMS(Draft, t->drafts)[index];
-}
-
-static int target_of(const Translator *t, const Draft *draft)
-{
-    return label_at(t, draft->in.a)->at;
-}
-
-static int label_to(Translator *t, int index)
-{
-    int label = label_new(t);
-    label_at(t, label)->at = index;
-    return label;
-}
 
 /* The first draft that does anything, if control comes to that index. */
 static int past_jumps(const Translator *t, int index)
@@ -72,10 +55,7 @@ static void rewrite(Translator *t, Rewrite *each)
         each(t, i, &out);
         moved[i + 1] = ITEM_COUNT(Draft, out);
     }
-    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
-        label_at(t, i)->at = moved[label_at(t, i)->at];
-    buffer_free(&t->drafts);
-    t->drafts = out;
+    drafts_replace(t, out, moved);
 }
 
 static void keep(Buffer *out, const Draft *draft)
@@ -108,16 +88,28 @@ static void remove_unreached(Translator *t)
     rewrite(t, keep_if_reached);
 }
 
-/* Drops a jump to the next draft, and turns a branch around a jump into one branch. */
+static bool checks_for_null(const Draft *draft, int slot)
+{
+    const OpInfo *info = &op_info[draft->in.op];
+    return info->base >= OP_get_byte && info->base <= OP_arraylength && !(info->form & (STATIC | UNSAFE)) &&
+           draft->in.b == slot;
+}
+
+/* Drops a jump to the next draft and a check that it repeats, and turns a branch around a jump into one. */
 static void straighten(Translator *t, int index, Buffer *out)
 {
     Draft *draft = draft_at(t, index), *next = draft + 1;
     if (draft->in.op == OP_nop || (draft->in.op == OP_jump && target_of(t, draft) == index + 1))
         return;
+    if (draft->in.op == OP_null_check && !next->targeted && checks_for_null(next, draft->in.a)) {
+        next->site = draft->site; /* So that its exception is still the caller's. */
+        return;
+    }
     if (op_is_conditional(draft->in.op) && target_of(t, draft) == index + 2 && !next->targeted &&
         (next->in.op == OP_jump || next->in.op == OP_loop)) {
         draft->in.op = op_negate(draft->in.op);
         draft->in.a = next->in.a;
+        draft->mostly_taken = !draft->mostly_taken;
         next->in.op = OP_nop;
     }
     keep(out, draft);
@@ -131,7 +123,7 @@ static int exit_test(const Translator *t, int back)
         const Draft *draft = draft_at(t, index);
         if (op_is_conditional(draft->in.op))
             return target_of(t, draft) > back ? index : -1;
-        if (!draft_falls_through(draft) || draft->in.op == OP_count_first)
+        if (!draft_falls_through(draft) || draft->in.op == OP_count)
             break;
     }
     return -1;
@@ -169,4 +161,5 @@ void improve_flow(Translator *t)
     rewrite(t, invert);
     mark_targets(t);
     rewrite(t, straighten);
+    lay_out(t);
 }

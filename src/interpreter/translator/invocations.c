@@ -6,7 +6,13 @@
 #include "translator.h"
 
 /* Sizes are in bytes of bytecode. */
-enum { SMALL_METHOD = 72, SMALL_FORCED_METHOD = 200, INLINED_SIZE_LIMIT = 1500, INLINING_DEPTH_LIMIT = 7 };
+enum {
+    TINY_METHOD = 20,
+    SMALL_METHOD = 64,
+    MEDIUM_METHOD = 180,
+    INLINED_SIZE_LIMIT = 2000,
+    INLINING_DEPTH_LIMIT = 8
+};
 
 typedef struct Call {
     int arguments, result; /* Slots. */
@@ -71,22 +77,19 @@ static void emit_guard(Translator *t, const Call *call, int end)
 
 /* ---- Inlining ---- */
 
-/* Code that is about to throw is not worth any growth. */
-static bool leads_to_throw(const Translator *t)
+static int size_limit(const Translator *t, const Method *target)
 {
-    Bytecode at = t->at;
-    for (int i = 0; i < 16 && bytecode_falls_through(&at) && !bytecode_has_target(&at); i++)
-        at = bytecode_at(t->body->method, at.next);
-    return at.opcode == BC_athrow;
+    if (is_rare(t))
+        return TINY_METHOD;
+    return is_frequent(t) || target->traits & (TRAIT_FORCE_INLINE | TRAIT_LAMBDA_FORM) ? MEDIUM_METHOD
+                                                                                       : SMALL_METHOD;
 }
 
 static bool is_worth_inlining(const Translator *t, const Call *call)
 {
     Method *target = call->target;
-    int limit =
-        target->traits & (TRAIT_FORCE_INLINE | TRAIT_LAMBDA_FORM) ? SMALL_FORCED_METHOD : SMALL_METHOD;
-    if (t->effort != EFFORT_HOT || !target->bytecode || target->code_length > limit ||
-        target->handler_count || target->flags & ACC_SYNCHRONIZED || target->traits & TRAIT_DONT_INLINE ||
+    if (t->effort != EFFORT_HOT || !target->bytecode || target->code_length > size_limit(t, target) ||
+        target->flags & ACC_SYNCHRONIZED || target->traits & TRAIT_DONT_INLINE ||
         target->code == vm->untranslated || t->inlined_size + target->code_length > INLINED_SIZE_LIMIT ||
         call->arguments + target->max_locals + target->max_stack > t->slot_capacity ||
         intrinsic_function_of(target) != NO_INTRINSIC)
@@ -95,7 +98,7 @@ static bool is_worth_inlining(const Translator *t, const Call *call)
     for (const Body *body = t->body; body; body = body->caller)
         if (body->method == target || ++depth > INLINING_DEPTH_LIMIT)
             return false;
-    return !leads_to_throw(t);
+    return true;
 }
 
 /* An argument may go on waiting only if it is the same all through the callee. */
@@ -150,6 +153,8 @@ static bool expand(Translator *t, const Call *call)
 
     if (call->guard.op != OP_nop) {
         emit_guard(t, call, body.end);
+        if (call->guard.op == OP_guard_class && may_wait(t, call->arguments))
+            t->slots[call->arguments].exact = call->guard.c;
     } else if (call->real.op == OP_invoke_appendix) {
         emit(t, OP_load_handle, t->top, 0, call->real.b);
         push(t, (Operand){0});
@@ -187,6 +192,9 @@ void translate_invocation(Translator *t)
     t->top = end;
 
     Op op = call.real.op = link_quietly(method, &t->at, &call.real);
+    if (op == OP_unlinked && has_receiver && t->slots[call.arguments].exact)
+        op = call.real.op =
+            link_to_class(method, &t->at, meta_decode(t->slots[call.arguments].exact), &call.real);
     if (op == OP_nop || op == OP_null_check) {
         if (op == OP_null_check)
             check_receiver_at(t, call.arguments);

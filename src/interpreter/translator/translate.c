@@ -5,7 +5,7 @@
 #include "translator.h"
 
 /* Room for the frames of inlined methods, and how often a method may be translated. */
-enum { INLINING_SLOTS = 128, TRANSLATION_LIMIT = 12 };
+enum { INLINING_SLOTS = 128, TRANSLATION_LIMIT = 32 };
 
 void interpreter_prepare(void)
 {
@@ -76,8 +76,8 @@ static void translate_method(Translator *t)
 {
     Method *method = t->method;
     if (method->bytecode) {
-        if (t->effort == EFFORT_QUICK)
-            emit_counter(t, OP_count, COUNTS_CALLS);
+        if (t->effort == EFFORT_QUICK || t->effort == EFFORT_WARM)
+            emit_counter(t, COUNTS_CALLS);
         emit_intrinsic_attempt(t);
         emit_lock(t);
         t->slots[0].not_null = !(method->flags & ACC_STATIC) && !body_stores(t->body, 0);
@@ -135,7 +135,7 @@ Code *method_code(Method *method)
                    code);
 }
 
-Code *method_hot_code(Code *running)
+Code *method_next_code(Code *running)
 {
     Code *current = running->method->code;
     if (current != running)
@@ -143,7 +143,9 @@ Code *method_hot_code(Code *running)
     int translations = 0;
     for (const Code *code = running; code; code = code->previous)
         translations++;
-    Code *hot = translate(running->method, EFFORT_HOT, translations < TRANSLATION_LIMIT);
-    hot->previous = running;
-    return install(hot, running);
+    Effort effort = running->effort == EFFORT_WARM ? EFFORT_HOT : EFFORT_WARM;
+    Code *next =
+        translate(running->method, effort, effort == EFFORT_WARM || translations < TRANSLATION_LIMIT);
+    next->previous = running;
+    return install(next, running);
 }

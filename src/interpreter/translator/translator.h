@@ -26,7 +26,8 @@ typedef struct Operand {
     uint8_t where; /* Whereabouts */
     bool wide;     /* Known to be the first of two slots. */
     bool not_null;
-    char type; /* Its descriptor letter if it is a result, else 0. */
+    char type;      /* Its descriptor letter if it is a result, else 0. */
+    MetaWord exact; /* The class of the object, if that is known. */
     int32_t source;
     int64_t bits;
 } Operand;
@@ -37,9 +38,10 @@ typedef struct Operand {
 typedef struct Draft {
     Instruction in;
     Site site;
-    char call_result; /* For a linked call: the letter of instructions.h for what it leaves, or 0. */
-    bool spends_b;    /* For a branch: nothing reads slot b afterwards. */
-    bool targeted;    /* See mark_targets. */
+    char call_result;  /* For a linked call: the letter of instructions.h for what it leaves, or 0. */
+    bool spends_b;     /* For a branch: nothing reads slot b afterwards. */
+    bool mostly_taken; /* For a conditional branch. */
+    bool targeted;     /* See mark_targets. */
     bool reached;
 } Draft;
 
@@ -54,16 +56,16 @@ typedef struct Label {
 enum {
     NOTE_TARGET = 1 << 0,
     NOTE_LOOP = 1 << 1,    /* The target of a backward branch. */
-    NOTE_ENTERED = 1 << 2, /* A loop that has run. */
-    NOTE_HANDLER = 1 << 3, /* A handler that has been reached. */
-    NOTE_DONE = 1 << 4,
+    NOTE_HANDLER = 1 << 2, /* A handler that has been reached. */
+    NOTE_DONE = 1 << 3,
 };
 
 /* What is known about one bci. */
 typedef struct Note {
-    const Instruction *profile; /* The call that an earlier translation ran here. */
-    int label;                  /* 0 until some path reaches it. */
-    uint16_t depth;             /* Of the operand stack. */
+    const Instruction *profile;       /* The call that an earlier translation ran here. */
+    int label;                        /* 0 until some path reaches it. */
+    uint32_t arrivals, fall_throughs; /* What warm code tallied for a block, and for a branch. */
+    uint16_t depth;                   /* Of the operand stack. */
     uint8_t flags;
 } Note;
 
@@ -79,6 +81,8 @@ typedef struct Body {
     uint64_t stored;  /* A bit for each local that it stores to; the last stands for the rest. */
     int return_count;
     bool has_monitors;
+    bool tallied;      /* It has run as warm code. */
+    uint32_t arrivals; /* How often that came to the present bytecode. */
 
     /* For an inlined body. */
     int result, end; /* The slot for its value, and the label after it. */
@@ -121,11 +125,25 @@ void drafts_join(Translator *t);
 /* Sets Draft.targeted on each draft that control can reach other than from the one before. */
 void mark_targets(Translator *t);
 bool draft_falls_through(const Draft *draft);
+/* A new label for a draft that exists. */
+int label_to(Translator *t, int index);
+/* Replaces the drafts. The one that was at i, or what stands for it, is now at moved[i]. */
+void drafts_replace(Translator *t, Buffer drafts, const int *moved);
 Code *assemble(Translator *t);
 
 static inline Label *label_at(const Translator *t, int label)
 {
     return &ITEMS(Label, t->labels)[label];
+}
+
+static inline Draft *draft_at(const Translator *t, int index)
+{
+    return &ITEMS(Draft, t->drafts)[index];
+}
+
+static inline int target_of(const Translator *t, const Draft *draft)
+{
+    return label_at(t, draft->in.a)->at;
 }
 
 static inline bool draft_has_target(const Draft *draft)
@@ -164,6 +182,17 @@ void rearrange(Translator *t, Opcode opcode);
 int result_slot(const Translator *t, char type);
 void push_result(Translator *t, int slot, char type);
 
+/* ---- profile.c: what earlier translations have seen ---- */
+
+void gather_profile(Body *body);
+/* Call these at the start of a block, and after emitting a conditional branch. */
+void tally_block(Translator *t, int bci);
+void tally_branch(Translator *t, Draft *branch);
+/* Whether the present bytecode never ran while it was watched, and whether it ran a lot. */
+bool is_rare(const Translator *t);
+bool is_frequent(const Translator *t);
+void emit_counter(Translator *t, int bci);
+
 /* ---- blocks.c ---- */
 
 /* Surveys a method's bytecode. body_end frees what that took. */
@@ -175,7 +204,6 @@ void translate_body(Translator *t);
 int label_for(Translator *t, int bci);
 void jump_to(Translator *t, int bci);
 bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode);
-void emit_counter(Translator *t, Op op, int bci);
 
 static inline bool jumps_back(const Translator *t, int bci)
 {
@@ -220,9 +248,10 @@ Special special_of(Method *method);
 /* The arguments start at the slot `arguments`. */
 void emit_special(Translator *t, Special special, int arguments, int result);
 
-/* ---- flow.c and fuse.c: the hot translation's passes over the drafts ---- */
+/* ---- flow.c, layout.c and fuse.c: the hot translation's passes over the drafts ---- */
 
 void improve_flow(Translator *t);
+void lay_out(Translator *t);
 void fuse_instructions(Translator *t);
 
 #endif
