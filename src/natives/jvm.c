@@ -54,9 +54,11 @@ static void *unreached_management(void)
     return unreached("this management operation");
 }
 
+static _Atomic jint wanted_management_version;
+
 static jint management_version(JNIEnv *env)
 {
-    return 0x20030000;
+    return wanted_management_version;
 }
 
 /* The management libraries ask for this table, and call its third entry, as they load. */
@@ -64,6 +66,7 @@ EXPORT void *JVM_GetManagement(jint version)
 {
     enum { GET_VERSION = 2, ENTRIES = 48 };
     static void *functions[ENTRIES];
+    wanted_management_version = version;
     for (int i = 0; i < ENTRIES; i++)
         functions[i] = i == GET_VERSION ? (void *)management_version : (void *)unreached_management;
     return functions;

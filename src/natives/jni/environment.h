@@ -76,7 +76,7 @@ static inline void jni_leave(Thread *const *thread)
 }
 
 /* Declares `thread`, which is in the VM until the block ends. */
-#define JNI_ENTER(env) __attribute__((cleanup(jni_leave))) Thread *const thread = jni_enter(env)
+#define JNI_ENTER(env) __attribute__((cleanup(jni_leave), unused)) Thread *const thread = jni_enter(env)
 
 typedef struct SetAside {
     Thread *thread;
@@ -103,7 +103,7 @@ static inline void exception_restore(const SetAside *aside)
  * though they should not; it is pending again afterwards, unless another has taken its place. */
 #define JNI_ENTER_JAVA(env) \
     JNI_ENTER(env); \
-    __attribute__((cleanup(exception_restore))) const SetAside aside = exception_set_aside(thread)
+    __attribute__((cleanup(exception_restore), unused)) const SetAside aside = exception_set_aside(thread)
 
 /* The state of one call out of the VM, into a native method or a library's function. */
 typedef struct Outcall {
@@ -167,7 +167,7 @@ void jni_install_arrays(JniTable *table);
 void jni_install_strings(JniTable *table);
 
 /* The two that newer JDKs added after the end of JDK 17's table. */
-jboolean jni_is_virtual_thread(JNIEnv *env, jobject object);
-jlong jni_string_utf_length(JNIEnv *env, jstring string);
+jboolean jni_is_virtual_thread(JNIEnv *env, jobject reference);
+jlong jni_string_utf_length(JNIEnv *env, jstring reference);
 
 #endif

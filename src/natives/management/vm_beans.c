@@ -10,11 +10,6 @@
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"
 
-static Value specification_version(Thread *thread, Slot *args)
-{
-    return OBJECT_VALUE(string_from_utf8(thread, "3.0"));
-}
-
 /* There is no compiler to time, and there are no diagnostic commands. */
 static Value declare_features(Thread *thread, Slot *args)
 {
@@ -196,7 +191,6 @@ static Value get_flags(Thread *thread, Slot *args)
 }
 
 static const Builtin vm_methods[] = {
-    {"getVersion0", NULL, specification_version},
     {"initOptionalSupportFields", NULL, declare_features},
     {"getUptime0", NULL, uptime},
     {"getStartupTime", NULL, start_time},

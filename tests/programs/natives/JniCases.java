@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Exercises JNI through the library that jni.sh builds from jni_cases.c. */
@@ -126,6 +127,8 @@ public class JniCases {
     static native void attachThreads();
 
     static native void recurse();
+
+    static native int version(Thread thread);
 
     static void binding() {
         Check.fails(UnsatisfiedLinkError.class, "'int JniCases.absent()'", JniCases::absent);
@@ -255,6 +258,14 @@ public class JniCases {
         }
     }
 
+    static void newerVersions() throws Exception {
+        int java = Runtime.version().feature();
+        FutureTask<Integer> task = new FutureTask<>(() -> version(Thread.currentThread()));
+        if (java >= 21) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+        else task.run();
+        Check.equal(java >= 24 ? 24 : java >= 21 ? 21 : 10, task.get().intValue());
+    }
+
     public static void main(String[] args) throws Exception {
         binding();
         callingConvention();
@@ -263,5 +274,6 @@ public class JniCases {
         stringsAndArrays();
         criticalSections();
         referencesAndThreads();
+        newerVersions();
     }
 }

@@ -324,6 +324,20 @@ NATIVE(void, throwThenCall)(JNIEnv *env, jclass cls, jclass type)
     J(MonitorExit, cls);
 }
 
+/* The version, or -1 if a function that came with it is wrong. The thread is virtual, if there are such. */
+NATIVE(jint, version)(JNIEnv *env, jclass cls, jobject thread)
+{
+#ifdef JNI_VERSION_21
+    if (!J(IsVirtualThread, thread) || J(IsVirtualThread, cls) || J(IsVirtualThread, NULL))
+        return -1;
+#endif
+#ifdef JNI_VERSION_24
+    if (J(GetStringUTFLengthAsLong, J(NewStringUTF, "\xe2\x82\xac")) != 3)
+        return -1;
+#endif
+    return (*env)->GetVersion(env) >> 16;
+}
+
 NATIVE(void, monitor)(JNIEnv *env, jclass cls, jobject object, jboolean enter)
 {
     (enter ? (*env)->MonitorEnter : (*env)->MonitorExit)(env, object);
