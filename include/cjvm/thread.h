@@ -151,7 +151,8 @@ StackWalk stack_walk_carrier(const Thread *thread);
 /* The local variables of the activation that a walk has reached. */
 static inline const Slot *stack_walk_locals(const StackWalk *walk)
 {
-    return walk->frame->locals + (walk->scope ? walk->frame->code->scopes[walk->scope].base : 0);
+    assert(walk->scope == 0);
+    return walk->frame->locals;
 }
 
 /* Visits the reference slots and the loaders of a run of frames. */

@@ -3,6 +3,7 @@
  * An inlined method gets the slots that a call would have given it, and a Scope, so that stack traces
  * and the collector still see its frame. Its arguments may go on waiting where they are. */
 #include "../intrinsics/intrinsics.h"
+#include "cjvm/metaspace.h"
 #include "translator.h"
 
 /* Sizes are in bytes of bytecode. */
@@ -85,6 +86,12 @@ static int size_limit(const Translator *t, const Method *target)
                                                                                        : SMALL_METHOD;
 }
 
+/* Natives look for these on the stack and read their parameters, so those must be in place. */
+static bool shows_its_locals(const Method *method)
+{
+    return method->name == SYMBOL("executePrivileged") || method->name == SYMBOL("runWith");
+}
+
 static bool is_worth_inlining(const Translator *t, const Call *call)
 {
     Method *target = call->target;
@@ -92,7 +99,7 @@ static bool is_worth_inlining(const Translator *t, const Call *call)
         target->flags & ACC_SYNCHRONIZED || target->traits & TRAIT_DONT_INLINE ||
         target->code == vm->untranslated || t->inlined_size + target->code_length > INLINED_SIZE_LIMIT ||
         call->arguments + target->max_locals + target->max_stack > t->slot_capacity ||
-        intrinsic_function_of(target) != NO_INTRINSIC)
+        intrinsic_function_of(target) != NO_INTRINSIC || shows_its_locals(target))
         return false;
     int depth = 0;
     for (const Body *body = t->body; body; body = body->caller)
