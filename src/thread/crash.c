@@ -1,11 +1,10 @@
 /* crash.c: the report that cjvm prints when it or a native library crashes.
  *
- * The process is damaged by then, so each line is written as soon as it is known, nothing is allocated,
- * and a second fault or a hang ends the report early. */
+ * The process is damaged by then, so each line is written as soon as it is known, the Java stack is
+ * printed without malloc, and a second fault or a hang ends the report early. */
 #include "cjvm/metaspace.h"
 #include "life.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <stdio.h>
@@ -80,6 +79,7 @@ static void report(int number, siginfo_t *info, void *context)
     if (thread)
         say_java_stack(thread);
     say_native_stack();
+    alarm(0);
     /* A fault happens again on return, now for the former handler: by default that ends the process. */
     if (!is_fault)
         raise(number);

@@ -27,7 +27,7 @@ static void note_signal(int number)
 
 static void dispatch(Thread *thread, int number)
 {
-    if (number == SIGQUIT && !options.reduce_signals)
+    if (number == SIGQUIT)
         threads_print_dump(thread);
     else if (thread->object ||
              thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
@@ -35,8 +35,22 @@ static void dispatch(Thread *thread, int number)
     exception_describe(thread);
 }
 
+/* The process may have been started with them blocked. */
+static void unblock_usual_signals(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGHUP);
+    sigaddset(&set, SIGINT);
+    sigaddset(&set, SIGQUIT);
+    sigaddset(&set, SIGTERM);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
 static void *run_dispatcher(void *unused)
 {
+    if (!options.reduce_signals)
+        unblock_usual_signals();
     permit_take(&arrived, FOREVER);
     Thread *thread = thread_attach(DISPATCHER_STACK_SIZE);
     if (!thread)

@@ -15,7 +15,7 @@ await() {
 mkfifo in
 touch out
 read -ra command <<<"$VM"
-env --default-signal "${command[@]}" -cp "$CLASSES" Signalled wait <>in >out &
+env --default-signal --block-signal=TERM "${command[@]}" -cp "$CLASSES" Signalled wait <>in >out &
 pid=$!
 trap 'kill -KILL $pid 2>/dev/null || true' EXIT
 await ready
