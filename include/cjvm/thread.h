@@ -59,6 +59,10 @@ void thread_interrupt(const Object *object); /* Its `interrupted` field is alrea
 
 /* Installs the VM's own handlers, once: for crashes, SIGQUIT and SIGPIPE. */
 void signals_prepare(void);
+/* A program that has an idle pthread says so before the VM starts, and lends it to run the Java handlers.
+ * Otherwise the VM starts a pthread for that. */
+void signals_promise_dispatcher(void);
+_Noreturn void signals_dispatch(void);
 /* As Signal.handle0: 0 is the default action, 1 ignores, 2 calls Signal.dispatch, and any other is a C
  * function. Returns the former handler, or -1 if the signal is the VM's or the system's. */
 intptr_t signal_set_handler(int number, intptr_t handler);

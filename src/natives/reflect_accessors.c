@@ -6,8 +6,6 @@
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 
-enum { MAX_ARGUMENTS = 256 };
-
 /* Unboxes and widens an Object[] to fit a Class[]. Does not collect unless it throws. */
 static bool convert_arguments(Thread *thread, const Object *types, const Object *given, Value *values)
 {
@@ -58,7 +56,7 @@ static Value invoke(Thread *thread, Slot *args)
     if (!class_initialize(thread, method->owner) ||
         (!is_static && !check_receiver(thread, arg_object(args, 1), method->owner)))
         return VOID_VALUE;
-    Value values[MAX_ARGUMENTS];
+    Value values[method->argument_slots + 1];
     values[0] = OBJECT_VALUE(arg_object(args, 1));
     const Object *types =
         field_load_ref(arg_object(args, 0), FIELD("java/lang/reflect/Method", "parameterTypes"));
@@ -80,7 +78,7 @@ static Value new_instance(Thread *thread, Slot *args)
     if (!instance)
         return VOID_VALUE;
     ROOT(thread, instance);
-    Value values[MAX_ARGUMENTS];
+    Value values[constructor->argument_slots];
     values[0] = OBJECT_VALUE(instance);
     const Object *types =
         field_load_ref(arg_object(args, 0), FIELD("java/lang/reflect/Constructor", "parameterTypes"));

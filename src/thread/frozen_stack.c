@@ -259,5 +259,8 @@ StackWalk continuation_walk(const Object *continuation, Buffer *frames)
     const Outline *outline = outline_of(chunk);
     Frame *top = buffer_extend(frames, outline->frame_count * sizeof(Frame));
     const Instruction *pc = rebuild_frames(outline, top, NULL);
-    return stack_walk_frames(top, top + outline->frame_count, pc);
+    StackWalk walk = stack_walk_frames(top, top + outline->frame_count, pc);
+    if (walk.method->name == SYMBOL("doYield") && (walk.method->flags & ACC_NATIVE))
+        stack_walk_next(&walk);
+    return walk;
 }

@@ -1,8 +1,9 @@
 /* signals.c: from a signal to the Java code that handles it.
  *
  * A C handler may do almost nothing, so it only counts the signal and wakes the dispatcher. That is a
- * bare pthread, which costs the VM nothing until the first signal makes it attach. It cannot be started
- * any later: pthread_create is unsafe in a handler, and every other thread may be stuck in a read. */
+ * bare pthread, which costs the VM nothing until the first signal makes it attach. In the launcher it is
+ * the process's first thread, which has nothing else to do. It cannot be started on demand: pthread_create
+ * is unsafe in a handler, and every other thread may be stuck in a read. */
 #include "cjvm/runtime/options.h"
 #include "life.h"
 
@@ -16,6 +17,7 @@ enum { HANDLER_REFUSED = -1, HANDLER_DEFAULT, HANDLER_IGNORE, HANDLER_JAVA };
 
 static _Atomic uint32_t pending[NSIG];
 static Permit arrived;
+static _Atomic bool has_dispatcher;
 
 static void note_signal(int number)
 {
@@ -47,7 +49,12 @@ static void unblock_usual_signals(void)
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }
 
-static void *run_dispatcher(void *unused)
+void signals_promise_dispatcher(void)
+{
+    has_dispatcher = true;
+}
+
+void signals_dispatch(void)
 {
     if (!options.reduce_signals)
         unblock_usual_signals();
@@ -60,7 +67,11 @@ static void *run_dispatcher(void *unused)
             for (; pending[number]; pending[number]--)
                 dispatch(thread, number);
     }
-    return NULL;
+}
+
+static void *run_dispatcher(void *unused)
+{
+    signals_dispatch();
 }
 
 static intptr_t install(int number, void (*handler)(int))
@@ -91,9 +102,10 @@ void signals_prepare(void)
     pthread_once(&once, prepare_once);
 }
 
-static void start_dispatcher(void)
+static void provide_dispatcher(void)
 {
-    if (!pthread_spawn(thread_native_stack_size(DISPATCHER_STACK_SIZE), run_dispatcher, NULL))
+    if (!atomic_exchange(&has_dispatcher, true) &&
+        !pthread_spawn(thread_native_stack_size(DISPATCHER_STACK_SIZE), run_dispatcher, NULL))
         fatal("cannot start the thread that dispatches signals");
 }
 
@@ -105,14 +117,13 @@ static bool is_ignored(int number)
 
 intptr_t signal_set_handler(int number, intptr_t handler)
 {
-    static pthread_once_t dispatcher_once = PTHREAD_ONCE_INIT;
     signals_prepare();
     if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT)
         return HANDLER_REFUSED;
     bool shuts_down = number == SIGHUP || number == SIGINT || number == SIGTERM;
     if (shuts_down && options.reduce_signals)
         return HANDLER_REFUSED;
-    pthread_once(&dispatcher_once, start_dispatcher);
+    provide_dispatcher();
     if (shuts_down && is_ignored(number))
         return HANDLER_IGNORE; /* As under nohup. */
     // NOLINTNEXTLINE(performance-no-int-to-ptr): Java holds a native handler as a long.

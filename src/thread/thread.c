@@ -103,7 +103,7 @@ size_t thread_native_stack_size(size_t stack_size)
 {
     /* Recursion through C, as in class loading, uses more of this stack than of the frame stack. */
     stack_size = MAX(stack_size, MIN_STACK_SIZE);
-    return align_up(stack_size + MIN(stack_size, 8 * MB) + 2 * NATIVE_RESERVE, 64 * KB);
+    return align_up(stack_size + MIN(3 * MIN(stack_size, GB), 256 * MB) + 2 * NATIVE_RESERVE, 64 * KB);
 }
 
 bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument)

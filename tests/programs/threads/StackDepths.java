@@ -35,7 +35,8 @@ public class StackDepths {
             case "reflect" -> {
                 Throwable thrown = Check.fails(InvocationTargetException.class, StackDepths::reflect);
                 while (thrown.getCause() != null) thrown = thrown.getCause();
-                System.out.println(thrown.getClass().getName());
+                Check.equal(StackOverflowError.class, thrown.getClass());
+                System.out.println(depth);
             }
             default -> dive();
         }

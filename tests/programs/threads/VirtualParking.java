@@ -43,6 +43,7 @@ public class VirtualParking {
         }
         for (Crew.Member member : members) member.reach(Thread.State.WAITING);
         System.gc();
+        Check.equal("park", members.get(1).thread().getStackTrace()[0].getMethodName());
         Check.equal(301, names(members.get(0).thread().getStackTrace()).stream().filter("nested"::equals).count());
         release.countDown();
         for (Crew.Member member : members) member.finish();

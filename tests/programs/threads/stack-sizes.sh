@@ -20,5 +20,9 @@ equal "$(in_thread 0 -Xss256k)" "$(in_thread 262144)"
 equal 1 $(($(in_thread 8388608 -Xss256k) > usual * 7))
 equal 1 $(($(in_thread 1) > 100))
 
-equal java.lang.StackOverflowError "$(depth reflect -Xss256k -Dsun.reflect.inflationThreshold=1000000)"
+# Recursion through C overflows the native stack.
+flags=(-Xss256k -Dsun.reflect.inflationThreshold=1000000)
+through_c=$(depth reflect "${flags[@]}")
+equal 1 $((through_c >= $("$JAVA_HOME/bin/java" -Xint "${flags[@]}" -cp "$CLASSES" StackDepths reflect)))
+
 exits 1 'Exception in thread "main" java.lang.StackOverflowError' -cp "$CLASSES" StackDepths die
