@@ -3,6 +3,7 @@ project(cjvm VERSION 0.1.0 LANGUAGES C)
 
 option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/choose-fusions" OFF)
 option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)
+option(CJVM_FUZZ "Build the libFuzzer targets instead of the launcher, with Clang" OFF)
 set(CJVM_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize names them")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -73,6 +74,11 @@ if(CJVM_COUNT_STEPS)
 endif()
 if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)
+endif()
+
+if(CJVM_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
 endif()
 
 add_library(jvm SHARED)

@@ -51,6 +51,7 @@ typedef struct Options {
     size_t hot_threshold; /* Calls or back edges before the hot translation; 0 for the default. */
     bool literal;         /* -Xliteral */
     bool verify;          /* true */
+    bool verify_jdk;      /* -Xverify:all */
     bool enable_preview;
     bool reduce_signals;    /* -Xrs */
     bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */

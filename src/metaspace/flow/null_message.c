@@ -187,7 +187,7 @@ static bool print_operand(Explainer *explainer, int bci, int above, int detail);
 static void print_element(Explainer *explainer, int bci, int detail)
 {
     if (!print_operand(explainer, bci, 1, detail - 1))
-        buffer_printf(&explainer->text, "...");
+        buffer_printf(&explainer->text, "<array>");
     buffer_printf(&explainer->text, "[");
     if (++explainer->index_nesting > MAX_INDEX_NESTING || !print_operand(explainer, bci, 0, detail))
         buffer_printf(&explainer->text, "...");

@@ -4,7 +4,7 @@
 #include <limits.h>
 
 /* Long rows remember recent combinations, which saves time and keeps their results shared. */
-enum { REMEMBERING_HEIGHT = 3, COMBINATION_COUNT = 4096 };
+enum { REMEMBERING_HEIGHT = 3 };
 
 typedef struct Combination {
     Snapshot old, incoming, result;
@@ -126,12 +126,15 @@ typedef struct Combining {
 
 static Snapshot combine_trees(const Combining *job, Snapshot old, Snapshot incoming, int height, int first)
 {
+    if (old == 0)
+        return 0;
     if (height == 0)
         return job->combine(job->context, first, old, incoming);
     Row *row = job->row;
     Combination unremembered = {0}, *known = &unremembered;
-    if (row->combinations.size)
-        known = (Combination *)row->combinations.data + (old * 2654435761U + incoming) % COMBINATION_COUNT;
+    size_t count = row->combinations.size / sizeof *known;
+    if (count && height > 1)
+        known = (Combination *)row->combinations.data + ((old * 2654435761U + incoming) & (count - 1));
     if (known->old == old && known->incoming == incoming)
         return known->result;
 
@@ -152,7 +155,7 @@ Snapshot row_combine(Row *row, Snapshot old, Snapshot incoming, RowCombiner *com
     if (old == incoming)
         return old;
     if (row->height >= REMEMBERING_HEIGHT && !row->combinations.size)
-        buffer_extend(&row->combinations, COMBINATION_COUNT * sizeof(Combination));
+        buffer_extend(&row->combinations, (size_t)span(row->height) * sizeof(Combination));
     return combine_trees(&(Combining){row, combine, context}, old, incoming, row->height, 0);
 }
 

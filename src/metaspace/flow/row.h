@@ -42,7 +42,8 @@ ALWAYS_INLINE void row_set(Row *row, int index, uint32_t item)
 Snapshot row_save(Row *row);
 void row_restore(Row *row, Snapshot snapshot);
 
-/* Combines the unequal items of two snapshots. Gives `old` itself if that changes nothing. */
+/* Combines the unequal items of two snapshots; but a zero in `old` stands for "nothing known", and
+ * stays. Gives `old` itself if that changes nothing. */
 typedef uint32_t RowCombiner(void *context, int index, uint32_t old, uint32_t incoming);
 Snapshot row_combine(Row *row, Snapshot old, Snapshot incoming, RowCombiner *combine, void *context);
 

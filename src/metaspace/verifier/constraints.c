@@ -126,9 +126,11 @@ static bool check_switch(Verifier *verifier, const Bytecode *bytecode)
 static bool check_local(Verifier *verifier, const Bytecode *bytecode)
 {
     Opcode opcode = bytecode->opcode;
-    bool wide = opcode == BC_lload || opcode == BC_dload || opcode == BC_lstore || opcode == BC_dstore;
+    bool loads_wide = opcode == BC_lload || opcode == BC_dload;
+    bool wide = loads_wide || opcode == BC_lstore || opcode == BC_dstore;
     return bytecode->index + wide < verifier->method->max_locals ||
-           verify_error(verifier, "Local index is invalid", "Illegal local variable number");
+           verify_error(verifier, "Local index is invalid",
+                        loads_wide ? "get long/double overflows locals" : "Local variable table overflow");
 }
 
 /* All but branch targets, which each verifier checks in its own way. */

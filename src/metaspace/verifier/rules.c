@@ -243,6 +243,15 @@ static bool is_early_assignment(const Verifier *verifier, int index)
                                 pool_member_descriptor(pool, index));
 }
 
+static void pop_holder(Verifier *verifier, const Bytecode *bytecode)
+{
+    Type wanted = member_class(verifier, bytecode->index), object = pop_slot(verifier);
+    if (!type_is_assignable(verifier, object, wanted))
+        type_error(verifier, popped(verifier, wanted, NULL), BAD_OPERAND "%s",
+                   bytecode->opcode == BC_putfield ? " in putfield" : "");
+    check_protected(verifier, bytecode, object);
+}
+
 static void access_field(Verifier *verifier, const Bytecode *bytecode)
 {
     Opcode opcode = bytecode->opcode;
@@ -252,7 +261,7 @@ static void access_field(Verifier *verifier, const Bytecode *bytecode)
     if (opcode == BC_putfield && is_early_assignment(verifier, bytecode->index))
         pop_slot(verifier);
     else if (opcode == BC_getfield || opcode == BC_putfield)
-        check_protected(verifier, bytecode, pop(verifier, member_class(verifier, bytecode->index)));
+        pop_holder(verifier, bytecode);
     if (opcode == BC_getstatic || opcode == BC_getfield)
         push(verifier, type);
 }

@@ -39,6 +39,11 @@ static Type damaged(Reader *reader, const char *what)
     return TYPE_TOP;
 }
 
+static void refuse_size(Reader *reader)
+{
+    format_error(reader->verifier, "StackMapTable format error: bad type array size");
+}
+
 static int read_byte(Reader *reader)
 {
     if (reader->next < reader->end)
@@ -91,7 +96,7 @@ static void append_locals(Reader *reader, int count)
         if (reader->local_count + type_is_wide(type) < verifier->method->max_locals)
             reader->local_count = write_local(verifier, reader->local_count, type);
         else
-            damaged(reader, "bad type array size");
+            refuse_size(reader);
     }
 }
 
@@ -99,7 +104,7 @@ static void chop_local(Reader *reader)
 {
     AbstractFrame *frame = &reader->verifier->frame;
     if (!reader->local_count) {
-        damaged(reader, "bad type array size");
+        refuse_size(reader);
         return;
     }
     Type type = frame->locals.items[reader->local_count - 1];
@@ -117,7 +122,7 @@ static void read_stack(Reader *reader, int count)
         if (verifier->frame.depth + type_is_wide(type) < verifier->method->max_stack)
             push_type(verifier, type);
         else
-            damaged(reader, "bad type array size");
+            refuse_size(reader);
     }
 }
 

@@ -90,10 +90,12 @@ bool type_is_assignable(Verifier *verifier, Type from, Type to)
     const Class *target = type_load(verifier, to);
     if (!target)
         return false;
-    if (type_is_array(from))
-        return target == vm->known.cloneable_class || target == vm->known.serializable_class;
+    /* invokeinterface checks at run time. Only type checking knows which interfaces an array has. */
     if (class_is_interface(target))
-        return true; /* invokeinterface checks at run time. */
+        return !type_is_array(from) || verifier->flow || target == vm->known.cloneable_class ||
+               target == vm->known.serializable_class;
+    if (type_is_array(from))
+        return false;
     const Class *source = type_load(verifier, from);
     return source && class_is_subtype(source, target);
 }

@@ -1,0 +1,13 @@
+# The libFuzzer targets, for the preset `fuzz`. tests/fuzz/run builds and runs them.
+
+# Only the code that reads input guides the search. The interpreter and the heap would just slow it down.
+set(guides ${vm_sources})
+list(FILTER guides INCLUDE REGEX "/src/(classfile|metaspace|interpreter/translator|boot)/")
+set_property(SOURCE ${guides} TARGET_DIRECTORY vm APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+
+foreach(name class_fuzzer jimage_fuzzer option_fuzzer)
+  add_executable(${name} ${name}.c)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(${name} PRIVATE vm)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer -rdynamic LINKER:-soname,libjvm.so)
+endforeach()

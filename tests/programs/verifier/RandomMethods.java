@@ -1,0 +1,158 @@
+// helper
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * usage: RandomMethods write|run FOLDER FIRST_SEED COUNT
+ *
+ * Writes a program of random methods for each seed, or runs them and prints a hash of all that each method
+ * computed and threw. A program is a class G, its interface Face, and a subclass H. H is first loaded halfway
+ * through the run, when calls of the methods that it overrides may have been inlined.
+ */
+public final class RandomMethods implements Opcodes {
+    private static final int CALLEES = 24, ENTRIES = 8, ROUNDS = 6;
+    private static long hash;
+    public static boolean subclassing;
+
+    // ---- What the generated code calls ----
+
+    public static void mix(long value) { hash = (hash ^ value ^ hash >>> 29) * 0x9E3779B97F4A7C15L + 1; }
+
+    public static void mix(int value) { mix((long) value); }
+
+    public static void mix(float value) { mix(Float.floatToIntBits(value)); }
+
+    public static void mix(double value) { mix(Double.doubleToLongBits(value)); }
+
+    public static void mix(Object value) {
+        if (value instanceof int[] ints) mix(Arrays.hashCode(ints));
+        else if (value instanceof byte[] bytes) mix(Arrays.hashCode(bytes));
+        else if (value instanceof long[] longs) mix(Arrays.hashCode(longs));
+        else if (value instanceof Object[] objects) mix(Arrays.hashCode(objects));
+        else mix(value == null ? -1 : value.hashCode());
+    }
+
+    public static RuntimeException failure() { return new IllegalStateException(); }
+
+    public static void caught(Throwable thrown) {
+        if (!(thrown instanceof RuntimeException)) throw new AssertionError(thrown);
+        mix(thrown.getClass().getName());
+        if (!(thrown instanceof ClassCastException)) mix(thrown.getMessage()); // That one names a loader by its hash.
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (frame.getMethodName().startsWith("invoke")) break;
+            mix(frame.getMethodName());
+            mix(frame.getLineNumber());
+        }
+    }
+
+    // ---- Writing ----
+
+    private static Asm skeleton(int version) {
+        Asm g = new Asm(version, "public G implements Face");
+        StringBuilder statics = new StringBuilder(), fields = new StringBuilder();
+        for (char type : MethodGenerator.FIELDS.toCharArray()) {
+            String descriptor = " " + MethodGenerator.typeOf(type);
+            g.field("field" + type + descriptor).field("static static" + type + descriptor).field("static final final" + type + descriptor);
+            String value = switch (type) {
+                case 'J' -> "ldc 81985529216486895L";
+                case 'F' -> "ldc 2.5f";
+                case 'D' -> "ldc -7.25d";
+                case 'G' -> "invokestatic G make ()LG;";
+                case 'a', 'b', 'k' -> "iconst_4, newarray " + (type == 'a' ? "int" : type == 'b' ? "byte" : "long");
+                case 'r' -> "iconst_4, anewarray G";
+                default -> "iconst_1";
+            };
+            statics.append(value + ", putstatic G final" + type + descriptor + "," + value + ", putstatic G static" + type + descriptor + ",");
+            if (Character.isLowerCase(type))
+                fields.append("aload 0, getstatic G final" + type + descriptor + ", putfield G field" + type + descriptor + ",");
+        }
+        String begin = "aload 0, invokespecial java/lang/Object <init> ()V, aload 0, aload 0, putfield G fieldG LG;,";
+        return g.method("static <clinit> ()V", statics + "return")
+                .method("<init> ()V", begin + fields + "return")
+                .method("<init> (I)V", begin + "aload 0, iload 1, putfield G fieldI I, return")
+                .method("static make ()LG;", "getstatic RandomMethods subclassing Z, ifeq plain, invokestatic H make ()LG;, areturn,"
+                        + "plain: new G, dup, invokespecial G <init> ()V, areturn")
+                .method("public hashCode ()I", "aload 0, getfield G fieldI I, aload 0, getfield G fieldJ J, l2i, ixor, ireturn");
+    }
+
+    private static int writeMethod(Asm owner, int access, MethodGenerator.Callee method, int size, Random random,
+            List<MethodGenerator.Callee> callees, int version) {
+        MethodVisitor out = owner.writer.visitMethod(access, method.name(), method.descriptor(), null, null);
+        return new MethodGenerator(random, out, callees, version < V1_6).write(method, size);
+    }
+
+    private static void write(Path folder, long seed) throws IOException {
+        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        int version = seed % 3 == 0 ? V1_5 : V11;
+        Asm g = skeleton(version), face = new Asm(version, "public abstract interface Face");
+        Asm h = new Asm(version, "H extends G").constructor()
+                .method("static make ()LG;", "new H, dup, invokespecial H <init> ()V, areturn");
+        List<MethodGenerator.Callee> callees = new ArrayList<>();
+        for (int n = 0; n < CALLEES; n++) {
+            int opcode = new int[] {INVOKESTATIC, INVOKESTATIC, INVOKEVIRTUAL, INVOKEVIRTUAL, INVOKEINTERFACE}[random.nextInt(5)];
+            StringBuilder parameters = new StringBuilder(opcode == INVOKESTATIC ? "" : "G");
+            for (int count = random.nextInt(4); count > 0; count--) parameters.append(anyType(random));
+            MethodGenerator.Callee method = new MethodGenerator.Callee(opcode, "callee" + n, parameters.toString(), anyType(random), 0);
+            int access = ACC_PUBLIC | (opcode == INVOKESTATIC ? ACC_STATIC : 0) | (random.nextInt(10) == 0 ? ACC_SYNCHRONIZED : 0);
+            int cost = writeMethod(g, access, method, random.nextInt(n % 4 == 3 ? 20 : 5), random, callees, version);
+            if (opcode != INVOKESTATIC && random.nextBoolean())
+                cost = Math.max(cost, writeMethod(h, access, method, random.nextInt(6), random, callees, version));
+            if (opcode == INVOKEINTERFACE) face.method("public abstract " + method.name() + " " + method.descriptor(), null);
+            callees.add(new MethodGenerator.Callee(opcode, method.name(), method.parameters(), method.result(), cost));
+        }
+        for (int n = 0; n < ENTRIES; n++)
+            writeMethod(g, ACC_PUBLIC | ACC_STATIC, new MethodGenerator.Callee(INVOKESTATIC, "entry" + n, "IJD", 'J', 0),
+                    10 + random.nextInt(70), random, callees, version);
+        for (Asm each : List.of(g, face, h)) Files.write(folder.resolve(seed + each.name + ".class"), each.bytes());
+    }
+
+    private static char anyType(Random random) { return MethodGenerator.TYPES.charAt(random.nextInt(MethodGenerator.TYPES.length())); }
+
+    // ---- Running ----
+
+    private static void run(Path folder, long seed) throws ReflectiveOperationException {
+        subclassing = false;
+        Class<?> g = new ClassLoader() {
+            @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+                try {
+                    byte[] bytes = Files.readAllBytes(folder.resolve(seed + name + ".class"));
+                    return defineClass(name, bytes, 0, bytes.length);
+                } catch (IOException e) {
+                    throw new ClassNotFoundException(name, e);
+                }
+            }
+        }.loadClass("G");
+        StringBuilder report = new StringBuilder();
+        for (int round = 0; round < ROUNDS; round++) {
+            subclassing = round >= ROUNDS / 2 && round % 2 == 1;
+            for (int n = 0; n < ENTRIES; n++) {
+                Method entry = g.getMethod("entry" + n, int.class, long.class, double.class);
+                hash = 0;
+                try {
+                    mix(entry.invoke(null, round * 3 - 2, (long) (round - 1) << 31, round / 3.0));
+                } catch (InvocationTargetException e) {
+                    caught(e.getCause());
+                }
+                report.append("seed ").append(seed).append(" round ").append(round).append(" entry").append(n).append(' ').append(hash).append('\n');
+            }
+        }
+        System.out.print(report);
+    }
+
+    public static void main(String[] args) throws Exception {
+        long first = Long.parseLong(args[2]), end = first + Long.parseLong(args[3]);
+        for (long seed = first; seed < end; seed++) {
+            if (args[0].equals("write")) write(Path.of(args[1]), seed);
+            else run(Path.of(args[1]), seed);
+        }
+    }
+}

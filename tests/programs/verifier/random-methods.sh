@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Random valid methods give the JDK's results at every effort of the translator, and while the heap moves.
+# FIRST_SEED and SEEDS choose a longer run.
+# stress: no
+set -euo pipefail
+program=(-cp "$CLASSES" RandomMethods)
+seeds=(. "${FIRST_SEED:-1}" "${SEEDS:-12}")
+"$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 "${program[@]}" write "${seeds[@]}"
+"$JAVA_HOME/bin/java" -Xint "${program[@]}" run "${seeds[@]}" >expected
+for flags in -Xliteral '' -XX:HotThreshold=1 -XX:HotThreshold=3 '-XX:HotThreshold=2 -XX:GCStress=211'; do
+    echo "flags: $flags"
+    # shellcheck disable=SC2086
+    "$BUILD/cjvm" $flags "${program[@]}" run "${seeds[@]}" >actual
+    diff expected actual
+done
