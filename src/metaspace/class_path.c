@@ -153,8 +153,8 @@ static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
     place->jar = jar_open(place->path);
     if (!place->jar)
         return errno == ENOENT ? PLACE_NOTHING : PLACE_UNKNOWN;
-    bool plain = !jar_has_index(place->jar) && jar_read_manifest(place->jar, &place->manifest) &&
-                 place->manifest.is_regular && follow_class_path(thread, loader, place);
+    bool plain = jar_read_manifest(place->jar, &place->manifest) && place->manifest.is_regular &&
+                 follow_class_path(thread, loader, place);
     thread->exception = NULL; /* If it matters, the loader will meet it again. */
     return plain ? PLACE_JAR : PLACE_UNKNOWN;
 }
@@ -168,7 +168,9 @@ static ReadResult place_read(const Place *place, const char *file, Resource *res
     case PLACE_JAR: {
         ReadResult result =
             jar_has_variant(place->jar, file) ? READ_DAMAGED : jar_read(place->jar, file, resource);
-        return result == READ_OK && jar_is_signed(place->jar) ? READ_DAMAGED : result;
+        /* An INDEX.LIST may redirect the search for what the jar lacks. */
+        bool doubtful = result == READ_OK ? jar_is_signed(place->jar) : jar_has_index(place->jar);
+        return doubtful ? READ_DAMAGED : result;
     }
     default: return READ_DAMAGED;
     }

@@ -21,6 +21,11 @@ public class ClassPathSamples {
                 zip.write(manifest.getBytes(StandardCharsets.UTF_8));
             }
             for (String entry : entries) {
+                if (entry.startsWith("JarIndex")) {
+                    zip.putNextEntry(new ZipEntry("META-INF/INDEX.LIST"));
+                    zip.write(entry.getBytes(StandardCharsets.UTF_8));
+                    continue;
+                }
                 zip.putNextEntry(new ZipEntry(entry + ".class"));
                 zip.write(sample(entry.replaceFirst("META-INF/versions/\\d+/", ""), (file + "!" + entry).replace(' ', '_')));
             }
@@ -47,6 +52,7 @@ public class ClassPathSamples {
         jar("bad-section.jar", "Class-Path: titled.jar\n\nnonsense\n", "A", "p/B");
         jar("bad-late.jar", "A: b\n\nnonsense\n", "A", "p/B");
         jar("bad-url.jar", "Class-Path: nonsense:x\n", "A");
+        jar("indexed.jar", "Class-Path: sealed.jar\n", "p/B", "JarIndex-Version: 1.0\n\ntitled.jar\nq\n");
         jar("signed.jar", "Manifest-Version: 1.0\n", "p/A", "q/A", "q/B");
         jar("\u00e9.jar", null, "p/A");
         jar("twice.jar", null, "p/A", "p/Z");
