@@ -35,8 +35,9 @@ typedef struct CallSite {
     Handle appendix; /* Or NULL. */
 } CallSite;
 
-/* Links the bytecode at bci once, however many threads ask. With a NULL thread it only looks. */
-const CallSite *call_site_link(Thread *thread, Method *caller, int bci);
+/* Links the bytecode at bci once, however many threads ask. With a NULL thread it only looks.
+ * `arguments` are those of the call that is about to be made. */
+const CallSite *call_site_link(Thread *thread, Method *caller, int bci, const Slot *arguments);
 
 /* Resolves a MethodType, MethodHandle or Dynamic entry; see Constant.resolved. */
 Handle resolve_dynamic_constant(Thread *thread, Class *from, int index);

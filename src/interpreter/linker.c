@@ -150,7 +150,8 @@ static Op link_direct_call(const Link *link, Method *callee)
 
 static Op link_call_site(const Link *link)
 {
-    const CallSite *site = call_site_link(link->thread, link->method, link->bytecode->bci);
+    const Slot *arguments = link->thread ? &top_slots(link->thread)[link->instruction->a] : NULL;
+    const CallSite *site = call_site_link(link->thread, link->method, link->bytecode->bci, arguments);
     if (!site)
         return OP_unlinked;
     link->instruction->c = meta_encode(site->target);

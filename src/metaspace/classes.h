@@ -18,8 +18,8 @@ typedef struct MirrorLayout {
     uint32_t size, references;
 } MirrorLayout;
 
-int type_size_shift(char type);      /* log2 of the size of a field or an element. */
-void inject_fields(ClassFile *file); /* Into a class of the bootstrap loader. */
+int type_size_shift(char type);       /* log2 of the size of a field or an element. */
+void inject_members(ClassFile *file); /* Into a class of the bootstrap loader. */
 /* Give the fields their offsets. */
 void lay_out_instance(Class *cls);
 MirrorLayout lay_out_statics(Class *cls);

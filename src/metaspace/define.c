@@ -81,7 +81,7 @@ static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *
     if (definition->hidden)
         return true;
     if (definition->loader == vm->boot_loader)
-        inject_fields(file);
+        inject_members(file);
     return check_name(thread, definition, file->name);
 }
 

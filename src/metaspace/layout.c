@@ -9,7 +9,7 @@
  * So fewer than 8 bytes of any object are unused. */
 #include "classes.h"
 
-/* ---- Fields that the VM adds ---- */
+/* ---- Members that the VM adds ---- */
 
 /* A class gets each of these unless this JDK declares a field of that name itself. */
 static const struct {
@@ -43,8 +43,40 @@ static void inject_field(ClassFile *file, const Symbol *name, const Symbol *desc
         (Field){.name = name, .descriptor = descriptor, .flags = ACC_PRIVATE, .traits = TRAIT_INJECTED};
 }
 
-void inject_fields(ClassFile *file)
+/* Each of these methods becomes a hidden native one, for a built-in. Its code moves to an injected copy. */
+static const struct {
+    char class_name[52], name[36];
+} replaced_methods[] = {
+    {"java/lang/invoke/LambdaForm", "compileToBytecode"},
+    {"jdk/internal/reflect/MethodHandleAccessorFactory", "newMethodAccessor"},
+    {"jdk/internal/reflect/MethodHandleAccessorFactory", "newConstructorAccessor"},
+    {"jdk/internal/reflect/MethodHandleAccessorFactory", "newSerializableConstructorAccessor"},
+    {"jdk/internal/reflect/MethodHandleAccessorFactory", "newFieldAccessor"},
+};
+
+static void replace_method(ClassFile *file, const Symbol *name)
 {
+    for (uint32_t i = 0, count = file->method_count; i < count; i++) {
+        if (file->methods[i].name != name)
+            continue;
+        file->methods = checked_realloc(file->methods, (file->method_count + 1) * sizeof(Method));
+        Method *method = &file->methods[i], *copy = &file->methods[file->method_count++];
+        memcpy(copy, method, sizeof *copy);
+        copy->flags = ACC_PRIVATE | (method->flags & ACC_STATIC);
+        copy->traits |= TRAIT_INJECTED;
+        method->flags |= ACC_NATIVE;
+        method->traits |= TRAIT_HIDDEN;
+        method->bytecode = NULL;
+        method->code_length = method->handler_count = method->max_stack = 0;
+        method->max_locals = method->argument_slots;
+    }
+}
+
+void inject_members(ClassFile *file)
+{
+    for (size_t i = 0; i < COUNT_OF(replaced_methods); i++)
+        if (strcmp(file->name->text, replaced_methods[i].class_name) == 0)
+            replace_method(file, symbol_of(replaced_methods[i].name));
     for (size_t i = 0; i < COUNT_OF(injected_fields); i++)
         if (strcmp(file->name->text, injected_fields[i].class_name) == 0)
             inject_field(file, symbol_of(injected_fields[i].name), symbol_of(injected_fields[i].descriptor));

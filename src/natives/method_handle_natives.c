@@ -17,23 +17,14 @@ enum {
     IS_CALLER_SENSITIVE = 1 << 20,
     IS_TRUSTED_FINAL = 1 << 21,
     IS_HIDDEN = 1 << 22,
-    KIND_SHIFT = 24,
 };
 
 enum { LOOKUP_UNCONDITIONAL = 0x20, LOOKUP_TRUSTED = -1 };
 
-#define MEMBER_FLAGS(member) FIELD_AT(int32_t, member, FIELD(MEMBER_NAME, "flags"))
-#define MEMBER_TARGET(member) FIELD_AT(void *, member, FIELD(MEMBER_NAME, "vmtarget"))
-
-static ReferenceKind kind_of(const Object *member)
-{
-    return (ReferenceKind)(MEMBER_FLAGS(member) >> KIND_SHIFT & 15);
-}
-
 static void set_target(Object *member, void *target, const Class *cls, int flags, ReferenceKind kind)
 {
     MEMBER_TARGET(member) = target;
-    MEMBER_FLAGS(member) = flags | (int)kind << KIND_SHIFT;
+    MEMBER_FLAGS(member) = flags | (int)kind << MEMBER_KIND_SHIFT;
     field_store_ref(member, FIELD(MEMBER_NAME, "clazz"), class_mirror(cls));
 }
 
@@ -76,6 +67,17 @@ static void set_method(Object *member, Method *method, const Class *cls, Referen
 void member_name_set_method(Object *member_name, Method *method)
 {
     set_method(member_name, method, method->owner, kind_of_call(method, method->owner));
+}
+
+Object *member_name_new(Thread *thread, Method *method)
+{
+    Object *mirror = class_mirror(method->owner);
+    ROOT(thread, mirror);
+    Class *cls = class_load_boot(thread, MEMBER_NAME);
+    Object *member = cls ? instance_new(thread, cls) : NULL;
+    if (member)
+        member_name_set_method(member, method);
+    return member;
 }
 
 Method *member_name_method(const Object *member_name)
@@ -122,17 +124,6 @@ static Value expand(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
-static void append_type(Buffer *out, const Object *mirror)
-{
-    const Class *cls = class_of_mirror(mirror);
-    if (!class_is_array(cls))
-        buffer_append(out, &cls->type, 1);
-    if (!class_is_primitive(cls))
-        buffer_append(out, cls->name->text, cls->name->length);
-    if (cls->type == 'L')
-        buffer_append(out, ";", 1);
-}
-
 /* The descriptor of a MemberName's type, which is a Class, a MethodType or already a descriptor. */
 static const Symbol *descriptor_of(const Object *type)
 {
@@ -140,14 +131,15 @@ static const Symbol *descriptor_of(const Object *type)
         return symbol_of_string(type);
     AUTO_BUFFER text = {0};
     if (class_of(type) == vm->known.class_class) {
-        append_type(&text, type);
+        descriptor_append(&text, class_of_mirror(type));
     } else {
         const Object *parameters = field_load_ref(type, FIELD("java/lang/invoke/MethodType", "ptypes"));
         buffer_append(&text, "(", 1);
         for (int32_t i = 0; i < array_length(parameters); i++)
-            append_type(&text, array_load_ref(parameters, i));
+            descriptor_append(&text, class_of_mirror(array_load_ref(parameters, i)));
         buffer_append(&text, ")", 1);
-        append_type(&text, field_load_ref(type, FIELD("java/lang/invoke/MethodType", "rtype")));
+        descriptor_append(
+            &text, class_of_mirror(field_load_ref(type, FIELD("java/lang/invoke/MethodType", "rtype"))));
     }
     return symbol_intern(text.data, text.size);
 }
@@ -176,7 +168,7 @@ static bool resolve_method(Thread *thread, const Slot *args, Request *request)
 {
     Class *cls = request->cls;
     const Method *found = class_find_method(cls, request->name, request->descriptor);
-    if (!found && request->speculative && cls->name != SYMBOL("java/lang/invoke/MethodHandle"))
+    if (!found && request->speculative && cls->name != SYMBOL(METHOD_HANDLE))
         return false;
     if (found && request->unconditional && found->flags & ACC_PUBLIC)
         request->from = NULL;
@@ -206,7 +198,7 @@ static Value resolve(Thread *thread, Slot *args)
         .cls = class_of_mirror(mirror),
         .name = symbol_of_string(name),
         .descriptor = descriptor_of(type),
-        .kind = kind_of(member),
+        .kind = member_name_kind(member),
         .speculative = arg_int(args, 3),
         .unconditional = arg_int(args, 2) != LOOKUP_TRUSTED && arg_int(args, 2) & LOOKUP_UNCONDITIONAL,
     };
@@ -242,7 +234,7 @@ static Value static_field_base(Thread *thread, Slot *args)
 /* For the library's assertions: an index, which is negative for a direct call, and the target. */
 static Value get_member_vm_info(Thread *thread, Slot *args)
 {
-    ReferenceKind kind = kind_of(arg_object(args, 0));
+    ReferenceKind kind = member_name_kind(arg_object(args, 0));
     bool is_field = reference_is_to_field(kind);
     int64_t index = kind == REF_invokeVirtual || kind == REF_invokeInterface ? 0 : -1;
     Object *boxed = value_box(thread, 'J', is_field ? field_offset(thread, args) : LONG_VALUE(index));
@@ -263,6 +255,21 @@ static Value set_call_site_target(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
+/* In place of LambdaForm.compileToBytecode(), which runs a class-file library for every form. */
+static Value compile_form(Thread *thread, Slot *args)
+{
+    if (FIELD_AT(bool, arg_object(args, 0), FIELD(LAMBDA_FORM, "isCompiled")))
+        return VOID_VALUE;
+    Method *method = lambda_form_compile(thread, arg_object(args, 0));
+    Object *entry = method ? member_name_new(thread, method) : NULL;
+    if (!entry)
+        return call_replaced_method(thread, args);
+    field_store_ref(arg_object(args, 0), FIELD(LAMBDA_FORM, "vmentry"), entry);
+    __atomic_store_n(&FIELD_AT(bool, arg_object(args, 0), FIELD(LAMBDA_FORM, "isCompiled")), true,
+                     __ATOMIC_RELEASE);
+    return VOID_VALUE;
+}
+
 static const Builtin methods[] = {
     {"registerNatives", NULL, NULL},
     {"getNamedCon", NULL, NULL},
@@ -279,4 +286,9 @@ static const Builtin methods[] = {
     {0},
 };
 
-const BuiltinClass method_handle_natives_builtins[] = {{METHOD_HANDLE_NATIVES, methods}, {0}};
+const BuiltinClass method_handle_natives_builtins[] = {
+    {METHOD_HANDLE_NATIVES, methods},
+    {LAMBDA_FORM, METHODS({"compileToBytecode", NULL, compile_form})},
+    {JAVA_LANG(String), METHODS({"joinPieces", NULL, concatenation_join})},
+    {0},
+};

@@ -5,23 +5,6 @@
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 
-bool value_widen(Value *value, char from, char to)
-{
-    if (from == to)
-        return true;
-    /* Each type widens to those after it. A char widens as a short does, but not to a short. */
-    static const char widths[] = "BSIJFD";
-    const char *source = from ? strchr(widths, from == 'C' ? 'S' : from) : NULL;
-    if (!source || !strchr(source + 1, to))
-        return false;
-    int64_t integer = from == 'J' ? value->j : value->i;
-    if (to == 'D')
-        *value = DOUBLE_VALUE(from == 'F' ? (double)value->f : (double)integer);
-    else
-        *value = to == 'F' ? FLOAT_VALUE((float)integer) : LONG_VALUE(integer);
-    return true;
-}
-
 static bool illegal(Thread *thread, const char *message)
 {
     return THROW(thread, IllegalArgumentException, "%s", message);

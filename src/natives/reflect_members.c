@@ -5,7 +5,7 @@
 #include "builtin.h"
 #include "reflection.h"
 
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 
 #define FIELD_CLASS "java/lang/reflect/Field"
@@ -122,6 +122,25 @@ static Value get_field_type_annotations(Thread *thread, Slot *args)
 
 /* ---- Methods and constructors ---- */
 
+static Object *parameter_types_of(Thread *thread, Loader *loader, const Symbol *descriptor)
+{
+    int32_t count = 0;
+    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
+        count++;
+    Object *types = array_new(thread, vm->known.class_array, count);
+    if (!types)
+        return NULL;
+    ROOT(thread, types);
+    const char *type = descriptor->text + 1;
+    for (int32_t i = 0; i < count; i++, type = descriptor_skip(type)) {
+        Class *cls = class_load_type(thread, loader, type);
+        if (!cls)
+            return NULL;
+        array_store_ref(types, i, class_mirror(cls));
+    }
+    return types;
+}
+
 static Object *exception_types_of(Thread *thread, const Method *method)
 {
     Bytes exceptions = attribute_find(method->owner, method->attributes, "Exceptions");
@@ -182,8 +201,8 @@ Method *method_of_reflected(const Object *method_or_constructor)
 
 static bool method_is_listed(const Method *method, bool constructors, bool public_only)
 {
-    return method->name != vm->clinit_name && (method->name == vm->init_name) == constructors &&
-           (!public_only || method->flags & ACC_PUBLIC);
+    return !(method->traits & TRAIT_INJECTED) && method->name != vm->clinit_name &&
+           (method->name == vm->init_name) == constructors && (!public_only || method->flags & ACC_PUBLIC);
 }
 
 static Object *declared_executables(Thread *thread, Class *cls, bool constructors, bool public_only)

@@ -18,6 +18,7 @@ Method *method_of_reflected(const Object *method_or_constructor);
 /* Makes a java.lang.invoke.MemberName stand for a method, and keep its class loaded. The name and the
  * type are left for MethodHandleNatives.expand. Does not collect. */
 void member_name_set_method(Object *member_name, Method *method);
+Object *member_name_new(Thread *thread, Method *method);
 /* The method that a resolved MemberName stands for. */
 Method *member_name_method(const Object *member_name);
 
@@ -30,9 +31,6 @@ static inline bool field_is_trusted_final(const Field *field)
     return field->flags & ACC_FINAL &&
            (field->flags & ACC_STATIC || field->owner->traits & (TRAIT_HIDDEN | TRAIT_RECORD));
 }
-
-/* Converts a primitive by identity or widening (JLS 5.1.2). False if neither leads from one to the other. */
-bool value_widen(Value *value, char from, char to);
 
 /* ---- Attributes ---- */
 

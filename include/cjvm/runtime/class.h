@@ -49,7 +49,7 @@ enum Trait {
     TRAIT_DONT_INLINE = 1 << 4,      /* Method: marked @DontInline or @ChangesCurrentThread. */
     TRAIT_POLYMORPHIC = 1 << 5,      /* Method: signature polymorphic (JVMS 2.9.3). Class: has one. */
     TRAIT_SCOPED = 1 << 6,           /* Method: marked @ScopedMemoryAccess.Scoped. */
-    TRAIT_INJECTED = 1 << 7,         /* Field: added by the VM, and invisible to reflection. */
+    TRAIT_INJECTED = 1 << 7,         /* Member: added by the VM, and invisible to reflection. */
     TRAIT_STABLE = 1 << 8,           /* Field: marked @Stable. */
     TRAIT_FINALIZER = 1 << 9,        /* Class: its finalize() does something. */
     TRAIT_CLONEABLE = 1 << 10,       /* Class. */

@@ -151,4 +151,7 @@ void value_store(Object *object, size_t offset, char type, Value value);
 Value slot_load(const Slot *slot, char type);
 int slot_store(Slot *slot, char type, Value value);
 
+/* Converts a primitive by identity or widening (JLS 5.1.2). False if neither leads from one to the other. */
+bool value_widen(Value *value, char from, char to);
+
 #endif

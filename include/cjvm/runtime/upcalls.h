@@ -125,6 +125,8 @@ bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_m
 /* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
  * bootstrap method, the name, the type, the static arguments and, for a call site, a box for the appendix. */
 Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
+/* What follows its host's name in the name of a new lambda class. Malloc'd. */
+char *jdk_lambda_suffix(Thread *thread);
 /* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
 void jdk_thread_forget_scoped_values(Thread *thread);
 

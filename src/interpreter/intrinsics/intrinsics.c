@@ -31,7 +31,7 @@ static bool names(const Row *row, const Method *method)
     return row->class_length == owner->length && row->name_length == name->length &&
            !memcmp(row->text + owner->length, name->text, name->length) &&
            !memcmp(row->text, owner->text, owner->length) &&
-           !strcmp(row->text + owner->length + name->length, method->descriptor->text);
+           text_starts_with(method->descriptor->text, row->text + owner->length + name->length);
 }
 
 /* The method's row, or COUNT_OF(rows). */

@@ -1,4 +1,5 @@
 /* methods.h: every intrinsic. A row that names no method of the running JDK is simply never used.
+ * An empty descriptor matches any.
  *
  *     FUNCTION(class, name, descriptor, f)          runs intrinsic_f
  *     ONE_INSTRUCTION(class, name, descriptor, i)   is that instruction; `nop` gives the argument back
@@ -20,6 +21,7 @@ ONE_INSTRUCTION("java/lang/Double", "doubleToRawLongBits", "(D)J", nop)
 ONE_INSTRUCTION("java/lang/Double", "longBitsToDouble", "(J)D", nop)
 
 /* strings.c */
+FUNCTION("java/lang/String", "joinPieces", "", join_pieces)
 FUNCTION("java/lang/String", "equals", "(Ljava/lang/Object;)Z", string_equals)
 FUNCTION("java/lang/String", "hashCode", "()I", string_hash_code)
 FUNCTION("java/lang/String", "compareTo", "(Ljava/lang/String;)I", string_compare_to)

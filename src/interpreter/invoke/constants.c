@@ -8,40 +8,40 @@
 
 /* ---- Method types ---- */
 
-Object *parameter_types_of(Thread *thread, Loader *loader, const Symbol *descriptor)
+static Class *resolve_type(Thread *thread, Class *from, const char *type)
 {
-    int32_t count = 0;
-    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
-        count++;
-    Object *types = array_new(thread, vm->known.class_array, count);
-    if (!types)
-        return NULL;
-    ROOT(thread, types);
+    Class *cls = class_load_type(thread, from->loader, type);
+    return cls && class_check_access(thread, from, cls) ? cls : NULL;
+}
+
+bool signature_load(Thread *thread, Class *from, const Symbol *descriptor, Signature *signature)
+{
+    signature->count = 0;
     const char *type = descriptor->text + 1;
-    for (int32_t i = 0; i < count; i++, type = descriptor_skip(type)) {
-        Class *cls = class_load_type(thread, loader, type);
+    for (; *type != ')'; type = descriptor_skip(type)) {
+        if (signature->count == UINT8_MAX)
+            return THROW(thread, IllegalArgumentException, "bad parameter count %d", UINT8_MAX + 1);
+        Class *cls = signature->parameters[signature->count++] = resolve_type(thread, from, type);
         if (!cls)
-            return NULL;
-        array_store_ref(types, i, class_mirror(cls));
+            return false;
     }
-    return types;
+    signature->result = resolve_type(thread, from, type + 1);
+    return signature->result;
 }
 
 Object *method_type_of(Thread *thread, Class *from, const Symbol *descriptor)
 {
-    Object *parameters = parameter_types_of(thread, from->loader, descriptor);
+    Signature signature;
+    if (!signature_load(thread, from, descriptor, &signature))
+        return NULL;
+    Object *parameters = array_new(thread, vm->known.class_array, signature.count);
     if (!parameters)
         return NULL;
-    ROOT(thread, parameters);
-    for (int32_t i = 0; i < array_length(parameters); i++)
-        if (!class_check_access(thread, from, class_of_mirror(array_load_ref(parameters, i))))
-            return NULL;
-    Class *result = class_load_type(thread, from->loader, descriptor_result(descriptor->text));
-    if (!result || !class_check_access(thread, from, result))
-        return NULL;
+    for (int i = 0; i < signature.count; i++)
+        array_store_ref(parameters, i, class_mirror(signature.parameters[i]));
     return CALL(thread, METHOD_HANDLE_NATIVES, "findMethodHandleType",
                 "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-                OBJECT_VALUE(class_mirror(result)), OBJECT_VALUE(parameters))
+                OBJECT_VALUE(class_mirror(signature.result)), OBJECT_VALUE(parameters))
         .l;
 }
 
@@ -50,8 +50,8 @@ static Object *type_of(Thread *thread, Class *from, const Symbol *descriptor)
 {
     if (descriptor->text[0] == '(')
         return method_type_of(thread, from, descriptor);
-    Class *cls = class_load_type(thread, from->loader, descriptor->text);
-    return cls && class_check_access(thread, from, cls) ? class_mirror(cls) : NULL;
+    Class *cls = resolve_type(thread, from, descriptor->text);
+    return cls ? class_mirror(cls) : NULL;
 }
 
 /* ---- Method handles ---- */
@@ -70,24 +70,43 @@ static bool check_reference_tag(Thread *thread, const Class *from, int member, c
                                            : "CONSTANT_InterfaceMethodRef and should be CONSTANT_MethodRef");
 }
 
-static Object *method_handle_of(Thread *thread, Class *from, int index)
+void *resolve_handle_member(Thread *thread, Class *from, int index, Class **named)
 {
     const ConstantPool *pool = &from->pool;
     ReferenceKind kind = pool->entries[index].first;
     int member = pool->entries[index].second;
     const Symbol *name = pool_member_name(pool, member), *descriptor = pool_member_descriptor(pool, member);
-    Class *cls = resolve_class(thread, from, pool->entries[member].first);
+    Class *cls = *named = resolve_class(thread, from, pool->entries[member].first);
     if (!cls || !check_reference_tag(thread, from, member, cls))
         return NULL;
-    Object *type = type_of(thread, from, descriptor);
+    if (reference_is_to_field(kind))
+        return resolve_field_in(thread, from, cls, name, descriptor);
+    return resolve_method_of_kind(thread, from, kind, cls, name, descriptor);
+}
+
+bool handle_names(const ConstantPool *pool, int index, const char *class_name, const char *name)
+{
+    if (pool->tags[index] != CONSTANT_MethodHandle || pool->entries[index].first != REF_invokeStatic)
+        return false;
+    int member = pool->entries[index].second;
+    return strcmp(pool_member_name(pool, member)->text, name) == 0 &&
+           strcmp(pool_symbol(pool, pool->entries[member].first)->text, class_name) == 0;
+}
+
+static Object *method_handle_of(Thread *thread, Class *from, int index)
+{
+    const ConstantPool *pool = &from->pool;
+    ReferenceKind kind = pool->entries[index].first;
+    int member = pool->entries[index].second;
+    /* The class library resolves the member again, but its errors are not those of a bytecode. */
+    Class *cls;
+    if (!resolve_handle_member(thread, from, index, &cls))
+        return NULL;
+    Object *type = type_of(thread, from, pool_member_descriptor(pool, member));
     if (!type)
         return NULL;
     ROOT(thread, type);
-    /* The class library resolves the member again, but its errors are not those of a bytecode. */
-    if (reference_is_to_field(kind) ? !resolve_field_in(thread, from, cls, name, descriptor)
-                                    : !resolve_method_of_kind(thread, from, kind, cls, name, descriptor))
-        return NULL;
-    Object *name_string = string_of_symbol(thread, name);
+    Object *name_string = string_of_symbol(thread, pool_member_name(pool, member));
     if (!name_string)
         return NULL;
     return CALL(thread, METHOD_HANDLE_NATIVES, "linkMethodHandleConstant",

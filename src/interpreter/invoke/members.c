@@ -7,82 +7,110 @@
 #include "linking.h"
 
 typedef struct InvokeState {
-    Table linkers; /* Of Method, by name and erased descriptor. */
+    Table natives; /* Of Method, by name and erased descriptor. */
 } InvokeState;
 
-static pthread_mutex_t linkers_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t natives_lock = PTHREAD_MUTEX_INITIALIZER;
 
 HandleOffsets handle_offsets(void)
 {
     return (HandleOffsets){
-        .handle_form = FIELD("java/lang/invoke/MethodHandle", "form"),
-        .form_entry = FIELD("java/lang/invoke/LambdaForm", "vmentry"),
+        .handle_form = FIELD(METHOD_HANDLE, "form"),
+        .form_entry = FIELD(LAMBDA_FORM, "vmentry"),
         .member_target = FIELD(MEMBER_NAME, "vmtarget"),
     };
 }
 
-static void append_erased_type(Buffer *out, char type)
+Field *named_field(const Class *cls, const char *name)
+{
+    const Symbol *symbol = symbol_of(name);
+    Field *field = NULL;
+    for (; cls && !field; cls = cls->super)
+        field = class_declared_field(cls, symbol, NULL);
+    return field;
+}
+
+Value named_value(const Object *object, const char *name)
+{
+    const Field *field = named_field(class_of(object), name);
+    return value_load(object, field->offset, field->descriptor->text[0]);
+}
+
+void descriptor_append(Buffer *out, const Class *cls)
+{
+    if (!class_is_array(cls))
+        buffer_append(out, &cls->type, 1);
+    if (!class_is_primitive(cls))
+        buffer_append(out, cls->name->text, cls->name->length);
+    if (cls->type == 'L')
+        buffer_append(out, ";", 1);
+}
+
+void descriptor_append_erased(Buffer *out, char type)
 {
     if (type_is_reference(type))
-        buffer_append(out, "Ljava/lang/Object;", strlen("Ljava/lang/Object;"));
+        buffer_append(out, OBJECT_TYPE, strlen(OBJECT_TYPE));
     else
         buffer_append(out, strchr("ZBCS", type) ? "I" : &type, 1);
 }
 
-/* The descriptor with Object for every reference type, and int for the types that are stored as one. */
 static const Symbol *erase(const Symbol *descriptor)
 {
     AUTO_BUFFER erased = {0};
     const char *type = descriptor->text + 1;
     buffer_append(&erased, "(", 1);
     for (; *type != ')'; type = descriptor_skip(type))
-        append_erased_type(&erased, *type);
+        descriptor_append_erased(&erased, *type);
     buffer_append(&erased, ")", 1);
-    append_erased_type(&erased, type[1]);
+    descriptor_append_erased(&erased, type[1]);
     return symbol_intern(erased.data, erased.size);
 }
 
-static bool same_linker(const void *entry, const void *key)
+static bool same_native(const void *entry, const void *key)
 {
     const Method *first = entry, *second = key;
     return first->name == second->name && first->descriptor == second->descriptor;
 }
 
-static Method *linker_new(const Method *declared, const Symbol *descriptor)
+static Method *native_new(const Method *model, const Symbol *descriptor)
 {
     Method *method = arena_alloc(&vm->arena, sizeof *method);
     method->code = vm->untranslated;
-    method->owner = declared->owner;
-    method->name = declared->name;
+    method->owner = model->owner;
+    method->name = model->name;
     method->descriptor = descriptor;
     method->vtable_index = NOT_VIRTUAL;
-    method->flags = ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC | (declared->flags & ACC_STATIC);
-    method->traits = TRAIT_HIDDEN | TRAIT_POLYMORPHIC;
+    method->flags = ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC | (model->flags & ACC_STATIC);
+    method->traits = TRAIT_HIDDEN | (model->traits & TRAIT_POLYMORPHIC);
     method->argument_slots =
-        (uint16_t)(descriptor_argument_slots(descriptor->text) + !(declared->flags & ACC_STATIC));
+        (uint16_t)(descriptor_argument_slots(descriptor->text) + !(model->flags & ACC_STATIC));
     method->max_locals = method->argument_slots;
     method->return_type = descriptor_return_type(descriptor->text);
+    return method;
+}
+
+Method *erased_native(const Method *model, const Symbol *descriptor)
+{
+    Method key = {.name = model->name, .descriptor = erase(descriptor)};
+    uint32_t hash = key.name->hash ^ key.descriptor->hash;
+
+    pthread_mutex_lock(&natives_lock);
+    if (!vm->invoke)
+        vm->invoke = arena_alloc(&vm->arena, sizeof(InvokeState));
+    Method *method = table_find(&vm->invoke->natives, hash, same_native, &key);
+    if (!method) {
+        method = native_new(model, key.descriptor);
+        table_insert(&vm->invoke->natives, &vm->arena, hash, method);
+    }
+    pthread_mutex_unlock(&natives_lock);
     return method;
 }
 
 Method *linker_method(const Method *declared, const Symbol *descriptor)
 {
     /* invoke, invokeExact and the access modes of VarHandle are public; the primitives are not. */
-    if (!(declared->traits & TRAIT_POLYMORPHIC) || declared->flags & ACC_PUBLIC)
-        return NULL;
-    Method key = {.name = declared->name, .descriptor = erase(descriptor)};
-    uint32_t hash = key.name->hash ^ key.descriptor->hash;
-
-    pthread_mutex_lock(&linkers_lock);
-    if (!vm->invoke)
-        vm->invoke = arena_alloc(&vm->arena, sizeof(InvokeState));
-    Method *method = table_find(&vm->invoke->linkers, hash, same_linker, &key);
-    if (!method) {
-        method = linker_new(declared, key.descriptor);
-        table_insert(&vm->invoke->linkers, &vm->arena, hash, method);
-    }
-    pthread_mutex_unlock(&linkers_lock);
-    return method;
+    bool is_primitive = declared->traits & TRAIT_POLYMORPHIC && !(declared->flags & ACC_PUBLIC);
+    return is_primitive ? erased_native(declared, descriptor) : NULL;
 }
 
 static bool throw_about_method(Thread *thread, const char *error, const char *complaint, const Method *method)

@@ -1,10 +1,10 @@
-/* bootstraps.c: the calls that make the class library run a bootstrap method.
- * Older libraries take the pool index as well, after the caller. */
+/* bootstraps.c: how the class library runs a bootstrap method, and how it names a lambda. */
 #include "cjvm/interpreter/invoke.h"
 #include "cjvm/metaspace.h"
 
 enum { SPECIFIER_SIZE = 5 };
 
+/* Older libraries take the pool index as well, after the caller. */
 Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier)
 {
     /* Resolving the bootstrap method has loaded and initialised this class. */
@@ -17,4 +17,14 @@ Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const 
     for (int i = 0; i < SPECIFIER_SIZE; i++)
         arguments[at + i] = OBJECT_VALUE(specifier[i]);
     return call_method(thread, linker, arguments).l;
+}
+
+char *jdk_lambda_suffix(Thread *thread)
+{
+    static _Atomic unsigned count;
+    const Class *factory = class_load_boot(thread, "java/lang/invoke/InnerClassLambdaMetafactory");
+    if (!factory)
+        return NULL;
+    bool numbered = class_declared_field(factory, SYMBOL("counter"), NULL);
+    return numbered ? checked_format("$$Lambda$%u", ++count) : checked_format("$$Lambda");
 }
