@@ -11,7 +11,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define MIN_STACK_SIZE (128 * KB)
+#define MIN_STACK_SIZE (16 * KB)
 #define MAX_STACK_SIZE GB /* A LockRecord's depth has 30 bits. */
 #define SIGNAL_STACK_SIZE (64 * KB)
 /* Lies below native_stack.limit: for a collection, and for the buffers of the JDK's native methods. */
@@ -102,7 +102,6 @@ Thread *thread_new(size_t stack_size)
 size_t thread_native_stack_size(size_t stack_size)
 {
     /* Recursion through C, as in class loading, uses more of this stack than of the frame stack. */
-    stack_size = MAX(stack_size, MIN_STACK_SIZE);
     return align_up(stack_size + MIN(3 * MIN(stack_size, GB), 256 * MB) + 2 * NATIVE_RESERVE, 64 * KB);
 }
 

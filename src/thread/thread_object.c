@@ -11,6 +11,9 @@
 #define THREAD "java/lang/Thread"
 #define THREAD_GROUP "java/lang/ThreadGroup"
 
+/* Programs ask new Thread for tiny stacks, and count on getting a usable one. */
+#define LEAST_REQUESTED_STACK (128 * KB)
+
 void (*halt_exit)(int status);
 
 static _Atomic uint32_t non_daemons;
@@ -164,7 +167,7 @@ bool thread_start(Thread *thread, Object *object)
     if (life_of_object(object))
         return THROW(thread, IllegalThreadStateException, NULL);
     int64_t requested = *jdk_thread_fields(object).stack_size;
-    size_t stack_size = requested > 0 ? (size_t)requested : options.stack_size;
+    size_t stack_size = requested > 0 ? MAX((size_t)requested, LEAST_REQUESTED_STACK) : options.stack_size;
     Thread *started = thread_new(stack_size);
     if (!started)
         return refuse_start(thread);

@@ -13,6 +13,7 @@ for flag in -Xss1048576 -Xss1024k -Xss1024K -Xss1m -Xss1M -XX:ThreadStackSize=10
 done
 
 small=$(depth main -Xss256k)
+equal 1 $(($(depth main -Xss64k) * 3 < small))
 equal 1 $((small * 3 < usual && usual < small * 5))
 equal 1 $((small >= $("$JAVA_HOME/bin/java" -Xint -Xss256k -cp "$CLASSES" StackDepths main)))
 
