@@ -32,6 +32,9 @@ bool check_supertypes(Thread *thread, const Class *cls);
 /* Fills in the depth, display and secondaries. An array class needs the array classes of all its
  * component's supertypes. */
 void list_supertypes(Class *cls);
+/* Of some methods of superinterfaces of `cls`, drops each whose interface is extended by another's.
+ * Returns how many are left. */
+size_t keep_most_specific(const Class *cls, Method **methods, size_t count);
 
 /* ---- vtable.c ---- */
 
@@ -78,6 +81,11 @@ static inline Class *class_element(const Class *cls)
         cls = cls->component;
     return (Class *)cls;
 }
+
+/* ---- select.c ---- */
+
+/* The nearest method like `resolved` in a class or its superclasses that has none of those flags. */
+Method *find_in_classes(const Class *cls, const Method *resolved, int excluded);
 
 /* ---- access.c ---- */
 

@@ -52,18 +52,43 @@ static bool constrain_implementation(Thread *thread, Class *cls, Method *declare
                  type->text, PART(describe_origins(interface, owner)));
 }
 
-static bool constrain_interface(Thread *thread, Class *cls, const Class *interface)
+/* The loaders of the superinterfaces that have default methods. */
+typedef struct DefaultLoaders {
+    const Loader *any;
+    bool several;
+} DefaultLoaders;
+
+static DefaultLoaders default_loaders(const Class *cls)
 {
-    /* Then only the class's own methods can be selected anew. */
-    bool inherited = !cls->interface_count;
-    if (inherited && interface->loader == cls->loader)
-        return true;
+    DefaultLoaders loaders = {0};
+    for (uint32_t i = 0; i < cls->secondary_count; i++) {
+        const Class *super = meta_decode(cls->secondaries[i]);
+        if (super->traits & TRAIT_DEFAULT_METHODS) {
+            loaders.several |= loaders.any && loaders.any != super->loader;
+            loaders.any = super->loader;
+        }
+    }
+    return loaders;
+}
+
+/* Whether a method of another loader may be selected here for the first time. This spares most of the
+ * searches for a default method, each of which looks at every superinterface. */
+static bool may_cross_loaders(const Class *cls, const Method *declared, DefaultLoaders defaults)
+{
+    const Loader *loader = declared->owner->loader;
+    if (!cls->interface_count)
+        return cls->loader != loader && class_declared_method(cls, declared->name, declared->descriptor);
+    const Method *found = find_in_classes(cls, declared, ACC_PRIVATE | ACC_STATIC);
+    return found ? found->owner->loader != loader
+                 : defaults.several || (defaults.any && defaults.any != loader);
+}
+
+static bool constrain_interface(Thread *thread, Class *cls, const Class *interface, DefaultLoaders defaults)
+{
     for (uint32_t i = 0; i < interface->method_count; i++) {
         Method *method = &interface->methods[i];
-        if ((method->flags & (ACC_STATIC | ACC_PRIVATE)) ||
-            (inherited && !class_declared_method(cls, method->name, method->descriptor)))
-            continue;
-        if (!constrain_implementation(thread, cls, method))
+        if (!(method->flags & (ACC_STATIC | ACC_PRIVATE)) && may_cross_loaders(cls, method, defaults) &&
+            !constrain_implementation(thread, cls, method))
             return false;
     }
     return true;
@@ -73,9 +98,10 @@ static bool impose_constraints(Thread *thread, Class *cls)
 {
     if (cls->loader == vm->boot_loader || class_is_interface(cls))
         return true;
+    DefaultLoaders defaults = default_loaders(cls);
     for (uint32_t i = 0; i < cls->secondary_count; i++) {
         const Class *super = meta_decode(cls->secondaries[i]);
-        if (class_is_interface(super) && !constrain_interface(thread, cls, super))
+        if (class_is_interface(super) && !constrain_interface(thread, cls, super, defaults))
             return false;
     }
     return constrain_overriding(thread, cls);

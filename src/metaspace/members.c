@@ -59,29 +59,17 @@ Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *desc
     return field;
 }
 
-/* Keeps `methods` free of any whose interface is extended by another's. */
-static void add_if_most_specific(Buffer *methods, Method *candidate)
-{
-    Method **kept = (Method **)methods->data;
-    size_t count = 0;
-    for (size_t i = 0; i < methods->size / sizeof(Method *); i++) {
-        if (class_is_subtype(kept[i]->owner, candidate->owner))
-            return;
-        if (!class_is_subtype(candidate->owner, kept[i]->owner))
-            kept[count++] = kept[i];
-    }
-    methods->size = count * sizeof(Method *);
-    buffer_append(methods, (void *)&candidate, sizeof(Method *));
-}
-
 void list_maximally_specific(const Class *cls, const Symbol *name, const Symbol *descriptor, Buffer *methods)
 {
     for (uint32_t i = 0; i < cls->secondary_count; i++) {
         const Class *super = meta_decode(cls->secondaries[i]);
         Method *method = class_is_interface(super) ? class_declared_method(super, name, descriptor) : NULL;
         if (method && !(method->flags & (ACC_STATIC | ACC_PRIVATE)))
-            add_if_most_specific(methods, method);
+            buffer_append(methods, (void *)&method, sizeof(Method *));
     }
+    size_t count = methods->size / sizeof(Method *);
+    if (count > 1)
+        methods->size = keep_most_specific(cls, (Method **)methods->data, count) * sizeof(Method *);
 }
 
 Method *only_default_method(const Buffer *methods, int *count)

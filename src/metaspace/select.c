@@ -47,8 +47,7 @@ static Method *select_default(Thread *thread, const Class *cls, const Method *re
     return method;
 }
 
-/* The nearest method like `resolved` in a class or its superclasses that has none of those flags. */
-static Method *find_in_classes(const Class *cls, const Method *resolved, int excluded)
+Method *find_in_classes(const Class *cls, const Method *resolved, int excluded)
 {
     for (; cls; cls = cls->super) {
         Method *method = class_declared_method(cls, resolved->name, resolved->descriptor);

@@ -87,13 +87,21 @@ static Secondaries secondaries_new(size_t most)
     return (Secondaries){memory, memory + most, 0, (uint32_t)capacity - 1};
 }
 
+/* The slot of `seen` that holds the word, or would. */
+static MetaWord *secondaries_slot(const Secondaries *secondaries, MetaWord word)
+{
+    for (uint32_t i = pointer_hash(meta_decode(word));; i++) {
+        MetaWord *slot = &secondaries->seen[i & secondaries->mask];
+        if (!*slot || *slot == word)
+            return slot;
+    }
+}
+
 static void secondaries_add(Secondaries *secondaries, MetaWord word)
 {
-    uint32_t i = pointer_hash(meta_decode(word));
-    for (; secondaries->seen[i & secondaries->mask]; i++)
-        if (secondaries->seen[i & secondaries->mask] == word)
-            return;
-    secondaries->seen[i & secondaries->mask] = secondaries->list[secondaries->count++] = word;
+    MetaWord *slot = secondaries_slot(secondaries, word);
+    if (!*slot)
+        *slot = secondaries->list[secondaries->count++] = word;
 }
 
 static void secondaries_inherit(Secondaries *secondaries, const Class *super)
@@ -179,4 +187,22 @@ void list_supertypes(Class *cls)
         list_array_supertypes(cls);
     else
         list_class_supertypes(cls);
+}
+
+size_t keep_most_specific(const Class *cls, Method **methods, size_t count)
+{
+    Secondaries extended = secondaries_new(cls->secondary_count);
+    for (size_t i = 0; i < count; i++) {
+        const Class *owner = methods[i]->owner;
+        if (*secondaries_slot(&extended, meta_encode(owner)))
+            continue;
+        for (uint32_t n = 1; n < owner->secondary_count; n++) /* The first is the interface itself. */
+            secondaries_add(&extended, owner->secondaries[n]);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!*secondaries_slot(&extended, meta_encode(methods[i]->owner)))
+            methods[kept++] = methods[i];
+    free(extended.list);
+    return kept;
 }

@@ -61,6 +61,19 @@ public class MethodSelection {
                 () -> call("invokeinterface", "Top", "C", top, with("public", type("C"))));
     }
 
+    /** Comparing the candidates in pairs, for each of them, would not end. */
+    static void manyCandidates() {
+        int count = System.getProperty("java.vm.name").contains("OpenJDK") ? 20 : 2000;
+        Asm[] types = new Asm[count + 1];
+        StringBuilder head = new StringBuilder("C implements");
+        for (int i = 0; i < count; i++) {
+            types[i] = with("public", face("I" + i));
+            head.append(" I").append(i);
+        }
+        types[count] = type(head.toString());
+        Check.fails(IncompatibleClassChangeError.class, () -> call("invokevirtual", "C", "C", types));
+    }
+
     static Object callSuper(String named, Asm... types) throws Throwable {
         Asm[] all = java.util.Arrays.copyOf(types, types.length + 1);
         all[types.length] = type("C extends B").method("public m ()%S", "aload 0, invokespecial " + named + " m ()%S, areturn");
@@ -80,6 +93,7 @@ public class MethodSelection {
     public static void main(String[] args) throws Throwable {
         packages();
         defaults();
+        manyCandidates();
         special();
     }
 }

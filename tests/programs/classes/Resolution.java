@@ -138,6 +138,22 @@ public class Resolution {
         violates(" in interface itable initialization for class User", "User implements Face", "take (LData;)V", "nop");
     }
 
+    /** The class itself has no method: one loader's interface supplies a default for the other's. */
+    static void constraintOnDefault() throws Throwable {
+        byte[] data = new Asm(55, "public Data").bytes();
+        Asm.Loader parent = new Asm.Loader(new Asm(55, "public abstract interface Face").method("public abstract take (LData;)V", null));
+        parent.define("Data", data);
+        Class<?> user = new ClassLoader(parent) {
+            Class<?> define(byte[]... classes) {
+                Class<?> last = null;
+                for (byte[] bytes : classes) last = defineClass(null, bytes, 0, bytes.length);
+                return last;
+            }
+        }.define(data, new Asm(55, "public abstract interface Own").method("public take (LData;)V", "return").bytes(),
+                new Asm(55, "public User implements Face Own").method("public static run ()V", "return").bytes());
+        fails(LinkageError.class, "loader constraint violation in interface itable initialization for class User", user);
+    }
+
     public static void main(String[] args) throws Throwable {
         members();
         access();
@@ -145,5 +161,6 @@ public class Resolution {
         supertypes();
         lastingFailure();
         constraints();
+        constraintOnDefault();
     }
 }
