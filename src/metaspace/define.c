@@ -58,7 +58,7 @@ static bool check_name(Thread *thread, const ClassDefinition *definition, const 
 {
     if (definition->name && definition->name != name)
         return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", definition->name->text, name->text);
-    if (strncmp(name->text, "java/", strlen("java/")) != 0 || is_jdk_loader(definition->loader))
+    if (!text_starts_with(name->text, "java/") || is_jdk_loader(definition->loader))
         return true;
     AUTO_FREE char *package = binary_name_of(name);
     *strrchr(package, '.') = '\0';
