@@ -173,7 +173,7 @@ static void scan_other(Object *object, bool is_survivor)
         scan_elements((Slice){ELEMENTS(Ref, object), ELEMENTS(Ref, object) + array_length(object)});
         return;
     }
-    Keeper keeper = {.visitor = {keep_cell}};
+    Keeper keeper = {.visitor.reference = keep_cell};
     object_visit(object, &keeper.visitor);
     /* A Reference that was old already may be dead, and must not be enqueued: it counts as strong. */
     if (shape_is_reference(shape) &&
@@ -269,7 +269,7 @@ static void prepare(void)
 
 static void trace(void)
 {
-    Keeper roots = {.visitor = {keep_cell}};
+    Keeper roots = {.visitor.reference = keep_cell};
     RootVisitor weak = {sweep_cell, NULL};
     references_begin(SOFT_KEEP);
     cards_scan(heap.old.top, scan_cards);

@@ -32,7 +32,11 @@ typedef enum Step {
 } Step;
 
 /* Hides where a value came from, so that the compiler keeps it in a register and does not derive it again. */
+#ifdef __clang__
+#define OPAQUE(variable) ((void)0) /* With the asm, Clang 14 fetches some operations through the old pc. */
+#else
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
+#endif
 
 #define HANDLER(name) ALWAYS_INLINE Step op_##name(Machine *m, Form form)
 

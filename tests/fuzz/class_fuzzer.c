@@ -26,7 +26,7 @@ static bool parses(const uint8_t *data, size_t size)
 {
     ClassFile file;
     bool parsed = classfile_parse(&file, data, size,
-                                  &(ParseOptions){.intern = symbol_intern, .newest_version = UINT8_MAX});
+                                  &(ParseOptions){.intern = symbols_intern, .newest_version = UINT8_MAX});
     classfile_free(&file);
     return parsed;
 }
@@ -53,7 +53,8 @@ static void examine_method(Method *method)
     for (uint32_t n = 0; n < literal->instruction_count; n += literal->instruction_count / SITES_SAMPLED + 1)
         examine_site(method, literal->sites[n].bci);
     method->code = vm->untranslated;
-    method_hot_code(method_code(method));
+    for (Code *code = method_code(method); code->effort != EFFORT_HOT;)
+        code = method_next_code(code);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -21,6 +21,7 @@ import org.objectweb.asm.Opcodes;
 public final class RandomMethods implements Opcodes {
     private static final int CALLEES = 24, ENTRIES = 8, ROUNDS = 6;
     private static long hash;
+    private static boolean oldVersion;
     public static boolean subclassing;
 
     // ---- What the generated code calls ----
@@ -46,7 +47,8 @@ public final class RandomMethods implements Opcodes {
     public static void caught(Throwable thrown) {
         if (!(thrown instanceof RuntimeException)) throw new AssertionError(thrown);
         mix(thrown.getClass().getName());
-        if (!(thrown instanceof ClassCastException)) mix(thrown.getMessage()); // That one names a loader by its hash.
+        // A failed cast names a loader by its hash. In a copy of a subroutine, cjvm may know more of a null than java.
+        if (!(thrown instanceof ClassCastException) && !oldVersion) mix(thrown.getMessage());
         for (StackTraceElement frame : thrown.getStackTrace()) {
             if (frame.getMethodName().startsWith("invoke")) break;
             mix(frame.getMethodName());
@@ -87,12 +89,17 @@ public final class RandomMethods implements Opcodes {
     private static int writeMethod(Asm owner, int access, MethodGenerator.Callee method, int size, Random random,
             List<MethodGenerator.Callee> callees, int version) {
         MethodVisitor out = owner.writer.visitMethod(access, method.name(), method.descriptor(), null, null);
+        if (owner.name.equals("H")) { // Asm would merge an H with a G into an Object.
+            out.visitVarInsn(ALOAD, 0);
+            out.visitTypeInsn(CHECKCAST, "G");
+            out.visitVarInsn(ASTORE, 0);
+        }
         return new MethodGenerator(random, out, callees, version < V1_6).write(method, size);
     }
 
     private static void write(Path folder, long seed) throws IOException {
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-        int version = seed % 3 == 0 ? V1_5 : V11;
+        int version = oldVersion ? V1_5 : V11;
         Asm g = skeleton(version), face = new Asm(version, "public abstract interface Face");
         Asm h = new Asm(version, "H extends G").constructor()
                 .method("static make ()LG;", "new H, dup, invokespecial H <init> ()V, areturn");
@@ -151,6 +158,7 @@ public final class RandomMethods implements Opcodes {
     public static void main(String[] args) throws Exception {
         long first = Long.parseLong(args[2]), end = first + Long.parseLong(args[3]);
         for (long seed = first; seed < end; seed++) {
+            oldVersion = seed % 3 == 0;
             if (args[0].equals("write")) write(Path.of(args[1]), seed);
             else run(Path.of(args[1]), seed);
         }
