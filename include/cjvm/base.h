@@ -141,6 +141,8 @@ void os_release(void *start, size_t size);
 void os_discard(void *start, size_t size);
 /* A hint that the range will be filled densely. */
 void os_advise_huge_pages(void *start, void *end);
+/* Takes that hint back for the range, and ignores it from now on. */
+void os_give_up_huge_pages(void *start, void *end);
 /* Appends a whole file. False, with errno set, if it cannot be read. */
 bool os_read_file(const char *path, Buffer *contents);
 /* Writes all the bytes. False, with errno set, if it cannot. */

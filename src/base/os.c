@@ -90,10 +90,18 @@ void os_discard(void *start, size_t size)
         memset(first, 0, whole);
 }
 
+static atomic_bool huge_pages_given_up;
+
 void os_advise_huge_pages(void *start, void *end)
 {
-    if (start < end)
+    if (start < end && !huge_pages_given_up)
         madvise(start, (size_t)((char *)end - (char *)start), MADV_HUGEPAGE);
+}
+
+void os_give_up_huge_pages(void *start, void *end)
+{
+    if (!atomic_exchange(&huge_pages_given_up, true))
+        madvise(start, (size_t)((char *)end - (char *)start), MADV_NOHUGEPAGE);
 }
 
 /* ---- Files ---- */

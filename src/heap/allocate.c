@@ -33,7 +33,7 @@ char *heap_claim_old(size_t size)
     bool fits = start <= heap.old.end && size <= space_room(&heap.old);
     if (fits) {
         heap.old.top = start + size;
-        spaces_prefer_huge_pages();
+        pages_prefer_huge();
         cards_note_object(heap.card_objects, word_at(start), (Ref)(size / WORD));
     }
     pthread_mutex_unlock(&old_lock);
@@ -54,9 +54,10 @@ char *heap_claim(size_t size)
 /* Memory that has never been used is zero already, and is better left untouched. */
 static void zero(char *start, size_t size)
 {
-    const char *untouched = start < heap.old.limit ? heap.old.untouched : heap.eden.untouched;
-    if (start < untouched)
-        memset(start, 0, MIN(size, (size_t)(untouched - start)));
+    const Space *space = start < heap.old.limit ? &heap.old : &heap.eden;
+    if (start < space->untouched)
+        memset(start, 0, MIN(size, (size_t)(space->untouched - start)));
+    pages_try_fresh(space, start, start + size);
 }
 
 void heap_retire_buffer(Thread *thread)

@@ -25,7 +25,7 @@ static void stop_world(Thread *thread)
     safepoint_begin(thread);
     for (Thread *each = threads_first(); each; each = each->next)
         heap_retire_buffer(each);
-    spaces_prefer_huge_pages();
+    pages_prefer_huge();
 }
 
 static void resume_world(Thread *thread)

@@ -48,6 +48,24 @@ ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, Ref words)
         memcpy(to + COPY_WORDS, from + COPY_WORDS, (size_t)(words - COPY_WORDS) * WORD);
 }
 
+/* How far copies may go in a space, so that copy_words stays within it. */
+static Ref copy_limit(const Space *space, const char *end)
+{
+    return MAX(word_at(space->top), word_at(end) - COPY_WORDS);
+}
+
+/* Promotion goes a huge page at a time, so that pages.c sees each. Returns the new old_end. */
+static __attribute__((noinline)) Ref open_old_page(Ref top, Ref end, Ref words)
+{
+    char *wanted = vm_base + align_up(((size_t)top + words + COPY_WORDS) * WORD, HUGE_PAGE);
+    if (wanted > heap.old.limit)
+        wanted = heap.old.limit;
+    Ref new_end = copy_limit(&heap.old, wanted);
+    if (new_end > end)
+        pages_try_fresh(&heap.old, address_of(end), wanted);
+    return MAX(new_end, end);
+}
+
 /* A failed promotion. Returns whether this is the first reference to the object. */
 static __attribute__((noinline)) bool strand(Ref ref, Ref words)
 {
@@ -80,7 +98,8 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
         uint32_t older = age < MAX_AGE;
         mark += older << MARK_AGE_SHIFT;
         words_of_age[age + older] += words;
-    } else if (LIKELY(words <= c->old_end - c->old_top)) {
+    } else if (LIKELY(words <= c->old_end - c->old_top) ||
+               words <= (c->old_end = open_old_page(c->old_top, c->old_end, words)) - c->old_top) {
         copy = c->old_top;
         c->old_top += words;
         cards_note_object(heap.card_objects, copy, words);
@@ -240,12 +259,6 @@ static void sweep_cell(RootVisitor *visitor, Ref *cell)
 
 /* ---- The collection ---- */
 
-/* How far copies may go in a space, so that copy_words stays within it. */
-static Ref copy_limit(const Space *space, const char *end)
-{
-    return MAX(word_at(space->top), word_at(end) - COPY_WORDS);
-}
-
 static void prepare(void)
 {
     const Space *lower = heap.from < heap.to ? heap.from : &heap.eden;
@@ -259,7 +272,7 @@ static void prepare(void)
         .survivor_top = word_at(heap.to->start),
         .survivor_end = copy_limit(heap.to, heap.to->end),
         .old_top = word_at(heap.old.top),
-        .old_end = copy_limit(&heap.old, heap.old.limit),
+        .old_end = word_at(heap.old.top),
         .threshold = heap.tenuring_threshold,
         .observed = event_is_wanted(EVENT_OBJECT_MOVED),
     };

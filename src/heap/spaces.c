@@ -1,12 +1,8 @@
-/* spaces.c: the heap's address space and its pages. How much each space gets is up to sizing.c. */
+/* spaces.c: the heap's address space. How much each space gets is up to sizing.c. */
 #include "spaces.h"
 
-#define HUGE_PAGE (2 * MB)
-/* Touching this much in small pages costs as much as one huge page. Eden starts so far below a huge
- * page's boundary, so a tiny program stays tiny and any other pays at most twice the least it could. */
-#define SMALL_PAGES_SPAN (256 * KB)
-/* With less in the heap than this, the side tables would use too little of each huge page. */
-#define HUGE_TABLES_FROM (192 * MB)
+/* Eden starts so far below a huge page's boundary, so that a tiny program touches only small pages. */
+#define SMALL_PAGES_SPAN MB
 
 Heap heap;
 static size_t span; /* From vm_base to the end of the reservation. */
@@ -61,7 +57,7 @@ void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size)
     young_start = word_at(heap.survivors[0].start);
     heap.old.limit = heap.old.start + old_size;
     if (first)
-        os_advise_huge_pages(eden + SMALL_PAGES_SPAN, vm_base + span);
+        pages_begin(eden + SMALL_PAGES_SPAN, vm_base + span);
     else
         heap.old.untouched = heap.old.limit;
 }
@@ -92,19 +88,6 @@ void space_set_top(Space *space, char *top, char *written)
     char *before = space->top;
     space->untouched = MAX(space->untouched, MAX(before, written));
     space->top = top;
-}
-
-void spaces_prefer_huge_pages(void)
-{
-    static bool for_heap, for_tables;
-    if (!for_heap) {
-        for_heap = true;
-        os_advise_huge_pages(vm_base + HUGE_PAGE, vm_base + span);
-    }
-    if (!for_tables && heap_used() >= HUGE_TABLES_FROM) {
-        for_tables = true;
-        os_advise_huge_pages(heap.live, heap.highest);
-    }
 }
 
 void spaces_trim_stack(void)

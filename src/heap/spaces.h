@@ -13,6 +13,7 @@
 
 /* Spaces start and end at multiples of this, which is a whole number of pages. */
 #define GRAIN (64 * KB)
+#define HUGE_PAGE (2 * MB)
 
 /*     start         top          end              limit
  *     | objects ... | free ..... | room to grow ... |        */
@@ -77,10 +78,17 @@ void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size);
 void space_set_capacity(Space *space, size_t capacity);
 /* For a collection that has moved objects in or out, and has written nothing above `written`. */
 void space_set_top(Space *space, char *top, char *written);
-/* The program is past being tiny: from now on a huge page is cheaper than the small ones in it. */
-void spaces_prefer_huge_pages(void);
 /* Gives back what a deep graph made a collection use of heap.stack. */
 void spaces_trim_stack(void);
+
+/* ---- pages.c ---- */
+
+/* At first, only the heap's upper part has huge pages. `end` is that of the whole reservation. */
+void pages_begin(char *huge_from, char *end);
+/* The program is past being tiny, so the rest gets them too. */
+void pages_prefer_huge(void);
+/* Given free memory that is about to be used: touches and times the first fresh huge page in it. */
+void pages_try_fresh(const Space *space, const char *start, const char *end);
 
 /* ---- sizing.c ---- */
 
