@@ -140,8 +140,11 @@ void sizing_after_minor(size_t eden_used, size_t work)
         return;
     size_t most = MIN(MAX(MODEST_YOUNG, whole_grains(space_used(&heap.old))), sizes.max_young);
     size_t young = MIN(sizes.young * (work < eden / 8 ? 2 : 4), most);
-    if (young > sizes.young)
-        set_young_capacity(young);
+    if (young <= sizes.young)
+        return;
+    set_young_capacity(young);
+    /* Or the very next promotion could bring on a full collection. */
+    space_set_capacity(&heap.old, MAX(space_capacity(&heap.old), space_used(&heap.old) + 2 * young));
 }
 
 /* The generations keep the shares that the flags gave them while the old one has room in its own.

@@ -53,7 +53,7 @@ public class HeapProbe {
             for (int i = 0; i < 1500; i++) held = held.next();
         }
         try {
-            for (int i = 0; i < 40; i++) Garbage.sink = new byte[8000];
+            for (int i = 0; i < 80; i++) Garbage.sink = new byte[8000];
             return "survived";
         } catch (OutOfMemoryError e) {
             held = null;
