@@ -74,7 +74,9 @@ static void collect_full(const char *cause, SoftPolicy policy, size_t needed)
     size_t used = heap_used();
     statistics_begin(&collection, COLLECTION_FULL, cause);
     mark_live_objects(policy);
-    compact_live_objects(policy == SOFT_CLEAR_ALL || options.gc_stress || heap_is_crowded());
+    /* Under stress, half of the collections move all that they can. */
+    bool stressed = options.gc_stress && heap_collector_statistics(COLLECTION_FULL).count % 2;
+    compact_live_objects(policy == SOFT_CLEAR_ALL || heap_is_crowded() || stressed);
     sizing_after_full(needed, needed == 0);
     references_tick();
     statistics_end(&collection);

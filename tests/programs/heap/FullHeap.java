@@ -2,6 +2,7 @@
 // stress: no
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 
 /** The heap fills in several ways. Each time the error says why, and the memory comes back. */
 public class FullHeap {
@@ -16,7 +17,32 @@ public class FullHeap {
         for (Link link = null;;) link = new Link(link, 1, 2, 3);
     }
 
-    public static void main(String[] args) {
+    /** One thread's error frees its list, and the others go on to fill the heap with their own. */
+    static void exhaustsInEachThread() throws InterruptedException {
+        CountDownLatch started = new CountDownLatch(1);
+        OutOfMemoryError[] errors = new OutOfMemoryError[4];
+        Thread[] threads = new Thread[errors.length];
+        for (int i = 0; i < threads.length; i++) {
+            int own = i;
+            threads[i] = new Thread(() -> {
+                try {
+                    started.await();
+                    fillWithLinks();
+                } catch (OutOfMemoryError e) {
+                    errors[own] = e;
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
+            });
+            threads[i].start();
+        }
+        started.countDown();
+        for (Thread thread : threads) thread.join();
+        for (OutOfMemoryError error : errors) Check.that(error != null, "each thread gets the error");
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        exhaustsInEachThread();
         exhausts(() -> Garbage.sink = new byte[17 << 20]);
         exhausts(() -> Garbage.sink = new long[1 << 29]);
         exhausts(() -> Garbage.sink = new byte[Integer.MAX_VALUE - 2]);

@@ -81,6 +81,9 @@ public class HeapProbe {
                 loadAndDrop();
                 System.gc();
             }
+            case "define" -> {
+                for (int i = 0; i < 2000; i++) new LoaderLifetimes.Loader();
+            }
             case "verbose" -> {
                 ManagementFactory.getMemoryMXBean().setVerbose(true);
                 System.gc();

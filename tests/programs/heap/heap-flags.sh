@@ -32,6 +32,8 @@ exits 3 'Terminating due to java.lang.OutOfMemoryError: Java heap space' \
     -Xmx8m -XX:+ExitOnOutOfMemoryError -cp "$CLASSES" HeapProbe fill
 equal 'GC overhead limit exceeded' "$(probe thrash -Xmx16m)"
 equal survived "$(probe thrash -Xmx16m -XX:-UseGCOverheadLimit)"
+contains '[Full GC (Metadata GC Threshold) ' "$(probe define -verbose:gc -XX:MetaspaceSize=1m)"
+equal 0 "$(probe define -verbose:gc -XX:MetaspaceSize=1g | grep -c Metadata)"
 vm -XX:MaxDirectMemorySize=10m -cp "$CLASSES" DirectBuffers 10485760
 
 exits 1 'Too small maximum heap' -Xmx1m HeapProbe
