@@ -82,7 +82,7 @@ public class HeapProbe {
                 System.gc();
             }
             case "define" -> {
-                for (int i = 0; i < 2000; i++) new LoaderLifetimes.Loader();
+                for (int i = 0; i < 300; i++) loadAndDrop();
             }
             case "verbose" -> {
                 ManagementFactory.getMemoryMXBean().setVerbose(true);
