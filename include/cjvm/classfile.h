@@ -21,6 +21,18 @@ enum {
     JAVA_17 = 61,
 };
 
+typedef enum ReferenceKind {
+    REF_getField = 1,
+    REF_getStatic,
+    REF_putField,
+    REF_putStatic,
+    REF_invokeVirtual,
+    REF_invokeStatic,
+    REF_invokeSpecial,
+    REF_newInvokeSpecial,
+    REF_invokeInterface,
+} ReferenceKind;
+
 enum { MAX_DIMENSIONS = 255 };
 
 /* A text of the constant pool, and where its Symbol goes. */

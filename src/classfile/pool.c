@@ -4,18 +4,6 @@
  * and last the names and descriptors that those lead to. */
 #include "parser.h"
 
-enum ReferenceKind {
-    KIND_GET_FIELD = 1,
-    KIND_GET_STATIC,
-    KIND_PUT_FIELD,
-    KIND_PUT_STATIC,
-    KIND_INVOKE_VIRTUAL,
-    KIND_INVOKE_STATIC,
-    KIND_INVOKE_SPECIAL,
-    KIND_NEW_INVOKE_SPECIAL,
-    KIND_INVOKE_INTERFACE,
-};
-
 /* ---- Reading ---- */
 
 enum { READ_AHEAD = 768 };
@@ -128,15 +116,15 @@ static bool check_handle_reference(Parser *parser, uint32_t index, const Constan
     int tag = tag_at(parser, entry->second);
     const char *wanted = NULL;
     switch (entry->first) {
-    case KIND_GET_FIELD ... KIND_PUT_STATIC: wanted = tag == CONSTANT_Fieldref ? NULL : "a field"; break;
-    case KIND_INVOKE_STATIC:
-    case KIND_INVOKE_SPECIAL:
+    case REF_getField ... REF_putStatic: wanted = tag == CONSTANT_Fieldref ? NULL : "a field"; break;
+    case REF_invokeStatic:
+    case REF_invokeSpecial:
         if (tag == CONSTANT_InterfaceMethodref && parser->version >= JAVA_8)
             break;
         __attribute__((fallthrough));
-    case KIND_INVOKE_VIRTUAL:
-    case KIND_NEW_INVOKE_SPECIAL: wanted = tag == CONSTANT_Methodref ? NULL : "a method"; break;
-    case KIND_INVOKE_INTERFACE:
+    case REF_invokeVirtual:
+    case REF_newInvokeSpecial: wanted = tag == CONSTANT_Methodref ? NULL : "a method"; break;
+    case REF_invokeInterface:
         wanted = tag == CONSTANT_InterfaceMethodref ? NULL : "an interface method";
         break;
     default: return malformed(parser, "Bad method handle kind at constant pool index %u", index);
@@ -204,9 +192,9 @@ static bool check_handle_name(Parser *parser, const Constant *entry)
     const Constant *entries = parser->file->pool.entries;
     uint16_t name = entries[entries[entry->second].second].first;
     const Symbol *text = text_at(parser, name);
-    if (entry->first == KIND_NEW_INVOKE_SPECIAL)
+    if (entry->first == REF_newInvokeSpecial)
         REQUIRE(parser, TEXT_IS(text, "<init>"), "Bad constructor name at constant pool index %u", name);
-    else if (entry->first >= KIND_INVOKE_VIRTUAL)
+    else if (entry->first >= REF_invokeVirtual)
         REQUIRE(parser, text->text[0] != '<', "Bad method name at constant pool index %u", name);
     return true;
 }

@@ -16,18 +16,6 @@
 #define HANDLE_TYPE "L" METHOD_HANDLE ";"
 #define METHOD_TYPE "Ljava/lang/invoke/MethodType;"
 
-typedef enum ReferenceKind {
-    REF_getField = 1,
-    REF_getStatic,
-    REF_putField,
-    REF_putStatic,
-    REF_invokeVirtual,
-    REF_invokeStatic,
-    REF_invokeSpecial,
-    REF_newInvokeSpecial,
-    REF_invokeInterface,
-} ReferenceKind;
-
 static inline bool reference_is_to_field(ReferenceKind kind)
 {
     return kind <= REF_putStatic;
