@@ -48,7 +48,7 @@ include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/includ
 
 # The JDK's libraries ask for this symbol version. Every library and relocation is paid for at each start.
 file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")
-add_link_options(LINKER:--as-needed,-O1,--hash-style=gnu,--disable-new-dtags)
+add_link_options(LINKER:--as-needed,-O1,--hash-style=gnu,--build-id,--disable-new-dtags)
 
 include(classlib/classlib.cmake)
 
@@ -83,13 +83,19 @@ endif()
 
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE vm)
-target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--build-id,--no-undefined)
+target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--no-undefined)
 
 # DT_RPATH comes before LD_LIBRARY_PATH, which may name the folder of another libjvm.so.
 # The second folder is for the copy that --make-home installs as bin/java.
 add_executable(cjvm src/launcher/main.c)
 target_link_libraries(cjvm PRIVATE jvm)
 set_target_properties(cjvm PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../lib/server")
+
+# CI machines are always fresh, so the snapshot for the build's own JDK comes with the build.
+add_custom_command(OUTPUT cjvm.snapshot DEPENDS cjvm jvm VERBATIM
+                   COMMAND "${CMAKE_COMMAND}" -E env "JAVA_HOME=${CJVM_JAVA_HOME}" $<TARGET_FILE:cjvm> -Xshare:dump
+                           -XX:SnapshotFile=cjvm.snapshot)
+add_custom_target(snapshot ALL DEPENDS cjvm.snapshot)
 
 enable_testing()
 add_subdirectory(tests)

@@ -89,7 +89,7 @@ typedef struct Arena {
  * root_size bytes of client data, which are zero in a new region. */
 void *arena_region_open(char *start, size_t size, size_t root_size);
 size_t arena_region_extent(void); /* Bytes from the start that have ever been handed out. */
-size_t arena_region_used(void);   /* Bytes in the chunks of live arenas. */
+size_t arena_region_used(void);   /* Bytes in the chunks of live arenas, beyond an image's. */
 
 /* Zeroed and 8-aligned. Thread-safe. Never fails: callers enforce their limits beforehand. */
 void *arena_alloc(Arena *arena, size_t size);

@@ -66,8 +66,6 @@ void command_add_property(Command *command, const char *key, const char *value);
 char *command_own(Command *command, char *memory);
 /* Sets command->error, and returns false. */
 bool command_fail(Command *command, const char *format, ...) PRINTF_LIKE(2);
-/* The last value given to a property, or NULL. */
-const char *options_property(const Options *given, const char *key);
 
 /* Split text into words, which the command owns: a variable's value, and an argument file's contents. */
 bool words_of_variable(Command *command, const char *name, const char *value, TextList *words);
@@ -84,6 +82,18 @@ void options_describe(Buffer *out, HelpFormat format);
 bool jdk_find(Command *command, const char *home);
 /* The path by which libjvm.so was loaded. */
 const char *vm_library_path(void);
+
+/* ---- The start-up snapshot. The command has its JDK. ---- */
+
+/* These two fork, so the process must have only one thread, and no VM. */
+
+/* Makes the snapshot in the user's cache, if this run could use one and there is none. Never fails. */
+void snapshot_provide(Command *command);
+/* Makes one in that file, or if it is NULL in the user's cache. */
+bool snapshot_dump(Command *command, const char *path);
+
+/* Where a snapshot goes that belongs with that libjvm.so, in malloc memory. */
+char *snapshot_path_beside(const char *library);
 
 /* ---- The VM ---- */
 

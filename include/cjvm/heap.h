@@ -88,4 +88,21 @@ uint64_t heap_allocated_bytes(const Thread *thread);
 /* At a safepoint: appends an Object * for each strongly reachable instance of a class or its subclasses. */
 void heap_find_instances(const Class *cls, Buffer *found);
 
+/* ---- Snapshots ---- */
+
+typedef struct Range {
+    char *start; /* At a page boundary. */
+    size_t size;
+} Range;
+
+enum { HEAP_IMAGE_RANGES = 2, HEAP_IMAGE_LIMIT = 12 << 20 };
+
+/* Moves all objects together, and returns their size. */
+size_t heap_compact_for_image(Thread *thread);
+/* heap_create, with room for an image of that size if vm_base turns out to be `base`. */
+bool heap_create_for_image(const char *base, size_t image_size, char **error);
+/* The memory to save, or to fill in before heap_adopt_image. */
+void heap_image_ranges(size_t image_size, Range ranges[HEAP_IMAGE_RANGES]);
+void heap_adopt_image(void);
+
 #endif

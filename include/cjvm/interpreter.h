@@ -7,6 +7,10 @@
 /* Makes vm->untranslated. Comes before the first class is loaded. */
 void interpreter_prepare(void);
 
+/* Translates a linked method before its first call, and links each site that needs nothing to be loaded,
+ * initialised or run. No thread may be running the method. */
+void method_translate_ahead(Method *method);
+
 /* call_method after selection by the receiver, which is checked for null. */
 Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
 

@@ -10,6 +10,8 @@
 /* Loads the JDK's libjava. False, with a malloc'd message, if it cannot. */
 bool natives_open(char **error);
 
+int natives_processor_count(void); /* As Runtime.availableProcessors has it. */
+
 /* Text from the operating system, such as an argument, decoded as sun.jnu.encoding says. Text that is
  * not ASCII needs System.initPhase1 to have begun. */
 Object *string_from_platform(Thread *thread, const char *text);

@@ -24,6 +24,9 @@ void threads_await_non_daemons(Thread *thread);
 bool thread_start(Thread *thread, Object *object);
 /* Makes an attached thread the one that a java.lang.Thread stands for. Does not collect. */
 void thread_adopt_object(Thread *thread, Object *object, bool daemon);
+/* Undoes that, so that a snapshot can hold the object. */
+void thread_release_object(Thread *thread);
+extern INTERNAL bool helpers_stay_dormant; /* While a snapshot is made: see threads_rouse_helpers. */
 /* At a safepoint: the Thread of a java.lang.Thread, or NULL unless it is a live platform thread. */
 Thread *thread_of_object(const Object *object);
 /* At a safepoint: makes `target` throw at its next poll. */

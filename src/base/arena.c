@@ -30,6 +30,7 @@ typedef struct Region {
 
 static Region *region;
 static char *image_end; /* Below it the region may be a mapped file. */
+static size_t image_used;
 static pthread_mutex_t region_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void *arena_region_open(char *start, size_t size, size_t root_size)
@@ -37,6 +38,7 @@ void *arena_region_open(char *start, size_t size, size_t root_size)
     assert(size <= UINT32_MAX);
     region = (Region *)start;
     image_end = start + align_up(region->extent, os_page_size());
+    image_used = region->used;
     region->size = size;
     if (!region->extent)
         region->extent = align_up(sizeof *region + root_size, 64);
@@ -50,7 +52,8 @@ size_t arena_region_extent(void)
 
 size_t arena_region_used(void)
 {
-    return region->used;
+    size_t used = region->used;
+    return used - MIN(used, image_used);
 }
 
 /* ---- Chunks ---- */

@@ -44,14 +44,6 @@ void command_add_property(Command *command, const char *key, const char *value)
                                        &(Property){key, value}, sizeof(Property));
 }
 
-const char *options_property(const Options *given, const char *key)
-{
-    for (size_t i = given->property_count; i-- > 0;)
-        if (strcmp(given->properties[i].key, key) == 0)
-            return given->properties[i].value;
-    return NULL;
-}
-
 bool command_fail(Command *command, const char *format, ...)
 {
     va_list arguments;

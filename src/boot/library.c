@@ -5,7 +5,9 @@
  * is written for. Then System's three phases do the rest, in Java. */
 #include "steps.h"
 
+#include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/natives.h"
 #include "cjvm/thread.h"
 
 static Class *initialize(Thread *thread, const char *name)
@@ -55,8 +57,11 @@ static bool start_loaders(Thread *thread)
     return !thread->exception;
 }
 
-bool library_boot(Thread *thread)
+bool library_boot(Thread *thread, char **error)
 {
+    interpreter_prepare();
+    if (!boot_path_open(error) || !metaspace_bootstrap(thread) || !natives_open(error))
+        return false;
     return describe_machine(thread) && initialize(thread, "java/lang/String") &&
            initialize(thread, "java/lang/System") && initialize(thread, "java/lang/Class") &&
            initialize(thread, "java/lang/ThreadGroup") && thread_create_main(thread) &&
@@ -65,5 +70,5 @@ bool library_boot(Thread *thread)
            exceptions_prepare(thread) && initialize(thread, "java/lang/invoke/MethodHandle") &&
            initialize(thread, "java/lang/invoke/MemberName") &&
            initialize(thread, "java/lang/invoke/MethodHandleNatives") && start_modules(thread) &&
-           start_loaders(thread);
+           initialize(thread, "java/util/Locale") && start_loaders(thread);
 }

@@ -1,14 +1,13 @@
 /* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
-#include "steps.h"
+#include "snapshot/snapshot.h"
 
-#include "cjvm/heap.h"
-#include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
+#include "cjvm/natives/run_state.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 
 #include <stdio.h>
+#include <sys/resource.h>
 
 static atomic_bool attempted, running;
 
@@ -66,6 +65,14 @@ static bool prepare_agents(Command *command, char **error)
     return true;
 }
 
+/* As java does: programs count on being able to open more files than the usual soft limit allows. */
+static void raise_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 Thread *vm_create(Command *command)
 {
     if (atomic_exchange(&attempted, true))
@@ -73,19 +80,25 @@ Thread *vm_create(Command *command)
     char *error = NULL;
     if (!prepare_agents(command, &error))
         return fail(NULL, error);
-    properties_complete(command);
+    raise_file_limit();
+    options = command->options;
+    bool restored = false;
+    if (!(snapshot_look(&options) == SNAPSHOT_READY ? snapshot_create_heap(&restored, &error)
+                                                    : heap_create(&error)))
+        return fail(NULL, error);
+    if (options.share == SHARE_ON && !restored)
+        return fail(NULL, checked_format("There is no snapshot that suits this JDK and these options"));
+    properties_complete(command, restored);
     options = command->options;
 
-    if (!heap_create(&error) || !observe_start(&error))
+    if (!observe_start(&error))
         return fail(NULL, error);
-    interpreter_prepare();
     Thread *thread = thread_attach(options.stack_size);
     if (!thread)
         return fail(NULL, checked_format("Could not reserve the main thread's stack"));
     signals_prepare();
     jni_set_destructor(destroy_java_vm);
-    if (!boot_path_open(&error) || !metaspace_bootstrap(thread) || !natives_open(&error) ||
-        !library_boot(thread))
+    if (!(restored ? natives_open(&error) && jdk_replay(thread) : library_boot(thread, &error)))
         return fail(thread, error);
     running = true;
     return agents_start(thread) ? thread : fail(thread, NULL);

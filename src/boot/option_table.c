@@ -126,6 +126,7 @@ const OptionRow option_table[] = {
     ROW("-Xshare:off", "Boot the class library from the beginning.", CHOICE(options.share, SHARE_OFF)),
     ROW("-Xshare:on", "Start from the snapshot, or fail.", CHOICE(options.share, SHARE_ON)),
     ROW("-Xshare:dump", "Make the snapshot, and exit.", CHOICE(options.share, SHARE_DUMP)),
+    ROW("-XX:SnapshotFile=<file>", "The snapshot to use or to make, in place of the usual ones.", TEXT(snapshot_file)),
     ROW("-Xrs, -XX:+ReduceSignalUsage", "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone.", ON(reduce_signals)),
     ROW("-XX:ActiveProcessorCount=<n>", "The number of processors to report.",
         NUMBER(active_processor_count, INT32_MAX)),

@@ -20,7 +20,7 @@ static const char *join_paths(Command *command, const char *first, const char *s
     return first ? first : second;
 }
 
-void properties_complete(Command *command)
+void properties_complete(Command *command, bool from_snapshot)
 {
     const Options *given = &command->options;
     const char *class_path = getenv("CLASSPATH");
@@ -41,6 +41,7 @@ void properties_complete(Command *command)
     command_add_property(command, "java.vm.name", "cjvm");
     command_add_property(command, "java.vm.vendor", "the cjvm authors");
     command_add_property(command, "java.vm.version", CJVM_VERSION);
-    command_add_property(command, "java.vm.info", "interpreted mode");
+    command_add_property(command, "java.vm.info",
+                         from_snapshot ? "interpreted mode, sharing" : "interpreted mode");
     command_add_property(command, "jdk.debug", "release");
 }

@@ -5,11 +5,11 @@
 #include "cjvm/boot.h"
 
 /* Adds the properties that a VM defines, to those of the command line. */
-void properties_complete(Command *command);
+void properties_complete(Command *command, bool from_snapshot);
 
-/* Takes the class library from nothing to where it can run a program. False, with an exception pending
- * unless the library has already said why, if it cannot. */
-bool library_boot(Thread *thread);
+/* Takes the class library from nothing to where it can run a program. If it cannot, it gives false with a
+ * malloc'd message or a pending exception; or with neither, when the library has already said why. */
+bool library_boot(Thread *thread, char **error);
 
 /* Whether vm_create has been called, and whether the VM that it made is running. */
 bool vm_was_attempted(void);

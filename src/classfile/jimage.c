@@ -305,3 +305,14 @@ ReadResult jimage_read(const Jimage *image, const char *name, Resource *resource
             return READ_DAMAGED;
     return resource->size == location[PLAIN_SIZE] ? READ_OK : READ_DAMAGED;
 }
+
+char *jimage_class_at(const Jimage *image, uint32_t slot)
+{
+    uint64_t location[ATTRIBUTE_COUNT] = {0};
+    if (!read_location(image, slot, location))
+        return NULL;
+    const char *package = string_at(image, location[PARENT]), *base = string_at(image, location[BASE]);
+    const char *extension = string_at(image, location[EXTENSION]);
+    bool is_class = package && *package && base && extension && strcmp(extension, "class") == 0;
+    return is_class ? checked_format("%s/%s", package, base) : NULL;
+}

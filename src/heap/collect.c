@@ -31,6 +31,7 @@ static void stop_world(Thread *thread)
 static void resume_world(Thread *thread)
 {
     spaces_trim_stack();
+    threads_rouse_helpers();
     safepoint_end(thread);
     references_announce();
 }
@@ -76,7 +77,7 @@ static void collect_full(const char *cause, SoftPolicy policy, size_t needed)
     mark_live_objects(policy);
     /* Under stress, half of the collections move all that they can. */
     bool stressed = options.gc_stress && heap_collector_statistics(COLLECTION_FULL).count % 2;
-    compact_live_objects(policy == SOFT_CLEAR_ALL || heap_is_crowded() || stressed);
+    compact_live_objects(policy != SOFT_CLEAR_STALE || heap_is_crowded() || stressed);
     sizing_after_full(needed, needed == 0);
     references_tick();
     statistics_end(&collection);
@@ -201,5 +202,12 @@ void heap_collect_for_stress(Thread *thread)
     stop_world(thread);
     if (stress_before_collection() || !minor_is_worthwhile() || !collect_minor("GCStress"))
         collect_full("GCStress", SOFT_CLEAR_STALE, 0);
+    resume_world(thread);
+}
+
+void heap_collect_thoroughly(Thread *thread)
+{
+    stop_world(thread);
+    collect_full("Snapshot", SOFT_KEEP, 0);
     resume_world(thread);
 }

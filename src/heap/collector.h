@@ -153,6 +153,7 @@ bool heap_is_large(size_t size);
 /* heap_claim after as many collections as it takes. NULL, with an OutOfMemoryError, if none helps. */
 char *heap_collect_and_claim(Thread *thread, size_t size);
 void heap_collect_for_stress(Thread *thread);
+void heap_collect_thoroughly(Thread *thread); /* Leaves no dead wood, and keeps soft references. */
 
 /* ---- statistics.c ---- */
 

@@ -5,7 +5,7 @@
 #include "collector.h"
 
 #define SMALLEST_HEAP (2 * MB)
-#define LARGEST_HEAP (HEAP_SPAN - 4 * MB) /* Leaves the padding of spaces_reserve. */
+#define LARGEST_HEAP (HEAP_SPAN - HEAP_IMAGE_LIMIT - 4 * MB) /* Leaves the padding of spaces_reserve. */
 #define SMALLEST_INITIAL_HEAP MB
 #define DEFAULT_INITIAL_HEAP (48 * MB)
 #define SMALLEST_YOUNG (4 * GRAIN)
@@ -92,18 +92,29 @@ static void choose_generations(void)
 
 bool heap_create(char **error)
 {
+    return heap_create_for_image(NULL, 0, error);
+}
+
+bool heap_create_for_image(const char *base, size_t image_size, char **error)
+{
     size_t max_heap = options.max_heap ? options.max_heap : default_max_heap();
     const char *refusal = refuse_sizes(max_heap);
     if (refusal) {
         *error = checked_format("%s", refusal);
         return false;
     }
+    size_t extra = align_up(image_size, GRAIN);
     sizes.max_heap = MIN(align_up(max_heap, GRAIN), LARGEST_HEAP);
-    if (!spaces_reserve(sizes.max_heap)) {
+    if (!spaces_reserve(sizes.max_heap + extra)) {
         *error = checked_format("Could not reserve enough space for %zuKB object heap", max_heap / KB);
         return false;
     }
     choose_generations();
+    if (vm_base == base) {
+        heap.image_size = image_size;
+        sizes.max_heap += extra;
+        sizes.initial_old += extra;
+    }
     size_t young = sizes.max_young;
     spaces_divide(sizes.max_heap - young, eden_share(young), survivor_share(young));
     space_set_capacity(&heap.old, sizes.initial_old);
@@ -116,13 +127,13 @@ bool heap_create(char **error)
 size_t sizing_initial(Area area)
 {
     if (area == AREA_OLD)
-        return sizes.initial_old;
+        return sizes.initial_old - heap_image_room();
     return area == AREA_EDEN ? eden_share(sizes.initial_young) : survivor_share(sizes.initial_young);
 }
 
 size_t heap_max(void)
 {
-    return sizes.max_heap;
+    return sizes.max_heap - heap_image_room();
 }
 
 bool heap_is_crowded(void)

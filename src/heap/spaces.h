@@ -26,8 +26,9 @@ typedef struct Space {
 
 typedef struct Heap {
     Space old, eden, survivors[2];
-    Space *from, *to; /* Between collections `to` is empty. */
-    size_t dead_wood; /* Bytes of filler in the old generation: see compact.c. */
+    Space *from, *to;  /* Between collections `to` is empty. */
+    size_t dead_wood;  /* Bytes of filler in the old generation: see compact.c. */
+    size_t image_size; /* Of a snapshot's objects: see image.c. */
     uint32_t tenuring_threshold;
 
     /* A Ref is also the number of a heap word, and these tables are indexed by parts of it. */
@@ -56,6 +57,12 @@ static inline size_t space_capacity(const Space *space)
 static inline size_t space_room(const Space *space)
 {
     return (size_t)(space->limit - space->top);
+}
+
+/* What the old generation has on top of its share of -Xmx. */
+static inline size_t heap_image_room(void)
+{
+    return align_up(heap.image_size, GRAIN);
 }
 
 static inline Ref word_at(const void *address)

@@ -23,7 +23,11 @@ static Usage usage_of(Area area)
     const Space *space = space_of(area);
     size_t used = space_used(space);
     size_t committed = MAX(space_capacity(space), align_up(used, GRAIN));
-    return (Usage){area == AREA_OLD ? used - heap.dead_wood : used, committed};
+    if (area != AREA_OLD)
+        return (Usage){used, committed};
+    used -= MIN(used, heap.dead_wood + heap.image_size);
+    committed -= MIN(committed, heap_image_room());
+    return (Usage){MIN(used, committed), committed};
 }
 
 size_t heap_used(void)
@@ -77,6 +81,7 @@ AreaStatistics heap_area_statistics(Area area)
     } else {
         result.initial = sizing_initial(area);
         result.max = (size_t)(space_of(area)->limit - space_of(area)->start);
+        result.max -= area == AREA_OLD ? heap_image_room() : 0;
     }
     /* The boundary between the generations moves, and MemoryUsage refuses a size above its maximum. */
     result.max = MAX(result.max, MAX(result.peak.committed, result.after_collection.committed));

@@ -5,10 +5,12 @@
  * running or linking it too. With no Thread, the same code links only what is already resolved. */
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 #include "interface_table.h"
 #include "intrinsics/intrinsics.h"
 #include "slow_paths.h"
+#include "translator/translate.h"
 
 typedef struct Link {
     Thread *thread; /* Or NULL. */
@@ -87,6 +89,10 @@ static Op link_field_access(Link *link)
     }
     link->instruction->c = (int32_t)field->offset;
     bool get = opcode == BC_getfield || opcode == BC_getstatic;
+    if (get && field->traits & TRAIT_WATCHED) {
+        EMIT(EVENT_WATCHED_USE, .thread = link->thread, .field = field);
+        link->provisional = true;
+    }
     return (get ? op_get_field : op_put_field)(field->descriptor->text[0], form);
 }
 
@@ -268,6 +274,19 @@ Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver
     if (!target || target->flags & ACC_ABSTRACT)
         return OP_unlinked;
     return link_direct_call(&(Link){.instruction = instruction}, target);
+}
+
+void method_translate_ahead(Method *method)
+{
+    Code *code = method_code(method);
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        Instruction *instruction = &code->instructions[i];
+        if (instruction->op != OP_unlinked)
+            continue;
+        Method *source = code->scopes[code->sites[i].scope].method;
+        Bytecode bytecode = bytecode_at(source, code->sites[i].bci);
+        patch(instruction, link_quietly(source, &bytecode, instruction));
+    }
 }
 
 /* ---- Slow paths ---- */

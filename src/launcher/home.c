@@ -2,7 +2,7 @@
  *
  *     bin/java                a copy of cjvm
  *     bin/javac ...           copies of the JDK's launchers, which load the libjvm.so of their own home
- *     lib/server/libjvm.so    a copy of cjvm's
+ *     lib/server/libjvm.so    a copy of cjvm's, with a snapshot beside it
  *     all the rest            links into the JDK
  *
  * Executables are copied because they find their home from their real path. */
@@ -68,6 +68,13 @@ static bool fill(const char *jdk, const char *home)
            copy_file("/proc/self/exe", java);
 }
 
+static bool add_snapshot(Command *command, const char *home)
+{
+    AUTO_FREE char *library = checked_format("%s/lib/server/libjvm.so", home);
+    AUTO_FREE char *path = snapshot_path_beside(library);
+    return snapshot_dump(command, path);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     return remove(path);
@@ -80,8 +87,12 @@ bool home_make(Command *command, const char *folder)
     while (length > 1 && folder[length - 1] == '/')
         length--;
     AUTO_FREE char *draft = checked_format("%.*s.%d.part", length, folder, getpid());
-    if (fill(command->options.java_home, draft) && rename(draft, folder) == 0)
+    if (fill(command->options.java_home, draft) && rename(draft, folder) == 0) {
+        if (!add_snapshot(command, folder)) /* The home works without. */
+            buffer_printf(&command->notes, "%s\n", command->error);
+        command->error = NULL;
         return true;
+    }
     command_fail(command, "Error: could not make a home in %s: %s", folder, strerror(errno));
     nftw(draft, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return false;

@@ -98,6 +98,8 @@ int cjvm_launch(int argc, char **argv)
         valid = jdk_find(&command, NULL);
     if (valid && command.request == REQUEST_MAKE_HOME)
         valid = home_make(&command, command.subject);
+    else if (valid && command.request != REQUEST_HELP && command.options.share == SHARE_DUMP)
+        valid = snapshot_dump(&command, command.options.snapshot_file);
     command_report(&command);
     if (command.vm_error)
         fputs("Error: Could not create the Java Virtual Machine.\n"
@@ -107,7 +109,9 @@ int cjvm_launch(int argc, char **argv)
         return EXIT_FAILURE;
     if (command.request == REQUEST_HELP)
         print_help(&command);
-    else if (command.request != REQUEST_MAKE_HOME)
-        return start_main_thread(&command);
-    return EXIT_SUCCESS;
+    if (command.request == REQUEST_HELP || command.request == REQUEST_MAKE_HOME ||
+        command.options.share == SHARE_DUMP)
+        return EXIT_SUCCESS;
+    snapshot_provide(&command);
+    return start_main_thread(&command);
 }

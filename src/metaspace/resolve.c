@@ -128,6 +128,8 @@ Field *link_field(Thread *thread, const Method *from, int opcode, int index)
     Field *field = pool_resolved(&from->owner->pool, index);
     if (!field && thread)
         field = resolve_field(thread, from->owner, index);
+    if (field && !thread && field->traits & TRAIT_WATCHED)
+        return NULL; /* So it is neither linked in advance nor taken for a constant. */
     return field && check_field_use(thread, from, opcode, index, field) ? field : NULL;
 }
 

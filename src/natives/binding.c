@@ -4,6 +4,7 @@
  * this process's table of library functions. A snapshot brings along indexes into another process's
  * table, so an entry counts only if it names the method in turn. */
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "jni/environment.h"
 #include "native_code.h"
 
@@ -199,6 +200,8 @@ static __attribute__((noinline)) Value bind_and_invoke(Thread *thread, Method *m
 
 Value native_invoke(Thread *thread, Method *method, Slot *arguments)
 {
+    if (UNLIKELY(method->traits & TRAIT_WATCHED))
+        EMIT(EVENT_WATCHED_USE, .thread = thread, .method = method);
     uint32_t number = atomic_load_explicit(&method->native_binding, memory_order_relaxed);
     if (number && number < LIBRARY) {
         BuiltinFunction *builtin = builtin_function(number);

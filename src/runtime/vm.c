@@ -32,3 +32,11 @@ bool vm_reserve(size_t heap_span)
     vm = arena_region_open(start, METASPACE_SIZE, sizeof *vm);
     return true;
 }
+
+const char *options_property(const Options *given, const char *key)
+{
+    for (size_t i = given->property_count; i-- > 0;)
+        if (strcmp(given->properties[i].key, key) == 0)
+            return given->properties[i].value;
+    return NULL;
+}

@@ -20,6 +20,7 @@ typedef struct ThreadLife {
     pthread_t pthread;
     int system_id;
     bool started_by_java;
+    bool dormant;        /* It has no pthread yet: see threads_rouse_helpers. */
     bool keeps_vm_alive; /* It has a java.lang.Thread, and is no daemon. */
     uint32_t safepoint_nesting, throw_nesting;
     uint64_t hash_state;

@@ -17,6 +17,8 @@
 void (*halt_exit)(int status);
 
 static _Atomic uint32_t non_daemons;
+static atomic_bool has_dormant_helpers;
+bool helpers_stay_dormant;
 
 static _Atomic(ThreadLife *) *eetop_of(const Object *object)
 {
@@ -147,6 +149,7 @@ static void *run(void *argument)
     Thread *thread = argument;
     thread_settle(thread, thread_native_stack_size(thread->life->stack_size));
     thread_unblock(thread);
+    thread_set_status(thread, STATUS_RUNNABLE);
     char *name = thread_name(thread);
     prctl(PR_SET_NAME, name);
     free(name);
@@ -174,6 +177,12 @@ bool thread_start(Thread *thread, Object *object)
     started->life->started_by_java = true;
     threads_add(thread, started);
     thread_adopt_object(started, object, *jdk_thread_fields(object).daemon);
+    if (jdk_thread_serves_collector(object)) {
+        thread_set_status(started, STATUS_WAITING);
+        started->life->dormant = true;
+        has_dormant_helpers = true;
+        return true;
+    }
 
     thread_leave_vm(thread);
     bool running = pthread_spawn(thread_native_stack_size(stack_size), run, started);
@@ -187,7 +196,26 @@ bool thread_start(Thread *thread, Object *object)
     return refuse_start(thread);
 }
 
+void threads_rouse_helpers(void)
+{
+    if (!has_dormant_helpers || helpers_stay_dormant)
+        return;
+    has_dormant_helpers = false;
+    for (Thread *each = threads_first(); each; each = each->next) {
+        ThreadLife *life = each->life;
+        if (life->dormant && pthread_spawn(thread_native_stack_size(life->stack_size), run, each))
+            life->dormant = false;
+        has_dormant_helpers |= life->dormant; /* The next collection tries again. */
+    }
+}
+
 /* ---- Ending ---- */
+
+void thread_release_object(Thread *thread)
+{
+    *eetop_of(thread->object) = NULL;
+    thread->object = thread->current = NULL;
+}
 
 static void report_uncaught(Thread *thread)
 {

@@ -47,6 +47,8 @@ const char *jimage_map(Jimage *image, const char *path);
 
 /* `name` is like "/java.base/java/lang/Object.class". */
 ReadResult jimage_read(const Jimage *image, const char *name, Resource *resource);
+/* The internal name, in malloc memory, of the class in a slot below slot_count; NULL if it has none. */
+char *jimage_class_at(const Jimage *image, uint32_t slot);
 
 /* ---- Jars and folders ---- */
 

@@ -58,6 +58,7 @@ enum Trait {
     TRAIT_ACCESSOR = 1 << 13,        /* Class: made by reflection, and free of access control. */
     TRAIT_DEFAULT_METHODS = 1 << 14, /* Class: an interface with an instance method that has code. */
     TRAIT_SEALED = 1 << 15,          /* Class. */
+    TRAIT_WATCHED = 1 << 15,         /* Field or native method: see EVENT_WATCHED_USE. */
 };
 
 /* Bytes of a class file, in its own format. */

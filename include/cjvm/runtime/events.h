@@ -39,6 +39,7 @@ typedef enum EventKind {
     EVENT_COLLECTION_ENDED, /* collection. At a safepoint. */
     EVENT_OBJECT_MOVED,     /* from, to. In mid-collection: neither may be read. */
     EVENT_OUT_OF_MEMORY,    /* thread; text: the error's message. Before it is thrown. */
+    EVENT_WATCHED_USE,      /* thread; a TRAIT_WATCHED field that is read, or such a method that is called. */
     EVENT_VM_EXITING,       /* The process is about to end. */
 } EventKind;
 
@@ -46,6 +47,8 @@ typedef struct Event {
     EventKind kind;
     Thread *thread;
     const Class *cls;
+    const Field *field;
+    const Method *method;
     const char *text;
     const Collection *collection;
     Ref from, to;

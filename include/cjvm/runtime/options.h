@@ -37,6 +37,7 @@ typedef struct Options {
     TextList agents; /* What follows each -javaagent: */
     TextList logs;   /* What follows each -Xlog: */
     Sharing share;
+    const char *snapshot_file; /* Or NULL. */
 
     size_t stack_size; /* 1 MB */
     size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;
@@ -61,5 +62,8 @@ typedef struct Options {
 } Options;
 
 extern INTERNAL Options options;
+
+/* The last value given to a property, or NULL. */
+const char *options_property(const Options *given, const char *key);
 
 #endif

@@ -73,6 +73,10 @@ void safepoint_begin(Thread *thread);
 void safepoint_end(Thread *thread);
 bool safepoint_is_held(const Thread *thread);
 
+/* At the end of a collection. Only then do the threads that serve the collector get their pthreads, so in a
+ * short program they never do. */
+void threads_rouse_helpers(void);
+
 /* At a safepoint: the list of threads, and all the roots in their stacks and structs. */
 Thread *threads_first(void);
 void threads_visit_roots(RootVisitor *visitor);
@@ -120,6 +124,8 @@ typedef struct ThreadFields {
 } ThreadFields;
 
 ThreadFields jdk_thread_fields(Object *object);
+/* Whether it is one of the class library's threads that have nothing to do until after a collection. */
+bool jdk_thread_serves_collector(const Object *object);
 /* Runs the constructor of the calling thread's own java.lang.Thread. `name` may be NULL. */
 bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_main);
 /* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the

@@ -73,7 +73,7 @@ typedef struct Vm {
     struct ThreadState *threads;
     struct InvokeState *invoke;
     struct NativesState *natives;
-    struct BootState *boot;
+    struct RunState *run_state;
 } Vm;
 
 extern INTERNAL Vm *vm;

@@ -37,7 +37,7 @@ static bool names(const Row *row, const Method *method)
 /* The method's row, or COUNT_OF(rows). */
 static size_t row_of(Method *method)
 {
-    if (options.literal || method->owner->loader != vm->boot_loader)
+    if (options.literal || method->owner->loader != vm->boot_loader || method->traits & TRAIT_WATCHED)
         return COUNT_OF(rows);
     size_t known = atomic_load_explicit(&method->intrinsic, memory_order_relaxed);
     if (known)

@@ -63,3 +63,16 @@ void jdk_thread_forget_scoped_values(Thread *thread)
     if (bindings)
         field_store_ref(thread->current, bindings, NULL);
 }
+
+bool jdk_thread_serves_collector(const Object *object)
+{
+    const Class *cls = class_of(object);
+    if (cls->loader != vm->boot_loader)
+        return false;
+    if (strcmp(cls->name->text, "jdk/internal/misc/InnocuousThread") == 0) {
+        AUTO_FREE char *name = string_to_utf8(field_load_ref(object, FIELD(THREAD, "name")));
+        return strcmp(name, "Common-Cleaner") == 0;
+    }
+    return strcmp(cls->name->text, "java/lang/ref/Reference$ReferenceHandler") == 0 ||
+           strcmp(cls->name->text, "java/lang/ref/Finalizer$FinalizerThread") == 0;
+}

@@ -11,7 +11,7 @@ equal 64 "$(probe max -Xmx64m)"
 equal 256 "$(probe max -XX:MaxRAM=1g)"
 equal 100 "$(probe max -XX:MaxRAM=200m -XX:MaxRAMPercentage=50)"
 equal 300 "$(probe max -XX:MaxRAM=200m -Xms300m)"
-equal 32764 "$(probe max -Xmx32g)"
+equal 32752 "$(probe max -Xmx32g)"
 
 # Eden, a survivor space and the old generation, in kilobytes: committed/maximum.
 equal '8192/8192 1024/1024 10240/10240' "$(probe sizes -Xms20m -Xmx20m -Xmn10m)"

@@ -11,7 +11,7 @@ lacks() {
 }
 
 lacks LambdaSites java.lang.invoke.LambdaMetafactory
-lacks ConcatenationSites java.lang.invoke.StringConcatFactory
+lacks ConcatenationSites java.lang.invoke.ConstantCallSite
 lacks RecordMethods java.lang.runtime.ObjectMethods
 if ((JDK >= 21)); then
     lacks PatternSwitches java.lang.runtime.SwitchBootstraps

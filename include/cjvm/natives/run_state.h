@@ -1,0 +1,45 @@
+/* run_state.h: the part of the booted class library that belongs to one run, and that a snapshot must
+ * therefore leave out and make again. */
+#ifndef CJVM_NATIVES_RUN_STATE_H
+#define CJVM_NATIVES_RUN_STATE_H
+
+#include "cjvm/runtime.h"
+
+/* ---- The rules. Each is a list of patterns with a space after each, and the first match decides. "!" makes
+ * a pattern an exception. At its end, "*" stands for any text without a slash, and "**" for any text. ---- */
+
+/* Fields, as "p/Class.name", that lead to the system properties. */
+extern INTERNAL const char jdk_property_fields[];
+/* Fields whose value is the run's own. Only the replayed methods may read them. */
+extern INTERNAL const char jdk_run_fields[];
+/* Fields that booting may read, but that a program can change before it first uses some class. */
+extern INTERNAL const char jdk_changeable_fields[];
+/* Properties that booting reads from a copy in such a field, and so unseen. Plain names, not patterns. */
+extern INTERNAL const char jdk_copied_properties[];
+/* Properties whose value is the run's own even if no option sets them. */
+extern INTERNAL const char jdk_run_properties[];
+/* Native methods that depend on nothing outside the VM, and change nothing there. */
+extern INTERNAL const char jdk_pure_natives[];
+/* The other natives that booting may call, because jdk_replay makes up for them. */
+extern INTERNAL const char jdk_boot_natives[];
+/* Methods that jdk_replay runs again, so that they may read anything. */
+extern INTERNAL const char jdk_replayed_methods[];
+/* Methods whose copies of jdk_run_fields it renews, though not what they make of properties. */
+extern INTERNAL const char jdk_renewed_methods[];
+/* The classes that a snapshot has ready. */
+extern INTERNAL const char jdk_common_classes[];
+/* Those whose lambdas and other dynamic call sites are linked as well. */
+extern INTERNAL const char jdk_linked_classes[];
+
+/* ---- Forgetting and replaying ---- */
+
+/* Right after booting: notes what jdk_replay will have to do again. */
+void jdk_note_boot(Thread *thread);
+/* Removes the run's state from the heap. Java must not run afterwards, but for jdk_drain_references. */
+bool jdk_forget(Thread *thread);
+/* Does the work of the Reference Handler thread. */
+bool jdk_drain_references(Thread *thread);
+/* In a new process, on its main thread: makes that state again. False as for a cold boot. */
+bool jdk_replay(Thread *thread);
+
+#endif

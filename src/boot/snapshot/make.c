@@ -1,0 +1,177 @@
+/* make.c: makes a snapshot.
+ *
+ * A forked process does it, with an empty environment and none of the user's options, so that the run which
+ * happens to come first leaves no trace in it. That process boots as usual, warms up, forgets its own state,
+ * collects, and writes out its memory. */
+#include "snapshot.h"
+
+#include "cjvm/natives/run_state.h"
+#include "cjvm/thread.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* What the forked process tells its parent, in shared memory. */
+typedef struct Outcome {
+    bool written;
+    char problem[2048];
+} Outcome;
+
+static bool write_part(int file, Header *header, const void *bytes, size_t size)
+{
+    bool written = lseek(file, (off_t)header->file_size, SEEK_SET) >= 0 && os_write_all(file, bytes, size);
+    header->file_size += align_up(size, PART_ALIGNMENT);
+    return written;
+}
+
+static bool write_file(int file, Header *header)
+{
+    header->file_size = PART_ALIGNMENT;
+    if (header->base) {
+        Range parts[PART_COUNT];
+        snapshot_parts(header, parts);
+        for (size_t i = 0; i < PART_COUNT; i++)
+            if (!write_part(file, header, parts[i].start, parts[i].size))
+                return false;
+    }
+    return ftruncate(file, (off_t)header->file_size) == 0 && lseek(file, 0, SEEK_SET) == 0 &&
+           os_write_all(file, header, sizeof *header);
+}
+
+static void leave_the_users_world(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+    clearenv();
+    setenv("LC_ALL", "C.UTF-8", 1);
+    if (chdir("/") != 0)
+        _exit(EXIT_FAILURE);
+}
+
+static Thread *boot(const Options *users, char **error)
+{
+    static Command command;
+    command_init(&command);
+    command.options.java_home = users->java_home;
+    command.options.jdk_version = users->jdk_version;
+    command.options.max_heap = 256 * MB;
+    command.options.reduce_signals = true; /* No second thread, which a fork would lose. */
+    helpers_stay_dormant = true;
+    properties_complete(&command, false);
+    options = command.options;
+    watch_boot();
+    Thread *thread = heap_create(error) ? thread_attach(options.stack_size) : NULL;
+    return thread && library_boot(thread, error) ? thread : NULL;
+}
+
+/* Fills in the header, or says why this JDK can have no snapshot. */
+static const char *prepare(Thread *thread, Header *header)
+{
+    if (watch_objection())
+        return watch_objection();
+    if (strlen(watch_keys()) >= sizeof header->keys)
+        return "it reads too many properties";
+    jdk_note_boot(thread);
+    warm_up(thread);
+    if (!jdk_forget(thread))
+        return "its boot code is not as expected";
+    /* With the Reference Handler dormant, a reference left pending would keep Bits.reserveMemory waiting. */
+    for (heap_compact_for_image(thread); references_are_pending(); heap_compact_for_image(thread))
+        if (!jdk_drain_references(thread))
+            return "its references cannot be processed";
+    watch_end();
+    translate_all(thread);
+    thread_release_object(thread);
+    header->heap_size = heap_compact_for_image(thread);
+    if (header->heap_size > HEAP_IMAGE_LIMIT)
+        return "its objects take too much room";
+    header->metaspace_size = arena_region_extent();
+    header->base = vm_base;
+    snprintf(header->keys, sizeof header->keys, "%s", watch_keys());
+    return NULL;
+}
+
+/* A JDK that boots but cannot have a snapshot gets a file that says so, or every run would try again. */
+static void make_in_this_process(const Options *users, int file, Outcome *outcome)
+{
+    static Header header;
+    leave_the_users_world();
+    char *error = NULL;
+    Thread *thread = identity_compute(users->java_home, &header.identity) ? boot(users, &error) : NULL;
+    if (!thread) {
+        snprintf(outcome->problem, sizeof outcome->problem, "%s", error ? error : "the JDK does not boot");
+        return;
+    }
+    const char *refusal = prepare(thread, &header);
+    outcome->written = write_file(file, &header);
+    if (!outcome->written)
+        snprintf(outcome->problem, sizeof outcome->problem, "%s", strerror(errno));
+    else if (refusal)
+        snprintf(outcome->problem, sizeof outcome->problem, "this JDK can have none: %s", refusal);
+}
+
+/* Returns what went wrong, in malloc memory; or NULL. */
+static char *make(const Options *users, const Draft *draft)
+{
+    Outcome *outcome = mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (outcome == MAP_FAILED)
+        return checked_format("%s", strerror(errno));
+    pid_t maker = fork();
+    if (maker == 0) {
+        make_in_this_process(users, draft->file, outcome);
+        _exit(EXIT_SUCCESS);
+    }
+    while (maker > 0 && waitpid(maker, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    const char *problem = maker < 0 || (outcome->written && !draft_publish(draft)) ? strerror(errno)
+                          : *outcome->problem                                      ? outcome->problem
+                          : outcome->written                                       ? NULL
+                                             : "its process ended early";
+    char *copy = problem ? checked_format("%s", problem) : NULL;
+    munmap(outcome, sizeof *outcome);
+    return copy;
+}
+
+static char *place_in_cache(const Options *given)
+{
+    Identity identity;
+    return identity_compute(given->java_home, &identity) ? cache_path(&identity) : NULL;
+}
+
+bool snapshot_dump(Command *command, const char *path)
+{
+    AUTO_FREE char *cached = path ? NULL : place_in_cache(&command->options);
+    if (!path && !(path = cached))
+        return command_fail(command,
+                            "Error: a snapshot needs a JDK, and HOME, XDG_CACHE_HOME or -XX:SnapshotFile");
+    Draft draft;
+    AUTO_FREE char *problem = draft_begin(&draft, path, true) ? make(&command->options, &draft)
+                                                              : checked_format("%s", strerror(errno));
+    if (cached && !problem)
+        cache_trim(&draft);
+    draft_end(&draft);
+    return !problem || command_fail(command, "Error: could not make the snapshot %s: %s", path, problem);
+}
+
+void snapshot_provide(Command *command)
+{
+    const Options *given = &command->options;
+    AUTO_FREE char *path =
+        snapshot_look(given) == SNAPSHOT_MISSING && !given->snapshot_file ? place_in_cache(given) : NULL;
+    if (!path)
+        return;
+    /* While another run is making it, this one boots cold. */
+    Draft draft;
+    if (draft_begin(&draft, path, false) && snapshot_look(given) == SNAPSHOT_MISSING) {
+        free(make(given, &draft));
+        cache_trim(&draft);
+    }
+    draft_end(&draft);
+}

@@ -1,0 +1,91 @@
+/* restore.c: decides whether this run may start from a snapshot, and maps it. */
+#include "snapshot.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static Header chosen;
+static int chosen_file = -1;
+
+/* ---- The guards ---- */
+
+/* Whether -ea:name or -da:name could concern a class of the JDK, whose assertion status a snapshot has fixed.
+ */
+static bool names_jdk_class(const char *name)
+{
+    return name && patterns_match("java.* javax.* jdk.* sun.* ", name);
+}
+
+/* The source launcher asks for ALL-DEFAULT, which are the modules that a class path gets anyway. */
+static bool adds_nothing(const Options *given, const Property *property)
+{
+    return strcmp(property->key, "jdk.module.addmods.0") == 0 &&
+           strcmp(property->value, "ALL-DEFAULT") == 0 && !options_property(given, "jdk.module.addmods.1");
+}
+
+static bool options_suit(const Options *given)
+{
+    /* The snapshot's classes are loaded and translated already, and no listener or agent has seen that. */
+    if (given->share == SHARE_OFF || given->literal || given->hot_threshold || given->system_assertions ||
+        given->verbose_class || given->agents.count || given->boot_append)
+        return false;
+    for (size_t i = 0; i < given->logs.count; i++)
+        if (strstr(given->logs.items[i], "class") || strstr(given->logs.items[i], "all"))
+            return false;
+    for (size_t i = 0; i < given->assertion_count; i++)
+        if (names_jdk_class(given->assertions[i].name))
+            return false;
+    return true;
+}
+
+/* The snapshot was made with no property given, so none that booting read may be given now. */
+static bool properties_suit(const Options *given, const Header *header)
+{
+    for (size_t i = 0; i < given->property_count; i++) {
+        AUTO_FREE char *key = checked_format(" %s ", given->properties[i].key);
+        if (strstr(header->keys, key) && !adds_nothing(given, &given->properties[i]))
+            return false;
+    }
+    return true;
+}
+
+Outlook snapshot_look(const Options *given)
+{
+    Identity identity;
+    if (!options_suit(given) || (chosen_file < 0 && !identity_compute(given->java_home, &identity)))
+        return SNAPSHOT_UNSUITABLE;
+    if (chosen_file < 0 && (chosen_file = snapshot_find(given, &identity, &chosen)) < 0)
+        return SNAPSHOT_MISSING;
+    if (chosen.base && properties_suit(given, &chosen))
+        return SNAPSHOT_READY;
+    close(chosen_file);
+    chosen_file = -1;
+    return SNAPSHOT_UNSUITABLE;
+}
+
+/* ---- Mapping ---- */
+
+void snapshot_parts(const Header *header, Range parts[PART_COUNT])
+{
+    parts[0] = (Range){vm_base - METASPACE_SPAN, header->metaspace_size};
+    heap_image_ranges(header->heap_size, parts + 1);
+}
+
+bool snapshot_create_heap(bool *restored, char **error)
+{
+    bool created = heap_create_for_image(chosen.base, chosen.heap_size, error);
+    *restored = created && vm_base == chosen.base;
+    if (*restored) {
+        Range parts[PART_COUNT];
+        snapshot_parts(&chosen, parts);
+        size_t offset = PART_ALIGNMENT;
+        for (size_t i = 0; i < PART_COUNT; offset += align_up(parts[i++].size, PART_ALIGNMENT))
+            if (mmap(parts[i].start, parts[i].size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+                     chosen_file, (off_t)offset) == MAP_FAILED)
+                fatal("cannot map the snapshot: %m");
+        vm = arena_region_open(parts[0].start, METASPACE_SIZE, sizeof *vm);
+        heap_adopt_image();
+    }
+    close(chosen_file);
+    return created;
+}

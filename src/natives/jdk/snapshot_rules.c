@@ -1,0 +1,92 @@
+/* snapshot_rules.c: what a snapshot must know about the class library. run_state.h says what each list is.
+ *
+ * The lists of what is allowed are the ones that matter: a JDK that does something new is not misjudged,
+ * but has fewer classes initialised in advance or, if it does so while booting, gets no snapshot. */
+#include "cjvm/natives/run_state.h"
+
+const char jdk_property_fields[] = "java/util/Properties.map jdk/internal/misc/VM.savedProps ";
+
+const char jdk_run_fields[] =
+    "java/lang/System.in java/lang/System.out java/lang/System.err java/lang/System.initial* "
+    "java/lang/System.lineSeparator java/lang/System.notSupportedJnuEncoding "
+    "!jdk/internal/util/StaticProperty.JAVA_LOCALE_USE_OLD_ISO_CODES jdk/internal/util/StaticProperty.* jdk/internal/util/SystemProps.customTmpdir "
+    "jdk/internal/misc/VM.directMemory jdk/internal/misc/VM.pageAlignDirectMemory "
+    "jdk/internal/loader/BootLoader.JAVA_HOME java/io/UnixFileSystem.userDir java/io/UnixFileSystem.javaHome "
+    "java/io/FileDescriptor.in java/io/FileDescriptor.out java/io/FileDescriptor.err "
+    "java/nio/charset/Charset.defaultCharset java/util/Locale.default* ";
+
+const char jdk_changeable_fields[] =
+    "java/lang/System.props jdk/internal/util/StaticProperty.* java/util/concurrent/ConcurrentHashMap.NCPU "
+    "java/lang/Thread.contextClassLoader java/lang/ClassLoader.scl jdk/internal/loader/BuiltinClassLoader.ucp "
+    "java/net/URL.factory java/net/URL.handlers "
+    /* Lists and counters, in which the program would see an early entry. */
+    "java/lang/Shutdown.hooks java/lang/ThreadGroup.* java/lang/Thread.threadSeqNumber "
+    "java/lang/Thread$ThreadIdentifiers.* java/lang/reflect/Proxy$ProxyBuilder.nextUniqueNumber "
+    "java/util/Timer.nextSerialNumber java/util/concurrent/Executors$DefaultThreadFactory.poolNumber ";
+
+const char jdk_copied_properties[] = "java.locale.useOldISOCodes ";
+
+const char jdk_run_properties[] =
+    "user.* java.home java.io.tmpdir java.library.path sun.boot.library.path sun.java.command java.vm.info "
+    "os.version file.encoding native.encoding sun.jnu.encoding stdin.encoding stdout.encoding stderr.encoding "
+    "sun.stdout.encoding sun.stderr.encoding ";
+
+const char jdk_pure_natives[] =
+    "!java/lang/Object.wait* java/lang/Object.* java/lang/Class.* java/lang/String.* java/lang/StringUTF16.* "
+    "java/lang/Float.* java/lang/Double.* java/lang/StrictMath.* java/lang/Throwable.* java/lang/Module.* "
+    "java/lang/System.arraycopy java/lang/System.identityHashCode java/lang/System.registerNatives "
+    "java/lang/Thread.current* java/lang/Thread.holdsLock java/lang/Thread.registerNatives "
+    "java/lang/ClassLoader.defineClass* java/lang/ClassLoader.findBootstrapClass "
+    "java/lang/ClassLoader.registerNatives java/lang/ref/Reference.refersTo0 java/lang/ref/Reference.clear0 "
+    "java/lang/ref/PhantomReference.* java/lang/invoke/* java/lang/reflect/* java/security/AccessController.* "
+    "java/util/concurrent/atomic/AtomicLong.* jdk/internal/reflect/* jdk/internal/misc/CDS.* "
+    "!jdk/internal/misc/Unsafe.allocateMemory0 !jdk/internal/misc/Unsafe.reallocateMemory0 "
+    "!jdk/internal/misc/Unsafe.park !jdk/internal/misc/Unsafe.getLoadAverage0 jdk/internal/misc/Unsafe.* "
+    "jdk/internal/misc/ScopedMemoryAccess.registerNatives jdk/internal/misc/VM.initialize "
+    "jdk/internal/perf/Perf.registerNatives jdk/internal/perf/Perf.createLong ";
+
+const char jdk_boot_natives[] =
+    "java/io/FileDescriptor.initIDs java/io/FileInputStream.initIDs java/io/FileOutputStream.initIDs "
+    "java/io/UnixFileSystem.initIDs java/io/FileDescriptor.getHandle java/io/FileDescriptor.getAppend "
+    "java/io/UnixFileSystem.canonicalize0 java/io/UnixFileSystem.getBooleanAttributes0 "
+    "java/lang/Runtime.availableProcessors java/lang/Thread.start0 java/lang/Thread.setPriority0 "
+    "java/lang/Thread.getNextThreadIdOffset java/lang/ref/Finalizer.isFinalizationEnabled "
+    "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0 jdk/internal/misc/Signal.findSignal0 "
+    "jdk/internal/vm/ContinuationSupport.isSupported0 jdk/internal/vm/Continuation.registerNatives ";
+
+const char jdk_replayed_methods[] =
+    "java/lang/System.initPhase1 jdk/internal/util/StaticProperty.<clinit> java/util/Locale.initDefault "
+    "jdk/internal/module/ModuleBootstrap.addExtraReads jdk/internal/module/ModuleBootstrap.addExtraExportsAndOpens "
+    "jdk/internal/loader/URLClassPath.<init> ";
+
+const char jdk_renewed_methods[] =
+    "java/lang/System.initPhase3 java/io/UnixFileSystem.<init> jdk/internal/loader/BootLoader.<clinit> ";
+
+const char jdk_common_classes[] =
+    /* The language, and the machinery behind it. */
+    "java/lang/* java/lang/annotation/* java/lang/constant/* java/lang/invoke/* java/lang/ref/* "
+    "java/lang/reflect/* java/lang/runtime/* sun/invoke/** sun/launcher/* sun/reflect/annotation/* "
+    "sun/reflect/generics/** sun/reflect/misc/* jdk/internal/access/* jdk/internal/loader/* jdk/internal/math/* "
+    "jdk/internal/misc/* jdk/internal/perf/* jdk/internal/ref/* jdk/internal/reflect/* jdk/internal/util/* "
+    "jdk/internal/vm/* jdk/internal/constant/* jdk/internal/org/objectweb/asm/* jdk/internal/event/* "
+    /* Collections, streams, concurrency and text. */
+    "java/util/* java/util/concurrent/** java/util/function/* java/util/random/* java/util/regex/* "
+    "java/util/spi/* java/util/stream/* java/math/* java/text/** jdk/internal/util/random/* "
+    /* Files, jars and URLs. */
+    "java/io/* !java/nio/ByteBufferAs* !java/nio/DirectByteBufferR java/nio/* java/nio/channels/* "
+    "java/nio/channels/spi/Abstract* java/nio/charset/** java/nio/file/** java/util/jar/* java/util/zip/* "
+    "sun/nio/fs/* sun/nio/cs/Stream* sun/nio/cs/UTF_* sun/nio/cs/US_ASCII* sun/nio/cs/ISO_8859_1* "
+    "sun/nio/cs/Unicode* sun/nio/cs/Surrogate* sun/nio/cs/ThreadLocal* sun/nio/cs/Array* "
+    "sun/nio/ch/File* sun/nio/ch/UnixFile* sun/nio/ch/Channel* sun/nio/ch/IO* sun/nio/ch/Native* sun/nio/ch/Util* "
+    "java/net/URI* java/net/URL* java/net/JarURL* sun/net/www/* sun/net/www/protocol/file/* "
+    "sun/net/www/protocol/jar/* sun/net/www/protocol/jrt/* jdk/internal/jimage/* "
+    "java/security/AccessControl* java/security/BasicPerm* java/security/CodeS* java/security/Permission* "
+    "java/security/Privileged* java/security/ProtectionDomain* java/security/SecureClassLoader* "
+    "sun/security/action/* sun/security/util/Lazy* sun/security/util/SecurityConstants "
+    /* Time, locales and logging. */
+    "java/time/** sun/util/* sun/util/calendar/* sun/util/cldr/* sun/util/locale/** sun/util/logging/** "
+    "sun/util/resources/Bundles* sun/util/resources/LocaleData* sun/util/resources/Open* "
+    "sun/text/resources/cldr/FormatData* java/util/logging/* jdk/internal/logger/* ";
+
+const char jdk_linked_classes[] =
+    "java/util/** java/time/** java/io/* java/nio/file/* java/lang/* sun/util/** ";
