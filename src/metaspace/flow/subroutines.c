@@ -343,18 +343,25 @@ bool subroutines_expand(const Method *method, Expansion *expansion)
 
 /* ---- Installing the result ---- */
 
-/* For each bci of the original, and its end, one more than its line; 0 where there is none. */
+/* For each bci of the original, and its end, one more than its line; 0 where there is none. This is
+ * method_line_number for all at once: of entries that start together, the first holds there and the
+ * last afterwards. */
 static int *original_lines(const Method *method)
 {
     int *lines = checked_calloc(method->code_length + 1U, sizeof *lines);
+    AUTO_FREE int *afterwards = checked_calloc(method->code_length + 1U, sizeof *afterwards);
     AttributeWalk walk = attribute_walk(method->code_attributes);
-    for (Bytes table; (table = attribute_next(method->owner, &walk, "LineNumberTable")).data;)
-        for (const uint8_t *entry = table.data + 2; entry + 4 <= table.data + table.size; entry += 4)
-            if (read_u2(entry) < method->code_length)
-                lines[read_u2(entry)] = read_u2(entry + 2) + 1;
+    for (Bytes table; (table = attribute_next(method->owner, &walk, "LineNumberTable")).data;) {
+        for (const uint8_t *entry = table.data + 2; entry + 4 <= table.data + table.size; entry += 4) {
+            int start = MIN(read_u2(entry), method->code_length);
+            afterwards[start] = read_u2(entry + 2) + 1;
+            if (!lines[start])
+                lines[start] = afterwards[start];
+        }
+    }
     for (int bci = 1; bci <= method->code_length; bci++)
         if (!lines[bci])
-            lines[bci] = lines[bci - 1];
+            lines[bci] = afterwards[bci] = afterwards[bci - 1];
     return lines;
 }
 

@@ -32,6 +32,8 @@ public class Subroutines {
 
         String lines = "line 1, jsr s, line 2, jsr s, iconst_0, ireturn, s: line 7, astore 1, iinc 0 -1, line 8, iconst_1, iload 0, idiv, pop, ret 1";
         Check.equal(8, Check.fails(ArithmeticException.class, () -> run(lines, 2)).getStackTrace()[0].getLineNumber());
+        String sharedStart = "jsr s, aconst_null, line 3, line 4, athrow, s: astore 1, ret 1";
+        Check.equal(3, Check.fails(NullPointerException.class, () -> run(sharedStart, 0)).getStackTrace()[0].getLineNumber());
 
         for (String bad : new String[] {
             "jsr s, iconst_0, ireturn, s: astore 1, jsr s, ret 1",
