@@ -7,12 +7,50 @@ const OpcodeInfo opcode_info[OPCODE_COUNT] = {
 #undef OPCODE
 };
 
-static const uint8_t lengths[] = {
-    [OPERANDS_NONE] = 1,      [OPERANDS_BYTE] = 2,        [OPERANDS_SHORT] = 3,
-    [OPERANDS_LOCAL] = 2,     [OPERANDS_INCREMENT] = 3,   [OPERANDS_ARRAY_TYPE] = 2,
-    [OPERANDS_POOL_BYTE] = 2, [OPERANDS_POOL] = 3,        [OPERANDS_POOL_DIMENSIONS] = 4,
-    [OPERANDS_POOL_CALL] = 5, [OPERANDS_BRANCH_WIDE] = 5, [OPERANDS_BRANCH] = 3,
-    [OPERANDS_SWITCH] = 1,    [OPERANDS_WIDE] = 4,
+/* How to decode an opcode from the two bytes after it, with no branch to mispredict: decoding is much
+ * of the time that cold code takes. A shift of 16 means that there is no such operand. */
+typedef struct Decoding {
+    uint8_t general;
+    uint8_t local; /* Of a short form, such as iload_1. */
+    uint8_t length;
+    uint8_t index_shift; /* What makes `index` of those two bytes, as an unsigned number. */
+    uint8_t has_value, value_lift, value_shift; /* Shifts left and right make `value` of them, signed. */
+    bool irregular;                             /* It has more to it than that. */
+} Decoding;
+
+/* length, index_shift, has_value, value_lift, value_shift, irregular */
+#define LAYOUT_NONE 1, 16, 0, 0, 0, false
+#define LAYOUT_BYTE 2, 16, 1, 0, 8, false
+#define LAYOUT_SHORT 3, 16, 1, 0, 0, false
+#define LAYOUT_LOCAL 2, 8, 0, 0, 0, false
+#define LAYOUT_INCREMENT 3, 8, 1, 8, 8, false
+#define LAYOUT_ARRAY_TYPE 2, 8, 0, 0, 0, false
+#define LAYOUT_POOL_BYTE 2, 8, 0, 0, 0, false
+#define LAYOUT_POOL 3, 0, 0, 0, 0, false
+#define LAYOUT_POOL_CALL 5, 0, 0, 0, 0, true
+#define LAYOUT_POOL_DIMENSIONS 4, 0, 0, 0, 0, true
+#define LAYOUT_BRANCH 3, 16, 0, 0, 0, false
+#define LAYOUT_BRANCH_WIDE 5, 16, 0, 0, 0, true
+#define LAYOUT_SWITCH 1, 16, 0, 0, 0, true
+#define LAYOUT_WIDE 4, 16, 0, 0, 0, true
+
+/* The short forms come in runs of five types with four locals each. */
+#define IS_SHORT(n, first) ((n) >= (first) && (n) < (first) + 20)
+#define SHORT_LOCAL(n) \
+    (IS_SHORT(n, BC_iload_0) ? ((n)-BC_iload_0) % 4 : IS_SHORT(n, BC_istore_0) ? ((n)-BC_istore_0) % 4 : 0)
+#define GENERAL(n) \
+    (IS_SHORT(n, BC_iload_0)               ? BC_iload + ((n)-BC_iload_0) / 4 \
+     : IS_SHORT(n, BC_istore_0)            ? BC_istore + ((n)-BC_istore_0) / 4 \
+     : (n) == BC_ldc_w || (n) == BC_ldc2_w ? BC_ldc \
+     : (n) == BC_goto_w                    ? BC_goto \
+     : (n) == BC_jsr_w                     ? BC_jsr \
+                                           : (n))
+
+static const Decoding decodings[OPCODE_COUNT] = {
+#define OPCODE(number, name, operands, pops, pushes) \
+    {GENERAL(number), SHORT_LOCAL(number), LAYOUT_##operands},
+#include "cjvm/classfile/opcodes.h"
+#undef OPCODE
 };
 
 /* Wraps, so that a wild offset gives a wild target rather than undefined behaviour. */
@@ -56,53 +94,34 @@ static bool decode_wide(const uint8_t *at, int length, Bytecode *out)
     return true;
 }
 
-static void generalize_short_form(Bytecode *out, Opcode first_short, Opcode first_general)
+static bool decode_irregular(const uint8_t *code, int length, Bytecode *out)
 {
-    unsigned n = out->opcode - first_short;
-    if (n < 20) { /* Five types, four locals each. */
-        out->opcode = first_general + n / 4;
-        out->index = (int)(n % 4);
+    const uint8_t *at = code + out->bci;
+    switch (opcode_info[*at].operands) {
+    case OPERANDS_SWITCH: return decode_switch(code, length, out);
+    case OPERANDS_WIDE: return decode_wide(at, length, out);
+    case OPERANDS_BRANCH_WIDE: out->target = wide_target(out->bci, at + 1); return true;
+    default: out->value = at[3]; return true;
     }
 }
 
 bool bytecode_decode(const uint8_t *code, int length, int bci, Bytecode *out)
 {
-    const uint8_t *at = code + bci;
-    *out = (Bytecode){.bci = bci};
-    if (bci >= length || *at >= OPCODE_COUNT)
+    if (UNLIKELY(bci >= length || code[bci] >= OPCODE_COUNT)) {
+        *out = (Bytecode){.bci = bci};
         return false;
-    Operands operands = opcode_info[*at].operands;
-    out->opcode = *at;
-    out->next = bci + lengths[operands];
-    if (out->next > length)
-        return false;
-    switch (operands) {
-    case OPERANDS_NONE:
-        generalize_short_form(out, BC_iload_0, BC_iload);
-        generalize_short_form(out, BC_istore_0, BC_istore);
-        break;
-    case OPERANDS_BYTE: out->value = (int8_t)at[1]; break;
-    case OPERANDS_SHORT: out->value = (int16_t)read_u2(at + 1); break;
-    case OPERANDS_INCREMENT: out->value = (int8_t)at[2]; /* fall through */
-    case OPERANDS_LOCAL:
-    case OPERANDS_ARRAY_TYPE:
-    case OPERANDS_POOL_BYTE: out->index = at[1]; break;
-    case OPERANDS_POOL_CALL:
-    case OPERANDS_POOL_DIMENSIONS: out->value = at[3]; /* fall through */
-    case OPERANDS_POOL:
-        out->index = read_u2(at + 1);
-        if (*at == BC_ldc_w || *at == BC_ldc2_w)
-            out->opcode = BC_ldc;
-        break;
-    case OPERANDS_BRANCH: out->target = bci + (int16_t)read_u2(at + 1); break;
-    case OPERANDS_BRANCH_WIDE:
-        out->opcode = *at == BC_goto_w ? BC_goto : BC_jsr;
-        out->target = wide_target(bci, at + 1);
-        break;
-    case OPERANDS_SWITCH: return decode_switch(code, length, out);
-    case OPERANDS_WIDE: return decode_wide(at, length, out);
     }
-    return true;
+    const Decoding *how = &decodings[code[bci]];
+    uint32_t bytes = (uint32_t)code[MIN(bci + 1, length - 1)] << 8 | code[MIN(bci + 2, length - 1)];
+    *out = (Bytecode){
+        .opcode = how->general,
+        .bci = bci,
+        .next = bci + how->length,
+        .index = (int)(bytes >> how->index_shift) + how->local,
+        .value = how->has_value * ((int16_t)(bytes << how->value_lift) >> how->value_shift),
+        .target = bci + (int16_t)bytes,
+    };
+    return out->next <= length && (LIKELY(!how->irregular) || decode_irregular(code, length, out));
 }
 
 int32_t bytecode_case_key(const Bytecode *bytecode, int n)
@@ -126,13 +145,14 @@ static int slots_of(const char *types)
 }
 
 /* The effect of popping some slots and pushing a value of a descriptor's type. */
-static StackEffect pushing(int pops, char type)
+static StackEffect pushing(int pops, char declared)
 {
+    char type = declared;
     if (type == '[')
         type = 'L';
     else if (type == 'Z' || type == 'B' || type == 'C' || type == 'S')
         type = 'I';
-    return (StackEffect){pops, type_slots(type), type};
+    return (StackEffect){pops, type_slots(type), type, declared};
 }
 
 static char constant_type(const ConstantPool *pool, int index)
@@ -156,9 +176,9 @@ StackEffect bytecode_stack_effect(const Bytecode *bytecode, const ConstantPool *
         return pushing(bytecode->value, 'L');
     if (opcode < BC_getstatic || opcode > BC_invokedynamic) {
         const OpcodeInfo *info = &opcode_info[opcode];
-        StackEffect effect = {slots_of(info->pops), slots_of(info->pushes), 'V'};
+        StackEffect effect = {slots_of(info->pops), slots_of(info->pushes), 'V', 'V'};
         for (const char *type = info->pushes; *type; type++)
-            effect.type = *type;
+            effect.type = effect.declared = *type;
         return effect;
     }
     const char *descriptor = pool_member_descriptor(pool, bytecode->index)->text;
@@ -168,8 +188,10 @@ StackEffect bytecode_stack_effect(const Bytecode *bytecode, const ConstantPool *
     case BC_putstatic: return pushing(type_slots(*descriptor), 'V');
     case BC_putfield: return pushing(1 + type_slots(*descriptor), 'V');
     default: {
-        bool receiver = opcode != BC_invokestatic && opcode != BC_invokedynamic;
-        return pushing(receiver + descriptor_argument_slots(descriptor), descriptor_return_type(descriptor));
+        int pops = opcode != BC_invokestatic && opcode != BC_invokedynamic;
+        for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor))
+            pops += type_slots(*descriptor);
+        return pushing(pops, descriptor[1]);
     }
     }
 }

@@ -43,7 +43,7 @@ typedef struct Bytecode {
     int bci, next;
     int index;  /* Of a local or a pool entry; newarray's type; the number of a switch's cases. */
     int value;  /* Of bipush, sipush or iinc; dimensions; invokeinterface's count; a tableswitch's low. */
-    int target; /* A branch's, or a switch's default, as a bci. It is not checked. */
+    int target; /* A branch's, or a switch's default, as an unchecked bci; else meaningless. */
     const uint8_t *cases;
 } Bytecode;
 
@@ -94,6 +94,7 @@ static inline bool bytecode_falls_through(const Bytecode *bytecode)
 typedef struct StackEffect {
     int pops, pushes;
     char type;
+    char declared; /* The same, but as a field's or a method's descriptor has it. */
 } StackEffect;
 
 StackEffect bytecode_stack_effect(const Bytecode *bytecode, const ConstantPool *pool);

@@ -8,15 +8,17 @@ static Buffer *output(Translator *t)
 
 Draft *emit(Translator *t, Op op, int a, int b, int c)
 {
-    Draft *draft = buffer_extend(output(t), sizeof *draft);
-    draft->in = (Instruction){.op = op, .a = a, .b = b, .c = c};
-    draft->site = (Site){(uint16_t)t->at.bci, (uint16_t)t->body->scope, t->absent};
+    Draft *draft = item_add(output(t), sizeof *draft);
+    *draft = (Draft){.in = {.op = op, .a = a, .b = b, .c = c},
+                     .site = {(uint16_t)t->at.bci, (uint16_t)t->body->scope, t->absent}};
     return draft;
 }
 
 int label_new(Translator *t)
 {
-    buffer_extend(&t->labels, t->labels.size ? sizeof(Label) : 2 * sizeof(Label)); /* 0 is no label. */
+    do
+        *(Label *)item_add(&t->labels, sizeof(Label)) = (Label){0};
+    while (ITEM_COUNT(Label, t->labels) == 1); /* 0 is no label. */
     return ITEM_COUNT(Label, t->labels) - 1;
 }
 

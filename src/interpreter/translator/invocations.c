@@ -28,7 +28,7 @@ static void emit_call(Translator *t, const Call *call)
     settle_range(t, call->arguments, t->top);
     Draft *draft = emit(t, call->real.op, call->arguments, call->real.b, call->real.c);
     draft->in.d = (uint16_t)(call->arguments - call->result);
-    if (call->real.op != OP_unlinked && !strchr("VFD", call->type))
+    if (call->real.op != OP_unlinked && call->type != 'V' && call->type != 'F' && call->type != 'D')
         draft->call_result = call->type == 'J' ? 'J' : 'I';
 }
 
@@ -189,11 +189,10 @@ static bool expand(Translator *t, const Call *call)
 void translate_invocation(Translator *t)
 {
     Method *method = t->body->method;
-    const char *descriptor = pool_member_descriptor(&method->owner->pool, t->at.index)->text;
+    StackEffect effect = bytecode_stack_effect(&t->at, &method->owner->pool);
     bool has_receiver = t->at.opcode != BC_invokestatic && t->at.opcode != BC_invokedynamic;
     int end = t->top;
-    Call call = {.arguments = end - has_receiver - descriptor_argument_slots(descriptor),
-                 .type = descriptor_return_type(descriptor)};
+    Call call = {.arguments = end - effect.pops, .type = effect.declared};
     t->top = call.arguments;
     call.result = result_slot(t, call.type);
     t->top = end;
@@ -225,7 +224,8 @@ void translate_invocation(Translator *t)
 static void narrow(Translator *t, int slot, char type)
 {
     Operand *operand = &t->slots[slot];
-    if (!strchr("ZBCS", type) || operand->type == type || t->body->method->owner->traits & TRAIT_TRUSTED ||
+    if ((type != 'Z' && type != 'B' && type != 'C' && type != 'S') || operand->type == type ||
+        t->body->method->owner->traits & TRAIT_TRUSTED ||
         (operand->where == CONSTANT && (uint64_t)operand->bits <= 1))
         return;
     Op op = type == 'Z' ? OP_iand_k : type == 'B' ? OP_i2b : type == 'C' ? OP_i2c : OP_i2s;

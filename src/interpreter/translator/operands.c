@@ -125,7 +125,8 @@ int result_slot(const Translator *t, char type)
     uint8_t opcode = body->method->bytecode[bci];
     if (opcode == BC_goto && body->caller && bci == t->at.next) {
         Bytecode next = bytecode_at(body->method, bci);
-        return jumps_to_return(t, body->method, &next) && body->method->return_type != 'V' ? body->result : t->top;
+        return jumps_to_return(t, body->method, &next) && body->method->return_type != 'V' ? body->result
+                                                                                           : t->top;
     }
     if (opcode >= BC_ireturn && opcode <= BC_areturn && body->caller && bci == t->at.next)
         return body->result;

@@ -91,9 +91,30 @@ static void translate_method(Translator *t)
     }
 }
 
+/* One translation's buffers are kept for the next, so that it need not grow its own. */
+static atomic_flag spare_is_taken = ATOMIC_FLAG_INIT;
+
+static void exchange_buffers(Translator *t, bool discard)
+{
+    Buffer *own[] = {&t->model, &t->drafts, &t->aside, &t->labels, &t->scopes, &t->entries};
+    static Buffer spares[COUNT_OF(own)];
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        Buffer buffer = *own[i];
+        if (discard) {
+            buffer_free(own[i]);
+        } else {
+            *own[i] = spares[i];
+            spares[i] = (Buffer){buffer.data, 0, buffer.capacity};
+        }
+    }
+}
+
 static Code *translate(Method *method, Effort effort, bool counts_loops)
 {
     Translator t = {.effort = effort, .method = method, .counts_loops = counts_loops};
+    bool borrowed = !atomic_flag_test_and_set_explicit(&spare_is_taken, memory_order_acquire);
+    if (borrowed)
+        exchange_buffers(&t, false);
     t.arena = &method->owner->keeper->arena;
     Body body;
     body_begin(&t, &body, method, 0);
@@ -101,7 +122,7 @@ static Code *translate(Method *method, Effort effort, bool counts_loops)
     t.first_operand = body.stack;
     t.slot_count = body.stack + (method->bytecode ? method->max_stack : 0);
     t.slot_capacity = t.slot_count + (effort == EFFORT_HOT ? INLINING_SLOTS : 0);
-    t.slots = checked_calloc(t.slot_capacity + 2, sizeof *t.slots);
+    t.slots = buffer_extend(&t.model, (t.slot_capacity + 2) * sizeof *t.slots);
     buffer_append(&t.scopes, &(Scope){.method = method}, sizeof(Scope));
 
     translate_method(&t);
@@ -113,10 +134,9 @@ static Code *translate(Method *method, Effort effort, bool counts_loops)
     Code *code = assemble(&t);
 
     body_end(&body);
-    free(t.slots);
-    Buffer *buffers[] = {&t.drafts, &t.aside, &t.labels, &t.scopes, &t.entries};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        buffer_free(buffers[i]);
+    exchange_buffers(&t, !borrowed);
+    if (borrowed)
+        atomic_flag_clear_explicit(&spare_is_taken, memory_order_release);
     return code;
 }
 

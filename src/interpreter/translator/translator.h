@@ -104,6 +104,7 @@ typedef struct Translator {
     int first_operand;
     uint32_t absent; /* As in Site. */
 
+    Buffer model;         /* Holds `slots`. */
     Buffer drafts, aside; /* Drafts. Those set aside seldom run, and go last. */
     bool setting_aside;
     Buffer labels, scopes, entries; /* Labels; Scopes; Entries, which hold labels until the end. */
@@ -130,6 +131,15 @@ int label_to(Translator *t, int index);
 /* Replaces the drafts. The one that was at i, or what stands for it, is now at moved[i]. */
 void drafts_replace(Translator *t, Buffer drafts, const int *moved);
 Code *assemble(Translator *t);
+
+/* Room for one more item, which is not cleared. Buffers keep their memory between translations. */
+ALWAYS_INLINE void *item_add(Buffer *buffer, size_t size)
+{
+    if (UNLIKELY(buffer->size + size >= buffer->capacity))
+        return buffer_extend(buffer, size);
+    buffer->size += size;
+    return buffer->data + buffer->size - size;
+}
 
 static inline Label *label_at(const Translator *t, int label)
 {
