@@ -143,6 +143,8 @@ void os_discard(void *start, size_t size);
 void os_advise_huge_pages(void *start, void *end);
 /* Takes that hint back for the range, and ignores it from now on. */
 void os_give_up_huge_pages(void *start, void *end);
+/* A hint that every page in the range is about to be written. */
+void os_populate(void *start, size_t size);
 /* Appends a whole file. False, with errno set, if it cannot be read. */
 bool os_read_file(const char *path, Buffer *contents);
 /* Writes all the bytes. False, with errno set, if it cannot. */

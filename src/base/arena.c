@@ -12,7 +12,7 @@ enum {
     FIRST_CHUNK = 1024,
     FULL_CHUNK = 64 * 1024,  /* The most that an arena takes at a time, but for one large block. */
     LARGE_CHUNK = 16 * 1024, /* From here on a free chunk gives its pages back. */
-    BUSY_GROWTH = 1024 * 1024,
+    BUSY_GROWTH = 256 * 1024,
     CHUNK_KINDS = 4 * 32,
     POISON = 0xdb,
 };
@@ -89,13 +89,13 @@ static void chunk_clear(ArenaChunk *chunk)
     }
 }
 
-/* A process that has loaded this much will load more, and a huge page is far cheaper than its small pages
- * one by one. A short run stays below the mark, and so stays small. */
+/* A process that has loaded this much will fill the chunks that it takes, and one call is cheaper than a
+ * fault for each page. A short run stays below the mark, and so stays small. */
 static void region_extend(size_t size)
 {
-    char *start = (char *)region, *mark = image_end + BUSY_GROWTH;
-    if (start + region->extent < mark && start + region->extent + size >= mark)
-        os_advise_huge_pages(mark, start + region->size);
+    char *start = (char *)region + region->extent;
+    if (start >= image_end + BUSY_GROWTH && size >= LARGE_CHUNK && size <= FULL_CHUNK)
+        os_populate(start, size);
     region->extent += size;
 }
 

@@ -104,6 +104,13 @@ void os_give_up_huge_pages(void *start, void *end)
         madvise(start, (size_t)((char *)end - (char *)start), MADV_NOHUGEPAGE);
 }
 
+void os_populate(void *start, size_t size)
+{
+    enum { POPULATE_WRITE = 23 }; /* From Linux 5.14; older headers lack its name. */
+    size_t head = (uintptr_t)start & (os_page_size() - 1);
+    madvise((char *)start - head, head + size, POPULATE_WRITE);
+}
+
 /* ---- Files ---- */
 
 static bool read_to_end(int file, Buffer *contents)

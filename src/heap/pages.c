@@ -52,5 +52,5 @@ void pages_try_fresh(const Space *space, const char *start, const char *end)
     int64_t total = loss + thread_nanos() - before - SMALL_PAGES_NANOS;
     loss = MAX(total, 0);
     if (total > GREATEST_LOSS_NANOS)
-        os_give_up_huge_pages(vm_base - METASPACE_SPAN, heap_end);
+        os_give_up_huge_pages(vm_base, heap_end);
 }
