@@ -1,6 +1,7 @@
 /* memory_beans.c: the beans for memory pools and collectors.
  *
  * They have the names of the JDK's serial collector, whose spaces are the same, so that tools know them. */
+#include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "management.h"
 
@@ -220,6 +221,25 @@ static Object *usage_array(Thread *thread, const Usage *usages)
     return array;
 }
 
+/* A GcInfo has one attribute beyond the standard ones, as on java. */
+static Value count_extra_attributes(Thread *thread, Slot *args)
+{
+    return INT_VALUE(1);
+}
+
+static Value describe_extra_attributes(Thread *thread, Slot *args)
+{
+    enum { NAMES = 3, TYPES, DESCRIPTIONS };
+    ELEMENTS(uint16_t, object_from(vm_base, args[TYPES]))[0] = 'I';
+    Object *text = string_from_utf8(thread, "GcThreadCount");
+    if (!text)
+        return VOID_VALUE;
+    array_store_ref(object_from(vm_base, args[NAMES]), 0, text);
+    text = string_from_utf8(thread, "Number of GC threads");
+    array_store_ref(object_from(vm_base, args[DESCRIPTIONS]), 0, text);
+    return VOID_VALUE;
+}
+
 Object *collection_info_new(Thread *thread, Object *builder, const Collection *collection, uint64_t index)
 {
     ROOT(thread, builder);
@@ -227,15 +247,18 @@ Object *collection_info_new(Thread *thread, Object *builder, const Collection *c
     ROOT(thread, before);
     Object *after = before ? usage_array(thread, collection->after) : NULL;
     ROOT(thread, after);
-    Object *no_extras = after ? array_new(thread, vm->known.object_array, 0) : NULL;
-    if (!no_extras)
+    Object *thread_count = after ? value_box(thread, 'I', INT_VALUE(1)) : NULL;
+    ROOT(thread, thread_count);
+    Object *extras = thread_count ? array_new(thread, vm->known.object_array, 1) : NULL;
+    if (!extras)
         return NULL;
+    array_store_ref(extras, 0, thread_count);
     return CALL(thread, "com/sun/management/GcInfo", "<init>",
                 "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[" MEMORY_USAGE "[" MEMORY_USAGE
                 "[Ljava/lang/Object;)V",
                 OBJECT_VALUE(builder), LONG_VALUE((int64_t)index),
                 LONG_VALUE(uptime_millis(collection->start)), LONG_VALUE(uptime_millis(collection->end)),
-                OBJECT_VALUE(before), OBJECT_VALUE(after), OBJECT_VALUE(no_extras))
+                OBJECT_VALUE(before), OBJECT_VALUE(after), OBJECT_VALUE(extras))
         .l;
 }
 
@@ -270,8 +293,8 @@ static const Builtin collector_methods[] = {
 };
 
 static const Builtin info_builder_methods[] = {
-    {"getNumGcExtAttributes", NULL, NULL},
-    {"fillGcAttributeInfo", NULL, NULL},
+    {"getNumGcExtAttributes", NULL, count_extra_attributes},
+    {"fillGcAttributeInfo", NULL, describe_extra_attributes},
     {"getLastGcInfo0", NULL, last_collection_info},
     {0},
 };

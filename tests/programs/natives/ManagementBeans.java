@@ -59,6 +59,7 @@ public class ManagementBeans {
         System.gc();
         Check.that(full.getCollectionCount() > count, "the collection is counted");
         GcInfo last = full.getLastGcInfo();
+        Check.that((Integer) last.get("GcThreadCount") >= 1, "GcThreadCount");
         Check.equal(full.getCollectionCount(), last.getId());
         Check.that(last.getMemoryUsageAfterGc().get("Tenured Gen").getUsed() >= 12 * MB, "the array is old");
         Check.that(old.getCollectionUsage().getUsed() >= 12 * MB, "usage after the collection");
