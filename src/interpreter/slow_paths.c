@@ -72,8 +72,13 @@ Op fault_abstract(Thread *thread, intptr_t detail)
     return retry(thread);
 }
 
+/* A branch polls before it runs, so `while (weak.get() != null)` would hold its referent at every
+ * collection. A null test's own operand, which d marks, is therefore swapped for a lasting object. */
 Op answer_poll(Thread *thread, intptr_t detail)
 {
+    const Instruction *pc = thread->pc;
+    if (op_is_conditional(op_alone(pc->op)) && pc->d && top_slots(thread)[pc->b])
+        top_slots(thread)[pc->b] = *vm->known.object_class->mirror;
     safepoint_poll(thread);
     return retry(thread);
 }
