@@ -107,8 +107,9 @@ const OptionRow option_table[] = {
     ROW("-verbose:gc, -verbosegc, -XX:+PrintGC", "Print a line for each collection.", ON(verbose_gc)),
     ROW("-XX:+PrintGCDetails", "Add each space, and a summary of the heap at exit.", ON(print_gc_details)),
     ROW("-XX:+PrintTenuringDistribution", "Add the ages of the survivors.", ON(print_tenuring_distribution)),
-    ROW("-Xlog:<what>[:<output>]", "Log in the unified format, as in -Xlog:gc, -Xlog:gc* and -Xlog:gc:file=FILE.",
+    ROW("-Xlog[:<what>]", "Log in the unified format, as in -Xlog:gc, -Xlog:gc* and -Xlog:gc:file=FILE.",
         LIST(logs)),
+    ROW("-Xloggc:<file>", "-Xlog:gc:file=FILE, or with -XX:+PrintGCDetails -Xlog:gc*:file=FILE.", TEXT(gc_log_file)),
     ROW("-verbose:class, -verbose", "Print a line for each class that is loaded or unloaded.", ON(verbose_class)),
 
     HEADING("The virtual machine"),

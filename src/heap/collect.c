@@ -38,11 +38,16 @@ static void resume_world(Thread *thread)
 
 /* ---- The two collections ---- */
 
-/* Not if the old generation is due for a collection, or is unlikely to hold what would be promoted. */
-static bool minor_is_worthwhile(void)
+static bool promotion_should_fit(void)
 {
     size_t young = space_used(&heap.eden) + space_used(heap.from);
-    return heap.old.top <= heap.old.end && space_room(&heap.old) >= MIN(young, expected_promotion);
+    return space_room(&heap.old) >= MIN(young, expected_promotion);
+}
+
+/* Not if the old generation has passed its capacity, and so is due for a collection. */
+static bool minor_is_worthwhile(void)
+{
+    return heap.old.top <= heap.old.end && promotion_should_fit();
 }
 
 /* False if a promotion failed. */
@@ -181,7 +186,7 @@ void heap_collect_explicitly(Thread *thread)
     if (options.disable_explicit_gc)
         return;
     stop_world(thread);
-    if (minor_is_worthwhile())
+    if (promotion_should_fit())
         collect_minor("System.gc()");
     collect_full("System.gc()", SOFT_CLEAR_STALE, 0);
     resume_world(thread);

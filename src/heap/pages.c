@@ -9,7 +9,7 @@
 #include <time.h>
 
 /* With less in the heap than this, the side tables would use too little of each huge page. */
-#define HUGE_TABLES_FROM (192 * MB)
+#define HUGE_TABLES_FROM (512 * MB)
 
 enum { SMALL_PAGES_NANOS = 750000, GREATEST_LOSS_NANOS = 2000000 };
 

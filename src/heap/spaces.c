@@ -50,16 +50,20 @@ void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size)
         space_room(heap.to) == survivor_size)
         return;
     size_t below_eden = GRAIN + old_size + survivor_size;
-    char *eden = vm_base + align_up(below_eden + SMALL_PAGES_SPAN, HUGE_PAGE) - SMALL_PAGES_SPAN;
+    if (first)
+        below_eden = align_up(below_eden + SMALL_PAGES_SPAN, HUGE_PAGE) - SMALL_PAGES_SPAN;
+    char *eden = vm_base + below_eden;
     place(&heap.survivors[0], eden - survivor_size, survivor_size, first);
     place(&heap.eden, eden, eden_size, first);
     place(&heap.survivors[1], eden + eden_size, survivor_size, first);
     young_start = word_at(heap.survivors[0].start);
     heap.old.limit = heap.old.start + old_size;
-    if (first)
+    if (first) {
         pages_begin(eden + SMALL_PAGES_SPAN, vm_base + span);
-    else
+    } else {
         heap.old.untouched = heap.old.limit;
+        os_discard(heap.survivors[1].limit, (size_t)(vm_base + span - heap.survivors[1].limit));
+    }
 }
 
 static void discard_side_tables(const char *start, const char *end)

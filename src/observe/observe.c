@@ -43,6 +43,13 @@ bool observe_start(char **error)
     for (size_t i = 0; i < options.logs.count; i++)
         if ((*error = log_configure(options.logs.items[i])))
             return false;
+    if (options.gc_log_file) {
+        AUTO_FREE char *option =
+            checked_format("gc%s:file=\"%s\"", options.print_gc_details ? "*" : "", options.gc_log_file);
+        if ((*error = log_configure(option)))
+            return false;
+        options.verbose_gc = options.print_gc_details = false; /* The file takes their place. */
+    }
     gc_log_start();
     events_listen(EVENT_CLASS_LOADED, class_loaded);
     events_listen(EVENT_CLASS_UNLOADED, class_unloaded);

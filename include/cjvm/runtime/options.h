@@ -58,6 +58,7 @@ typedef struct Options {
     bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */
     size_t max_trace_depth; /* 1024 */
 
+    const char *gc_log_file; /* -Xloggc:, or NULL. */
     bool verbose_class, verbose_gc, print_gc_details, print_tenuring_distribution;
 } Options;
 

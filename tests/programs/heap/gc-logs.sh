@@ -48,6 +48,9 @@ has earlier gc.log.0
 probe 100 '-Xlog:gc*:small.log:none:filecount=2,filesize=1k'
 equal 'small.log small.log.0 small.log.1' "$(echo small.log*)"
 equal '' "$(probe 1 -Xlog:gc -Xlog:disable)"
+equal '' "$(probe 1 -Xloggc:old:style.log -XX:+PrintGCDetails)"
+has '.*\[gc,heap *\] GC\(0\) DefNew: .*' old:style.log
+contains 'Pause Full' "$(probe 1 -Xlog)"
 
 probe unload -verbose:class >log
 has "$uptime\[info\]\[class,load\] java.lang.Object source: jrt:/java.base"
