@@ -28,7 +28,7 @@ static Plan plan;
 
 static Ref find_prefix_end(bool thorough)
 {
-    Ref start = word_at(heap.old.start);
+    Ref start = word_at(heap_image_end());
     Ref top = word_at(heap.old.top);
     Ref allowed = thorough ? 0 : (top - start) / DEAD_WOOD_SHARE;
     Ref prefix_end = start;
@@ -52,17 +52,19 @@ static void fill_gap(Ref start, Ref end)
         filler->length = (int32_t)(end - start - sizeof(Array) / WORD);
     for (Ref card = (start >> CARD_WORDS_SHIFT) + 1; card <= end >> CARD_WORDS_SHIFT; card++)
         heap.card_objects[card] = start;
-    heap.dead_wood += (size_t)(end - start) * WORD;
 }
 
-static void fill_gaps(Ref word, Ref prefix_end)
+/* Returns the number of bytes that it filled. */
+static size_t fill_gaps(Ref word, Ref prefix_end)
 {
-    heap.dead_wood = 0;
+    size_t filled = 0;
     while ((word = bitmap_find(heap.live, word, prefix_end, false)) < prefix_end) {
         Ref end = bitmap_find(heap.live, word, prefix_end, true);
         fill_gap(word, end);
+        filled += (size_t)(end - word) * WORD;
         word = end;
     }
+    return filled;
 }
 
 /* Sends the live words of [start, top) to `destination`, and returns where they end. */
@@ -188,7 +190,8 @@ void compact_live_objects(bool thorough)
 {
     Space *young[] = {&heap.survivors[0], &heap.eden, &heap.survivors[1]}; /* By address. */
     plan = (Plan){heap.live, heap.destinations, find_prefix_end(thorough)};
-    fill_gaps(word_at(heap.old.start), plan.prefix_end);
+    fill_gaps(word_at(heap.old.start), word_at(heap_image_end()));
+    heap.dead_wood = fill_gaps(word_at(heap_image_end()), plan.prefix_end);
     Ref top = plan_moves(plan.prefix_end, word_at(heap.old.top), plan.prefix_end);
     for (size_t i = 0; i < COUNT_OF(young); i++)
         top = plan_moves(word_at(young[i]->start), word_at(young[i]->top), top);

@@ -1,8 +1,11 @@
 /* image.c: the heap in a snapshot.
  *
  * A full collection leaves all objects at the bottom of the old generation, and references are distances
- * from vm_base, so those bytes are a heap under any -Xmx. They are ordinary old objects once mapped. But most
- * belong to classes that the program never asks for, so they count against no limit and in no figure. */
+ * from vm_base, so those bytes are a heap under any -Xmx. Most belong to classes that the program never asks
+ * for, so they count against no limit and in no figure.
+ *
+ * Once mapped they live and die as old objects do, but they never move and their loaders never unload. So
+ * a full collection copies few of the snapshot's pages, and reads none of its untouched classes. */
 #include "collector.h"
 
 size_t heap_compact_for_image(Thread *thread)
@@ -20,5 +23,6 @@ void heap_image_ranges(size_t image_size, Range ranges[HEAP_IMAGE_RANGES])
 
 void heap_adopt_image(void)
 {
-    heap.old.top = heap.old.start + heap.image_size;
+    heap.old.top = heap_image_end();
+    heap.image_loaders = vm->loaders;
 }

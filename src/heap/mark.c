@@ -159,6 +159,8 @@ void mark_live_objects(SoftPolicy policy)
     for (Loader *loader = vm->loaders; loader; loader = loader->next)
         if (loader->permanent)
             mark_loader(&marker, loader);
+    for (Loader *loader = heap.image_loaders; loader; loader = loader->next)
+        mark_loader(&marker, loader);
     roots_visit(1, &marker);
     drain();
     references_process(&(Tracer){&marker, drain, &weak});

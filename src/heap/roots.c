@@ -14,10 +14,25 @@ static void visit_cells(Ref *cells, size_t count, Ref lowest, RootVisitor *visit
             visitor->reference(visitor, &cells[i]);
 }
 
+enum { GROUP = 32 };
+
+/* Nearly all of a loader's handles are old. This loop has no branch, so the compiler vectorises it. */
+static bool any_reaches(const Ref *group, Ref lowest)
+{
+    uint32_t found = 0;
+    for (int i = 0; i < GROUP; i++)
+        found |= group[i] >= lowest;
+    return found;
+}
+
 void loader_visit_handles(Loader *loader, Ref lowest, RootVisitor *visitor)
 {
-    for (HandleBlock *block = loader->handles; block; block = block->next)
-        visit_cells(block->cells, block->count, lowest, visitor);
+    for (HandleBlock *block = loader->handles; block; block = block->next) {
+        uint32_t first = 0;
+        while (first + GROUP <= block->count && !any_reaches(&block->cells[first], lowest))
+            first += GROUP;
+        visit_cells(&block->cells[first], block->count - first, lowest, visitor);
+    }
 }
 
 void roots_visit(Ref lowest, RootVisitor *visitor)
@@ -58,7 +73,8 @@ void object_visit(Object *object, RootVisitor *visitor)
     case SHAPE_MIRROR:
         visit_cells(&FIELD_AT(Ref, object, offsets->mirror_statics),
                     FIELD_AT(uint32_t, object, offsets->mirror_references), 1, visitor);
-        visit_loader(class_of_mirror(object)->keeper, visitor);
+        if ((char *)object >= heap_image_end())
+            visit_loader(class_of_mirror(object)->keeper, visitor);
         break;
     case SHAPE_LOADER: visit_loader(FIELD_AT(Loader *, object, offsets->loader_data), visitor); break;
     default: break;

@@ -188,6 +188,7 @@ void sizing_after_full(size_t needed, bool eager)
     size_t taken = needed <= sizes.max_heap - live ? live + needed : live;
     divide_free_space(sizes.max_heap - taken);
 
+    live -= heap.image_size;
     size_t young = clamp(whole_grains(live), sizes.initial_young, sizes.young);
     set_young_capacity(sizes.crowded ? sizes.max_young : shrunk(sizes.young, young, eager));
     size_t old = MAX(taken + live + sizes.young, sizes.initial_old);

@@ -26,9 +26,10 @@ typedef struct Space {
 
 typedef struct Heap {
     Space old, eden, survivors[2];
-    Space *from, *to;  /* Between collections `to` is empty. */
-    size_t dead_wood;  /* Bytes of filler in the old generation: see compact.c. */
-    size_t image_size; /* Of a snapshot's objects: see image.c. */
+    Space *from, *to;      /* Between collections `to` is empty. */
+    size_t dead_wood;      /* Bytes of filler in the old generation: see compact.c. */
+    size_t image_size;     /* Of a snapshot's objects: see image.c. */
+    Loader *image_loaders; /* The end of vm->loaders that came with them, or NULL. */
     uint32_t tenuring_threshold;
 
     /* A Ref is also the number of a heap word, and these tables are indexed by parts of it. */
@@ -63,6 +64,11 @@ static inline size_t space_room(const Space *space)
 static inline size_t heap_image_room(void)
 {
     return align_up(heap.image_size, GRAIN);
+}
+
+static inline char *heap_image_end(void)
+{
+    return heap.old.start + heap.image_size;
 }
 
 static inline Ref word_at(const void *address)

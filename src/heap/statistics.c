@@ -25,7 +25,7 @@ static Usage usage_of(Area area)
     size_t committed = MAX(space_capacity(space), align_up(used, GRAIN));
     if (area != AREA_OLD)
         return (Usage){used, committed};
-    used -= MIN(used, heap.dead_wood + heap.image_size);
+    used -= heap.dead_wood + heap.image_size;
     committed -= MIN(committed, heap_image_room());
     return (Usage){MIN(used, committed), committed};
 }

@@ -31,7 +31,7 @@ public class Bursts {
 
     public static void main(String[] args) {
         SplittableRandom random = new SplittableRandom(1);
-        for (int round = 0; round < 20; round++) {
+        for (int round = 0; round < 30; round++) {
             int length = 10_000 + random.nextInt(30_000);
             Cell last = burst(length);
             Garbage.make(40);
