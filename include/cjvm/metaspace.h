@@ -21,6 +21,9 @@ const Symbol *symbol_intern(const char *text, size_t length);
 void symbols_intern(const PoolText *texts, size_t count); /* For ParseOptions. */
 const Symbol *symbol_of(const char *text);
 const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was never interned. */
+/* For a snapshot: later symbols go into a small table of their own. In the large one each would dirty a page.
+ */
+void symbols_freeze(void);
 
 /* A literal's symbol, looked up once. */
 #define SYMBOL(text) \

@@ -65,6 +65,7 @@ static int perform(Thread *thread, const Command *command)
 
 static void *run_main_thread(void *command)
 {
+    program_inspect_jar(command);
     Thread *thread = vm_create(command);
     if (!thread)
         exit(EXIT_FAILURE);

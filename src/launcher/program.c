@@ -37,31 +37,40 @@ static bool check_jar(const char *path)
     return valid;
 }
 
-/* The Main-Class of a jar whose manifest asks nothing more of the launcher, in malloc memory; else NULL.
- * Such a jar can be started as a class, which saves opening it in Java. */
-static char *plain_main_class(const char *path)
+/* The Main-Class of a manifest that asks nothing more of the launcher, or NULL. */
+static const char *plain_main_class(const Manifest *manifest)
 {
     static const char requests[][28] = {
         "Launcher-Agent-Class",     "Add-Exports",   "Add-Opens", "Enable-Native-Access",
         "JavaFX-Application-Class", "JavaFX-Version"};
-    Jar *jar = jar_open(path);
-    if (!jar)
-        return NULL;
-    AUTO_MANIFEST manifest = {0};
-    bool plain = jar_read_manifest(jar, &manifest) && manifest.is_regular && !manifest.has_sections;
-    jar_close(jar);
+    bool plain = manifest->is_regular && !manifest->has_sections;
     for (size_t i = 0; i < COUNT_OF(requests); i++)
-        plain &= !manifest_value(&manifest, requests[i]);
-    const char *name = plain ? manifest_value(&manifest, "Main-Class") : NULL;
-    return name && text_is_ascii(name) && !strpbrk(name, " \t") ? checked_format("%s", name) : NULL;
+        plain &= !manifest_value(manifest, requests[i]);
+    const char *name = plain ? manifest_value(manifest, "Main-Class") : NULL;
+    return name && text_is_ascii(name) && !strpbrk(name, " \t") ? name : NULL;
+}
+
+void program_inspect_jar(Command *command)
+{
+    Jar *jar = command->mode == LAUNCH_JAR && command->target ? jar_open(command->target) : NULL;
+    if (!jar)
+        return;
+    AUTO_MANIFEST manifest = {0};
+    const char *main_class = jar_read_manifest(jar, &manifest) ? plain_main_class(&manifest) : NULL;
+    jar_close(jar);
+    if (manifest_value(&manifest, "Launcher-Agent-Class"))
+        command->options.share = SHARE_OFF;
+    if (main_class) {
+        command->mode = LAUNCH_CLASS;
+        command->target = command_own(command, checked_format("%s", main_class));
+    }
 }
 
 /* The JDK's LauncherHelper loads and checks the class. For the usual faults it prints why, and exits. */
 static Class *load_main_class(Thread *thread, const Command *command)
 {
-    AUTO_FREE char *main_class = command->mode == LAUNCH_JAR ? plain_main_class(command->target) : NULL;
-    const char *target = main_class ? main_class : command->target;
-    LaunchMode mode = main_class ? LAUNCH_CLASS : command->mode;
+    const char *target = command->target;
+    LaunchMode mode = command->mode;
     if (mode == LAUNCH_JAR && !check_jar(target))
         return NULL;
     if (mode == LAUNCH_SOURCE && !(target = jdk_source_launcher(thread))) {

@@ -7,6 +7,9 @@
 /* Parses the command line, with the argument files and environment variables that add to it. */
 bool command_line_read(Command *command, int argc, char **argv);
 
+/* Before the VM is made. A jar that only names a class is started as that class, which saves opening it in
+ * Java. One with an agent boots cold, so that the agent sees the JDK's classes load. */
+void program_inspect_jar(Command *command);
 /* Loads and runs the program, and returns the exit status. What main throws is left pending. */
 int program_run(Thread *thread, const Command *command);
 

@@ -5,21 +5,22 @@
  * As in a Table, readers take no lock, and outgrown slots stay in the arena. Symbols are never freed. */
 #include "cjvm/metaspace.h"
 
-/* Booting the class library interns about half as many. */
-enum { FIRST_CAPACITY = 1 << 15 };
+enum {
+    FIRST_CAPACITY = 1 << 15, /* Booting the class library interns about half as many. */
+    CAPACITY_AFTER_FREEZING = 512,
+};
 
 typedef struct SymbolTable {
     uint32_t mask, count;
-    _Atomic uint64_t slots[]; /* | 32 bits: hash | 32 bits: MetaWord |, or 0. */
+    const struct SymbolTable *frozen; /* The symbols of a snapshot, or NULL. */
+    _Atomic uint64_t slots[];         /* | 32 bits: hash | 32 bits: MetaWord |, or 0. */
 } SymbolTable;
 
 static pthread_mutex_t symbol_lock = PTHREAD_MUTEX_INITIALIZER;
 
-ALWAYS_INLINE const Symbol *lookup(uint32_t hash, const char *text, size_t length)
+ALWAYS_INLINE const Symbol *lookup_in(const SymbolTable *table, uint32_t hash, const char *text,
+                                      size_t length)
 {
-    const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
-    if (UNLIKELY(!table))
-        return NULL;
     for (uint32_t i = hash;; i++) {
         uint64_t slot = atomic_load_explicit(&table->slots[i & table->mask], memory_order_acquire);
         if (!slot)
@@ -30,6 +31,30 @@ ALWAYS_INLINE const Symbol *lookup(uint32_t hash, const char *text, size_t lengt
         if (LIKELY(symbol->length == length && memcmp(symbol->text, text, length) == 0))
             return symbol;
     }
+}
+
+ALWAYS_INLINE const Symbol *lookup(uint32_t hash, const char *text, size_t length)
+{
+    const Symbol *symbol = NULL;
+    for (const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
+         table && !symbol; table = table->frozen)
+        symbol = lookup_in(table, hash, text, length);
+    return symbol;
+}
+
+static SymbolTable *table_new(uint32_t capacity, const SymbolTable *frozen)
+{
+    SymbolTable *table = arena_alloc(&vm->arena, sizeof *table + capacity * sizeof table->slots[0]);
+    /* Reading a fresh page and then writing it faults twice. Writing first faults once. */
+    memset((void *)table->slots, 0, capacity * sizeof table->slots[0]);
+    table->mask = capacity - 1;
+    table->frozen = frozen;
+    return table;
+}
+
+void symbols_freeze(void)
+{
+    vm->symbols = table_new(CAPACITY_AFTER_FREEZING, vm->symbols);
 }
 
 static void put(SymbolTable *table, uint64_t slot)
@@ -46,11 +71,7 @@ static SymbolTable *table_with_room(void)
     SymbolTable *old = vm->symbols;
     if (old && old->count < old->mask - old->mask / 4)
         return old;
-    uint32_t capacity = old ? 2 * (old->mask + 1) : FIRST_CAPACITY;
-    SymbolTable *table = arena_alloc(&vm->arena, sizeof *table + capacity * sizeof table->slots[0]);
-    /* Reading a fresh page and then writing it faults twice. Writing first faults once. */
-    memset((void *)table->slots, 0, capacity * sizeof table->slots[0]);
-    table->mask = capacity - 1;
+    SymbolTable *table = old ? table_new(2 * (old->mask + 1), old->frozen) : table_new(FIRST_CAPACITY, NULL);
     for (uint32_t i = 0; old && i <= old->mask; i++)
         if (old->slots[i])
             put(table, old->slots[i]);
@@ -86,6 +107,8 @@ const Symbol *symbol_intern(const char *text, size_t length)
 void symbols_intern(const PoolText *texts, size_t count)
 {
     const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
+    if (table && table->frozen && table->frozen->count > table->count)
+        table = table->frozen;
     uint32_t hashes[TEXT_BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_bytes(texts[i].text, texts[i].length);

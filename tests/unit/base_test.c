@@ -212,6 +212,15 @@ START_TEST(threads_agree_on_symbols)
     }
 }
 
+START_TEST(frozen_symbols_are_still_found)
+{
+    const Symbol *early = symbol_of("early");
+    symbols_freeze();
+    AUTO_FREE const Symbol **later = intern_many(NULL);
+    ck_assert_ptr_eq(symbol_of("early"), early);
+    ck_assert_ptr_eq(symbol_find("name7", 5), later[7]);
+}
+
 /* ---- Text ---- */
 
 START_TEST(every_unit_survives_encoding)
@@ -351,6 +360,7 @@ Suite *test_suite(void)
     tcase_add_test(memory, a_busy_table_does_not_keep_growing);
     tcase_add_test(memory, every_byte_reaches_the_hash);
     tcase_add_test(memory, threads_agree_on_symbols);
+    tcase_add_test(memory, frozen_symbols_are_still_found);
     suite_add_tcase(suite, memory);
 
     TCase *text = tcase_create("text");

@@ -5,6 +5,7 @@
  * collects, and writes out its memory. */
 #include "snapshot.h"
 
+#include "cjvm/metaspace.h"
 #include "cjvm/natives/run_state.h"
 #include "cjvm/thread.h"
 
@@ -92,6 +93,7 @@ static const char *prepare(Thread *thread, Header *header)
     header->heap_size = heap_compact_for_image(thread);
     if (header->heap_size > HEAP_IMAGE_LIMIT)
         return "its objects take too much room";
+    symbols_freeze();
     header->metaspace_size = arena_region_extent();
     header->base = vm_base;
     snprintf(header->keys, sizeof header->keys, "%s", watch_keys());

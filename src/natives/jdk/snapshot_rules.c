@@ -83,6 +83,7 @@ const char jdk_common_classes[] =
     "java/security/AccessControl* java/security/BasicPerm* java/security/CodeS* java/security/Permission* "
     "java/security/Privileged* java/security/ProtectionDomain* java/security/SecureClassLoader* "
     "sun/security/action/* sun/security/util/Lazy* sun/security/util/SecurityConstants "
+    "java/security/AllPermission java/security/UnresolvedPermission sun/security/util/Debug sun/net/util/URLUtil "
     /* Time, locales and logging. */
     "java/time/** sun/util/* sun/util/calendar/* sun/util/cldr/* sun/util/locale/** sun/util/logging/** "
     "sun/util/resources/Bundles* sun/util/resources/LocaleData* sun/util/resources/Open* "

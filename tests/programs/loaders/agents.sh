@@ -12,9 +12,9 @@ pack plain.jar 'Premain-Class: SampleAgent' 'Launcher-Agent-Class: SampleAgent' 
 pack capable.jar "Class-Path: $CLASSES/" 'Premain-Class: SampleAgent' 'Can-Retransform-Classes: true'
 
 # The agent that can retransform goes last, wherever it stands.
-equal text-3 "$(vm -Xshare:off -javaagent:agents/capable.jar=text-2,text-3 -javaagent:agents/plain.jar=text-0,text-1 \
+equal text-3 "$(vm -javaagent:agents/capable.jar=text-2,text-3 -javaagent:agents/plain.jar=text-0,text-1 \
     -javaagent:agents/plain.jar=text-1,text-2 SampleAgent)"
-equal text-9 "$(vm -Xshare:off -jar agents/plain.jar)"
+equal text-9 "$(vm -jar agents/plain.jar)"
 exits 1 'Error opening zip file or JAR manifest missing : absent.jar' -javaagent:absent.jar SampleAgent
 exits 1 'Failed to find Premain-Class manifest attribute in sealed.jar' -javaagent:sealed.jar SampleAgent
 if [[ $VM == */cjvm* ]]; then
