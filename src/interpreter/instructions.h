@@ -114,6 +114,8 @@ INSTRUCTION(check_monitors, PLAIN, "---")
 /* handlers/calls.h */
 INSTRUCTION(invoke_static, PLAIN, "---")
 INSTRUCTION(invoke_direct, PLAIN, "---")
+INSTRUCTION(invoke_hot_static, PLAIN, "---")
+INSTRUCTION(invoke_hot_direct, PLAIN, "---")
 INSTRUCTION(invoke_appendix, PLAIN, "---")
 INSTRUCTION(invoke_virtual_cached, PLAIN, "---")
 INSTRUCTION(invoke_virtual, PLAIN, "---")

@@ -129,16 +129,26 @@ Op exit_monitor(Thread *thread, intptr_t ref)
 
 /* ---- Calls ---- */
 
-Op prepare_call(Thread *thread, intptr_t detail)
+/* Whatever stopped a call from starting `code`: a poll, or the end of the stack. */
+static Op prepare_frame(Thread *thread, const Code *code)
 {
-    if (thread->poll)
-        return answer_poll(thread, 0);
-    const Code *code = method_code((Method *)detail);
     const Frame *frame = thread->frames.top;
     const Slot *arguments = frame->locals + (frame->code->method->bytecode ? thread->pc->a : 0);
-    if (!frame_fits(frame - 1, arguments, code))
+    if (thread->poll)
+        safepoint_poll(thread);
+    else if (!frame_fits(frame - 1, arguments, code))
         throw_stack_overflow(thread);
     return retry(thread);
+}
+
+Op prepare_call(Thread *thread, intptr_t callee)
+{
+    return prepare_frame(thread, method_code((Method *)callee));
+}
+
+Op prepare_hot_call(Thread *thread, intptr_t detail)
+{
+    return prepare_frame(thread, meta_decode(thread->pc->c));
 }
 
 void native_frame_become(Thread *thread, Method *method)

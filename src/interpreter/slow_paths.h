@@ -54,6 +54,7 @@ SlowPath answer_poll;
 SlowPath allocate;
 SlowPath enter_monitor, exit_monitor; /* detail: the Ref */
 SlowPath prepare_call;                /* detail: the callee */
+SlowPath prepare_hot_call;
 SlowPath run_native;
 SlowPath redo_call; /* For an instruction that stands for a method: runs that method instead. */
 SlowPath heat_up;

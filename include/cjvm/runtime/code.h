@@ -40,15 +40,15 @@ typedef struct Entry {
 typedef enum Effort { EFFORT_LITERAL, EFFORT_QUICK, EFFORT_WARM, EFFORT_HOT } Effort;
 
 struct Code {
-    uint32_t frame_size; /* Bytes of slots. */
-    uint32_t instruction_count, entry_count;
-    Effort effort;
     Method *method;
     Code *previous;    /* The translation that this one replaced, or NULL. */
     const Site *sites; /* One for each instruction. */
     const Scope *scopes;
     const Entry *entries;               /* By ascending scope, then bci. */
     _Atomic(uint64_t *) reference_bits; /* thread/: remembered maps of reference slots. */
+    uint32_t instruction_count, entry_count;
+    Effort effort;
+    uint32_t frame_size; /* Bytes of slots. Last, so that a call reads one cache line. */
     Instruction instructions[];
 };
 

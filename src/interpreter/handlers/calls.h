@@ -5,6 +5,15 @@
 
 #define RECEIVER SLOT(Ref, a)
 
+ALWAYS_INLINE Step enter(Machine *m, Code *code, Frame *frame, Slot *locals, Instruction *return_pc)
+{
+    *frame = (Frame){return_pc, locals, code};
+    m->frame = frame;
+    m->slots = locals;
+    m->pc = code->instructions;
+    return STEP_JUMPED;
+}
+
 /* Starts `callee` in `frame`. A method that is not translated yet seems too large for any stack, so
  * one test finds that as well as an overflow. */
 ALWAYS_INLINE Step start(Machine *m, Method *callee, Frame *frame, Slot *locals, Instruction *return_pc)
@@ -12,11 +21,7 @@ ALWAYS_INLINE Step start(Machine *m, Method *callee, Frame *frame, Slot *locals,
     Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
     if (UNLIKELY(!frame_fits(frame, locals, code)) || must_poll(m))
         return slow_with(m, prepare_call, (intptr_t)callee);
-    *frame = (Frame){return_pc, locals, code};
-    m->frame = frame;
-    m->slots = locals;
-    m->pc = code->instructions;
-    return STEP_JUMPED;
+    return enter(m, code, frame, locals, return_pc);
 }
 
 ALWAYS_INLINE Step call(Machine *m, Method *callee)
@@ -34,6 +39,20 @@ HANDLER(invoke_static)
 HANDLER(invoke_direct)
 {
     return LIKELY(RECEIVER) ? call(m, META(Method, c)) : slow(m, fault_null);
+}
+
+/* The same two, for a callee that is hot already. c: its Code, which saves a trip through the Method. */
+HANDLER(invoke_hot_static)
+{
+    Code *code = META(Code, c);
+    if (UNLIKELY(!frame_fits(m->frame - 1, &SLOT(Slot, a), code)) || must_poll(m))
+        return slow(m, prepare_hot_call);
+    return enter(m, code, m->frame - 1, &SLOT(Slot, a), m->pc);
+}
+
+HANDLER(invoke_hot_direct)
+{
+    return LIKELY(RECEIVER) ? op_invoke_hot_static(m, form) : slow(m, fault_null);
 }
 
 /* A linked CallSite. b: the Handle of the appendix, or 0. */

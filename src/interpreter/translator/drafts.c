@@ -86,11 +86,15 @@ static int32_t distance(const Translator *t, int from, int label)
     return (label_at(t, label)->at - from) * (int)sizeof(Instruction);
 }
 
-static void resolve_targets(const Translator *t, Instruction *instruction, int index)
+static void resolve_targets(const Translator *t, Code *code, int index)
 {
+    Instruction *instruction = &code->instructions[index];
     const OpInfo *info = &op_info[op_alone(instruction->op)];
     if (info->operands[0] == 'T') {
         instruction->a = distance(t, index, instruction->a);
+    } else if ((info->base == OP_invoke_hot_static || info->base == OP_invoke_hot_direct) &&
+               !instruction->c) {
+        instruction->c = meta_encode(code);
     } else if (info->base == OP_table_switch || info->base == OP_lookup_switch) {
         SwitchTable *table = meta_decode(instruction->c);
         table->otherwise = distance(t, index, table->otherwise);
@@ -114,8 +118,8 @@ Code *assemble(Translator *t)
         const Draft *draft = &ITEMS(Draft, t->drafts)[i];
         code->instructions[i] = draft->in;
         sites[i] = draft->site;
-        if (t->labels.size)
-            resolve_targets(t, &code->instructions[i], i);
+        if (t->labels.size || t->effort == EFFORT_HOT)
+            resolve_targets(t, code, i);
     }
     memcpy(scopes, t->scopes.data, t->scopes.size);
     for (int i = 0; i < entry_count; i++) {

@@ -23,11 +23,24 @@ typedef struct Call {
     Method *target;        /* The method that it runs, or probably runs; or NULL. */
 } Call;
 
+/* A recursive call is to the code in the making, so `assemble` replaces its 0. */
+static void bind_to_hot_code(const Translator *t, Instruction *call)
+{
+    Method *callee = meta_decode(call->c);
+    const Code *code = callee->code;
+    if (callee != t->method && code->effort != EFFORT_HOT)
+        return;
+    call->op = call->op == OP_invoke_static ? OP_invoke_hot_static : OP_invoke_hot_direct;
+    call->c = callee == t->method ? 0 : meta_encode(code);
+}
+
 static void emit_call(Translator *t, const Call *call)
 {
     settle_range(t, call->arguments, t->top);
     Draft *draft = emit(t, call->real.op, call->arguments, call->real.b, call->real.c);
     draft->in.d = (uint16_t)(call->arguments - call->result);
+    if (t->effort == EFFORT_HOT && (call->real.op == OP_invoke_static || call->real.op == OP_invoke_direct))
+        bind_to_hot_code(t, &draft->in);
     if (call->real.op != OP_unlinked && call->type != 'V' && call->type != 'F' && call->type != 'D')
         draft->call_result = call->type == 'J' ? 'J' : 'I';
 }
