@@ -45,7 +45,8 @@ static Class *array_class_new(Class *component)
 {
     Class *object = vm->known.object_class;
     size_t vtable_size = object->vtable_count * sizeof(Method *);
-    Class *cls = arena_alloc(&component->keeper->arena, sizeof *cls + vtable_size + 2 * sizeof(Class *));
+    Class *cls =
+        arena_alloc(loader_class_arena(component->keeper), sizeof *cls + vtable_size + 2 * sizeof(Class *));
     cls->type = '[';
     cls->name = array_name(component);
     cls->component = component;

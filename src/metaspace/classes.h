@@ -12,6 +12,13 @@
 /* Puts a finished class on its keeper's list. */
 void class_enlist(Class *cls);
 
+/* Where a loader's Class structs go. The JDK's lie side by side, because a full collection reads that of
+ * each live object, and would otherwise bring most of the snapshot into memory. */
+static inline Arena *loader_class_arena(Loader *keeper)
+{
+    return keeper == vm->boot_loader ? &vm->boot_classes : &keeper->arena;
+}
+
 /* ---- layout.c ---- */
 
 typedef struct MirrorLayout {

@@ -184,10 +184,10 @@ static void name_hidden_class(Class *cls, int this_class)
 static Class *move_to_arena(const Class *draft, const ClassFile *file, Method *const *vtable, Loader *keeper)
 {
     size_t class_size = sizeof(Class) + (draft->vtable_count + draft->interface_count) * sizeof(void *);
-    Class *cls = arena_alloc(&keeper->arena, class_size + classfile_copy_size(file));
+    Class *cls = arena_alloc(loader_class_arena(keeper), class_size);
     memcpy(cls, draft, sizeof *cls);
     cls->keeper = keeper;
-    classfile_copy(file, cls, (char *)cls + class_size);
+    classfile_copy(file, cls, arena_alloc(&keeper->arena, classfile_copy_size(file)));
     for (uint32_t i = 0; i < cls->vtable_count; i++)
         cls->vtable[i] = vtable[i]->owner ? vtable[i] : &cls->methods[vtable[i] - draft->methods];
     cls->interfaces = (Class **)&cls->vtable[cls->vtable_count];

@@ -56,7 +56,8 @@ typedef struct KnownOffsets {
 } KnownOffsets;
 
 typedef struct Vm {
-    Arena arena; /* For what outlives every loader. */
+    Arena arena;        /* For what outlives every loader. */
+    Arena boot_classes; /* See loader_class_arena. */
     _Atomic(struct SymbolTable *) symbols;
     Loader *boot_loader;
     Loader *loaders; /* All of them. */
