@@ -68,6 +68,11 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS
              CJVM_VERSION="${PROJECT_VERSION}" CJVM_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+# With these checks the loop's registers stay in memory, and it takes many minutes to compile.
+if(CJVM_SANITIZE MATCHES address)
+  set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope
+               -fno-sanitize=null,alignment,pointer-overflow,object-size)
+endif()
 if(CJVM_COUNT_STEPS)
   set_property(SOURCE src/interpreter/loop.c src/interpreter/step_counts.c src/interpreter/translator/fuse.c
                APPEND PROPERTY COMPILE_DEFINITIONS CJVM_COUNT_STEPS)
