@@ -1,5 +1,5 @@
 /* intrinsics.c: finding a method in methods.h. */
-#include "intrinsics.h"
+#include "support.h"
 
 #include "cjvm/runtime/options.h"
 

@@ -15,12 +15,6 @@ typedef struct Outcome {
 
 typedef Outcome Intrinsic(Thread *thread, const Slot *args);
 
-#define FUNCTION(class_name, name, descriptor, function) Intrinsic intrinsic_##function;
-#define ONE_INSTRUCTION(class_name, name, descriptor, op)
-#include "methods.h"
-#undef FUNCTION
-#undef ONE_INSTRUCTION
-
 extern INTERNAL Intrinsic *const intrinsic_functions[];
 
 enum { NO_INTRINSIC = -1 };

@@ -6,6 +6,12 @@
 #include "cjvm/metaspace.h"
 #include "intrinsics.h"
 
+#define FUNCTION(class_name, name, descriptor, function) Intrinsic intrinsic_##function;
+#define ONE_INSTRUCTION(class_name, name, descriptor, op)
+#include "methods.h"
+#undef FUNCTION
+#undef ONE_INSTRUCTION
+
 #define INTRINSIC(name) Outcome intrinsic_##name(Thread *thread, const Slot *args)
 
 #define DECLINED ((Outcome){0, false})

@@ -4,7 +4,7 @@
  * String.joinPieces with a Recipe. That is C: it measures the pieces, allocates once and copies. */
 #include "linking.h"
 
-#include "../intrinsics/intrinsics.h"
+#include "../intrinsics/support.h"
 #include "cjvm/heap.h"
 
 #define CONCAT_HELPER "java/lang/StringConcatHelper"
