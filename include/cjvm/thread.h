@@ -75,7 +75,7 @@ intptr_t signal_set_handler(int number, intptr_t handler);
 /* Thread.mode. Only a thread in the VM touches objects, and only such a thread holds up a safepoint. */
 enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE };
 /* The bits of Thread.poll. */
-enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4 };
+enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8 };
 
 void safepoint_acknowledge(Thread *thread);
 void safepoint_await_end(Thread *thread);
@@ -100,6 +100,12 @@ static inline void thread_enter_vm(Thread *thread)
 
 /* Answers thread->poll. May leave an exception pending, as after Thread.stop. */
 void safepoint_poll(Thread *thread);
+
+/* From now on, sets POLL_SAMPLE in each busy thread every millisecond. False if it cannot start. */
+bool sampling_start(void);
+/* Answers that with EVENT_SAMPLE. `activity` is a literal that names what the VM was doing, or NULL.
+ * Does not collect. */
+void sampling_report(Thread *thread, const char *activity);
 
 /* ---- Monitors ---- */
 

@@ -110,6 +110,8 @@ const OptionRow option_table[] = {
     ROW("-Xlog[:<what>]", "Log in the unified format, as in -Xlog:gc, -Xlog:gc* and -Xlog:gc:file=FILE.",
         LIST(logs)),
     ROW("-Xloggc:<file>", "-Xlog:gc:file=FILE, or with -XX:+PrintGCDetails -Xlog:gc*:file=FILE.", TEXT(gc_log_file)),
+    ROW("-Xprof:<file>", "Write the processor time of each Java stack at exit, for a flame graph.",
+        TEXT(profile_file)),
     ROW("-verbose:class, -verbose", "Print a line for each class that is loaded or unloaded.", ON(verbose_class)),
 
     HEADING("The virtual machine"),

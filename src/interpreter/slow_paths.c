@@ -168,6 +168,8 @@ Op run_native(Thread *thread, intptr_t detail)
 {
     const Frame *frame = thread->frames.top;
     Value result = native_invoke(thread, frame->code->method, frame->locals);
+    if (UNLIKELY(thread->poll & POLL_SAMPLE)) /* While the method has its frame. */
+        sampling_report(thread, NULL);
     const Frame *top = thread->frames.top;
     const Method *method = top->code->method;
     if (UNLIKELY(method->bytecode))

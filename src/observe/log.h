@@ -75,6 +75,11 @@ void log_disable(void);
 bool log_is_on(Topic topic);
 void log_line(Topic topic, Level level, const char *format, ...) PRINTF_LIKE(3);
 
+/* ---- log_options.c ---- */
+
+/* Makes %p the process's id, and %t the time. In malloc memory. */
+char *log_expand_path(const char *pattern);
+
 /* ---- gc_log.c ---- */
 
 void gc_log_start(void);

@@ -119,8 +119,7 @@ static char *for_each_item(LogOutput *output, char *list, char *apply(LogOutput 
 
 /* ---- The whole option ---- */
 
-/* %p is the process's id, and %t the time. */
-static char *expand_path(const char *pattern)
+char *log_expand_path(const char *pattern)
 {
     Buffer path = {0};
     for (const char *c = pattern; *c; c++) {
@@ -151,7 +150,7 @@ static char *configure(char *rest)
         name += strlen("file=");
     else if (strchr(name, '='))
         return checked_format("Unsupported log output type: %s", name);
-    AUTO_FREE char *path = expand_path(*name ? name : "stdout");
+    AUTO_FREE char *path = log_expand_path(*name ? name : "stdout");
     LogOutput *output = log_output(path);
     if (*decorators)
         output->decorators = 0;

@@ -3,6 +3,7 @@
  * The listeners of -verbose:gc and -verbose:class are always there, because a management bean can turn
  * either flag on while the program runs. */
 #include "log.h"
+#include "profile.h"
 
 #include "cjvm/metaspace.h"
 
@@ -50,6 +51,8 @@ bool observe_start(char **error)
             return false;
         options.verbose_gc = options.print_gc_details = false; /* The file takes their place. */
     }
+    if (options.profile_file && (*error = profile_start(options.profile_file)))
+        return false;
     gc_log_start();
     events_listen(EVENT_CLASS_LOADED, class_loaded);
     events_listen(EVENT_CLASS_UNLOADED, class_unloaded);

@@ -28,6 +28,8 @@ typedef struct ThreadLife {
     Object *thrown_next; /* See thread_throw_later. */
 
     int64_t birth, status_since; /* By os_nanos. */
+    /* Its processor time at the last sample, and when the sampler last saw it in native code. */
+    _Atomic int64_t sampled_nanos, glimpsed_nanos;
     Contention contention;
     uint32_t chain; /* For deadlocks_find. */
 

@@ -146,6 +146,8 @@ bool safepoint_is_held(const Thread *thread)
 
 void safepoint_poll(Thread *thread)
 {
+    if (thread->poll & POLL_SAMPLE)
+        sampling_report(thread, NULL);
     if (thread->poll & POLL_SAFEPOINT)
         safepoint_await_end(thread);
     while (thread->poll & POLL_SUSPEND)

@@ -40,6 +40,7 @@ typedef enum EventKind {
     EVENT_OBJECT_MOVED,     /* from, to. In mid-collection: neither may be read. */
     EVENT_OUT_OF_MEMORY,    /* thread; text: the error's message. Before it is thrown. */
     EVENT_WATCHED_USE,      /* thread; a TRAIT_WATCHED field that is read, or such a method that is called. */
+    EVENT_SAMPLE,           /* thread; nanos: its processor time since the last; text: see sampling_report. */
     EVENT_VM_EXITING,       /* The process is about to end. */
 } EventKind;
 
@@ -52,6 +53,7 @@ typedef struct Event {
     const char *text;
     const Collection *collection;
     Ref from, to;
+    int64_t nanos;
 } Event;
 
 /* Runs on the thread that caused the event, perhaps on several at once. It must not collect. */

@@ -34,8 +34,9 @@ typedef struct Options {
     AssertionOption *assertions;
     size_t assertion_count;
     bool system_assertions;
-    TextList agents; /* What follows each -javaagent: */
-    TextList logs;   /* What follows each -Xlog: */
+    TextList agents;          /* What follows each -javaagent: */
+    TextList logs;            /* What follows each -Xlog: */
+    const char *profile_file; /* -Xprof:, or NULL. */
     Sharing share;
     const char *snapshot_file; /* Or NULL. */
 
