@@ -62,7 +62,7 @@ static int linked_entry(Assembler *a, ConstantTag tag, int first, int second)
     return a->pool_count++;
 }
 
-static int bind(Assembler *a, PoolBinding binding)
+static int bind_entry(Assembler *a, PoolBinding binding)
 {
     if (binding.metadata || binding.object)
         buffer_append(&a->bindings, &binding, sizeof binding);
@@ -72,7 +72,7 @@ static int bind(Assembler *a, PoolBinding binding)
 static int named_class_entry(Assembler *a, const char *name, Class *cls)
 {
     int index = linked_entry(a, CONSTANT_Class, utf8_entry(a, name), 0);
-    return bind(a, (PoolBinding){.index = index, .metadata = cls});
+    return bind_entry(a, (PoolBinding){.index = index, .metadata = cls});
 }
 
 static int class_entry(Assembler *a, Class *cls)
@@ -208,7 +208,7 @@ Class *assembler_define(Assembler *a)
         .size = file.size,
         .source = a->host->name->text,
         .protection_domain = field_load_ref(class_mirror(a->host), vm->offsets.mirror_protection_domain),
-        .nest_host = class_nest_host(thread, a->host),
+        .nest_host = a->stub ? NULL : class_nest_host(thread, a->host),
         .hidden = true,
         .weak = a->weak,
         .trusted = true,
@@ -337,7 +337,7 @@ void asm_constant(Assembler *a, char type, Value value)
         /* A String entry with any text will do, since the text is never read. */
         int index = linked_entry(a, CONSTANT_String, a->code_name, 0);
         put_pool_instruction(a, BC_ldc_w,
-                             bind(a, (PoolBinding){.index = index, .object = handle_new(value.l)}), 1);
+                             bind_entry(a, (PoolBinding){.index = index, .object = handle_new(value.l)}), 1);
     } else if (!strchr("JFD", type) && value.i == (int16_t)value.i) {
         asm_op(a, BC_sipush);
         put_u2(&a->code, value.i);
@@ -373,7 +373,7 @@ void asm_field(Assembler *a, Field *field, bool store)
     const char *descriptor = field->descriptor->text;
     int index =
         member_entry(a, CONSTANT_Fieldref, class_entry(a, field->owner), field->name->text, descriptor);
-    bind(a, (PoolBinding){.index = index, .metadata = field, .is_stored = store});
+    bind_entry(a, (PoolBinding){.index = index, .metadata = field, .is_stored = store});
     put_field_instruction(a, (field->flags & ACC_STATIC ? BC_getstatic : BC_getfield) + store, index,
                           *descriptor);
 }
@@ -396,7 +396,7 @@ void asm_invoke(Assembler *a, Opcode opcode, Class *cls, Method *method, const S
 {
     ConstantTag tag = class_is_interface(cls) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
     int index = member_entry(a, tag, class_entry(a, cls), method->name->text, descriptor->text);
-    put_invoke(a, opcode, bind(a, (PoolBinding){.index = index, .metadata = method}), descriptor->text);
+    put_invoke(a, opcode, bind_entry(a, (PoolBinding){.index = index, .metadata = method}), descriptor->text);
 }
 
 void asm_call(Assembler *a, Class *cls, Method *method)
@@ -417,7 +417,7 @@ void asm_call_named(Assembler *a, Opcode opcode, const char *class_name, const c
     Method *method = cls ? class_find_method(cls, symbol_of(name), symbol_of(descriptor)) : NULL;
     int class_index = class_name ? named_class_entry(a, class_name, cls) : a->this_class;
     int index = member_entry(a, CONSTANT_Methodref, class_index, name, descriptor);
-    put_invoke(a, opcode, bind(a, (PoolBinding){.index = index, .metadata = method}), descriptor);
+    put_invoke(a, opcode, bind_entry(a, (PoolBinding){.index = index, .metadata = method}), descriptor);
 }
 
 /* ---- Control ---- */

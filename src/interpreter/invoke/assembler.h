@@ -13,7 +13,7 @@
 
 typedef struct Assembler {
     Thread *thread;
-    Class *host; /* Gives the class its name, loader, nest and protection domain. */
+    Class *host; /* Gives the class its name, loader and protection domain, and a lambda its nest. */
     bool weak;   /* It may be unloaded before its host. */
     bool stub;   /* Its methods are only steps in a call: always worth inlining, and never a caller. */
     Buffer pool, bindings, interfaces, fields, methods;

@@ -2,6 +2,13 @@
 #include "../intrinsics/intrinsics.h"
 #include "translator.h"
 
+/* Whether every store of this processor is a release. */
+#ifdef __x86_64__
+enum { STORES_ARE_ORDERED = true };
+#else
+enum { STORES_ARE_ORDERED = false };
+#endif
+
 static bool skip_prefix(const char **text, const char *prefix)
 {
     size_t length = strlen(prefix);
@@ -12,7 +19,8 @@ static bool skip_prefix(const char **text, const char *prefix)
 }
 
 /* Unsafe has a hundred accessors, such as getIntVolatile(Object, long), so these go by their pattern.
- * Every order stronger than plain is made volatile, but for releasing a reference, as all stores do. */
+ * Acquiring is made volatile, and so is releasing unless a plain store does that, as one of a reference does.
+ */
 static Special unsafe_accessor(const Method *method)
 {
     static const char type_names[][10] = {"Boolean", "Byte",  "Short",  "Char",     "Int",
@@ -28,7 +36,8 @@ static Special unsafe_accessor(const Method *method)
         return (Special){0};
 
     char type = "ZBSCIJFDL"[i];
-    bool plain = !*name || !strcmp(name, "Unaligned") || (type == 'L' && !strcmp(name, "Release"));
+    bool plain = !*name || !strcmp(name, "Unaligned") || !strcmp(name, "Opaque") ||
+                 ((type == 'L' || STORES_ARE_ORDERED) && !strcmp(name, "Release"));
     Form form = plain ? UNSAFE : UNSAFE | VOLATILE;
     if (put)
         return (Special){AS_UNSAFE_PUT, op_put_field(type, form)};

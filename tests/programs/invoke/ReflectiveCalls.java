@@ -1,3 +1,6 @@
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -49,6 +52,12 @@ public class ReflectiveCalls {
         Check.fails(IllegalArgumentException.class, () -> fail.invoke(null));
         Check.fails(IllegalArgumentException.class, () -> size.invoke("text"));
         Check.fails(NullPointerException.class, () -> size.invoke(null));
+        Method polymorphic = MethodHandle.class.getMethod("invoke", Object[].class);
+        Check.equal(UnsupportedOperationException.class, Check.fails(InvocationTargetException.class,
+                () -> polymorphic.invoke(MethodHandles.zero(int.class), (Object) new Object[0])).getCause().getClass());
+        Method mode = VarHandle.class.getMethod("get", Object[].class);
+        Check.fails(InvocationTargetException.class,
+                () -> mode.invoke(MethodHandles.arrayElementVarHandle(int[].class), (Object) new Object[0]));
         Check.fails(ExceptionInInitializerError.class, () -> Failing.class.getDeclaredMethod("run").invoke(null));
         Check.fails(NoClassDefFoundError.class, () -> Failing.class.getDeclaredField("value").get(null));
     }
