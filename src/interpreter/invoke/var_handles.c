@@ -114,8 +114,8 @@ static Method *find_operation(const Access *access, const Variable *variable, co
 {
     static const char orders[][9] = {"Volatile", "Opaque", "Acquire", "Release", "Plain", ""};
     const char *mode = access->mode->name->text, *order = orders[0];
-    while (!text_ends_with(mode, order))
-        order += sizeof orders[0];
+    for (size_t i = 1; !text_ends_with(mode, order); i++)
+        order = orders[i];
     int stem = (int)(strlen(mode) - strlen(order));
     if (variable->place == IN_BYTES) {
         order = "Unaligned";
