@@ -9,12 +9,13 @@ static Op nth_branch(Op first, int n)
     return first + n * BINARY_FORM_COUNT;
 }
 
-/* Pops down to `left`, and branches on how that slot compares with `right`, or with 0 if that is -1. */
+/* Pops two slots, and branches on how `left` compares with `right`; or one, if `right` is -1 for 0. */
 static void branch_on(Translator *t, Op op, int left, int right, int target)
 {
-    settle_range(t, t->body->stack, left);
+    int popped = right < 0 ? left : MIN(left, right);
+    settle_range(t, t->body->stack, popped);
     int b = source_of(t, left);
-    t->top = left;
+    t->top = popped;
     int label = label_for(t, target);
     Draft *draft =
         right < 0 ? emit(t, op_in_form(op, CONST_C), label, b, 0) : emit_reading(t, op, label, b, right);
@@ -66,7 +67,11 @@ void translate_branch(Translator *t)
     int left = t->top - 1 - two, right = two ? left + 1 : -1;
     bool taken;
     if (jumps_back(t, t->at.target) || !decide(t, condition, left, right, &taken)) {
-        branch_on(t, nth_branch(OP_if_icmpeq, condition), left, right, t->at.target);
+        static const Condition mirrored[] = {EQ, NE, GT, LE, LT, GE};
+        if (two && t->slots[left].where == CONSTANT) /* Only c can be a constant. */
+            branch_on(t, nth_branch(OP_if_icmpeq, mirrored[condition]), right, left, t->at.target);
+        else
+            branch_on(t, nth_branch(OP_if_icmpeq, condition), left, right, t->at.target);
         return;
     }
     t->top = left;

@@ -45,6 +45,19 @@ static void compute(Translator *t, Op op)
     push_result(t, result, info->pushes[0]);
 }
 
+/* An int that is a constant, as a static final or an inlined argument may be, widens for nothing. */
+static bool widen_constant(Translator *t)
+{
+    const Operand operand = t->slots[t->top - 1];
+    if (operand.where != CONSTANT || (t->at.opcode != BC_i2l && t->at.opcode != BC_i2d))
+        return false;
+    t->top--;
+    push_constant(t, 'J',
+                  t->at.opcode == BC_i2l ? LONG_VALUE((int32_t)operand.bits)
+                                         : DOUBLE_VALUE((int32_t)operand.bits));
+    return true;
+}
+
 static void increment(Translator *t)
 {
     int local = t->body->base + t->at.index;
@@ -173,7 +186,7 @@ void translate_bytecode(Translator *t)
     case BC_iinc: increment(t); break;
     case BC_iadd ... BC_lxor:
     case BC_i2l ... BC_dcmpg:
-        if (!translate_comparison(t))
+        if (!translate_comparison(t) && !widen_constant(t))
             compute(t, arithmetic_ops[opcode]);
         break;
     case BC_ifeq ... BC_goto:

@@ -191,7 +191,12 @@ void rearrange(Translator *t, Opcode opcode)
     } else if (opcode == BC_swap || t->effort == EFFORT_LITERAL ||
                !duplicate_under_copies(t, window, pushes - pops)) {
         settle_range(t, window, t->top);
-        emit(t, OP_shuffle, window, opcode, 0);
+        if (pushes == pops + 1 && t->effort == EFFORT_HOT) { /* Moves fuse, and so beat a shuffle. */
+            for (int slot = t->top; slot >= window; slot--)
+                emit(t, OP_move, slot, slot > window ? slot - 1 : t->top, 0);
+        } else {
+            emit(t, OP_shuffle, window, opcode, 0);
+        }
         for (t->top = window; t->top < window + pushes;)
             push(t, (Operand){0});
     }
