@@ -47,6 +47,7 @@ enum { CODER_LATIN1, CODER_UTF16 };
 
 Object *string_from_units(Thread *thread, const uint16_t *units, size_t count); /* Outside the heap. */
 Object *string_intern(Thread *thread, Object *string);
+bool string_is_interned(const Object *string);
 int32_t string_length(const Object *string);
 uint16_t string_unit(const Object *string, int32_t index);
 
@@ -85,6 +86,11 @@ AreaStatistics heap_area_statistics(Area area);
 void heap_reset_peak(Area area);
 CollectorStatistics heap_collector_statistics(CollectionKind kind);
 uint64_t heap_allocated_bytes(const Thread *thread);
+/* At a safepoint: the roots of a full collection, and all that an object keeps alive but for a referent.
+ * Both tell the visitor of the loaders that are kept alive, whose handles are then roots too. */
+void heap_visit_roots(RootVisitor *visitor);
+void object_visit(Object *object, RootVisitor *visitor);
+void loader_visit_handles(Loader *loader, Ref lowest, RootVisitor *visitor);
 /* At a safepoint: appends an Object * for each strongly reachable instance of a class or its subclasses. */
 void heap_find_instances(const Class *cls, Buffer *found);
 

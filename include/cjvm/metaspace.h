@@ -131,8 +131,10 @@ uint32_t boot_field_offset(const char *class_name, const char *name);
 /* The contents of the first attribute of that name among a class's, a member's or a Code's. */
 Bytes attribute_find(const Class *cls, Bytes attributes, const char *name);
 int method_line_number(const Method *method, int bci); /* -1 if unknown, -2 if native. */
-const Symbol *class_source_file(const Class *cls);     /* Or NULL. */
-uint16_t class_modifiers(const Class *cls);            /* As Class.getModifiers has them. */
+/* The name of a local at bci, or NULL. With `inclusive`, a scope still holds at the bci that ends it. */
+const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive);
+const Symbol *class_source_file(const Class *cls); /* Or NULL. */
+uint16_t class_modifiers(const Class *cls);        /* As Class.getModifiers has them. */
 Class *class_nest_host(Thread *thread, Class *cls);
 
 /* Names for messages, in malloc memory: as Class.getName has it; as source has it ("int[]"); and
@@ -182,6 +184,14 @@ Method *method_select(Thread *thread, Class *receiver, Method *resolved);
 /* Sets bit n of `bits` if slot n of a linked method's frame holds a reference just before the bytecode
  * at bci. `bits` is zero, with room for max_locals + max_stack. Safe during a collection. */
 void reference_map_at(Method *method, int bci, uint64_t *bits);
+/* The same flow with a letter for each slot: I, J, F, D or L, or one of these. */
+enum { SLOT_UNSET = 0, SLOT_SECOND_HALF = '_' };
+typedef struct SlotTypes SlotTypes;
+SlotTypes *slot_types_new(const Method *method);
+/* Stores the letters of the locals and the operands before a reachable bci, and returns their number. */
+int slot_types_at(SlotTypes *types, int bci, char *letters);
+void slot_types_free(SlotTypes *types);
+int argument_letters(const Method *method, char *letters); /* The same for its arguments alone. */
 /* Says what was null when the bytecode at bci threw a NullPointerException, in malloc memory.
  * NULL if that bytecode throws none of its own. */
 char *null_pointer_message(const Method *method, int bci);

@@ -114,6 +114,19 @@ const OptionRow option_table[] = {
         TEXT(profile_file)),
     ROW("-verbose:class, -verbose", "Print a line for each class that is loaded or unloaded.", ON(verbose_class)),
 
+    HEADING("Watching a run"),
+    ROW("-Xtrace[:<pattern>]", "Print each bytecode of the program, or of methods such as Person.work or java.util.*.",
+        TEXT(trace)),
+    ROW("-Xrecord:<file>", "Write a web page that replays the run. A comma and a pattern may follow.", TEXT(record)),
+    ROW("-XX:SourcePath=<path>", "More folders in which those two look for source files.",
+        OPTION_PATH, AT(options.source_path)),
+    ROW("-Xexplain", "Say what led to a StackOverflowError or an OutOfMemoryError.", ON(explain)),
+    ROW("-XX:+HeapDumpOnOutOfMemoryError", "Write the heap as HPROF at the first OutOfMemoryError.", ON(heap_dump)),
+    ROW("-XX:HeapDumpPath=<path>", "The file for that, or a folder for java_pidN.hprof.", TEXT(heap_dump_path)),
+    ROW("-Xstats", "Print the numbers of bytecodes, objects and collections at exit.", ON(statistics)),
+    ROW("-XX:MaxBytecodes=<n>", "End a program that runs more bytecodes, with its stack and status 124.",
+        SIZE(max_bytecodes)),
+
     HEADING("The virtual machine"),
     ROW("-Xliteral", "Translate each bytecode to one instruction, and optimise nothing.", ON(literal)),
     ROW("-XX:HotThreshold=<n>", "The calls or loop turns after which a method gets its hot translation.",
@@ -184,9 +197,9 @@ const OptionRow option_table[] = {
         "-verbose:module, -Xfuture, -Xdebug, -Xnoagent, -splash:<image>, --illegal-access=<action>, "
         "--finalization=<state>",
         "These concern the workings of HotSpot.", OPTION_IGNORED),
-    ROW("-XX:+HeapDumpOnOutOfMemoryError, -XX:HeapDumpPath=<path>, -XX:+CrashOnOutOfMemoryError, "
+    ROW("-XX:+CrashOnOutOfMemoryError, "
         "-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash",
-        "No dump or report is written, and no command is run.", OPTION_IGNORED),
+        "No core dump or report is written, and no command is run.", OPTION_IGNORED),
     ROW("-XX:PermSize=<size>, -XX:MaxPermSize=<size>",
         "Classes live in metaspace: use -XX:MetaspaceSize and -XX:MaxMetaspaceSize.", OPTION_OBSOLETE),
 

@@ -345,6 +345,9 @@ bool command_finish(Command *command)
                                 option + ADVANCED_LENGTH + has_sign(option), advice);
         return command_fail(command, "Unrecognized option: %s\n%s", option, advice);
     }
+    Options *given = &command->options;
+    if (given->trace || given->record || given->explain || given->statistics || given->max_bytecodes)
+        given->literal = true;
     if (command->options.agents.count)
         add_numbered_property(command, "jdk.module.addmods.", "java.instrument");
     return true;

@@ -76,7 +76,7 @@ uint64_t heap_allocated_bytes(const Thread *thread)
 
 static size_t largest_piece(void)
 {
-    if (options.gc_stress) /* Every allocation must come here to be counted. */
+    if (options.gc_stress || event_is_wanted(EVENT_OBJECT_ALLOCATED)) /* Every allocation is counted. */
         return 0;
     size_t largest = MIN(LARGEST_PIECE, space_capacity(&heap.eden) / 16);
     if (options.pretenure_size) /* An object that should be old must never fit a buffer. */
@@ -113,8 +113,10 @@ static char *claim_or_collect(Thread *thread, size_t size)
     char *start = heap_claim(size);
     if (!start)
         start = heap_collect_and_claim(thread, size);
-    if (start)
-        thread->allocated_bytes += size;
+    if (!start)
+        return NULL;
+    thread->allocated_bytes += size;
+    EMIT(EVENT_OBJECT_ALLOCATED, .thread = thread, .size = size);
     return start;
 }
 

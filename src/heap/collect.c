@@ -174,6 +174,7 @@ bool heap_report_exhaustion(Thread *thread, const char *message)
     EMIT(EVENT_OUT_OF_MEMORY, .thread = thread, .text = message);
     if (options.exit_on_out_of_memory) {
         (void)dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        EMIT(EVENT_VM_EXITING, .thread = thread);
         _exit(EXIT_OUT_OF_MEMORY);
     }
     return throw_out_of_memory(thread, message);

@@ -67,10 +67,6 @@ ALWAYS_INLINE bool class_holds_references(const Class *cls)
     return cls->reference_count || cls->shape > SHAPE_PRIMITIVE_ARRAY;
 }
 
-/* Visits all that an object keeps alive: its fields but for a referent, and any loader that it stands
- * for. The collections read plain objects and arrays themselves and come here for every other shape. */
-void object_visit(Object *object, RootVisitor *visitor);
-
 /* Part of a long array of references, which is scanned a piece at a time to keep the stack short. */
 typedef struct Slice {
     Ref *next, *end;
@@ -99,7 +95,6 @@ static inline Slice array_slice(Object *array, char *start, char *end)
 /* ---- Roots: roots.c, handles.c and string_pool.c. All pass over references below `lowest`. ---- */
 
 void heap_state_create(void);
-void loader_visit_handles(Loader *loader, Ref lowest, RootVisitor *visitor);
 void handles_visit(HandleSet *set, Ref lowest, RootVisitor *visitor);
 void string_pool_sweep(Ref lowest, RootVisitor *visitor);
 

@@ -141,19 +141,12 @@ static void correct_prefix(void)
 
 /* ---- Moving ---- */
 
-static __attribute__((noinline)) void report_move(Ref from, Ref to)
-{
-    if (from != to)
-        EMIT(EVENT_OBJECT_MOVED, .from = from, .to = to);
-}
-
 /* Corrects the live objects of [word, top), and moves them to `destination`. Returns where they end. */
 static Ref slide(Ref word, Ref top, Ref destination)
 {
     Plan p = plan;
     char *base = vm_base;
     Ref *card_objects = heap.card_objects;
-    bool observed = event_is_wanted(EVENT_OBJECT_MOVED);
     while ((word = bitmap_find(p.live, word, top, true)) < top) {
         Ref piece = word;
         Ref distance = piece - destination;
@@ -165,8 +158,6 @@ static Ref slide(Ref word, Ref top, Ref destination)
             __builtin_prefetch((char *)object + LOOKAHEAD, 1);
             correct_object(&p, object, cls);
             cards_note_object(card_objects, word - distance, words);
-            if (UNLIKELY(observed))
-                report_move(word, word - distance);
             word += words;
         } while (word < end);
         memmove(object_from(base, destination), object_from(base, piece), (size_t)(word - piece) * WORD);

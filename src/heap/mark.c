@@ -156,12 +156,7 @@ void mark_live_objects(SoftPolicy policy)
     RootVisitor weak = {sweep_cell, NULL};
     shared = (Marker){heap.live, heap.stack};
     references_begin(policy);
-    for (Loader *loader = vm->loaders; loader; loader = loader->next)
-        if (loader->permanent)
-            mark_loader(&marker, loader);
-    for (Loader *loader = heap.image_loaders; loader; loader = loader->next)
-        mark_loader(&marker, loader);
-    roots_visit(1, &marker);
+    heap_visit_roots(&marker);
     drain();
     references_process(&(Tracer){&marker, drain, &weak});
     roots_sweep_weak(1, &weak);

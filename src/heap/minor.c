@@ -27,7 +27,6 @@ typedef struct Copier {
     Ref survivor_top, survivor_end;
     Ref old_top, old_end;
     uint32_t threshold;
-    bool observed;
 } Copier;
 
 static Copier shared;
@@ -76,11 +75,6 @@ static __attribute__((noinline)) bool strand(Ref ref, Ref words)
     return true;
 }
 
-static __attribute__((noinline)) void report_move(Ref from, Ref to)
-{
-    EMIT(EVENT_OBJECT_MOVED, .from = from, .to = to);
-}
-
 /* Returns the new address of an object in the vacated range, and copies it if nobody has. */
 ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
 {
@@ -114,8 +108,6 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
     atomic_init(&object_from(c->base, copy)->mark, mark);
     object->class_word = FORWARDED;
     atomic_init(&object->mark, copy);
-    if (UNLIKELY(c->observed))
-        report_move(ref, copy);
     return copy;
 }
 
@@ -274,7 +266,6 @@ static void prepare(void)
         .old_top = word_at(heap.old.top),
         .old_end = word_at(heap.old.top),
         .threshold = heap.tenuring_threshold,
-        .observed = event_is_wanted(EVENT_OBJECT_MOVED),
     };
     memset(words_of_age, 0, sizeof words_of_age);
     stranded_words = work = 0;

@@ -60,6 +60,17 @@ static void visit_loader(Loader *loader, RootVisitor *visitor)
         visitor->loader(visitor, loader);
 }
 
+void heap_visit_roots(RootVisitor *visitor)
+{
+    for (Loader *loader = vm->loaders; loader; loader = loader->next)
+        if (loader->permanent)
+            visitor->loader(visitor, loader);
+    for (Loader *loader = heap.image_loaders; loader; loader = loader->next)
+        visitor->loader(visitor, loader);
+    roots_visit(1, visitor);
+}
+
+/* The collections read plain objects and arrays themselves, and come here for every other shape. */
 void object_visit(Object *object, RootVisitor *visitor)
 {
     const Class *cls = class_of(object);

@@ -87,6 +87,12 @@ Object *string_intern(Thread *thread, Object *string)
     return find_or_add(text, hash_text(text), string);
 }
 
+bool string_is_interned(const Object *string)
+{
+    Text text = text_of_string(string);
+    return find_or_add(text, hash_text(text), NULL) == string;
+}
+
 Object *string_of_symbol(Thread *thread, const Symbol *symbol)
 {
     AUTO_BUFFER scratch = {0};

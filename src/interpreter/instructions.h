@@ -56,6 +56,7 @@ INSTRUCTION(lookup_switch, UNARY, "-I-")
 INSTRUCTION(athrow, PLAIN, "-I-")
 INSTRUCTION(count, PLAIN, "---")
 INSTRUCTION(tally, PLAIN, "---")
+INSTRUCTION(report, PLAIN, "---")
 INSTRUCTION(unlinked, PLAIN, "---")
 
 /* handlers/fields.h */

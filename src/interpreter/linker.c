@@ -160,6 +160,8 @@ static Op link_call_site(const Link *link)
     const CallSite *site = call_site_link(link->thread, link->method, link->bytecode->bci, arguments);
     if (!site)
         return OP_unlinked;
+    if (link->thread && link->bytecode->opcode == BC_invokedynamic)
+        EMIT(EVENT_ENTRY_RESOLVED, .cls = link->method->owner, .index = link->bytecode->index);
     link->instruction->c = meta_encode(site->target);
     if (site->appendix) {
         link->instruction->b = meta_encode(site->appendix);

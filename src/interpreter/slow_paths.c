@@ -1,5 +1,6 @@
 /* slow_paths.c: faults, allocation, monitors and calls, when a handler cannot finish them itself. */
 #include "slow_paths.h"
+#include "cjvm/runtime/events.h"
 
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
@@ -81,6 +82,15 @@ Op answer_poll(Thread *thread, intptr_t detail)
         top_slots(thread)[pc->b] = *vm->known.object_class->mirror;
     safepoint_poll(thread);
     return retry(thread);
+}
+
+Op report_event(Thread *thread, intptr_t detail)
+{
+    const Code *code = thread->frames.top->code;
+    EMIT((EventKind)thread->pc->c, .thread = thread, .method = code->method,
+         .index = code_site(code, thread->pc)->bci);
+    thread->pc++;
+    return op_alone(__atomic_load_n(&thread->pc->op, __ATOMIC_ACQUIRE));
 }
 
 /* ---- Allocation ---- */

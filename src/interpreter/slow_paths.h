@@ -50,7 +50,7 @@ static inline int compare_entries(const void *first, const void *second)
 
 SlowPath fault_null, fault_division, fault_cast, fault_array_store, fault_abstract;
 SlowPath fault_bounds; /* detail: the index */
-SlowPath answer_poll;
+SlowPath answer_poll, report_event;
 SlowPath allocate;
 SlowPath enter_monitor, exit_monitor; /* detail: the Ref */
 SlowPath prepare_call;                /* detail: the callee */

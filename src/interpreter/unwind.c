@@ -1,5 +1,6 @@
 /* unwind.c: finding the handler for an exception (JVMS 2.10), and what a frame owes as it ends. */
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 #include "slow_paths.h"
 
@@ -105,6 +106,7 @@ static void unwind(Thread *thread)
 {
     while (thread->frames.top->code) {
         Frame *frame = thread->frames.top;
+        EMIT(EVENT_UNWINDING, .thread = thread);
         if (frame->code->entry_count && enter_handler(thread))
             return;
         if (frame_holds_monitor(&thread->frames, frame)) {

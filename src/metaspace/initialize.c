@@ -2,6 +2,7 @@
  *
  * The steps are those of the specification. A class's initializer is a Thread, which also identifies a
  * virtual thread: class_initialize is a C frame, so it pins that thread to its carrier. */
+#include "cjvm/runtime/events.h"
 #include "classes.h"
 
 #define THROWABLE JAVA_LANG(Throwable)
@@ -31,6 +32,7 @@ static void release(Class *cls, ClassState state)
     cls->state = state;
     pthread_cond_broadcast(&class_state_changed);
     pthread_mutex_unlock(&class_state_lock);
+    EMIT(EVENT_CLASS_CHANGED, .cls = cls);
 }
 
 /* ---- Failure ---- */
@@ -168,6 +170,7 @@ bool class_initialize(Thread *thread, Class *cls)
     if (found != CLASS_LINKED)
         return found != CLASS_ERRONEOUS || refuse_erroneous(thread, cls);
 
+    EMIT(EVENT_CLASS_CHANGED, .cls = cls);
     if (!set_constant_values(thread, cls)) {
         release(cls, CLASS_LINKED); /* None of its code has run, so a later use may try again. */
         return false;

@@ -1,5 +1,6 @@
 /* link.c: linking (JVMS 5.4). Layout and vtables were made when the class was defined, and resolution
  * is lazy, so what is left is verification and the loader constraints of overriding (JVMS 5.4.2). */
+#include "cjvm/runtime/events.h"
 #include "classes.h"
 
 pthread_mutex_t class_state_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -126,11 +127,14 @@ static bool link_alone(Thread *thread, Class *cls)
     bool linked = is_linked(cls) || (class_verify(thread, cls) && impose_constraints(thread, cls));
 
     pthread_mutex_lock(&class_state_lock);
-    if (linked && !is_linked(cls))
+    bool changes = linked && !is_linked(cls);
+    if (changes)
         cls->state = CLASS_LINKED;
     cls->linker = outer;
     pthread_cond_broadcast(&class_state_changed);
     pthread_mutex_unlock(&class_state_lock);
+    if (changes)
+        EMIT(EVENT_CLASS_CHANGED, .cls = cls);
     return linked;
 }
 

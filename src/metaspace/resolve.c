@@ -3,14 +3,16 @@
  *
  * Threads may resolve an entry at the same time, and the first result stands. Only the failure to resolve
  * a class is recorded: given the class, looking for a member has the same outcome every time. */
+#include "cjvm/runtime/events.h"
 #include "classes.h"
 
 static void *publish(Class *from, int index, const void *result)
 {
     MetaWord first = 0;
-    if (atomic_compare_exchange_strong(&from->pool.entries[index].resolved, &first, meta_encode(result)))
-        return (void *)result;
-    return meta_decode(first);
+    if (!atomic_compare_exchange_strong(&from->pool.entries[index].resolved, &first, meta_encode(result)))
+        return meta_decode(first);
+    EMIT(EVENT_ENTRY_RESOLVED, .cls = from, .index = index);
+    return (void *)result;
 }
 
 /* ---- Classes and strings ---- */

@@ -7,6 +7,7 @@ typedef struct Subscription {
 } Subscription;
 
 uint32_t events_with_listeners;
+BytecodeFilter *events_bytecode_filter;
 static Buffer subscriptions;
 
 void events_listen(EventKind kind, Listener *listener)

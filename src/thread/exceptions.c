@@ -4,6 +4,7 @@
  * full or the class library is not up yet, they are made bare: allocated, and given a message and a
  * backtrace. When the heap is full they come from a stock made in advance. */
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "life.h"
 
 #include <stdio.h>
@@ -171,6 +172,7 @@ static bool throw_bare(Thread *thread, const char *class_name, const char *text)
 
 bool throw_stack_overflow(Thread *thread)
 {
+    EMIT(EVENT_STACK_OVERFLOW, .thread = thread);
     /* The search for scoped values starts afresh, since a finally block may overflow before it unbinds. */
     jdk_thread_forget_scoped_values(thread);
     return throw_bare(thread, STACK_OVERFLOW_ERROR, NULL);

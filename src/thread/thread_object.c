@@ -220,9 +220,11 @@ void thread_release_object(Thread *thread)
 static void report_uncaught(Thread *thread)
 {
     Object *exception = thread->exception;
+    ROOT(thread, exception);
     thread->exception = NULL;
     CALL(thread, THREAD, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
          OBJECT_VALUE(thread->object), OBJECT_VALUE(exception));
+    EMIT(EVENT_UNCAUGHT, .thread = thread, .object = exception);
     if (!thread->exception)
         return;
     AUTO_FREE char *class_name = class_binary_name(class_of(thread->exception));
@@ -251,6 +253,7 @@ void thread_detach(Thread *thread)
     if (thread->object)
         end_object(thread);
     monitors_exit_all(thread);
+    EMIT(EVENT_THREAD_ENDED, .thread = thread);
     thread->object = thread->current = NULL;
     heap_retire_buffer(thread);
     set_keeps_vm_alive(thread, false);

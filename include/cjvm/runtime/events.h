@@ -34,14 +34,25 @@ typedef struct Collection {
 /* Each kind, with the members of Event that it sets. */
 typedef enum EventKind {
     EVENT_CLASS_LOADED,     /* cls; text: where it came from, or NULL. */
+    EVENT_CLASS_CHANGED,    /* cls: it has a new ClassState. */
+    EVENT_ENTRY_RESOLVED,   /* cls, index: of its constant pool. */
     EVENT_CLASS_UNLOADED,   /* cls, before its memory is freed. Its mirror is gone. */
     EVENT_COLLECTION_BEGAN, /* collection, without what comes after. At a safepoint. */
     EVENT_COLLECTION_ENDED, /* collection. At a safepoint. */
-    EVENT_OBJECT_MOVED,     /* from, to. In mid-collection: neither may be read. */
+    EVENT_OBJECT_ALLOCATED, /* thread, size. Threads have no allocation buffers while this is heard. */
     EVENT_OUT_OF_MEMORY,    /* thread; text: the error's message. Before it is thrown. */
     EVENT_WATCHED_USE,      /* thread; a TRAIT_WATCHED field that is read, or such a method that is called. */
     EVENT_SAMPLE,           /* thread; nanos: its processor time since the last; text: see sampling_report. */
-    EVENT_VM_EXITING,       /* The process is about to end. */
+    EVENT_STACK_OVERFLOW,   /* thread. Before the error is thrown. */
+    EVENT_UNWINDING,        /* thread: its top frame is about to look for a handler of thread->exception. */
+    EVENT_UNCAUGHT,         /* thread, object: the exception, which has been reported. */
+    EVENT_THREAD_ENDED,     /* thread: it will run no more Java. */
+    EVENT_VM_EXITING,       /* thread. The process is about to end. */
+
+    /* These come only from the literal translation, and only if they were listened to when it was made. */
+    EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */
+    EVENT_NATIVE_ENTERED, /* thread, method: it has its frame. */
+    EVENT_NATIVE_LEFT,    /* thread, method: it has not thrown, and still has its frame. */
 } EventKind;
 
 typedef struct Event {
@@ -52,15 +63,22 @@ typedef struct Event {
     const Method *method;
     const char *text;
     const Collection *collection;
-    Ref from, to;
     int64_t nanos;
+    const Object *object;
+    int index;
+    size_t size;
 } Event;
 
-/* Runs on the thread that caused the event, perhaps on several at once. It must not collect. */
+/* Runs on the thread that caused the event, perhaps on several at once. It must not collect.
+ * It may stop the world only for OUT_OF_MEMORY, BYTECODE, UNWINDING and VM_EXITING. */
 typedef void Listener(const Event *event);
 
 /* For the rest of the process. Listeners are added before there is a second thread. */
 void events_listen(EventKind kind, Listener *listener);
+
+/* Picks the bytecodes that have their event even while their thread is quiet. The translator asks. */
+typedef bool BytecodeFilter(const Method *method, int bci);
+extern INTERNAL BytecodeFilter *events_bytecode_filter;
 
 extern INTERNAL uint32_t events_with_listeners; /* A bit for each EventKind. */
 void event_dispatch(const Event *event);

@@ -61,6 +61,11 @@ typedef struct Options {
 
     const char *gc_log_file; /* -Xloggc:, or NULL. */
     bool verbose_class, verbose_gc, print_gc_details, print_tenuring_distribution;
+
+    const char *trace, *record; /* What follows -Xtrace: and -Xrecord:, or NULL. */
+    const char *source_path, *heap_dump_path;
+    size_t max_bytecodes;
+    bool explain, statistics, heap_dump;
 } Options;
 
 extern INTERNAL Options options;

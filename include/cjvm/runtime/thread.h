@@ -85,6 +85,8 @@ struct Thread {
     uint64_t allocated_bytes;     /* heap/: see heap_allocated_bytes. */
     struct ThreadLife *life;      /* thread/: the pthread, parking, waiting. */
     Thread *next;                 /* In the list of all threads. */
+    struct Observer *observer;    /* observe/: NULL until it has something to keep. */
+    uint32_t quiet_steps;         /* observe/: so many more bytecodes may run without their event. */
     uint16_t heat[HEAT_COUNTERS]; /* interpreter/: calls and back edges, by a hash of the site. */
 };
 

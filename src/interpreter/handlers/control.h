@@ -82,6 +82,16 @@ HANDLER(tally)
     return STEP_ON;
 }
 
+/* Literal code has one before each bytecode and around native code, if there is a listener. c: the
+ * EventKind; b: whether even a quiet thread reports it. */
+HANDLER(report)
+{
+    if (m->pc->b || !m->thread->quiet_steps)
+        return slow(m, report_event);
+    m->thread->quiet_steps--;
+    return STEP_ON;
+}
+
 /* Any bytecode whose symbolic reference is not resolved yet. It turns into another instruction. */
 HANDLER(unlinked)
 {

@@ -124,6 +124,7 @@ static int translate_run(Translator *t, int bci)
         }
         note->flags |= NOTE_DONE;
         int before = ITEM_COUNT(Draft, t->drafts);
+        emit_report(t, EVENT_BYTECODE);
         translate_bytecode(t);
         if (t->effort == EFFORT_LITERAL && ITEM_COUNT(Draft, t->drafts) == before)
             emit(t, OP_nop, 0, 0, 0);

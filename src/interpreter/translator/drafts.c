@@ -14,6 +14,12 @@ Draft *emit(Translator *t, Op op, int a, int b, int c)
     return draft;
 }
 
+void emit_report(Translator *t, EventKind kind)
+{
+    if (event_is_wanted(kind))
+        emit(t, OP_report, 0, kind != EVENT_BYTECODE || events_bytecode_filter(t->method, t->at.bci), kind);
+}
+
 int label_new(Translator *t)
 {
     do

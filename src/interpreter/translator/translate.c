@@ -60,6 +60,7 @@ static void translate_native(Translator *t)
 {
     int result = t->body->stack;
     Special special = special_of(t->method);
+    emit_report(t, EVENT_NATIVE_ENTERED);
     if (special.pattern == SAME_BITS) {
         result = 0;
     } else if (special.pattern != NOT_SPECIAL) {
@@ -69,6 +70,7 @@ static void translate_native(Translator *t)
         emit_lock(t);
         emit(t, OP_run_native, 0, 0, result);
     }
+    emit_report(t, EVENT_NATIVE_LEFT);
     emit_return(t, t->method->return_type, result);
 }
 

@@ -11,6 +11,7 @@
 #define CJVM_TRANSLATOR_H
 
 #include "../slow_paths.h"
+#include "cjvm/runtime/events.h"
 #include "translate.h"
 
 /* ---- The model of a slot ---- */
@@ -118,6 +119,8 @@ typedef struct Translator {
 
 /* The result is good until the next one. Its site is the current bytecode. */
 Draft *emit(Translator *t, Op op, int a, int b, int c);
+/* Emits what tells of an event, if it has a listener. */
+void emit_report(Translator *t, EventKind kind);
 int label_new(Translator *t);
 void label_place(Translator *t, int label);
 void entry_add(Translator *t, int bci, int label);
