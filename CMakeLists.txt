@@ -51,10 +51,11 @@ file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")
 add_link_options(LINKER:--as-needed,-O1,--hash-style=gnu,--build-id,--disable-new-dtags)
 
 include(classlib/classlib.cmake)
+include(src/observe/viewer/viewer.cmake)
 
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/main.c$")
-add_library(vm OBJECT ${vm_sources} "${classlib_source}")
+add_library(vm OBJECT ${vm_sources} "${classlib_source}" "${viewer_source}")
 target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
 # libzip is opened when first needed, by its soname.
 get_filename_component(libzip "${ZIP_LINK_LIBRARIES}" REALPATH)

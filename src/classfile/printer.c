@@ -40,8 +40,7 @@ static void print_name(Buffer *out, const Symbol *name)
     buffer_printf(out, plain ? "%s" : "\"%s\"", name->text);
 }
 
-/* As Float.toString and Double.toString do: the fewest digits that give the number back. */
-static void print_floating(Buffer *out, double number, bool single)
+void print_floating(Buffer *out, double number, bool single)
 {
     if (!isfinite(number)) {
         buffer_printf(out, isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity");

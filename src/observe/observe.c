@@ -3,6 +3,7 @@
  * The listeners of -verbose:gc and -verbose:class are always there, because a management bean can turn
  * either flag on while the program runs. */
 #include "log.h"
+#include "observer.h"
 #include "profile.h"
 
 #include "cjvm/metaspace.h"
@@ -56,5 +57,5 @@ bool observe_start(char **error)
     gc_log_start();
     events_listen(EVENT_CLASS_LOADED, class_loaded);
     events_listen(EVENT_CLASS_UNLOADED, class_unloaded);
-    return true;
+    return program_listeners_start(error);
 }

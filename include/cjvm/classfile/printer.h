@@ -17,4 +17,7 @@ void print_code(Buffer *out, const Method *method);
 /* Appends what a constant pool entry stands for, such as "Field count:I" or "long 7l". */
 void print_constant(Buffer *out, const Class *cls, int index);
 
+/* As Float.toString and Double.toString do: the fewest digits that give the number back. */
+void print_floating(Buffer *out, double number, bool single);
+
 #endif

@@ -1,0 +1,214 @@
+/* follow.h: following a program from step to step, for -Xtrace and -Xrecord.
+ *
+ * A thread stops before each bytecode of a watched method. There its real frames are compared with a
+ * shadow of what they were at its last stop, and the difference is a Step. Nothing is worked out from what
+ * a bytecode should do, so what is shown is what happened.
+ *
+ * One lock covers all that is here. Its holder never waits for a safepoint, so at one it is free. */
+#ifndef CJVM_OBSERVE_FOLLOW_H
+#define CJVM_OBSERVE_FOLLOW_H
+
+#include "../observer.h"
+
+/* ---- notes.c: what is known of classes and methods. Notes are never freed. ---- */
+
+typedef struct Source {
+    char *name;
+    Buffer text;
+    Buffer lines;    /* The offset of each, as a size_t, and then that of the end. */
+    uint32_t number; /* The recording's, or 0. */
+} Source;
+
+typedef struct ClassNotes {
+    const Class *cls; /* NULL once it is unloaded. */
+    char *name;       /* As print_class has it. */
+    char *origin;     /* Where it was loaded from, or NULL. */
+    struct MethodNotes *methods;
+    bool is_shown; /* It is the program's, or has a watched method that has run. */
+    bool source_sought;
+    Source *source;
+    struct RecordedClass *recorded;
+} ClassNotes;
+
+typedef struct MethodNotes {
+    const Method *method; /* NULL once it is unloaded. */
+    ClassNotes *owner;
+    struct MethodNotes *next;
+    char *name; /* As print_method has it. */
+    bool is_watched;
+    SlotTypes *types;
+    struct Layout **layouts; /* For each bci, once it is known. */
+    uint32_t number;         /* The recording's, or 0. */
+} MethodNotes;
+
+/* The slots in use at a bci, with the letters of slot_types_at. */
+typedef struct Layout {
+    int count;
+    char letters[];
+} Layout;
+
+/* Adds patterns, separated by commas. An empty one stands for the program's own classes. */
+void watch_methods(const char *patterns);
+bool method_is_watched(const Method *method); /* Needs no lock. */
+ClassNotes *class_notes(const Class *cls);
+ClassNotes *class_notes_if_any(const Class *cls);
+void class_notes_forget(const Class *cls);
+MethodNotes *method_notes(const Method *method);
+/* Good until the next call. */
+const Layout *method_layout(MethodNotes *notes, int bci);
+/* The next class that has notes, or NULL. *cursor starts at 0. */
+ClassNotes *class_notes_next(uint32_t *cursor);
+
+/* ---- sources.c ---- */
+
+Source *class_source(ClassNotes *notes); /* NULL if it cannot be found. */
+/* A line, counted from 1, without its indentation and its end. Its data is NULL if there is none. */
+Bytes source_line(const Source *source, int line);
+
+/* ---- identities.c: numbers for objects, which stay the same as the objects move ---- */
+
+typedef struct Identity {
+    uint32_t number;
+    Handle handle; /* Weak. */
+    ClassNotes *cls;
+    struct Strand *strand; /* For a java.lang.Thread. */
+    struct RecordedObject *recorded;
+} Identity;
+
+Identity *identity_of(const Object *object);
+Identity *identity_if_any(Ref ref);
+Identity *identity_by_number(uint32_t number); /* NULL if it has died. */
+Identity *identities_next(uint32_t *cursor);
+/* After a collection: follows the moves, and appends an Identity * for each object that has died. */
+void identities_update(Buffer *dead);
+void identity_free(Identity *identity);
+
+static inline Object *identity_object(const Identity *identity)
+{
+    return ref_decode(*identity->handle);
+}
+
+/* ---- values.c ---- */
+
+/* A slot, a field or an element. The type is a descriptor letter or one of slot_types_at's. */
+typedef struct Cell {
+    char type;
+    bool changed;
+    Value value; /* For a reference, j is the object's number or 0. */
+} Cell;
+
+Cell cell_of(char type, Value value);
+void print_number(Buffer *out, Cell cell); /* "7", "1.5" */
+void print_cell(Buffer *out, Cell cell);   /* "int 7", "null", "Person@3", "String@4 \"Ann\"" */
+/* Appends up to `limit` UTF-16 units that stand for an object: a string's, a thread's name, an exception's
+ * message and so on. False if it has none. */
+bool object_text(Buffer *units, const Object *object, size_t limit);
+
+/* ---- follow.c ---- */
+
+/* The shadow of a frame. */
+typedef struct Activation {
+    MethodNotes *notes;
+    uint32_t depth;
+    int bci;
+    bool is_shown;     /* It is watched, or is a native method that a watched one has called. */
+    bool is_unwinding; /* An exception has reached it, and its operands are gone. */
+    bool is_leaving;   /* It was about to return. */
+    int count;
+    Cell *cells; /* Only if it is shown. */
+} Activation;
+
+typedef enum Stop {
+    STOP_BYTECODE,  /* Before a bytecode of a watched method. */
+    STOP_NATIVE,    /* At the start of a native method that is shown. */
+    STOP_UNWINDING, /* An exception has reached a frame that is shown. */
+    STOP_OUTSIDE,   /* A shown frame has ended, and other code runs. */
+} Stop;
+
+/* The shadow of a java.lang.Thread, which may be a virtual one. */
+typedef struct Strand {
+    uint32_t number; /* Its object's. */
+    char *name;
+    Buffer frames; /* Activations, from the oldest. Empty unless one of them is shown. */
+    Stop stop;
+    Buffer notes; /* What the VM has done for it since that stop, a line for each. */
+    int note_count;
+    MethodNotes *native;            /* One that the library has called, while it is in it. */
+    MethodNotes *recorded_native;   /* What the recording says of that. */
+    struct Strand *previous, *next; /* Among those that have frames. */
+} Strand;
+
+typedef struct Step {
+    Strand *strand;
+    const Activation *ran; /* The frame whose bytecode has run since the last stop, or NULL. */
+    int ran_bci;
+    bool ran_is_popped;
+    const Activation *popped; /* From the oldest. */
+    size_t popped_count;
+    size_t kept;        /* The frames before this one were there at the last stop. */
+    size_t anchor;      /* Of those, the one before this has been read again; or it is 0. */
+    uint32_t exception; /* The number of the one in flight. */
+    int handler;        /* The row of the exception table that has just caught one, or -1. */
+} Step;
+
+bool follow_start(char **error);
+bool follow_needs(const Method *method, int bci);
+/* Returns whether the thread's next bytecode must have its event, whatever it is. */
+bool follow_bytecode(const Event *event);
+Strand *strands_first(void);
+
+static inline size_t strand_depth(const Strand *strand)
+{
+    return ITEM_COUNT(Activation, strand->frames);
+}
+
+static inline Activation *strand_frame(const Strand *strand, size_t index)
+{
+    return &ITEMS(Activation, strand->frames)[index];
+}
+
+static inline Activation *strand_top(const Strand *strand)
+{
+    return strand->frames.size ? strand_frame(strand, strand_depth(strand) - 1) : NULL;
+}
+
+static inline int local_count(const Method *method)
+{
+    return method->bytecode ? method->max_locals : method->argument_slots;
+}
+
+/* ---- shadow.c ---- */
+
+/* Brings a strand's frames up to date with those of the thread that runs it, and fills in the step. */
+void shadow_update(const Thread *thread, Stop stop, Step *step);
+/* Whether the thread's top frame is one that is shown. */
+bool top_frame_is_shown(const Thread *thread);
+/* Whether the strand's top frame has ended. */
+bool shadow_top_is_gone(const Thread *thread, const Strand *strand);
+
+/* Appends what a resolved constant pool entry leads to. Returns the number of its object, or 0. */
+uint32_t print_resolution(Buffer *out, const Class *cls, int index);
+
+/* ---- trace.c ---- */
+
+void trace_start(void);
+void trace_step(const Step *step);
+void trace_collection(const Collection *collection);
+void trace_end(void);
+
+/* ---- record.c, record_classes.c and record_objects.c ---- */
+
+bool record_start(const char *path, char **error);
+void record_step(const Step *step);
+void record_collection(const Collection *collection, Buffer dead);
+void record_native_call(const Method *method, const Slot *arguments);
+void record_end(void);
+/* A class that is shown has been met, or has a new state; or one of its entries has been resolved. */
+void record_class_state(ClassNotes *notes);
+void record_resolution(ClassNotes *notes, int index);
+void record_class_unloaded(ClassNotes *notes);
+/* Their fields may have changed. */
+void record_touch_object(Identity *identity);
+void record_touch_statics(const Class *cls);
+
+#endif

@@ -1,0 +1,144 @@
+/* notes.c: which methods are watched, and what has been worked out about classes and methods. */
+#include "follow.h"
+
+#include <fnmatch.h>
+
+enum { LARGEST_KEPT_LAYOUT = 256 };
+
+static Buffer patterns; /* Each with its NUL. */
+static bool watches_program;
+static Arena arena;
+static Table classes, methods;
+
+/* ---- Patterns ---- */
+
+void watch_methods(const char *list)
+{
+    do {
+        size_t length = strcspn(list, ",");
+        watches_program |= length == 0;
+        if (length) {
+            buffer_append(&patterns, list, length);
+            buffer_extend(&patterns, 1);
+        }
+        list += length;
+    } while (*list++);
+}
+
+/* A pattern may leave out the package, and the classes around a nested one. */
+static bool matches(const char *pattern, const char *name, size_t class_length)
+{
+    for (size_t i = 0; i < class_length; i++)
+        if ((i == 0 || name[i - 1] == '.' || name[i - 1] == '$') &&
+            fnmatch(pattern, name + i, FNM_NOESCAPE) == 0)
+            return true;
+    return false;
+}
+
+bool method_is_watched(const Method *method)
+{
+    const Class *cls = method->owner;
+    if (watches_program && class_is_programs(cls))
+        return true;
+    if (!patterns.size || (cls->traits | method->traits) & TRAIT_HIDDEN)
+        return false;
+    AUTO_FREE char *class_name = class_binary_name(cls);
+    AUTO_FREE char *name = checked_format("%s.%s", class_name, method->name->text);
+    size_t length = strlen(class_name);
+    for (const char *at = patterns.data; at < patterns.data + patterns.size; at += strlen(at) + 1)
+        if (matches(at, class_name, length) || matches(at, name, length))
+            return true;
+    return false;
+}
+
+/* ---- Notes. Both kinds start with the pointer that they are found by. ---- */
+
+static uint32_t hash_pointer(const void *pointer)
+{
+    return hash_bytes(&pointer, sizeof pointer);
+}
+
+static bool is_about(const void *notes, const void *subject)
+{
+    return *(const void *const *)notes == subject;
+}
+
+ClassNotes *class_notes_if_any(const Class *cls)
+{
+    return table_find(&classes, hash_pointer(cls), is_about, cls);
+}
+
+ClassNotes *class_notes(const Class *cls)
+{
+    ClassNotes *notes = class_notes_if_any(cls);
+    if (notes)
+        return notes;
+    Buffer name = {0};
+    print_class(&name, cls);
+    notes = checked_calloc(1, sizeof *notes);
+    *notes = (ClassNotes){.cls = cls, .name = name.data};
+    table_insert(&classes, &arena, hash_pointer(cls), notes);
+    return notes;
+}
+
+ClassNotes *class_notes_next(uint32_t *cursor)
+{
+    return table_next(&classes, cursor);
+}
+
+void class_notes_forget(const Class *cls)
+{
+    ClassNotes *notes = class_notes_if_any(cls);
+    if (!notes)
+        return;
+    for (MethodNotes *each = notes->methods; each; each = each->next) {
+        table_remove(&methods, hash_pointer(each->method), each);
+        for (int bci = 0; each->layouts && bci < each->method->code_length; bci++)
+            free(each->layouts[bci]);
+        free(each->layouts);
+        slot_types_free(each->types);
+        each->method = NULL;
+    }
+    table_remove(&classes, hash_pointer(cls), notes);
+    notes->cls = NULL;
+}
+
+MethodNotes *method_notes(const Method *method)
+{
+    MethodNotes *notes = table_find(&methods, hash_pointer(method), is_about, method);
+    if (notes)
+        return notes;
+    Buffer name = {0};
+    print_method(&name, method);
+    ClassNotes *owner = class_notes(method->owner);
+    notes = checked_calloc(1, sizeof *notes);
+    *notes = (MethodNotes){method, owner, owner->methods, name.data, .is_watched = method_is_watched(method)};
+    owner->methods = notes;
+    table_insert(&methods, &arena, hash_pointer(method), notes);
+    return notes;
+}
+
+const Layout *method_layout(MethodNotes *notes, int bci)
+{
+    static Layout *scratch;
+    const Method *method = notes->method;
+    if (notes->layouts && notes->layouts[bci])
+        return notes->layouts[bci];
+    size_t room = (size_t)local_count(method) + method->max_stack;
+    scratch = checked_realloc(scratch, sizeof(Layout) + room);
+    if (!method->bytecode) {
+        scratch->count = argument_letters(method, scratch->letters);
+        return scratch;
+    }
+    if (!notes->types) {
+        notes->types = slot_types_new(method);
+        notes->layouts = checked_calloc(method->code_length, sizeof(Layout *));
+    }
+    Layout *layout = scratch;
+    layout->count = slot_types_at(notes->types, bci, layout->letters);
+    if (room <= LARGEST_KEPT_LAYOUT) {
+        notes->layouts[bci] = layout;
+        scratch = NULL;
+    }
+    return layout;
+}

@@ -1,0 +1,273 @@
+/* record_objects.c: the heap in a recording.
+ *
+ * An object is recorded when it is seen in a slot or a static field, and so is what its fields lead to.
+ * It is read again whenever something has stored into it. A keyframe starts afresh from the roots and adds
+ * only so much garbage, which keeps the page's state small however many objects the program makes. */
+#include "../heap_graph.h"
+#include "recording.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_NUMBERS = 64, /* Of an array's elements. */
+    MOST_REFERENCES = 256,
+    LONGEST_TEXT = 200,
+    MOST_FOLLOWED = 5000, /* Objects that are reached through fields, in a step or a keyframe. */
+    MOST_OTHERS = 500,
+    /* The first collections list more objects, and say what keeps each alive. */
+    DETAILED_COLLECTIONS = 500,
+    MANY_FATES = 100,
+    FEW_FATES = 3,
+};
+
+#define LARGEST_SEARCHED_HEAP (32 * MB)
+
+typedef enum Place { PLACE_EDEN, PLACE_SURVIVOR_0, PLACE_SURVIVOR_1, PLACE_OLD, PLACE_NONE } Place;
+
+typedef struct RecordedObject {
+    uint32_t epoch; /* The page has it if this is the recording's. */
+    uint64_t first_step;
+    Ref address;
+    uint8_t place, age;
+    bool is_touched;
+    uint32_t text_hash;
+    uint32_t path; /* During a collection: its node in the heap's graph, plus one. */
+    int count;
+    int64_t values[];
+} RecordedObject;
+
+static Buffer touched; /* Numbers of objects. */
+
+static bool is_recorded(const Identity *identity)
+{
+    return identity->recorded && identity->recorded->epoch == recording.epoch;
+}
+
+void record_touch_object(Identity *identity)
+{
+    if (!is_recorded(identity) || identity->recorded->is_touched)
+        return;
+    identity->recorded->is_touched = true;
+    buffer_append(&touched, &identity->number, sizeof identity->number);
+}
+
+/* ---- Where an object is ---- */
+
+static void record_place(Identity *identity)
+{
+    RecordedObject *recorded = identity->recorded;
+    const Object *object = identity_object(identity);
+    const char *address = (const char *)object;
+    HeapLayout heap = heap_layout();
+    const char *starts[] = {heap.eden.start, MIN(heap.from.start, heap.to.start),
+                            MAX(heap.from.start, heap.to.start), heap.old.start};
+    recorded->address = *identity->handle;
+    recorded->place = recorded->address < young_start ? PLACE_OLD
+                      : address < heap.eden.start     ? PLACE_SURVIVOR_0
+                      : address < heap.eden.limit     ? PLACE_EDEN
+                                                      : PLACE_SURVIVOR_1;
+    recorded->age = (object->mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
+    buffer_printf(&recording.line, "\ta:%u:%d:%td:%d", identity->number, recorded->place,
+                  address - starts[recorded->place], recorded->age);
+}
+
+static int value_count(Identity *identity)
+{
+    const Class *cls = identity->cls->cls;
+    if (!class_is_array(cls))
+        return (int)ITEM_COUNT(Field *, recorded_class(identity->cls)->fields);
+    int most = class_is_primitive(cls->component) ? MOST_NUMBERS : MOST_REFERENCES;
+    return MIN(array_length(identity_object(identity)), most);
+}
+
+void record_object(Identity *identity)
+{
+    if (is_recorded(identity))
+        return;
+    RecordedObject *recorded = identity->recorded;
+    if (!recorded) {
+        int count = value_count(identity);
+        recorded = identity->recorded = checked_calloc(1, sizeof *recorded + count * sizeof(int64_t));
+        recorded->count = count;
+        recorded->first_step = recording.step;
+    }
+    memset(recorded->values, 0, recorded->count * sizeof(int64_t));
+    recorded->text_hash = 0;
+    recorded->epoch = recording.epoch;
+    const Object *object = identity_object(identity);
+    buffer_printf(&recording.line, "\to:%u:%u:%zu:%d:%" PRIu64, identity->number,
+                  recorded_class(identity->cls)->number, object_size(object),
+                  class_is_array(class_of(object)) ? array_length(object) : -1, recorded->first_step);
+    record_place(identity);
+    record_touch_object(identity);
+}
+
+/* ---- What is in it ---- */
+
+static void record_text(const Identity *identity)
+{
+    const Object *object = identity_object(identity);
+    const Class *cls = class_of(object);
+    AUTO_BUFFER units = {0};
+    if (cls->name == SYMBOL("java/nio/DirectByteBuffer") &&
+        field_load_ref(object, FIELD("java/nio/DirectByteBuffer", "cleaner")) &&
+        !identity->recorded->text_hash) {
+        identity->recorded->text_hash = 1;
+        buffer_printf(&recording.line, "\tb:%u:%d", identity->number,
+                      FIELD_AT(int32_t, object, FIELD("java/nio/Buffer", "capacity")));
+    }
+    if (!object_text(&units, object, LONGEST_TEXT))
+        return;
+    bool is_interned = cls == vm->known.string_class && string_is_interned(object);
+    uint32_t hash = (hash_bytes(units.data, units.size) << 2) | is_interned << 1 | 1;
+    if (hash == identity->recorded->text_hash)
+        return;
+    identity->recorded->text_hash = hash;
+    buffer_printf(&recording.line, "\tq:%u:%d:", identity->number, is_interned);
+    json_units(&recording.line, ITEMS(uint16_t, units), ITEM_COUNT(uint16_t, units));
+}
+
+static Cell read_value(const Identity *identity, int index)
+{
+    const Object *object = identity_object(identity);
+    const Class *cls = class_of(object);
+    if (class_is_array(cls)) {
+        char type = cls->component->type;
+        return cell_of(type, value_load(object, sizeof(Array) + ((size_t)index << cls->element_shift), type));
+    }
+    const Field *field = ITEMS(Field *, identity->cls->recorded->fields)[index];
+    char type = field->descriptor->text[0];
+    return cell_of(type, value_load(object, field->offset, type));
+}
+
+static void record_contents(const Identity *identity, bool follows)
+{
+    RecordedObject *recorded = identity->recorded;
+    recorded->is_touched = false;
+    record_text(identity);
+    for (int i = 0; i < recorded->count; i++) {
+        Cell cell = read_value(identity, i);
+        if (cell.value.j == recorded->values[i])
+            continue;
+        recorded->values[i] = cell.value.j;
+        buffer_printf(&recording.line, "\tv:%u:%d:", identity->number, i);
+        (follows ? record_value : record_plain_value)(cell);
+    }
+}
+
+static void record_touched(size_t most_followed)
+{
+    size_t limit = ITEM_COUNT(uint32_t, touched) + most_followed;
+    for (size_t i = 0; i < ITEM_COUNT(uint32_t, touched); i++) {
+        const Identity *identity = identity_by_number(ITEMS(uint32_t, touched)[i]);
+        if (identity)
+            record_contents(identity, ITEM_COUNT(uint32_t, touched) < limit);
+    }
+    touched.size = 0;
+}
+
+void record_objects(void)
+{
+    record_touched(MOST_FOLLOWED);
+}
+
+static int compare_numbers(const void *first, const void *second)
+{
+    uint32_t x = (*(Identity *const *)first)->number, y = (*(Identity *const *)second)->number;
+    return (x > y) - (x < y);
+}
+
+/* The objects that the page had in an epoch, from the oldest. */
+static Buffer list_objects(uint32_t epoch)
+{
+    Buffer list = {0};
+    Identity *identity;
+    for (uint32_t cursor = 0; (identity = identities_next(&cursor));)
+        if (identity->recorded && identity->recorded->epoch == epoch)
+            buffer_append(&list, &identity, sizeof(Identity *));
+    return list;
+}
+
+static void sort_objects(Buffer list)
+{
+    if (list.size)
+        qsort(list.data, ITEM_COUNT(Identity *, list), sizeof(Identity *), compare_numbers);
+}
+
+void record_other_objects(void)
+{
+    AUTO_BUFFER others = list_objects(recording.epoch - 1);
+    sort_objects(others);
+    size_t count = ITEM_COUNT(Identity *, others);
+    for (size_t i = count - MIN(count, MOST_OTHERS); i < count; i++)
+        record_object(ITEMS(Identity *, others)[i]);
+    record_touched(0);
+}
+
+/* ---- Collections ---- */
+
+static void find_paths(const HeapGraph *graph)
+{
+    for (uint32_t node = 0; node < graph_size(graph); node++) {
+        const Identity *identity = identity_if_any(graph_node(graph, node)->ref);
+        if (identity && identity->recorded)
+            identity->recorded->path = node + 1;
+    }
+}
+
+static void json_fate(Buffer *fact, const Identity *identity, Place from, const HeapGraph *graph)
+{
+    const RecordedObject *recorded = identity->recorded;
+    bool is_alive = *identity->handle;
+    buffer_printf(fact, "%s{\"object\":%u,\"class\":%u,\"from\":%d,\"to\":%d,\"age\":%d",
+                  fact->data[fact->size - 1] == '[' ? "" : ",", identity->number,
+                  identity->cls->recorded->number, from, is_alive ? recorded->place : PLACE_NONE,
+                  recorded->age);
+    if (is_alive && graph_size(graph)) {
+        AUTO_BUFFER path = {0};
+        if (recorded->path)
+            heap_graph_print_path(&path, graph, recorded->path - 1);
+        buffer_printf(fact, ",\"path\":");
+        json_text(fact, path.data, path.size);
+    }
+    buffer_printf(fact, "}");
+}
+
+void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
+{
+    static int collections;
+    bool is_detailed = collections++ < DETAILED_COLLECTIONS;
+    AUTO_BUFFER objects = list_objects(recording.epoch);
+    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++)
+        ITEMS(Identity *, objects)[i]->recorded->path = 0;
+    AUTO_GRAPH graph = {0};
+    if (is_detailed && objects.size && heap_used() <= LARGEST_SEARCHED_HEAP)
+        graph = heap_graph_build();
+    find_paths(&graph);
+    for (size_t i = 0; i < ITEM_COUNT(Identity *, dead); i++)
+        if (is_recorded(ITEMS(Identity *, dead)[i]))
+            buffer_append(&objects, &ITEMS(Identity *, dead)[i], sizeof(Identity *));
+    sort_objects(objects);
+
+    int counts[2] = {0}; /* Of the dead, and of those that have moved. */
+    buffer_printf(fact, "\"fates\":[");
+    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++) {
+        Identity *identity = ITEMS(Identity *, objects)[i];
+        Place from = identity->recorded->place;
+        bool is_alive = *identity->handle;
+        if (is_alive && from == PLACE_OLD && collection->kind == COLLECTION_MINOR)
+            continue;
+        if (is_alive)
+            record_place(identity);
+        else
+            buffer_printf(&recording.line, "\tx:%u", identity->number);
+        if (counts[is_alive]++ < (is_detailed ? MANY_FATES : FEW_FATES))
+            json_fate(fact, identity, from, &graph);
+    }
+    buffer_printf(fact, "],\"died\":%d,\"survived\":%d", counts[0], counts[1]);
+    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++) {
+        Identity *identity = ITEMS(Identity *, objects)[i];
+        if (*identity->handle && class_has_referent(identity->cls->cls))
+            record_touch_object(identity); /* The collector may have cleared it. */
+    }
+}

@@ -1,0 +1,57 @@
+/* heap_graph.h: every object that is alive, and one path from a root to each. Good only at a safepoint. */
+#ifndef CJVM_OBSERVE_HEAP_GRAPH_H
+#define CJVM_OBSERVE_HEAP_GRAPH_H
+
+#include "observer.h"
+
+typedef enum RootKind { ROOT_CLASS, ROOT_THREAD, ROOT_SLOT, ROOT_CONSTANT, ROOT_OTHER } RootKind;
+
+typedef struct GraphRoot {
+    RootKind kind;
+    Ref ref;
+    const Thread *thread; /* For a thread or a slot. */
+    const Method *method; /* For a slot, as are the rest. */
+    int bci, slot;
+    int frame_number; /* The newest is 0. */
+} GraphRoot;
+
+#define FROM_ROOT ((uint32_t)1 << 31)
+
+typedef struct GraphNode {
+    Ref ref;
+    uint32_t parent; /* A node; or FROM_ROOT with the number of a root. */
+    uint32_t anchor; /* The first node on its path, not counting a class that holds it in a static field. */
+} GraphNode;
+
+typedef struct HeapGraph {
+    Buffer roots, nodes;
+} HeapGraph;
+
+HeapGraph heap_graph_build(void);
+void heap_graph_free(HeapGraph *graph);
+/* For example "static field Shop.orders → ArrayList.elementData → Object[] → Order". */
+void heap_graph_print_path(Buffer *out, const HeapGraph *graph, uint32_t node);
+
+#define AUTO_GRAPH __attribute__((cleanup(heap_graph_free))) HeapGraph
+
+static inline GraphNode *graph_node(const HeapGraph *graph, uint32_t node)
+{
+    return &ITEMS(GraphNode, graph->nodes)[node];
+}
+
+static inline Object *graph_object(const HeapGraph *graph, uint32_t node)
+{
+    return object_from(vm_base, graph_node(graph, node)->ref);
+}
+
+static inline uint32_t graph_size(const HeapGraph *graph)
+{
+    return (uint32_t)ITEM_COUNT(GraphNode, graph->nodes);
+}
+
+static inline bool class_has_referent(const Class *cls)
+{
+    return cls->shape >= SHAPE_SOFT_REFERENCE && cls->shape <= SHAPE_PHANTOM_REFERENCE;
+}
+
+#endif
