@@ -77,8 +77,7 @@ static Strand *stop_at(const Thread *thread, Stop stop)
     Step step = {.strand = strand ? strand : (strand = strand_begin(thread))};
     strand->native = NULL;
     shadow_update(thread, stop, &step);
-    if (stop == STOP_UNWINDING)
-        step.exception = identity_of(thread->exception)->number;
+    strand->exception = stop == STOP_UNWINDING ? identity_of(thread->exception)->number : 0;
     for (size_t i = step.kept; i < strand_depth(strand); i++) {
         const MethodNotes *notes = strand_frame(strand, i)->notes;
         if (notes->is_watched && !notes->owner->is_shown)

@@ -131,7 +131,8 @@ typedef struct Strand {
     char *name;
     Buffer frames; /* Activations, from the oldest. Empty unless one of them is shown. */
     Stop stop;
-    Buffer notes; /* What the VM has done for it since that stop, a line for each. */
+    uint32_t exception; /* The number of the one that was in flight then, or 0. */
+    Buffer notes;       /* What the VM has done for it since that stop, a line for each. */
     int note_count;
     MethodNotes *native;            /* One that the library has called, while it is in it. */
     MethodNotes *recorded_native;   /* What the recording says of that. */
@@ -145,10 +146,9 @@ typedef struct Step {
     bool ran_is_popped;
     const Activation *popped; /* From the oldest. */
     size_t popped_count;
-    size_t kept;        /* The frames before this one were there at the last stop. */
-    size_t anchor;      /* Of those, the one before this has been read again; or it is 0. */
-    uint32_t exception; /* The number of the one in flight. */
-    int handler;        /* The row of the exception table that has just caught one, or -1. */
+    size_t kept;   /* The frames before this one were there at the last stop. */
+    size_t anchor; /* Of those, the one before this has been read again; or it is 0. */
+    int handler;   /* The row of the exception table that has just caught one, or -1. */
 } Step;
 
 bool follow_start(char **error);

@@ -158,6 +158,15 @@ static void record_frames(const Strand *strand, size_t first)
     }
 }
 
+static void record_stop(const Strand *strand)
+{
+    if (strand->stop != STOP_BYTECODE)
+        buffer_printf(&recording.line, "\tk:%c:%u", "BNUO"[strand->stop], strand -> exception);
+    Identity *exception = strand->exception ? identity_by_number(strand->exception) : NULL;
+    if (exception)
+        record_object(exception);
+}
+
 /* Only so many threads are looked at, or a step would cost as much as there are virtual threads. */
 static void record_natives(bool all)
 {
@@ -214,6 +223,7 @@ static void record_keyframe(void)
             continue;
         record_thread(strand, true);
         record_frames(strand, 0);
+        record_stop(strand);
     }
     buffer_printf(&recording.line, "\tt:%u", last_strand = present);
     record_natives(true);
@@ -266,10 +276,7 @@ void record_step(const Step *step)
             buffer_printf(line, "\tu:%d", anchor->is_unwinding);
     }
     record_frames(strand, step->kept);
-    if (strand->stop != STOP_BYTECODE)
-        buffer_printf(line, "\tk:%c:%u", "BNUO"[strand->stop], step -> exception);
-    if (step->exception)
-        record_object(identity_by_number(step->exception));
+    record_stop(strand);
     if (step->handler >= 0)
         buffer_printf(line, "\tc:%d", step->handler);
     record_notes(strand);
@@ -344,7 +351,7 @@ bool record_start(const char *given, char **error)
     }
     write_out(viewer_page, strlen(viewer_page));
     const char *command = options_property(&options, "sun.java.command");
-    buffer_printf(&recording.facts, "{\"kind\":\"run\",\"stackSize\":%zu,\"program\":", options.stack_size);
+    buffer_printf(&recording.facts, "{\"kind\":\"run\",\"program\":");
     json_text(&recording.facts, command, command ? strcspn(command, " ") : 0);
     buffer_printf(&recording.facts, "}\n");
     recording.epoch = 1;

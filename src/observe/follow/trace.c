@@ -187,7 +187,7 @@ static void put_search(const Step *step, const Activation *frame)
 {
     const Method *method = frame->notes->method;
     buffer_printf(&piece, "       !  ");
-    print_cell(&piece, (Cell){'L', .value.j = step->exception});
+    print_cell(&piece, (Cell){'L', .value.j = step->strand->exception});
     if (method->bytecode)
         buffer_printf(&piece, " at %d in %s: search its exception table%s", frame->bci, frame->notes->name,
                       method->handler_count ? "" : ", which is empty");

@@ -1,0 +1,49 @@
+// draw-arrows.js: an arrow from each reference that is in sight to its object.
+'use strict';
+
+/** Whether a point of an element has not been scrolled out of sight.
+ * @param {Element} element @param {number} x @param {number} y */
+function isInSight(element, x, y) {
+  for (let box = element.closest('.scroll'); box; box = box.parentElement?.closest('.scroll') ?? null) {
+    const {left, right, top, bottom} = box.getBoundingClientRect();
+    if (x < left || x > right || y < top || y > bottom) return false;
+  }
+  return x > 0;
+}
+
+/** A curve that leaves its dot to the right, and comes to the nearer side of the object's heading.
+ * @param {DOMRect} dot @param {DOMRect} target @param {number} em */
+function arrowPath(dot, target, em) {
+  const x = dot.x + dot.width / 2, y = dot.y + dot.height / 2, endY = target.y + target.height / 2;
+  const side = x < target.left ? -1 : 1, endX = side < 0 ? target.left : target.right;
+  const reach = side < 0 ? Math.max(1.5 * em, Math.min((endX - x) / 2, 6 * em)) : 1.6 * em;
+  const turn = side < 0 ? endX - reach : Math.max(endX, Math.min(x, endX + 3 * em)) + reach;
+  const base = endX + side * 0.55 * em;
+  return {
+    line: `M${x} ${y}C${x + reach} ${y} ${turn} ${endY} ${base} ${endY}`,
+    head: `M${endX} ${endY}L${base} ${endY - 0.27 * em}V${endY + 0.27 * em}Z`,
+  };
+}
+
+/** The arrows from the top frame, and those that have just been set, stand out. So does the path to the
+ * chosen object, and then nothing else does. @param {View} view */
+function drawArrows({paths, selected}) {
+  const em = parseFloat(getComputedStyle(document.body).fontSize), origin = byId('arrows').getBoundingClientRect();
+  const onPath = new Map(pathTo(paths, selected).map(hop => [hop.id, paths.get(hop.id)?.from]));
+  const group = makeShape('g', {transform: `translate(${-origin.x} ${-origin.y})`});
+  for (const cell of byId('areas').querySelectorAll('.column .cell.reference')) {
+    const id = Number(/** @type {HTMLElement} */ (cell).dataset.refers);
+    const heading = byId('spaces').querySelector(`[data-object="${id}"]:not(.dead) > .heading`);
+    const dot = /** @type {Element} */ (cell.querySelector('.dot')).getBoundingClientRect(), target = heading?.getBoundingClientRect();
+    if (!heading || !target || cell.closest('#panel') || !isInSight(cell, dot.x, dot.y) ||
+        !isInSight(heading, target.x + 2, target.y + target.height / 2)) continue;
+    const holder = Number(/** @type {HTMLElement | null} */ (cell.closest('.object'))?.dataset.object ?? 0);
+    const isStrong = selected ? id === selected || onPath.get(id) === holder : cell.matches('.changed');
+    const isFaint = !isStrong && (selected || cell.closest('#strings, .garbage, .frame:not(.top), .thread:not(.stepping)'));
+    const {line, head} = arrowPath(dot, target, em);
+    const arrow = makeShape('g', {class: `${isStrong ? 'strong' : isFaint ? 'faint' : ''} ${cell.closest('.weak') ? 'weak' : ''}`});
+    arrow.append(makeShape('path', {class: 'line', d: line}), makeShape('path', {class: 'head', d: head}));
+    group.append(arrow);
+  }
+  byId('arrows').replaceChildren(group);
+}
