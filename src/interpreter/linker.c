@@ -251,7 +251,8 @@ static Op link_instruction(Link *link)
     case BC_getstatic ... BC_putfield: return link_field_access(link);
     case BC_invokevirtual ... BC_invokeinterface: return link_call(link);
     case BC_invokedynamic: return link_call_site(link);
-    case BC_newarray: return link_new_array(link, class_of_primitive("ZCFDBSIJ"[link->bytecode->index - 4]));
+    case BC_newarray:
+        return link_new_array(link, class_of_primitive(newarray_element(link->bytecode->index)));
     default: return link_type(link);
     }
 }

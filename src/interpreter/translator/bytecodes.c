@@ -95,12 +95,13 @@ static void load_constant(Translator *t)
     push_result(t, result, type);
 }
 
-/* Hot code takes a static final field of an initialised class as fixed. System's streams are not. */
+/* Hot code takes the JDK's own static final fields as fixed, but for System's streams. A program's are
+ * not, because old class files may assign them again, and test libraries do so through Unsafe. */
 static bool push_static_final(Translator *t, char type)
 {
     const Field *field = link_field(NULL, t->body->method, BC_getstatic, t->at.index);
     if (!field || !(field->flags & ACC_FINAL) || !class_is_initialized(field->owner) ||
-        field->owner == vm->known.system_class)
+        !(field->owner->traits & TRAIT_TRUSTED) || field->owner == vm->known.system_class)
         return false;
     Value value = value_load(class_mirror(field->owner), field->offset, type);
     if (!type_is_reference(type))

@@ -1,5 +1,6 @@
-// flags: -XX:-OmitStackTraceInFastThrow
+// flags: -Xint
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.Arrays;
@@ -100,7 +101,24 @@ public class Inlining {
         for (int i = 0; i < HOT; i++) Check.that(AccessController.doPrivileged(action) != null, "a context");
     }
 
-    public static void main(String[] args) {
+    static final Sized REPLACED = new Box();
+
+    static int replacedSize() { return REPLACED.size(); }
+
+    /** As mocking libraries do. */
+    @SuppressWarnings({"deprecation", "removal"})
+    static void staticFinalsMayChange() throws ReflectiveOperationException {
+        for (int i = 0; i < HOT; i++) Check.equal(1, replacedSize());
+        Field instance = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        sun.misc.Unsafe unsafe = (sun.misc.Unsafe) instance.get(null);
+        Field field = Inlining.class.getDeclaredField("REPLACED");
+        unsafe.putObject(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field), (Sized) () -> 7);
+        Check.equal(7, replacedSize());
+    }
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        staticFinalsMayChange();
         laterClassesOverride();
         tracesAndHandlers();
         collectionsSeeInlinedFrames();
