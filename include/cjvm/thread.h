@@ -75,7 +75,7 @@ intptr_t signal_set_handler(int number, intptr_t handler);
 /* Thread.mode. Only a thread in the VM touches objects, and only such a thread holds up a safepoint. */
 enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE };
 /* The bits of Thread.poll. */
-enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8 };
+enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8, POLL_FAULT = 16 };
 
 void safepoint_acknowledge(Thread *thread);
 void safepoint_await_end(Thread *thread);
@@ -96,6 +96,13 @@ static inline void thread_enter_vm(Thread *thread)
     atomic_signal_fence(memory_order_seq_cst);
     if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) & POLL_SAFEPOINT))
         safepoint_await_end(thread);
+}
+
+/* Whether the thread has touched a mapped file where it has no data, so that its next poll throws. */
+static inline bool thread_has_faulted(const Thread *thread)
+{
+    atomic_signal_fence(memory_order_seq_cst); /* The access comes first. */
+    return UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_relaxed) & POLL_FAULT);
 }
 
 /* Answers thread->poll. May leave an exception pending, as after Thread.stop. */
@@ -121,7 +128,6 @@ static inline bool frame_holds_monitor(const FrameStack *stack, const Frame *fra
 /* For JNI's MonitorEnter and MonitorExit: an entry that belongs to no frame, and so outlives them. */
 bool monitor_enter_unscoped(Thread *thread, Object *object);
 bool monitor_exit_unscoped(Thread *thread, Object *object);
-bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
 bool monitor_wait(Thread *thread, Object *object, int64_t timeout);
 bool monitor_notify(Thread *thread, Object *object, bool all);
 

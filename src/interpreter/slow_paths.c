@@ -60,13 +60,28 @@ Op fault_array_store(Thread *thread, intptr_t detail)
 }
 
 /* A vtable led to an abstract method. Its frame goes first, so that the error is the caller's. */
+/* The method that the top frame's invokevirtual names, which `selected` overrides; or else `selected`. */
+static Method *resolved_by_caller(const Thread *thread, Method *selected)
+{
+    const Code *code = thread->frames.top->code;
+    if (!code || !code->method->bytecode)
+        return selected;
+    Method *caller;
+    Bytecode bytecode = current_bytecode(thread, &caller);
+    Method *named = bytecode.opcode == BC_invokevirtual
+                        ? link_method(NULL, caller, bytecode.opcode, bytecode.index)
+                        : NULL;
+    return named && named->name == selected->name && named->descriptor == selected->descriptor ? named
+                                                                                               : selected;
+}
+
 Op fault_abstract(Thread *thread, intptr_t detail)
 {
     Method *abstract = thread->frames.top->code->method;
     Class *receiver = class_of(object_in(thread, 0));
     thread->pc = thread->frames.top->return_pc;
     thread->frames.top++;
-    if (method_select(thread, receiver, abstract)) {
+    if (method_select(thread, receiver, resolved_by_caller(thread, abstract))) {
         AUTO_FREE char *name = method_source_name(abstract);
         THROW(thread, AbstractMethodError, "'%s'", name);
     }
@@ -180,6 +195,8 @@ Op run_native(Thread *thread, intptr_t detail)
     Value result = native_invoke(thread, frame->code->method, frame->locals);
     if (UNLIKELY(thread->poll & POLL_SAMPLE)) /* While the method has its frame. */
         sampling_report(thread, NULL);
+    if (thread_has_faulted(thread))
+        safepoint_poll(thread);
     const Frame *top = thread->frames.top;
     const Method *method = top->code->method;
     if (UNLIKELY(method->bytecode))

@@ -64,6 +64,9 @@ static void say_native_stack(void)
 
 static void report(int number, siginfo_t *info, void *context)
 {
+    if (number == SIGBUS && info->si_code == BUS_ADRERR &&
+        mapped_fault_absorb(thread_current(), info->si_addr))
+        return;
     size_t kind = 0;
     while (crashes[kind].number != number)
         kind++;

@@ -101,6 +101,12 @@ uint64_t identity_hash_new_stream(void);
 Object *backtrace_new_spare(Thread *thread, int capacity);
 void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare);
 
+/* ---- mapped_faults.c ---- */
+
+/* For the handler of SIGBUS. False if the fault is fatal after all. `thread` may be NULL. */
+bool mapped_fault_absorb(Thread *thread, const char *address);
+void mapped_faults_uncover(void);
+
 /* ---- crash.c ---- */
 
 void crash_handlers_install(void);

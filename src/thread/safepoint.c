@@ -146,6 +146,12 @@ bool safepoint_is_held(const Thread *thread)
 
 void safepoint_poll(Thread *thread)
 {
+    if (thread->poll & POLL_FAULT) { /* First, for after a safepoint the file may have been unmapped. */
+        thread->poll &= ~(uint32_t)POLL_FAULT;
+        mapped_faults_uncover();
+        THROW(thread, InternalError, "a fault occurred in an unsafe memory access operation");
+        return;
+    }
     if (thread->poll & POLL_SAMPLE)
         sampling_report(thread, NULL);
     if (thread->poll & POLL_SAFEPOINT)

@@ -60,6 +60,7 @@ static inline bool native_stack_check(Thread *thread)
 /* Locks for the top frame, as `synchronized` does. monitor_exit never collects unless it throws. */
 bool monitor_enter(Thread *thread, Object *object);
 bool monitor_exit(Thread *thread, Object *object);
+bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
 
 Thread *thread_current(void);                        /* NULL on a pthread that is not attached. */
 int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
@@ -135,6 +136,17 @@ Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const 
 char *jdk_lambda_suffix(Thread *thread);
 /* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
 void jdk_thread_forget_scoped_values(Thread *thread);
+
+/* How the JDK's own VM reports linkage errors, where its releases differ. */
+typedef struct Wording {
+    bool describes_missing_field;  /* With its class and type, and not by name alone. */
+    bool explains_sealing;         /* Says which of the rules for a sealed type's subtypes is broken. */
+    bool explains_interface_calls; /* invokeinterface says as much of default methods as invokevirtual. */
+} Wording;
+
+Wording jdk_wording(void);
+/* Whether the JDK's loaders heed a jar's INDEX.LIST. */
+bool jdk_reads_jar_indexes(Thread *thread);
 
 /* Whether a virtual thread may leave its carrier while it holds or wants a monitor. Only then are the
  * other four used, to tell a java.lang.VirtualThread what becomes of it. None of them collects. */

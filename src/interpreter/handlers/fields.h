@@ -31,7 +31,7 @@ ALWAYS_INLINE void *field_address(Machine *m, Form form, Ref holder)
             __atomic_load((type *)field_address(m, form, holder), &value, __ATOMIC_SEQ_CST); \
         else \
             memcpy(&value, field_address(m, form, holder), sizeof value); \
-        return give(m, value); \
+        return form & UNSAFE && thread_has_faulted(m->thread) ? slow(m, answer_poll) : give(m, value); \
     }
 
 GETTER(get_byte, int8_t, give_int)
@@ -53,7 +53,7 @@ GETTER(get_double, double, give_double)
             __atomic_store((type *)field_address(m, form, holder), &value, __ATOMIC_SEQ_CST); \
         else \
             memcpy(field_address(m, form, holder), &value, sizeof value); \
-        return STEP_ON; \
+        return form & UNSAFE && thread_has_faulted(m->thread) ? slow(m, answer_poll) : STEP_ON; \
     }
 
 SETTER(put_boolean, int8_t, INT_A & 1)

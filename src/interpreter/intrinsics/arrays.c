@@ -116,7 +116,7 @@ INTRINSIC(mismatch)
 {
     size_t size = (size_t)args[6] << args[7];
     size_t same = bytes_mismatch(unsafe_address(args), unsafe_address(args + 3), size);
-    return int_outcome(same == size ? -1 : (int32_t)(same >> args[7]));
+    return unless_faulted(thread, int_outcome(same == size ? -1 : (int32_t)(same >> args[7])));
 }
 
 /* Arrays.equals and Arrays.hashCode, for the integer types. */

@@ -96,7 +96,7 @@ ALWAYS_INLINE void *scoped_address(const Slot *args)
 #define DEFINE(name, outcome) \
     INTRINSIC(name) \
     { \
-        return outcome; \
+        return unless_faulted(thread, outcome); \
     }
 
 #define BYTE_BUFFER_ACCESSORS(type, size, is_signed) \

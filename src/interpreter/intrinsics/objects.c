@@ -45,13 +45,15 @@ static Outcome after_reference_store(const Slot *args, Ref stored, uint32_t resu
 INTRINSIC(compare_and_set_int)
 {
     int32_t expected = INT_ARG(4);
-    return int_outcome(atomic_compare_exchange_strong(TARGET(int32_t), &expected, INT_ARG(5)));
+    return unless_faulted(
+        thread, int_outcome(atomic_compare_exchange_strong(TARGET(int32_t), &expected, INT_ARG(5))));
 }
 
 INTRINSIC(compare_and_set_long)
 {
     int64_t expected = LONG_ARG(4);
-    return int_outcome(atomic_compare_exchange_strong(TARGET(int64_t), &expected, LONG_ARG(6)));
+    return unless_faulted(
+        thread, int_outcome(atomic_compare_exchange_strong(TARGET(int64_t), &expected, LONG_ARG(6))));
 }
 
 INTRINSIC(compare_and_set_reference)
@@ -63,17 +65,17 @@ INTRINSIC(compare_and_set_reference)
 
 INTRINSIC(get_and_add_int)
 {
-    return int_outcome(atomic_fetch_add(TARGET(int32_t), INT_ARG(4)));
+    return unless_faulted(thread, int_outcome(atomic_fetch_add(TARGET(int32_t), INT_ARG(4))));
 }
 
 INTRINSIC(get_and_add_long)
 {
-    return long_outcome(atomic_fetch_add(TARGET(int64_t), LONG_ARG(4)));
+    return unless_faulted(thread, long_outcome(atomic_fetch_add(TARGET(int64_t), LONG_ARG(4))));
 }
 
 INTRINSIC(get_and_set_int)
 {
-    return int_outcome(atomic_exchange(TARGET(int32_t), INT_ARG(4)));
+    return unless_faulted(thread, int_outcome(atomic_exchange(TARGET(int32_t), INT_ARG(4))));
 }
 
 INTRINSIC(get_and_set_reference)

@@ -4,6 +4,7 @@
 
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/thread.h"
 #include "intrinsics.h"
 
 #define FUNCTION(class_name, name, descriptor, function) Intrinsic intrinsic_##function;
@@ -55,6 +56,13 @@ static inline int64_t long_in(const Slot *slot)
 static inline bool has_range(const Object *array, int64_t start, int64_t count)
 {
     return array && start >= 0 && count >= 0 && start + count <= array_length(array);
+}
+
+/* For an intrinsic that may have touched a mapped file. After a fault it declines, and the call then throws.
+ */
+static inline Outcome unless_faulted(const Thread *thread, Outcome outcome)
+{
+    return thread_has_faulted(thread) ? DECLINED : outcome;
 }
 
 /* What an object or null, and a long offset after it, stand for to Unsafe. */
