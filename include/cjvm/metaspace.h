@@ -67,6 +67,10 @@ Class *class_find_loaded(const Loader *loader, const Symbol *name);
  * loader's lock on the name. NULL, and no exception, leaves the class to the loader. */
 Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_name);
 
+/* The URL from which one of the JDK's loaders must open the jar that it knows by `url`: that of the file
+ * which the short cut has open, if the jar has since been replaced or deleted. May throw. */
+Object *class_path_pin_jar(Thread *thread, Object *url);
+
 /* ---- Defining classes ---- */
 
 typedef struct ClassDefinition {
@@ -162,6 +166,11 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *cls, const Symbol *n
                         const Symbol *descriptor);
 Method *resolve_method_in(Thread *thread, Class *from, Class *cls, const Symbol *name,
                           const Symbol *descriptor);
+
+/* Asks the security manager, if there is one, whether code of that loader and ProtectionDomain may name
+ * `cls`. The domain may be NULL. */
+bool class_check_package_access(Thread *thread, const Loader *loader, Object *domain, const Class *cls);
+Object *class_protection_domain(const Class *cls);
 
 /* Access control (JVMS 5.4.4). The first throws an IllegalAccessError; the second may load a nest host,
  * and is false with or without an exception. */

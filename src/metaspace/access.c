@@ -46,9 +46,36 @@ bool classes_are_nestmates(Thread *thread, Class *first, Class *second)
     return host && host == class_nest_host(thread, second);
 }
 
+/* If the class has made a claim that does not hold, says why. */
+static void print_failed_claim(Thread *thread, Class *cls, Buffer *out)
+{
+    Bytes claim = attribute_find(cls, cls->attributes, "NestHost");
+    if (!claim.data || class_nest_host(thread, cls) != cls)
+        return;
+    MESSAGE_PARTS;
+    const char *separator = out->size ? ", " : "";
+    const Class *host = resolve_class(thread, cls, read_u2(claim.data));
+    if (host && host != cls) {
+        buffer_printf(out, "%sType %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                      separator, NAME_OF(cls), PART(loader_describe(cls->loader)), NAME_OF(host),
+                      PART(loader_describe(host->loader)),
+                      host->package == cls->package ? "current type is not listed as a nest member"
+                                                    : "types are in different packages");
+    } else if (!host) {
+        const Object *message =
+            field_load_ref(thread->exception, FIELD(JAVA_LANG(Throwable), "detailMessage"));
+        buffer_printf(out, "%sNest host resolution of %s with host %s failed: %s", separator, NAME_OF(cls),
+                      pool_symbol(&cls->pool, read_u2(claim.data))->text,
+                      NAME_OF(class_of(thread->exception)));
+        if (message)
+            buffer_printf(out, ": %s", PART(string_to_utf8(message)));
+    }
+    thread->exception = NULL;
+}
+
 /* ---- Classes ---- */
 
-static Object *protection_domain(const Class *cls)
+Object *class_protection_domain(const Class *cls)
 {
     return field_load_ref(class_mirror(cls), vm->offsets.mirror_protection_domain);
 }
@@ -57,7 +84,8 @@ static Object *protection_domain(const Class *cls)
 static bool is_tolerated(const Class *from, const Class *cls)
 {
     return from->major_version < JAVA_5 && cls->major_version < JAVA_5 && from->loader == cls->loader &&
-           from->loader->permanent && from->mirror && protection_domain(from) == protection_domain(cls);
+           from->loader->permanent && from->mirror &&
+           class_protection_domain(from) == class_protection_domain(cls);
 }
 
 bool class_is_accessible(const Class *from, const Class *cls, char **reason)
@@ -71,8 +99,26 @@ bool class_is_accessible(const Class *from, const Class *cls, char **reason)
     return !*reason;
 }
 
+bool class_check_package_access(Thread *thread, const Loader *loader, Object *domain, const Class *cls)
+{
+    static _Thread_local bool asking; /* The manager's own code names classes too. */
+    cls = class_element(cls);
+    if (!domain || loader == vm->boot_loader || !security_manager_is_set() || asking ||
+        class_is_primitive(cls))
+        return true;
+    asking = true;
+    CALL(thread, "java/lang/ClassLoader", "checkPackageAccess",
+         "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V", OBJECT_VALUE(loader_object(loader)),
+         OBJECT_VALUE(class_mirror(cls)), OBJECT_VALUE(domain));
+    asking = false;
+    return !thread->exception;
+}
+
 bool class_check_access(Thread *thread, const Class *from, const Class *cls)
 {
+    if (from != cls && from->loader != vm->boot_loader &&
+        !class_check_package_access(thread, from->loader, class_protection_domain(from), cls))
+        return false;
     AUTO_FREE char *reason = NULL;
     if (class_is_accessible(from, cls, &reason))
         return true;
@@ -110,15 +156,27 @@ static const char *visibility(int flags)
     return flags & ACC_PROTECTED ? "protected " : flags & ACC_PRIVATE ? "private " : "";
 }
 
+/* What follows the member in a refusal, in malloc memory. */
+static char *describe_parties(Thread *thread, Class *from, Class *owner, int flags)
+{
+    AUTO_FREE char *origin = classes_describe_origin(from, owner);
+    AUTO_BUFFER claims = {0};
+    if (flags & ACC_PRIVATE) {
+        print_failed_claim(thread, from, &claims);
+        print_failed_claim(thread, owner, &claims);
+    }
+    return claims.size ? checked_format("(%s), (%s)", origin, claims.data) : checked_format("(%s)", origin);
+}
+
 bool check_field_access(Thread *thread, Class *from, const Class *named, const Field *field)
 {
     if (member_is_accessible(thread, from, named, field->owner, field->flags))
         return true;
     MESSAGE_PARTS;
     return !thread->exception &&
-           THROW(thread, IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)", NAME_OF(from),
+           THROW(thread, IllegalAccessError, "class %s tried to access %sfield %s.%s %s", NAME_OF(from),
                  visibility(field->flags), NAME_OF(field->owner), field->name->text,
-                 PART(classes_describe_origin(from, field->owner)));
+                 PART(describe_parties(thread, from, field->owner, field->flags)));
 }
 
 bool check_method_access(Thread *thread, Class *from, const Class *named, const Method *method)
@@ -128,7 +186,8 @@ bool check_method_access(Thread *thread, Class *from, const Class *named, const 
         return true;
     MESSAGE_PARTS;
     return !thread->exception &&
-           THROW(thread, IllegalAccessError, "class %s tried to access %s%smethod '%s' (%s)", NAME_OF(from),
+           THROW(thread, IllegalAccessError, "class %s tried to access %s%smethod '%s' %s", NAME_OF(from),
                  method->flags & ACC_ABSTRACT ? "abstract " : "", visibility(method->flags),
-                 PART(method_source_name(method)), PART(classes_describe_origin(from, method->owner)));
+                 PART(method_source_name(method)),
+                 PART(describe_parties(thread, from, method->owner, method->flags)));
 }

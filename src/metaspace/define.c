@@ -256,13 +256,23 @@ static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft
     return publish(thread, cls, definition->source);
 }
 
+static bool may_name_supertypes(Thread *thread, const ClassDefinition *definition, const Class *draft)
+{
+    for (size_t i = 0; i < draft->interface_count; i++)
+        if (!class_check_package_access(thread, draft->loader, definition->protection_domain,
+                                        draft->interfaces[i]))
+            return false;
+    return !draft->super ||
+           class_check_package_access(thread, draft->loader, definition->protection_domain, draft->super);
+}
+
 static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFile *file)
 {
     Class draft;
     begin_draft(&draft, definition, file);
     AUTO_FREE Class **interfaces = checked_calloc(draft.interface_count, sizeof(Class *));
     draft.interfaces = interfaces;
-    if (!load_supertypes(thread, &draft, file))
+    if (!load_supertypes(thread, &draft, file) || !may_name_supertypes(thread, definition, &draft))
         return NULL;
     inherit_traits(&draft);
     return check_supertypes(thread, &draft) ? complete(thread, definition, &draft, file) : NULL;

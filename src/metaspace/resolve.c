@@ -64,11 +64,23 @@ static bool constrain_field(Thread *thread, const Class *from, const Field *fiel
                  PART(describe_origins(from, owner)));
 }
 
+static bool refuse_missing_field(Thread *thread, const Class *cls, const Symbol *name,
+                                 const Symbol *descriptor)
+{
+    if (!jdk_wording().describes_missing_field)
+        return THROW(thread, NoSuchFieldError, "%s", name->text);
+    MESSAGE_PARTS;
+    AUTO_BUFFER type = {0};
+    descriptor_print(&type, descriptor->text);
+    return THROW(thread, NoSuchFieldError, "Class %s does not have member field '%s %s'", NAME_OF(cls),
+                 type.data, name->text);
+}
+
 Field *resolve_field_in(Thread *thread, Class *from, Class *cls, const Symbol *name, const Symbol *descriptor)
 {
     Field *field = class_find_field(cls, name, descriptor);
     if (!field) {
-        THROW(thread, NoSuchFieldError, "%s", name->text);
+        refuse_missing_field(thread, cls, name, descriptor);
         return NULL;
     }
     bool usable =

@@ -2,6 +2,7 @@
  *
  * A class's method is selected by its vtable entry. An interface's is searched for, and the interpreter
  * remembers the result. */
+#include "cjvm/classfile/bytecode.h"
 #include "classes.h"
 
 static Method *refuse_abstract(Thread *thread, const Class *receiver, const Method *resolved,
@@ -33,6 +34,38 @@ static void refuse_conflict(Thread *thread, const Buffer *methods)
     THROW(thread, IncompatibleClassChangeError, "Conflicting default methods:%s", message.data);
 }
 
+static bool inherits_default_methods(const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->secondary_count; i++)
+        if (((const Class *)meta_decode(cls->secondaries[i]))->traits & TRAIT_DEFAULT_METHODS)
+            return true;
+    return false;
+}
+
+static bool is_at_invokeinterface(const Thread *thread)
+{
+    const Code *code = thread->frames.top < thread->frames.bottom ? thread->frames.top->code : NULL;
+    if (!code || !code->method->bytecode)
+        return false;
+    const Site *site = code_site(code, thread->pc);
+    return code->scopes[site->scope].method->bytecode[site->bci] == BC_invokeinterface;
+}
+
+/* There is no default method, or there are several. java words this in its own way for a class that
+ * inherits any default method at all. */
+static void refuse_default(Thread *thread, const Class *cls, const Method *resolved, const Buffer *methods,
+                           int count)
+{
+    if (!inherits_default_methods(cls) ||
+        (is_at_invokeinterface(thread) && !jdk_wording().explains_interface_calls))
+        refuse_abstract(thread, cls, resolved, NULL);
+    else if (count)
+        refuse_conflict(thread, methods);
+    else
+        THROW(thread, AbstractMethodError, "Method %s.%s%s is abstract", cls->name->text,
+              resolved->name->text, resolved->descriptor->text);
+}
+
 /* Where no class has the method, the one maximally specific default method runs. */
 static Method *select_default(Thread *thread, const Class *cls, const Method *resolved)
 {
@@ -40,10 +73,8 @@ static Method *select_default(Thread *thread, const Class *cls, const Method *re
     list_maximally_specific(cls, resolved->name, resolved->descriptor, &methods);
     int count;
     Method *method = only_default_method(&methods, &count);
-    if (count == 0)
-        return refuse_abstract(thread, cls, resolved, NULL);
-    if (count > 1 && thread)
-        refuse_conflict(thread, &methods);
+    if (count != 1 && thread)
+        refuse_default(thread, cls, resolved, &methods, count);
     return method;
 }
 
@@ -129,8 +160,11 @@ Method *method_select_special(Thread *thread, Class *from, Class *cls, Method *r
         start = from->super;
         selected = find_in_classes(start, resolved, ACC_STATIC);
     }
-    if (!selected || (selected->owner != start && class_is_interface(selected->owner)))
-        return select_default(thread, start, resolved);
+    if (!selected || (selected->owner != start && class_is_interface(selected->owner))) {
+        if (!selected || inherits_default_methods(start))
+            return select_default(thread, start, resolved);
+        cls = selected->owner;
+    }
     if (!(selected->flags & ACC_ABSTRACT))
         return selected;
     MESSAGE_PARTS;

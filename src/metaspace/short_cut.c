@@ -68,8 +68,7 @@ static Class *define(Thread *thread, Loader *loader, Source *source, const Symbo
     Class *cls = define_by_loader(thread, loader, source, name, resource);
     if (cls) {
         if (!source->protection_domain)
-            source->protection_domain = loader_new_handle(
-                loader, field_load_ref(class_mirror(cls), vm->offsets.mirror_protection_domain));
+            source->protection_domain = loader_new_handle(loader, class_protection_domain(cls));
         cls->package->checked_url = source->url;
     }
     return cls;

@@ -4,14 +4,59 @@
 
 /* ---- Checks ---- */
 
-/* JVMS 5.3.5: a sealed type names its subtypes, and they are in its module. */
-static bool is_permitted(const Class *super, const Class *cls)
+static const char *module_label(const Class *cls)
 {
-    if (!(super->traits & TRAIT_SEALED))
+    const Symbol *name = module_name(class_module(cls));
+    return name ? name->text : "unnamed module";
+}
+
+static char *package_label(const Class *cls)
+{
+    char *name = binary_name_of(cls->name), *dot = strrchr(name, '.');
+    if (dot) {
+        *dot = '\0';
+        return name;
+    }
+    free(name);
+    return checked_format("unnamed");
+}
+
+/* A sealed type names its subtypes, and they are in its module. NULL, or in malloc memory why `cls` is none.
+ */
+static char *sealing_refusal(const Class *cls, const Class *super)
+{
+    MESSAGE_PARTS;
+    if (class_module(cls) != class_module(super))
+        return checked_format(
+            "Failed same module check: subclass %s is in module '%s' with loader %s, and sealed class %s is in module '%s' with loader %s",
+            NAME_OF(cls), module_label(cls), PART(loader_describe(cls->loader)), NAME_OF(super),
+            module_label(super), PART(loader_describe(super->loader)));
+    if (!(cls->flags & ACC_PUBLIC) && cls->package != super->package)
+        return checked_format(
+            "Failed same package check: non-public subclass %s is in package '%s' with classloader %s, and sealed class %s is in package '%s' with classloader %s",
+            NAME_OF(cls), PART(package_label(cls)), PART(loader_describe(cls->loader)), NAME_OF(super),
+            PART(package_label(super)), PART(loader_describe(super->loader)));
+    if (!(cls->traits & TRAIT_HIDDEN) &&
+        class_list_names(super, attribute_find(super, super->attributes, "PermittedSubclasses"), cls))
+        return NULL;
+    return checked_format(
+        "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", NAME_OF(cls),
+        NAME_OF(super));
+}
+
+static bool check_permitted(Thread *thread, const Class *cls, const Class *super)
+{
+    AUTO_FREE char *reason = super->traits & TRAIT_SEALED ? sealing_refusal(cls, super) : NULL;
+    if (!reason)
         return true;
-    return !(cls->traits & TRAIT_HIDDEN) && class_module(cls) == class_module(super) &&
-           ((cls->flags & ACC_PUBLIC) || cls->package == super->package) &&
-           class_list_names(super, attribute_find(super, super->attributes, "PermittedSubclasses"), cls);
+    if (jdk_wording().explains_sealing)
+        return THROW(thread, IncompatibleClassChangeError, "%s", reason);
+    MESSAGE_PARTS;
+    if (!class_is_interface(super))
+        return THROW(thread, IncompatibleClassChangeError, "class %s cannot inherit from sealed class %s",
+                     NAME_OF(cls), NAME_OF(super));
+    return THROW(thread, IncompatibleClassChangeError, "class %s cannot %s sealed interface %s", NAME_OF(cls),
+                 class_is_interface(cls) ? "extend" : "implement", NAME_OF(super));
 }
 
 static bool check_supertype_access(Thread *thread, const Class *cls, const Class *super)
@@ -32,19 +77,14 @@ static bool check_supertype_access(Thread *thread, const Class *cls, const Class
 
 static bool check_superclass(Thread *thread, const Class *cls, const Class *super)
 {
-    const char *fault = NULL;
-    if (super->flags & ACC_FINAL)
-        fault = "final";
-    else if (!is_permitted(super, cls))
-        fault = "sealed";
     MESSAGE_PARTS;
     if (class_is_interface(super))
         return THROW(thread, IncompatibleClassChangeError, "class %s has interface %s as super class",
                      NAME_OF(cls), NAME_OF(super));
-    if (fault)
-        return THROW(thread, IncompatibleClassChangeError, "class %s cannot inherit from %s class %s",
-                     NAME_OF(cls), fault, NAME_OF(super));
-    return check_supertype_access(thread, cls, super);
+    if (super->flags & ACC_FINAL)
+        return THROW(thread, IncompatibleClassChangeError, "class %s cannot inherit from final class %s",
+                     NAME_OF(cls), NAME_OF(super));
+    return check_permitted(thread, cls, super) && check_supertype_access(thread, cls, super);
 }
 
 static bool check_superinterface(Thread *thread, const Class *cls, const Class *super)
@@ -54,10 +94,7 @@ static bool check_superinterface(Thread *thread, const Class *cls, const Class *
         return THROW(thread, IncompatibleClassChangeError,
                      "class %s can not implement %s, because it is not an interface (%s)", NAME_OF(cls),
                      NAME_OF(super), PART(classes_describe_origin(super, NULL)));
-    if (!is_permitted(super, cls))
-        return THROW(thread, IncompatibleClassChangeError, "class %s cannot %s sealed interface %s",
-                     NAME_OF(cls), class_is_interface(cls) ? "extend" : "implement", NAME_OF(super));
-    return check_supertype_access(thread, cls, super);
+    return check_permitted(thread, cls, super) && check_supertype_access(thread, cls, super);
 }
 
 bool check_supertypes(Thread *thread, const Class *cls)

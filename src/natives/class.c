@@ -13,7 +13,17 @@ enum { WRITTEN_FLAGS = 0x7FFF };
 
 /* ---- Finding a class ---- */
 
-/* forName0(String name, boolean initialize, ClassLoader loader, ...) */
+/* Only a JDK that has a security manager passes the caller. */
+static bool caller_may_name(Thread *thread, const Slot *args, const Class *cls)
+{
+    enum { CALLER = 3 };
+    if (builtin_method(thread)->argument_slots <= CALLER || !args[CALLER])
+        return true;
+    const Loader *loader = loader_of(arg_object(args, 2));
+    return class_check_package_access(thread, loader, class_protection_domain(arg_class(args, CALLER)), cls);
+}
+
+/* forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller) */
 static Value for_name(Thread *thread, Slot *args)
 {
     if (!args[0])
@@ -28,7 +38,8 @@ static Value for_name(Thread *thread, Slot *args)
     }
     if (!cls && !thread->exception)
         THROW(thread, ClassNotFoundException, "%s", name);
-    if (!cls || (arg_int(args, 1) && !class_is_array(cls) && !class_initialize(thread, cls)))
+    if (!cls || !caller_may_name(thread, args, cls) ||
+        (arg_int(args, 1) && !class_is_array(cls) && !class_initialize(thread, cls)))
         return VOID_VALUE;
     return OBJECT_VALUE(class_mirror(cls));
 }

@@ -207,7 +207,7 @@ Class *assembler_define(Assembler *a)
         .bytes = (const uint8_t *)file.data,
         .size = file.size,
         .source = a->host->name->text,
-        .protection_domain = field_load_ref(class_mirror(a->host), vm->offsets.mirror_protection_domain),
+        .protection_domain = class_protection_domain(a->host),
         .nest_host = a->stub ? NULL : class_nest_host(thread, a->host),
         .hidden = true,
         .weak = a->weak,

@@ -90,10 +90,27 @@ public class MethodSelection {
         Check.fails(IncompatibleClassChangeError.class, () -> callSuper("B", top, with("public", face("Other")), type("B implements Top Other")));
     }
 
+    static void missingMethods() {
+        Asm top = with("public", face("Top")), again = face("Again implements Top").method("public abstract m ()%S", null);
+        String receiver = "Receiver class C does not define or inherit an implementation of the resolved method 'java.lang.String m()' of ";
+        String bare = "Method C.m()Ljava/lang/String; is abstract";
+        boolean explains = Runtime.version().feature() >= 25;
+        Check.fails(AbstractMethodError.class, bare, () -> call("invokevirtual", "C", "C", top, again, type("C implements Again")));
+        Check.fails(AbstractMethodError.class, explains ? bare : receiver + "interface Top.",
+                () -> call("invokeinterface", "Top", "C", top, again, type("C implements Again")));
+        Class<? extends Error> conflict = explains ? IncompatibleClassChangeError.class : AbstractMethodError.class;
+        Check.fails(conflict, () -> call("invokeinterface", "Top", "C", top, with("public", face("Other")), type("C implements Top Other")));
+        Check.fails(AbstractMethodError.class, receiver + "class A. Selected method is 'abstract java.lang.String B.m()'.", () -> call("invokevirtual", "A", "C",
+                with("public", type("A")), type("abstract B extends A").method("public abstract m ()%S", null), type("C extends B")));
+        Check.fails(AbstractMethodError.class, "'java.lang.String Plain.m()'",
+                () -> callSuper("B", face("Plain").method("public abstract m ()%S", null), type("abstract B implements Plain")));
+    }
+
     public static void main(String[] args) throws Throwable {
         packages();
         defaults();
         manyCandidates();
         special();
+        missingMethods();
     }
 }

@@ -4,6 +4,8 @@ import org.objectweb.asm.Opcodes;
 
 /** JVMS 5.3.5, 5.4.3 and 5.4.4: each broken reference gets java's error, every time that it is reached. */
 public class Resolution {
+    static final int JDK = Runtime.version().feature();
+
     static Asm library() {
         return new Asm(55, "public p/Lib").constructor().field("public static shared I").field("public own I").field("private static secret I")
                 .field("public static final fixed I").field("protected guarded I").method("public static tool ()V", "return")
@@ -31,7 +33,7 @@ public class Resolution {
 
     static void members() throws Throwable {
         Class<? extends Error> changed = IncompatibleClassChangeError.class;
-        fails(NoSuchFieldError.class, "", "getstatic p/Lib shared J");
+        fails(NoSuchFieldError.class, JDK < 21 ? "shared" : "Class p.Lib does not have member field 'long[] shared'", "getstatic p/Lib shared [J");
         fails(NoSuchMethodError.class, "'int[] p.Lib.tool(java.lang.String, long)'", "aconst_null, lconst_0, invokestatic p/Lib tool (%SJ)[I");
         fails(NoSuchMethodError.class, "p.Sub: method 'void <init>()' not found", "new p/Sub, invokespecial p/Sub <init> ()V", new Asm(55, "public p/Sub extends p/Lib"));
         fails(changed, "Expected static field p.Lib.own", "getstatic p/Lib own I");
@@ -74,12 +76,18 @@ public class Resolution {
         return new Asm.Loader(owner, guest).loadClass("Guest");
     }
 
+    static void stranger(Class<?> guest, String middle, String end) {
+        fails(IllegalAccessError.class, "class Guest tried to access private field Host.secret", guest);
+        String message = Check.fails(IllegalAccessError.class, () -> Asm.call(guest, "run")).getMessage();
+        Check.that(message.contains(middle) && message.endsWith(end), message);
+        Check.equal(guest, guest.getNestHost());
+    }
+
     static void nests() throws Throwable {
         Asm.call(guest("Host", "Guest"), "run");
-        for (Class<?> stranger : List.of(guest("Host", "Another"), guest("Missing", "Guest"))) {
-            fails(IllegalAccessError.class, "class Guest tried to access private field Host.secret", stranger);
-            Check.equal(stranger, stranger.getNestHost());
-        }
+        stranger(guest("Host", "Another"), "is not a nest member of type Host", "current type is not listed as a nest member)");
+        stranger(guest("java/lang/String", "Guest"), "(loader: 'bootstrap')", "types are in different packages)");
+        stranger(guest("Missing", "Guest"), "), (Nest host resolution of Guest with host Missing failed", ": java.lang.NoClassDefFoundError: Missing)");
     }
 
     static void refused(Class<? extends Error> error, String start, String head, Asm parent) {
@@ -98,8 +106,13 @@ public class Resolution {
         refused(changed, "class User cannot inherit from final class S", "User extends S", new Asm(55, "public final S"));
         refused(changed, "class User has interface S as super class", "User extends S", new Asm(55, "public abstract interface S"));
         refused(changed, "class User can not implement S, because it is not an interface", "User implements S", new Asm(55, "public S"));
-        refused(changed, "", "User extends S", sealed("public S"));
-        refused(changed, "", "User implements S", sealed("public abstract interface S"));
+        String unlisted = "Failed listed permitted subclass check: class User is not a permitted subclass of S";
+        refused(changed, JDK < 25 ? "class User cannot inherit from sealed class S" : unlisted, "User extends S", sealed("public S"));
+        refused(changed, JDK < 25 ? "class User cannot implement sealed interface S" : unlisted, "User implements S", sealed("public abstract interface S"));
+        refused(changed, JDK < 25 ? "class S cannot implement" : "Failed same module check: subclass S is in module 'unnamed module'",
+                "User extends S", new Asm(61, "public S implements java/lang/constant/ConstantDesc"));
+        String apart = Check.fails(changed, () -> new Asm.Loader(new Asm(61, "Heir extends p/S"), sealed("public p/S")).loadClass("Heir")).getMessage();
+        Check.that(apart.startsWith(JDK < 25 ? "class Heir cannot" : "Failed same package check: non-public subclass Heir is in package 'unnamed'"), apart);
         Check.equal("S", user("Heir extends S", "nop", sealed("public S")).getSuperclass().getName());
         refused(IllegalAccessError.class, "class User cannot access its abstract superclass p.S", "User extends p/S", new Asm(55, "abstract p/S"));
         refused(IllegalAccessError.class, "class User cannot access its superinterface p.S", "User implements p/S", new Asm(55, "abstract interface p/S"));
