@@ -221,10 +221,8 @@ static StackWalk walk_of_object(const Object *object)
     const Thread *target = thread_of_object(object);
     if (target)
         return stack_walk_carrier(target);
-    for (target = threads_first(); target; target = target->next)
-        if (target->current == object && thread_runs_virtual_frames(target))
-            return stack_walk_current(target);
-    return (StackWalk){0};
+    target = thread_carrying(object);
+    return target ? stack_walk_current(target) : (StackWalk){0};
 }
 
 static Value get_stack_trace(Thread *thread, Slot *args)

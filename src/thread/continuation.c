@@ -21,6 +21,14 @@ bool thread_runs_virtual_frames(const Thread *thread)
            is_enter_frame(oldest);
 }
 
+Thread *thread_carrying(const Object *object)
+{
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        if (thread->current == object && thread_runs_virtual_frames(thread))
+            return thread;
+    return NULL;
+}
+
 StackWalk stack_walk_current(const Thread *thread)
 {
     if (!thread_runs_virtual_frames(thread))

@@ -264,3 +264,27 @@ StackWalk continuation_walk(const Object *continuation, Buffer *frames)
         stack_walk_next(&walk);
     return walk;
 }
+
+void continuation_list_monitors(const Object *continuation, Buffer *held)
+{
+    const Object *chunk = field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
+    if (!chunk || !*fullness_of(chunk))
+        return;
+    const Outline *outline = outline_of(chunk);
+    const Object *references = field_load_ref(chunk, FIELD(STACK_CHUNK, "references"));
+    const uint32_t *words = ELEMENTS(uint32_t, field_load_ref(chunk, FIELD(STACK_CHUNK, "words")));
+    const Object *awaited = continuation_awaited_monitor(continuation);
+    uint32_t first = outline->slot_count - outline->reference_count;
+    for (uint32_t i = (uint32_t)*word_count_of(chunk) - first; i-- > 0;) {
+        HeldMonitor monitor = {array_load_ref(references, (int32_t)(outline->reference_count + i)),
+                               (words[first + i] >> KIND_BITS) + (uint32_t)sizeof(Frame)};
+        if (monitor.object != awaited)
+            buffer_append(held, &monitor, sizeof monitor);
+    }
+}
+
+Object *continuation_awaited_monitor(const Object *continuation)
+{
+    const Object *chunk = field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
+    return chunk ? field_load_ref(chunk, FIELD(STACK_CHUNK, "monitor")) : NULL;
+}

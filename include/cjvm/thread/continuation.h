@@ -27,8 +27,21 @@ void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_t
 
 /* Whether it carries a virtual thread, whose frames are on its stack. */
 bool thread_runs_virtual_frames(const Thread *thread);
+/* At a safepoint: the thread that carries that java.lang.VirtualThread, or NULL. */
+Thread *thread_carrying(const Object *object);
 /* Walks the frames of a continuation that has yielded. They have no slots, and are kept in `frames`. */
 StackWalk continuation_walk(const Object *continuation, Buffer *frames);
+
+/* A monitor, and the bytes from the frame that entered it to the bottom of a walk. */
+typedef struct HeldMonitor {
+    Object *object;
+    uint32_t depth;
+} HeldMonitor;
+
+/* For such a continuation: appends a HeldMonitor for each that it owns, the newest first; and gives the one
+ * that it is blocked or waiting on, or NULL. */
+void continuation_list_monitors(const Object *continuation, Buffer *held);
+Object *continuation_awaited_monitor(const Object *continuation);
 
 /* monitor_enter and monitor_wait, but a virtual thread that can yield does so in place of blocking. */
 void monitor_enter_or_unmount(Thread *thread, Object *object);
