@@ -231,6 +231,18 @@ void jar_close(Jar *jar)
     free(jar);
 }
 
+int jar_descriptor(const Jar *jar)
+{
+    return jar->file;
+}
+
+bool jar_is_at(const Jar *jar, const char *path)
+{
+    struct stat opened, named;
+    return fstat(jar->file, &opened) == 0 && stat(path, &named) == 0 && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
 const JarEntry *jar_next_entry(const Jar *jar, uint32_t hash, const JarEntry *after)
 {
     uint32_t next = after ? after->next : jar->buckets[hash & jar->mask];

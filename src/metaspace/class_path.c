@@ -15,8 +15,9 @@ typedef enum PlaceKind {
     PLACE_UNOPENED,
     PLACE_FOLDER,
     PLACE_JAR,
-    PLACE_NOTHING, /* A missing file, or one that came earlier too. */
-    PLACE_UNKNOWN, /* The VM cannot tell what it offers, and so cannot search past it. */
+    PLACE_MISSING,
+    PLACE_REPEATED, /* It came earlier too. */
+    PLACE_UNKNOWN,  /* The VM cannot tell what it offers, and so cannot search past it. */
 } PlaceKind;
 
 /* An element of the class path. */
@@ -26,10 +27,12 @@ typedef struct Place {
     char *path;
     Jar *jar;
     Manifest manifest;
+    bool redirects; /* Its INDEX.LIST may send the search for what it lacks elsewhere. */
     struct Place *next;
 } Place;
 
 static Handle url_class_path; /* The one that the places came from. */
+static Loader *application_loader;
 static Place *places;
 static Table opened; /* Places, by their sources' names. */
 static bool searching;
@@ -47,6 +50,14 @@ static void places_insert(Loader *loader, Place **link, const Object *urls)
     }
 }
 
+/* "protocol:file", in malloc memory. */
+static char *url_name(const Object *url)
+{
+    AUTO_FREE char *protocol = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "protocol")));
+    AUTO_FREE char *file = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "file")));
+    return checked_format("%s:%s", protocol, file);
+}
+
 /* Sets the source's name and the path. False unless the URL is simply that of a local file, whose name is the
  * same in every encoding. */
 static bool place_locate(Place *place)
@@ -56,10 +67,9 @@ static bool place_locate(Place *place)
     if (!url || field_load_ref(url, FIELD("java/net/URL", "ref")))
         return false;
     AUTO_FREE char *host = authority ? string_to_utf8(authority) : NULL;
-    AUTO_FREE char *protocol = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "protocol")));
-    place->path = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "file")));
-    place->source.name = checked_format("%s:%s", protocol, place->path);
-    return strcmp(protocol, "file") == 0 && !(host && *host) && place->path[0] == '/' &&
+    place->source.name = url_name(url);
+    place->path = checked_format("%s", strchr(place->source.name, ':') + 1);
+    return text_starts_with(place->source.name, "file:/") && !(host && *host) &&
            url_path_decode(place->path) && text_is_ascii(place->path);
 }
 
@@ -137,6 +147,34 @@ static bool follow_class_path(Thread *thread, Loader *loader, Place *place)
     return !thread->exception;
 }
 
+/* ---- Indexes ---- */
+
+/* Whether INDEX.LIST names no jar but this one, perhaps by a symbolic link in the same folder. */
+static bool indexes_only_itself(const Place *place)
+{
+    AUTO_RESOURCE index = {0};
+    if (jar_read(place->jar, "META-INF/INDEX.LIST", &index) != READ_OK || memchr(index.bytes, 0, index.size))
+        return false;
+    AUTO_FREE char *text = checked_format("%.*s", (int)index.size, (const char *)index.bytes);
+    int folder_size = (int)(strrchr(place->path, '/') - place->path);
+    for (char *rest = text, *line; (line = strsep(&rest, "\r\n"));) {
+        if (!text_ends_with(line, ".jar"))
+            continue;
+        AUTO_FREE char *path = checked_format("%.*s/%s", folder_size, place->path, line);
+        if (strpbrk(line, "/:%#?") || !jar_is_at(place->jar, path))
+            return false;
+    }
+    return true;
+}
+
+/* A loader that reads an index ignores the jar's Class-Path, and takes the jars in the index off the path. */
+static bool place_redirects(Thread *thread, const Place *place)
+{
+    return jar_has_index(place->jar) &&
+           (manifest_value(&place->manifest, "Class-Path") || !indexes_only_itself(place)) &&
+           jdk_reads_jar_indexes(thread);
+}
+
 /* ---- Searching ---- */
 
 static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
@@ -145,16 +183,17 @@ static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
         return PLACE_UNKNOWN;
     uint32_t hash = hash_bytes(place->source.name, strlen(place->source.name));
     if (table_find(&opened, hash, place_has_source, place->source.name))
-        return PLACE_NOTHING;
+        return PLACE_REPEATED;
     table_insert(&opened, &loader->arena, hash, place);
     if (text_ends_with(place->source.name, "/"))
         return PLACE_FOLDER;
 
     place->jar = jar_open(place->path);
     if (!place->jar)
-        return errno == ENOENT ? PLACE_NOTHING : PLACE_UNKNOWN;
+        return errno == ENOENT ? PLACE_MISSING : PLACE_UNKNOWN;
     bool plain = jar_read_manifest(place->jar, &place->manifest) && place->manifest.is_regular &&
                  follow_class_path(thread, loader, place);
+    place->redirects = plain && place_redirects(thread, place);
     thread->exception = NULL; /* If it matters, the loader will meet it again. */
     return plain ? PLACE_JAR : PLACE_UNKNOWN;
 }
@@ -163,13 +202,13 @@ static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
 static ReadResult place_read(const Place *place, const char *file, Resource *resource)
 {
     switch (place->kind) {
-    case PLACE_NOTHING: return READ_MISSING;
+    case PLACE_MISSING:
+    case PLACE_REPEATED: return READ_MISSING;
     case PLACE_FOLDER: return folder_read(place->path, file, resource);
     case PLACE_JAR: {
         ReadResult result =
             jar_has_variant(place->jar, file) ? READ_DAMAGED : jar_read(place->jar, file, resource);
-        /* An INDEX.LIST may redirect the search for what the jar lacks. */
-        bool doubtful = result == READ_OK ? jar_is_signed(place->jar) : jar_has_index(place->jar);
+        bool doubtful = result == READ_OK ? jar_is_signed(place->jar) : place->redirects;
         return doubtful ? READ_DAMAGED : result;
     }
     default: return READ_DAMAGED;
@@ -190,6 +229,7 @@ static bool places_begin(Thread *thread, Loader *loader)
                            .l;
         if (!urls)
             return false;
+        application_loader = loader;
         places_insert(loader, &places, urls);
         url_class_path = loader_new_handle(loader, url_class_path_of(loader));
     }
@@ -229,4 +269,45 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
         searching = false;
     }
     return monitor_exit(thread, monitor) && place ? &place->source : NULL;
+}
+
+/* ---- Keeping the JDK's loader in step ----
+ *
+ * On java a jar is opened once, so a program goes on with the old file if it is replaced or deleted. Here two
+ * parties open it, and whichever comes second must get the file that the first did. */
+
+/* Opens the places up to the one of that name. NULL if the VM's search cannot get there. */
+static const Place *place_reach(Thread *thread, const char *name)
+{
+    for (Place *place = places; place; place = place->next) {
+        if (place->kind == PLACE_UNOPENED)
+            place->kind = place_open(thread, application_loader, place);
+        if (place->kind == PLACE_UNKNOWN)
+            return NULL;
+        if (strcmp(place->source.name, name) == 0)
+            return place;
+        if (place->redirects)
+            return NULL;
+    }
+    return NULL;
+}
+
+Object *class_path_pin_jar(Thread *thread, Object *url)
+{
+    /* It holds that monitor only if the JarLoader is the application loader's own. */
+    if (!url_class_path || !monitor_is_held(thread, ref_decode(*url_class_path)) || searching)
+        return url;
+    ROOT(thread, url);
+    AUTO_FREE char *name = url_name(url);
+    searching = true;
+    const Place *place = place_reach(thread, name);
+    searching = false;
+    if (place && place->kind == PLACE_MISSING)
+        throw_new(thread, "java/io/FileNotFoundException", "%s", place->path);
+    if (!place || !place->jar || jar_is_at(place->jar, place->path))
+        return url;
+    AUTO_FREE char *text = checked_format("file:/proc/self/fd/%d", jar_descriptor(place->jar));
+    Object *string = string_from_utf8(thread, text);
+    return string ? CALL(thread, "java/net/URL", "<init>", "(Ljava/lang/String;)V", OBJECT_VALUE(string)).l
+                  : NULL;
 }

@@ -19,14 +19,17 @@ static inline Arena *loader_class_arena(Loader *keeper)
     return keeper == vm->boot_loader ? &vm->boot_classes : &keeper->arena;
 }
 
+/* ---- injection.c ---- */
+
+void inject_members(ClassFile *file); /* Into a class of the bootstrap loader. */
+
 /* ---- layout.c ---- */
 
 typedef struct MirrorLayout {
     uint32_t size, references;
 } MirrorLayout;
 
-int type_size_shift(char type);       /* log2 of the size of a field or an element. */
-void inject_members(ClassFile *file); /* Into a class of the bootstrap loader. */
+int type_size_shift(char type); /* log2 of the size of a field or an element. */
 /* Give the fields their offsets. */
 void lay_out_instance(Class *cls);
 MirrorLayout lay_out_statics(Class *cls);

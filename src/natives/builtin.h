@@ -78,7 +78,7 @@ static inline Method *builtin_method(const Thread *thread)
     return thread->frames.top->code->method;
 }
 
-/* For a built-in that takes the place of a method with code (see replaced_methods in metaspace/layout.c):
+/* For a built-in that takes the place of a method with code (see metaspace/injection.c):
  * runs that code after all. Does nothing if an exception is pending. */
 Value call_replaced_method(Thread *thread, const Slot *args);
 

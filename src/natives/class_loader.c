@@ -172,6 +172,14 @@ static Value find_loaded_class(Thread *thread, Slot *args)
     return mirror_value(cls);
 }
 
+/* Takes the place of URLClassPath.JarLoader.getJarFile(URL). */
+static Value get_jar_file(Thread *thread, Slot *args)
+{
+    Object *url = class_path_pin_jar(thread, arg_object(args, 1));
+    args[1] = ref_encode(url);
+    return call_replaced_method(thread, args);
+}
+
 /* ---- Assertions ---- */
 
 #define DIRECTIVES "java/lang/AssertionStatusDirectives"
@@ -289,6 +297,7 @@ const BuiltinClass class_loader_builtins[] = {
      METHODS({"getSystemPackageNames", NULL, get_system_package_names},
              {"getSystemPackageLocation", NULL, get_system_package_location},
              {"setBootLoaderUnnamedModule0", NULL, set_boot_loader_unnamed_module})},
+    {"jdk/internal/loader/URLClassPath$JarLoader", METHODS({"getJarFile", NULL, get_jar_file})},
     {"jdk/internal/jimage/NativeImageBuffer", METHODS({"getNativeMap", NULL, get_native_map})},
     {0},
 };

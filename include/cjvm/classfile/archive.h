@@ -66,6 +66,8 @@ typedef struct Jar Jar;
  * one may be refused although it would. */
 Jar *jar_open(const char *path);
 void jar_close(Jar *jar);
+int jar_descriptor(const Jar *jar);
+bool jar_is_at(const Jar *jar, const char *path); /* Whether the path now leads to that very file. */
 /* Of several entries with that name it reads the last, as java.util.zip does. */
 ReadResult jar_read(const Jar *jar, const char *name, Resource *resource);
 

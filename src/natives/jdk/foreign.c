@@ -26,15 +26,56 @@ static void *arg_address(const Slot *args, int slot)
 
 /* ---- Describing a call. The parameters are those of libffi's functions. ---- */
 
+/* Takes the place of FFIType.toFFIType, which refuses unions and whatever is empty. */
+static Value type_of_layout(Thread *thread, Slot *args)
+{
+    Object *layout = CALL(thread, "jdk/internal/vm/ForeignLayouts", "simplify",
+                          "(Ljava/lang/Object;)Ljava/lang/Object;", OBJECT_VALUE(arg_object(args, 0)))
+                         .l;
+    if (!layout && !thread->exception)
+        return CALL(thread, LIB_FALLBACK, "voidType", "()Ljava/lang/foreign/MemorySegment;");
+    args[0] = ref_encode(layout);
+    return call_replaced_method(thread, args);
+}
+
+/* What the JDK takes for an ffi_cif. An empty struct is passed as nothing at all, so libffi never hears of
+ * it. */
+typedef struct Call {
+    ffi_cif interface;
+    unsigned declared;         /* The parameters, with the empty ones. */
+    uint8_t places[UINT8_MAX]; /* Where each of libffi's stands among those. */
+} Call;
+
+/* Returns how many of the first `fixed` are left. */
+static unsigned drop_empty_parameters(Call *call, ffi_type **types, unsigned fixed, unsigned *count)
+{
+    unsigned kept = 0, kept_fixed = 0;
+    call->declared = *count;
+    for (unsigned i = 0; i < call->declared; i++) {
+        if (types[i] == &ffi_type_void)
+            continue;
+        kept_fixed += i < fixed;
+        call->places[kept] = (uint8_t)i;
+        types[kept++] = types[i];
+    }
+    *count = kept;
+    return kept_fixed;
+}
+
 static Value prepare_call(Thread *thread, Slot *args)
 {
+    Call *call = arg_address(args, 0);
+    unsigned count = args[3];
+    drop_empty_parameters(call, arg_address(args, 6), count, &count);
     return INT_VALUE(
-        ffi_prep_cif(arg_address(args, 0), args[2], args[3], arg_address(args, 4), arg_address(args, 6)));
+        ffi_prep_cif(&call->interface, args[2], count, arg_address(args, 4), arg_address(args, 6)));
 }
 
 static Value prepare_variadic_call(Thread *thread, Slot *args)
 {
-    return INT_VALUE(ffi_prep_cif_var(arg_address(args, 0), args[2], args[3], args[4], arg_address(args, 5),
+    Call *call = arg_address(args, 0);
+    unsigned count = args[4], fixed = drop_empty_parameters(call, arg_address(args, 7), args[3], &count);
+    return INT_VALUE(ffi_prep_cif_var(&call->interface, args[2], fixed, count, arg_address(args, 5),
                                       arg_address(args, 7)));
 }
 
@@ -46,10 +87,10 @@ static Value struct_offsets(Thread *thread, Slot *args)
 /* ---- Downcalls ---- */
 
 /* Turns the arguments that are offsets into heap arrays into addresses. False if there are none. */
-static bool address_heap_arguments(const ffi_cif *call, void **arguments, const Object *arrays)
+static bool address_heap_arguments(const Call *call, void **arguments, const Object *arrays)
 {
     bool any = false;
-    for (unsigned i = 0; arrays && i < call->nargs; i++) {
+    for (unsigned i = 0; arrays && i < call->declared; i++) {
         Object *array = array_load_ref(arrays, (int32_t)i);
         if (array)
             *(char **)arguments[i] = ELEMENTS(char, array) + *(size_t *)arguments[i];
@@ -62,17 +103,20 @@ static bool address_heap_arguments(const ffi_cif *call, void **arguments, const 
  * Returns errno. A critical call stays in the VM, as a critical section of JNI does. */
 static int call_function(Thread *thread, const Slot *args, bool critical)
 {
-    ffi_cif *call = arg_address(args, 0);
-    void *function = arg_address(args, 2), *result = arg_address(args, 4), *arguments = arg_address(args, 6);
+    Call *call = arg_address(args, 0);
+    void *function = arg_address(args, 2), *result = arg_address(args, 4), **arguments = arg_address(args, 6);
+    for (unsigned i = 0; i < call->interface.nargs; i++)
+        arguments[i] = arguments[call->places[i]];
+    size_t size = call->interface.rtype == &ffi_type_void ? 0 : call->interface.rtype->size;
     ffi_arg word[2]; /* libffi may write whole words, even if the result is smaller. */
-    bool small = call->rtype->size <= sizeof word;
+    bool small = size <= sizeof word;
     Outcall outcall = outcall_begin(thread);
     thread->native_stack.locals->critical = critical;
     jni_leave(&thread);
-    ffi_call(call, FFI_FN(function), small ? word : result, arguments);
+    ffi_call(&call->interface, FFI_FN(function), small ? word : result, arguments);
     int error = errno;
     if (small && result)
-        memcpy(result, word, call->rtype->size);
+        memcpy(result, word, size);
     outcall_end(thread, outcall);
     return error;
 }
@@ -132,8 +176,13 @@ static JNIEnv *upcall_environment(void)
     return env;
 }
 
-static void upcall(ffi_cif *call, void *result, void **arguments, void *target)
+static void upcall(ffi_cif *interface, void *result, void **passed, void *target)
 {
+    const Call *call = (const Call *)interface;
+    void *arguments[UINT8_MAX];
+    memset(arguments, 0, call->declared * sizeof *arguments);
+    for (unsigned i = 0; i < interface->nargs; i++)
+        arguments[call->places[i]] = passed[i];
     JNI_ENTER_JAVA(upcall_environment());
     CALL(thread, LIB_FALLBACK, "doUpcall", "(JJLjava/lang/invoke/MethodHandle;)V",
          LONG_VALUE((intptr_t)result), LONG_VALUE((intptr_t)arguments), OBJECT_VALUE(jni_object(target)));
@@ -170,7 +219,7 @@ static Value free_closure(Thread *thread, Slot *args)
 #define TYPE(X, name) X(ffi_type_##name, (intptr_t)&ffi_type_##name)
 // clang-format off
 #define CONSTANTS(X) \
-    X(sizeofCif, sizeof(ffi_cif)) X(ffi_default_abi, FFI_DEFAULT_ABI) X(ffi_type_struct, FFI_TYPE_STRUCT) \
+    X(sizeofCif, sizeof(Call)) X(ffi_default_abi, FFI_DEFAULT_ABI) X(ffi_type_struct, FFI_TYPE_STRUCT) \
     TYPE(X, void) TYPE(X, uint8) TYPE(X, sint8) TYPE(X, uint16) TYPE(X, sint16) TYPE(X, uint32) \
     TYPE(X, sint32) TYPE(X, uint64) TYPE(X, sint64) TYPE(X, float) TYPE(X, double) TYPE(X, pointer) \
     X(ffi_sizeof_short, sizeof(short)) X(ffi_sizeof_int, sizeof(int)) X(ffi_sizeof_long, sizeof(long)) \
@@ -201,5 +250,7 @@ static const Builtin linker_methods[] = {
 const BuiltinClass foreign_builtins[] = {
     {"jdk/internal/vm/ForeignLinkerSupport", METHODS({"isSupported0", NULL, NULL})},
     {LIB_FALLBACK, linker_methods},
+    {"jdk/internal/foreign/abi/fallback/FFIType", METHODS({"toFFIType", NULL, type_of_layout})},
+    {"jdk/internal/foreign/abi/fallback/FallbackLinker", METHODS({"assertNotEmpty", NULL, NULL})},
     {0},
 };

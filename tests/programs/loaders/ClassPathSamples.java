@@ -53,6 +53,7 @@ public class ClassPathSamples {
         jar("bad-late.jar", "A: b\n\nnonsense\n", "A", "p/B");
         jar("bad-url.jar", "Class-Path: nonsense:x\n", "A");
         jar("indexed.jar", "Class-Path: sealed.jar\n", "p/B", "JarIndex-Version: 1.0\n\ntitled.jar\nq\n");
+        jar("self-indexed.jar", null, "p/B", "JarIndex-Version: 1.0\n\nself-indexed.jar\np\n");
         jar("signed.jar", "Manifest-Version: 1.0\n", "p/A", "q/A", "q/B");
         jar("\u00e9.jar", null, "p/A");
         jar("twice.jar", null, "p/A", "p/Z");

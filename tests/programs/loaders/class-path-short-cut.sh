@@ -4,7 +4,8 @@ source "$HERE/../support/check.sh"
 vm -cp "$CLASSES" ClassPathSamples
 mkdir probe
 cp "$CLASSES"/ClassPathProbe.class probe
-for arguments in '-cp probe:absent.jar:chain.jar ClassPathProbe' '-jar main.jar'; do
+for arguments in '-cp probe:absent.jar:chain.jar ClassPathProbe' '-jar main.jar' \
+    '-cp probe:self-indexed.jar:titled.jar ClassPathProbe'; do
     # shellcheck disable=SC2086
     output=$(vm -verbose:class $arguments p.A q.A q.B)
     contains 'p.A [titled.jar!p/A, app' "$output"

@@ -87,6 +87,25 @@ public class ForeignCalls {
         Check.that(visitor.isDaemon() && !visitor.isAlive(), "C's thread was attached, and detached as it ended");
     }
 
+    static long mix(MemorySegment nothing, MemorySegment union, int after) { return union.get(JAVA_INT, 0) * 10L + after + nothing.byteSize(); }
+
+    /** C's functions take plain numbers, so they work only if each union or struct travels in the right register. */
+    static void unionsAndEmptyStructs(Arena arena) throws Throwable {
+        MemoryLayout empty = MemoryLayout.structLayout(), mixed = MemoryLayout.unionLayout(JAVA_DOUBLE, JAVA_LONG);
+        MemoryLayout real = MemoryLayout.unionLayout(JAVA_DOUBLE, MemoryLayout.sequenceLayout(2, JAVA_FLOAT));
+        MemorySegment result = (MemorySegment) function("labs", FunctionDescriptor.of(mixed, mixed)).invoke(arena, arena.allocateFrom(JAVA_LONG, -5));
+        Check.equal(5, result.get(JAVA_LONG, 0));
+        result = (MemorySegment) function("sqrt", FunctionDescriptor.of(real, MemoryLayout.structLayout(empty, real)))
+                .invoke(arena, arena.allocateFrom(JAVA_DOUBLE, 6.25));
+        Check.equal(2.5, result.get(JAVA_DOUBLE, 0));
+        Check.equal(0, ((MemorySegment) function("getpid", FunctionDescriptor.of(empty)).invoke(arena)).byteSize());
+
+        if (System.getProperty("java.vm.name").contains("OpenJDK")) return; // java cannot link an empty parameter.
+        Check.equal(5, function("abs", FunctionDescriptor.of(JAVA_INT, empty, JAVA_INT)).invoke(arena.allocate(empty), -5));
+        FunctionDescriptor type = FunctionDescriptor.of(JAVA_LONG, empty, MemoryLayout.unionLayout(JAVA_FLOAT, JAVA_INT), JAVA_INT);
+        Check.equal(42, LINKER.downcallHandle(stub("mix", type, arena), FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_INT)).invoke(4, 2));
+    }
+
     /** The memory is unmapped as the arena closes, so an access that was still under way would crash. */
     static void closeWhileInUse() throws InterruptedException {
         Arena arena = Arena.ofShared();
@@ -107,6 +126,7 @@ public class ForeignCalls {
         try (Arena arena = Arena.ofShared()) {
             downcalls(arena);
             upcalls(arena);
+            unionsAndEmptyStructs(arena);
         }
         for (int i = 0; i < 10; i++) closeWhileInUse();
     }
