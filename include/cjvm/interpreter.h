@@ -10,6 +10,8 @@ void interpreter_prepare(void);
 /* Translates a linked method before its first call, and links each site that needs nothing to be loaded,
  * initialised or run. No thread may be running the method. */
 void method_translate_ahead(Method *method);
+/* Selects the targets of a class's interface methods before their first calls. Runs no Java. */
+void class_select_ahead(Thread *thread, Class *cls);
 
 /* call_method after selection by the receiver, which is checked for null. */
 Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);

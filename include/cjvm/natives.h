@@ -10,6 +10,8 @@
 /* Loads the JDK's libjava. False, with a malloc'd message, if it cannot. */
 bool natives_open(char **error);
 
+/* For a snapshot: binds a native method if it is a built-in, and otherwise leaves it unbound. */
+void native_bind_ahead(Method *method);
 int natives_processor_count(void); /* As Runtime.availableProcessors has it. */
 
 /* Text from the operating system, such as an argument, decoded as sun.jnu.encoding says. Text that is

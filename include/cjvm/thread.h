@@ -11,6 +11,8 @@
 Thread *thread_attach(size_t stack_size);
 /* The bytes of pthread stack that go with a frame stack of that size. */
 size_t thread_native_stack_size(size_t stack_size);
+/* Runs a function on a new, detached pthread. */
+bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument);
 /* Makes the thread groups and the main thread's java.lang.Thread. */
 bool thread_create_main(Thread *thread);
 /* Makes the java.lang.Thread of a thread that native code attached. name and group may be NULL. */

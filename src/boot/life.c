@@ -1,6 +1,7 @@
 /* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
 #include "snapshot/snapshot.h"
 
+#include "cjvm/classfile/archive.h"
 #include "cjvm/natives.h"
 #include "cjvm/natives/run_state.h"
 #include "cjvm/runtime/events.h"
@@ -73,6 +74,17 @@ static void raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
+/* Loading libzip takes as long as the replay, so another processor can do it meanwhile. It holds the dynamic
+ * linker's lock, which is why the natives of the replay are looked up first. */
+static bool resume(Thread *thread, char **error)
+{
+    if (!natives_open(error) || !jdk_bind_replay(thread))
+        return false;
+    if (strstr(options_property(&options, "java.class.path"), ".jar"))
+        pthread_spawn(256 * KB, jar_prepare, NULL);
+    return jdk_replay(thread);
+}
+
 Thread *vm_create(Command *command)
 {
     if (atomic_exchange(&attempted, true))
@@ -98,7 +110,7 @@ Thread *vm_create(Command *command)
         return fail(NULL, checked_format("Could not reserve the main thread's stack"));
     signals_prepare();
     jni_set_destructor(destroy_java_vm);
-    if (!(restored ? natives_open(&error) && jdk_replay(thread) : library_boot(thread, &error)))
+    if (!(restored ? resume(thread, &error) : library_boot(thread, &error)))
         return fail(thread, error);
     running = true;
     return agents_start(thread) ? thread : fail(thread, NULL);

@@ -2,11 +2,11 @@
  *
  * For each entry libzip opens a view of the jar whose directory has that one record:
  *
- *     | the jar's entries | zeros | the record | end |
+ *     | the jar's entries | the record | end |
  *
  * So the cost of a read does not grow with the jar, no lock is needed, and a launch script in front of
- * the archive is simply left out. The zeros fill the span that libzip searches for an end record, where
- * it might otherwise find that of a jar within this one.
+ * the archive is simply left out. While libzip searches for the end record, the entries read as zeros, or it
+ * might find that of a jar within this one.
  *
  * Loading libzip is dear, mostly for the libcrypto that it needs, so it is opened at the first read. */
 #include "jar.h"
@@ -44,25 +44,32 @@ static void libzip_load(void)
 #undef X
 }
 
+void *jar_prepare(void *unused)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, libzip_load);
+    return NULL;
+}
+
 /* ---- The view ---- */
 
 typedef struct View {
     const Jar *jar;
     uint64_t entries_size, size, position;
     Buffer tail; /* The record and the end. */
+    bool is_open;
 } View;
 
 static zip_int64_t view_read(View *view, char *out, uint64_t wanted)
 {
-    uint64_t tail_start = view->size - view->tail.size;
     uint64_t start = view->position, end = MIN(start + wanted, view->size);
-    uint64_t zeros_start = MIN(MAX(view->entries_size, start), end),
-             zeros_end = MIN(MAX(tail_start, start), end);
-    if (start < zeros_start && !jar_read_at(view->jar, view->jar->start + start, out, zeros_start - start))
+    uint64_t middle = MIN(MAX(view->entries_size, start), end);
+    if (!view->is_open)
+        memset(out, 0, middle - start);
+    else if (start < middle && !jar_read_at(view->jar, view->jar->start + start, out, middle - start))
         return -1;
-    memset(out + (zeros_start - start), 0, zeros_end - zeros_start);
-    if (zeros_end < end)
-        memcpy(out + (zeros_end - start), view->tail.data + (zeros_end - tail_start), end - zeros_end);
+    if (middle < end)
+        memcpy(out + (middle - start), view->tail.data + (middle - view->entries_size), end - middle);
     view->position = end;
     return (zip_int64_t)(end - start);
 }
@@ -113,8 +120,7 @@ static bool read_only_entry(zip_t *archive, size_t most, Buffer *out)
 
 static bool read_view(View *view, size_t most, Buffer *out)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, libzip_load);
+    jar_prepare(NULL);
     zip_source_t *source =
         libzip.zip_fread ? libzip.zip_source_function_create(view_serve, view, NULL) : NULL;
     if (!source)
@@ -124,6 +130,7 @@ static bool read_view(View *view, size_t most, Buffer *out)
         libzip.zip_source_free(source);
         return false;
     }
+    view->is_open = true;
     bool complete = read_only_entry(archive, most, out);
     libzip.zip_discard(archive);
     return complete;
@@ -137,19 +144,18 @@ static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const cha
     ZipRecord *record = buffer_extend(&tail, entry->size + sizeof(ZipEnd));
     if (!jar_read_at(jar, jar->directory + entry->offset, record, entry->size) ||
         record->signature != RECORD_SIGNATURE || sizeof *record + record->name_size > entry->size ||
-        view.entries_size + ZEROS >= UINT32_MAX)
+        view.entries_size >= UINT32_MAX)
         return READ_DAMAGED;
     if (record->name_size != strlen(name) || memcmp(record->name, name, record->name_size) != 0)
         return READ_MISSING;
 
-    *(ZipEnd *)(tail.data + entry->size) =
-        (ZipEnd){.signature = END_SIGNATURE,
-                 .count_on_disk = 1,
-                 .count = 1,
-                 .directory_size = entry->size,
-                 .directory_offset = (uint32_t)(view.entries_size + ZEROS)};
+    *(ZipEnd *)(tail.data + entry->size) = (ZipEnd){.signature = END_SIGNATURE,
+                                                    .count_on_disk = 1,
+                                                    .count = 1,
+                                                    .directory_size = entry->size,
+                                                    .directory_offset = (uint32_t)view.entries_size};
     view.tail = tail;
-    view.size = view.entries_size + ZEROS + tail.size;
+    view.size = view.entries_size + tail.size;
     return read_view(&view, MIN(record->size, limit), out) ? READ_OK : READ_DAMAGED;
 }
 

@@ -3,12 +3,6 @@
 
 #include "cjvm/metaspace.h"
 
-/* Stands for a method that an interface inherits. Only its address is used as a key. */
-typedef struct Selector {
-    Method *resolved;
-    struct Selector *next;
-} Selector;
-
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 MetaWord selector_of(Class *interface, Method *resolved)

@@ -13,6 +13,12 @@ typedef struct InterfaceTable {
     _Atomic uint64_t entries[];
 } InterfaceTable;
 
+/* Stands for a method that an interface inherits. Only its address is used as a key. */
+typedef struct Selector {
+    Method *resolved;
+    struct Selector *next;
+} Selector;
+
 /* The key for calling `resolved` on an instance of `interface`, which declares or inherits it. */
 MetaWord selector_of(Class *interface, Method *resolved);
 

@@ -10,7 +10,6 @@
 #include "interface_table.h"
 #include "intrinsics/intrinsics.h"
 #include "slow_paths.h"
-#include "translator/translate.h"
 
 typedef struct Link {
     Thread *thread; /* Or NULL. */
@@ -279,17 +278,18 @@ Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver
     return link_direct_call(&(Link){.instruction = instruction}, target);
 }
 
-void method_translate_ahead(Method *method)
+Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction)
 {
-    Code *code = method_code(method);
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        Instruction *instruction = &code->instructions[i];
-        if (instruction->op != OP_unlinked)
-            continue;
-        Method *source = code->scopes[code->sites[i].scope].method;
-        Bytecode bytecode = bytecode_at(source, code->sites[i].bci);
-        patch(instruction, link_quietly(source, &bytecode, instruction));
+    bool selects = bytecode->opcode == BC_invokevirtual || bytecode->opcode == BC_invokeinterface;
+    Method *resolved = selects ? link_method(NULL, method, bytecode->opcode, bytecode->index) : NULL;
+    if (!resolved || resolved->traits & TRAIT_POLYMORPHIC)
+        return OP_unlinked;
+    if (bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL) {
+        instruction->c = resolved->vtable_index;
+        return OP_invoke_virtual;
     }
+    instruction->b = selector_of(referenced_class(method, bytecode), resolved);
+    return OP_invoke_interface;
 }
 
 /* ---- Slow paths ---- */

@@ -68,6 +68,8 @@ SlowPath check_receiver;
 /* Fills in the operands that come from the constant pool, and gives the operation. The translator has
  * set those that name slots. Gives OP_unlinked if that would take loading, initialising or a receiver. */
 Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instruction);
+/* The same for a virtual or interface call, in the form that has no inline cache. */
+Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction);
 /* The same for a virtual or interface call on a receiver of exactly that class. */
 Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction);
 

@@ -4,6 +4,7 @@
  * this process's table of library functions. A snapshot brings along indexes into another process's
  * table, so an entry counts only if it names the method in turn. */
 #include "cjvm/metaspace.h"
+#include "cjvm/natives.h"
 #include "cjvm/runtime/events.h"
 #include "jni/environment.h"
 #include "native_code.h"
@@ -115,6 +116,11 @@ bool native_register(Thread *thread, Method *method, void *function)
     if (binding)
         binding->function = function;
     return binding;
+}
+
+void native_bind_ahead(Method *method)
+{
+    method->native_binding = builtin_find(method);
 }
 
 /* ---- Calling ---- */

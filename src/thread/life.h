@@ -55,8 +55,6 @@ void thread_settle(Thread *thread, size_t native_size);
 void threads_add(Thread *thread, Thread *added);
 /* Takes `removed`, which may be the calling thread itself, off the list and frees it. */
 void threads_remove(Thread *thread, Thread *removed);
-/* Runs a function on a new, detached pthread. */
-bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument);
 
 /* ---- thread_object.c ---- */
 

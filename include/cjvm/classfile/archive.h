@@ -62,6 +62,9 @@ ReadResult folder_read(const char *folder, const char *name, Resource *resource)
 
 typedef struct Jar Jar;
 
+/* Loads libzip, as the first read would. It has the form of a pthread's function, to be run in advance. */
+void *jar_prepare(void *unused);
+
 /* NULL, with errno set, unless the file is a zip archive that java.util.zip would accept too. An unusual
  * one may be refused although it would. */
 Jar *jar_open(const char *path);

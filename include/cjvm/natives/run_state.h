@@ -34,11 +34,13 @@ extern INTERNAL const char jdk_linked_classes[];
 /* ---- Forgetting and replaying ---- */
 
 /* Right after booting: notes what jdk_replay will have to do again. */
-void jdk_note_boot(Thread *thread);
-/* Removes the run's state from the heap. Java must not run afterwards, but for jdk_drain_references. */
+bool jdk_note_boot(void);
+/* Removes the run's state from the heap. Afterwards the library has no properties or streams. */
 bool jdk_forget(Thread *thread);
 /* Does the work of the Reference Handler thread. */
 bool jdk_drain_references(Thread *thread);
+/* Finds the library functions that jdk_replay calls, so that it has no need of the dynamic linker. */
+bool jdk_bind_replay(Thread *thread);
 /* In a new process, on its main thread: makes that state again. False as for a cold boot. */
 bool jdk_replay(Thread *thread);
 

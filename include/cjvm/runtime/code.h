@@ -47,7 +47,8 @@ struct Code {
     const Entry *entries;               /* By ascending scope, then bci. */
     _Atomic(uint64_t *) reference_bits; /* thread/: remembered maps of reference slots. */
     uint32_t instruction_count, entry_count;
-    Effort effort;
+    Effort effort : 8;
+    bool lacks_caches;   /* Its calls say nothing about their receivers: see interpreter/ahead.c. */
     uint32_t frame_size; /* Bytes of slots. Last, so that a call reads one cache line. */
     Instruction instructions[];
 };

@@ -79,7 +79,8 @@ static const char *prepare(Thread *thread, Header *header)
         return watch_objection();
     if (strlen(watch_keys()) >= sizeof header->keys)
         return "it reads too many properties";
-    jdk_note_boot(thread);
+    if (!jdk_note_boot())
+        return "it calls too many native methods";
     warm_up(thread);
     if (!jdk_forget(thread))
         return "its boot code is not as expected";

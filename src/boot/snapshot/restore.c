@@ -23,15 +23,22 @@ static bool adds_nothing(const Options *given, const Property *property)
            strcmp(property->value, "ALL-DEFAULT") == 0 && !options_property(given, "jdk.module.addmods.1");
 }
 
+static bool logs_classes(const Options *given)
+{
+    for (size_t i = 0; i < given->logs.count; i++)
+        if (strstr(given->logs.items[i], "class") || strstr(given->logs.items[i], "all"))
+            return true;
+    return given->verbose_class;
+}
+
 static bool options_suit(const Options *given)
 {
     /* The snapshot's classes are loaded and translated already, and no listener or agent has seen that. */
     if (given->share == SHARE_OFF || given->literal || given->hot_threshold || given->system_assertions ||
-        given->verbose_class || given->agents.count || given->boot_append)
+        given->agents.count || given->boot_append)
         return false;
-    for (size_t i = 0; i < given->logs.count; i++)
-        if (strstr(given->logs.items[i], "class") || strstr(given->logs.items[i], "all"))
-            return false;
+    if (given->share != SHARE_ON && logs_classes(given))
+        return false;
     for (size_t i = 0; i < given->assertion_count; i++)
         if (names_jdk_class(given->assertions[i].name))
             return false;

@@ -28,6 +28,10 @@ typedef struct Header {
     char keys[3968]; /* The properties that booting read, each between two spaces. */
 } Header;
 
+/* Points `item` at each element of a Buffer. */
+#define EACH(type, item, buffer) \
+    for (type *item = (type *)(buffer).data; (char *)item < (buffer).data + (buffer).size; item++)
+
 /* ---- files.c ---- */
 
 bool identity_compute(const char *java_home, Identity *identity);
@@ -74,11 +78,18 @@ void watch_end(void);
 const char *watch_objection(void);
 const char *watch_keys(void);
 
+/* ---- rehearsal.c ---- */
+
+/* Loads the classes that a typical program uses, and lists the methods that it calls, as Method pointers. */
+void rehearse(Thread *thread, Buffer *methods);
+
 /* ---- warm_up.c ---- */
 
+/* The bootstrap loader's classes, oldest first, as Class pointers. */
+Buffer list_classes(void);
 /* Loads the common classes, and initialises and links those that can be. */
 void warm_up(Thread *thread);
-/* Resolves and translates all that is loaded. Runs no Java. */
+/* Resolves and translates all that is loaded. Runs no Java that depends on the run. */
 void translate_all(Thread *thread);
 
 #endif

@@ -8,6 +8,7 @@
 #include "cjvm/classfile/bytecode.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/natives.h"
 #include "cjvm/natives/run_state.h"
 
 #include <sys/mman.h>
@@ -52,8 +53,7 @@ static void load_common_classes(Thread *thread)
     }
 }
 
-/* The bootstrap loader's classes, oldest first, in a buffer of pointers. */
-static Buffer list_classes(void)
+Buffer list_classes(void)
 {
     size_t count = 0;
     for (const Class *cls = vm->boot_loader->classes; cls; cls = cls->next)
@@ -64,9 +64,6 @@ static Buffer list_classes(void)
         classes[--count] = cls;
     return list;
 }
-
-#define EACH(type, item, buffer) \
-    for (type *item = (type *)(buffer).data; (char *)item < (buffer).data + (buffer).size; item++)
 
 #define EACH_BYTECODE(at, method) \
     for (Bytecode at = {0}; (method)->bytecode && at.next < (method)->code_length && \
@@ -129,23 +126,6 @@ static void add_call_sites(Buffer *steps, Method *method)
     }
 }
 
-void warm_up(Thread *thread)
-{
-    watch_strictly(true);
-    load_common_classes(thread);
-    AUTO_BUFFER classes = list_classes();
-    AUTO_BUFFER steps = {0};
-    EACH (Class *, cls, classes)
-        if (class_link(thread, *cls) && !class_is_initialized(*cls))
-            buffer_append(&steps, &(Step){.cls = *cls}, sizeof(Step));
-    EACH (Class *, cls, classes)
-        if (patterns_match(jdk_linked_classes, (*cls)->name->text))
-            for (uint32_t i = 0; i < (*cls)->method_count; i++)
-                add_call_sites(&steps, &(*cls)->methods[i]);
-    take_harmless_steps(thread, (Step *)steps.data, steps.size / sizeof(Step));
-    watch_strictly(false);
-}
-
 /* ---- Resolving and translating ---- */
 
 static bool is_loaded(const ConstantPool *pool, int class_index)
@@ -171,7 +151,10 @@ static void resolve_operand(Thread *thread, Method *method, const Bytecode *at)
         else
             link_method(thread, method, at->opcode, at->index);
     } else if (at->opcode == BC_ldc && pool->tags[at->index] == CONSTANT_String) {
-        resolve_string(thread, owner, at->index);
+        /* A string's first hashCode writes to it, which would copy its page. */
+        Handle string = resolve_string(thread, owner, at->index);
+        if (string)
+            CALL(thread, "java/lang/String", "hashCode", "()I", OBJECT_VALUE(ref_decode(*string)));
     } else if (at->opcode == BC_new || at->opcode == BC_anewarray || at->opcode == BC_checkcast ||
                at->opcode == BC_instanceof || at->opcode == BC_ldc) {
         Class *cls = pool->tags[at->index] == CONSTANT_Class && is_loaded(pool, at->index)
@@ -183,19 +166,53 @@ static void resolve_operand(Thread *thread, Method *method, const Bytecode *at)
     thread->exception = NULL; /* It will be thrown again if the bytecode ever runs. */
 }
 
+static void prepare_method(Thread *thread, Method *method)
+{
+    const Class *cls = method->owner;
+    if (cls->state == CLASS_LOADED || (method->name == vm->clinit_name && class_is_initialized(cls)) ||
+        method->flags & ACC_ABSTRACT || method->traits & TRAIT_POLYMORPHIC)
+        return;
+    EACH_BYTECODE (at, method)
+        resolve_operand(thread, method, &at);
+    method_translate_ahead(method);
+}
+
+/* ---- The order of work ---- */
+
+/* Whatever the rehearsal used comes first, and so lies close together. */
+void warm_up(Thread *thread)
+{
+    AUTO_BUFFER rehearsed = {0};
+    watch_strictly(false);
+    rehearse(thread, &rehearsed);
+    watch_strictly(true);
+    load_common_classes(thread);
+    AUTO_BUFFER classes = list_classes();
+    AUTO_BUFFER steps = {0};
+    EACH (Class *, cls, classes)
+        if (class_link(thread, *cls) && !class_is_initialized(*cls))
+            buffer_append(&steps, &(Step){.cls = *cls}, sizeof(Step));
+    EACH (Class *, cls, classes)
+        if (patterns_match(jdk_linked_classes, (*cls)->name->text))
+            for (uint32_t i = 0; i < (*cls)->method_count; i++)
+                add_call_sites(&steps, &(*cls)->methods[i]);
+    EACH (Method *, method, rehearsed)
+        if ((*method)->bytecode && (*method)->name != vm->clinit_name)
+            prepare_method(thread, *method);
+    take_harmless_steps(thread, (Step *)steps.data, steps.size / sizeof(Step));
+    watch_strictly(false);
+}
+
 void translate_all(Thread *thread)
 {
     AUTO_BUFFER classes = list_classes();
-    EACH (Class *, each, classes) {
-        Class *cls = *each;
-        for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++) {
-            if (cls->state == CLASS_LOADED ||
-                (method->name == vm->clinit_name && class_is_initialized(cls)) ||
-                method->flags & ACC_ABSTRACT || method->traits & TRAIT_POLYMORPHIC)
-                continue;
-            EACH_BYTECODE (at, method)
-                resolve_operand(thread, method, &at);
-            method_translate_ahead(method);
+    EACH (Class *, cls, classes)
+        for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++) {
+            prepare_method(thread, method);
+            if (method->flags & ACC_NATIVE)
+                native_bind_ahead(method);
         }
-    }
+    EACH (Class *, cls, classes)
+        if ((*cls)->state != CLASS_LOADED)
+            class_select_ahead(thread, *cls);
 }

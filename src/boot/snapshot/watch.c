@@ -142,9 +142,6 @@ void watch_end(void)
             for (uint32_t i = 0; i < cls->field_count; i++)
                 cls->fields[i].traits &= ~TRAIT_WATCHED;
             for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
-                if (method->traits & TRAIT_WATCHED) {
-                    method->traits &= ~TRAIT_WATCHED;
-                    method->native_binding = 0;
-                }
+                method->traits &= ~TRAIT_WATCHED;
         }
 }

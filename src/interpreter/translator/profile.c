@@ -24,6 +24,7 @@ void gather_profile(Body *body)
 {
     for (const Code *code = body->method->code; code; code = code->previous) {
         body->tallied |= code->effort == EFFORT_WARM;
+        bool had_caches = code->effort != EFFORT_HOT && !code->lacks_caches;
         for (uint32_t i = 0; i < code->instruction_count; i++) {
             const Instruction *instruction = &code->instructions[i];
             Op op = __atomic_load_n(&instruction->op, __ATOMIC_ACQUIRE);
@@ -33,7 +34,7 @@ void gather_profile(Body *body)
             if (op == OP_tally) {
                 *(instruction->a ? &note->fall_throughs : &note->arrivals) +=
                     (uint32_t)__atomic_load_n(&instruction->b, __ATOMIC_RELAXED);
-            } else if (is_polymorphic(op) ? code->effort != EFFORT_HOT /* Which has no caches to miss. */
+            } else if (is_polymorphic(op) ? had_caches
                                           : !note->profile && (op == OP_invoke_virtual_cached ||
                                                                op == OP_invoke_interface_cached)) {
                 note->profile = instruction;

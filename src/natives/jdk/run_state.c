@@ -4,6 +4,7 @@
  * boot would make. This file only clears the way. A field that this JDK lacks is passed over. */
 #include "cjvm/natives/run_state.h"
 
+#include "../native_code.h"
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
@@ -18,7 +19,7 @@
 #define LOCALE "java/util/Locale"
 #define MODULE_BOOTSTRAP "jdk/internal/module/ModuleBootstrap"
 
-enum { MAX_HELPERS = 4, MAX_INITIALIZERS = 8, STREAM_COUNT = 3, MODULES_READY = 2 };
+enum { MAX_HELPERS = 4, MAX_NATIVES = 16, STREAM_COUNT = 3, MODULES_READY = 2 };
 
 /* A field of a particular object, or a static one. */
 typedef struct Place {
@@ -30,7 +31,7 @@ typedef struct Place {
 /* All is looked up in advance, because a search by name touches pages all over the snapshot. */
 typedef struct RunState {
     Handle main_thread, helpers[MAX_HELPERS];
-    Method *id_initializers[MAX_INITIALIZERS]; /* The initIDs methods, by which libjava finds fields. */
+    Method *natives[MAX_NATIVES]; /* Those of libjava that booting called. */
     Handle file_system;
     Method *phase1, *phase3, *file_system_constructor, *class_path_constructor, *default_locale;
     Place init_level, processors, appends[STREAM_COUNT], java_home, class_path, locale;
@@ -82,15 +83,18 @@ static void clear(Object *holder, const char *class_name, const char *names)
 
 /* ---- Forgetting ---- */
 
-void jdk_note_boot(Thread *thread)
+bool jdk_note_boot(void)
 {
     RunState *state = vm->run_state = arena_alloc(&vm->arena, sizeof *state);
     size_t count = 0;
-    for (const Class *cls = vm->boot_loader->classes; cls; cls = cls->next) {
-        Method *method = class_declared_method(cls, SYMBOL("initIDs"), SYMBOL("()V"));
-        if (method && method->native_binding && count < MAX_INITIALIZERS)
-            state->id_initializers[count++] = method;
-    }
+    for (const Class *cls = vm->boot_loader->classes; cls; cls = cls->next)
+        for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
+            if (method->native_binding && !builtin_find(method) && method->traits & TRAIT_WATCHED) {
+                if (count == MAX_NATIVES)
+                    return false;
+                state->natives[count++] = method;
+            }
+    return true;
 }
 
 /* On 17 the helper threads are started by class initialisers, so their objects stay, and initPhase1 adds the
@@ -199,8 +203,9 @@ static bool replay_process(Thread *thread, const RunState *state)
     for (size_t i = 0; i < MAX_HELPERS && state->helpers[i]; i++)
         if (!thread_start(thread, ref_decode(*state->helpers[i])))
             return false;
-    for (size_t i = 0; i < MAX_INITIALIZERS && state->id_initializers[i]; i++)
-        if (!call(thread, state->id_initializers[i], NULL))
+    /* libjava keeps the fields that these look up in C variables. */
+    for (size_t i = 0; i < MAX_NATIVES && state->natives[i]; i++)
+        if (strcmp(state->natives[i]->name->text, "initIDs") == 0 && !call(thread, state->natives[i], NULL))
             return false;
     for (int i = 0; i < STREAM_COUNT; i++) {
         int flags = fcntl(i, F_GETFL);
@@ -247,6 +252,17 @@ static bool replay_module_options(Thread *thread)
         CALL(thread, SYSTEM, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V",
              INT_VALUE(false), INT_VALUE(false), OBJECT_VALUE(message), OBJECT_VALUE(exception));
     return false;
+}
+
+bool jdk_bind_replay(Thread *thread)
+{
+    Method *const *natives = vm->run_state->natives;
+    for (size_t i = 0; i < MAX_NATIVES && natives[i]; i++) {
+        void *function = native_lookup(thread, natives[i]);
+        if (!function || !native_register(thread, natives[i], function))
+            return false;
+    }
+    return true;
 }
 
 bool jdk_replay(Thread *thread)

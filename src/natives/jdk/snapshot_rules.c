@@ -86,7 +86,7 @@ const char jdk_common_classes[] =
     "java/security/AllPermission java/security/UnresolvedPermission sun/security/util/Debug sun/net/util/URLUtil "
     /* Time, locales and logging. */
     "java/time/** sun/util/* sun/util/calendar/* sun/util/cldr/* sun/util/locale/** sun/util/logging/** "
-    "sun/util/resources/Bundles* sun/util/resources/LocaleData* sun/util/resources/Open* "
+    "sun/util/resources/cldr/provider/* sun/util/resources/Bundles* sun/util/resources/LocaleData* sun/util/resources/Open* "
     "sun/text/resources/cldr/FormatData* java/util/logging/* jdk/internal/logger/* ";
 
 const char jdk_linked_classes[] =

@@ -1,0 +1,47 @@
+/* ahead.c: code that is translated before it is called, for a snapshot.
+ *
+ * Quick code writes to itself as it first runs: its sites link, and its calls remember their receivers. In a
+ * snapshot each such write copies a page, which costs more than running the method. So this code is linked in
+ * advance, to calls that remember nothing. If it gets warm, its next translation has inline caches as usual.
+ */
+#include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
+#include "interface_table.h"
+#include "slow_paths.h"
+#include "translator/translate.h"
+
+void method_translate_ahead(Method *method)
+{
+    Code *code = method_code(method);
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        Instruction *instruction = &code->instructions[i];
+        if (instruction->op != OP_unlinked)
+            continue;
+        Method *source = code->scopes[code->sites[i].scope].method;
+        Bytecode bytecode = bytecode_at(source, code->sites[i].bci);
+        instruction->op = link_quietly(source, &bytecode, instruction);
+        if (instruction->op == OP_unlinked && code->effort == EFFORT_QUICK) {
+            instruction->op = link_for_any_receiver(source, &bytecode, instruction);
+            code->lacks_caches |= instruction->op != OP_unlinked;
+        }
+    }
+}
+
+static void select_ahead(Thread *thread, Class *cls, Class *interface, Method *method)
+{
+    if (!(method->flags & (ACC_STATIC | ACC_PRIVATE)) && !interface_select(thread, cls, interface, method))
+        thread->exception = NULL; /* It will be thrown again if the call is ever made. */
+}
+
+void class_select_ahead(Thread *thread, Class *cls)
+{
+    for (uint32_t i = 0; i < cls->secondary_count && !(cls->flags & ACC_ABSTRACT); i++) {
+        Class *interface = meta_decode(cls->secondaries[i]);
+        if (!class_is_interface(interface))
+            continue;
+        for (uint32_t j = 0; j < interface->method_count; j++)
+            select_ahead(thread, cls, interface, &interface->methods[j]);
+        for (const Selector *selector = interface->selectors; selector; selector = selector->next)
+            select_ahead(thread, cls, interface, selector->resolved);
+    }
+}
