@@ -24,6 +24,14 @@ typedef struct Outcome {
     char problem[2048];
 } Outcome;
 
+pid_t fork_helper(void)
+{
+    pid_t parent = getpid(), child = fork();
+    if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+        _exit(EXIT_FAILURE);
+    return child;
+}
+
 static bool write_part(int file, Header *header, const void *bytes, size_t size)
 {
     bool written = lseek(file, (off_t)header->file_size, SEEK_SET) >= 0 && os_write_all(file, bytes, size);
@@ -47,7 +55,6 @@ static bool write_file(int file, Header *header)
 
 static void leave_the_users_world(void)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGCHLD, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
     clearenv();
@@ -126,7 +133,7 @@ static char *make(const Options *users, const Draft *draft)
     Outcome *outcome = mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (outcome == MAP_FAILED)
         return checked_format("%s", strerror(errno));
-    pid_t maker = fork();
+    pid_t maker = fork_helper();
     if (maker == 0) {
         make_in_this_process(users, draft->file, outcome);
         _exit(EXIT_SUCCESS);

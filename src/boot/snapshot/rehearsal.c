@@ -57,7 +57,7 @@ void rehearse(Thread *thread, Buffer *methods)
     int ends[2];
     if (pipe(ends) != 0)
         return;
-    pid_t performer = fork();
+    pid_t performer = fork_helper();
     if (performer == 0) {
         perform(thread, ends[1]);
         _exit(EXIT_SUCCESS);

@@ -9,6 +9,8 @@
 #include "../steps.h"
 #include "cjvm/heap.h"
 
+#include <sys/types.h>
+
 enum { PART_ALIGNMENT = 64 * 1024, PART_COUNT = 1 + HEAP_IMAGE_RANGES };
 
 /* What a snapshot was made by and from. */
@@ -77,6 +79,11 @@ void watch_end(void);
 /* What booting did that no replay makes up for, or NULL; and the properties that it read. */
 const char *watch_objection(void);
 const char *watch_keys(void);
+
+/* ---- make.c ---- */
+
+/* fork, for a process that ends when its parent does, and so cannot be left holding a folder's lock. */
+pid_t fork_helper(void);
 
 /* ---- rehearsal.c ---- */
 

@@ -88,7 +88,7 @@ static void take_harmless_steps(Thread *thread, const Step *steps, size_t count)
         mmap(NULL, sizeof *passed, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     for (size_t next = 0; passed != MAP_FAILED && next < count; next++) {
         *passed = next;
-        pid_t trial = fork();
+        pid_t trial = fork_helper();
         if (trial == 0) {
             while (*passed < count && take_step(thread, &steps[*passed]))
                 ++*passed;
