@@ -71,7 +71,7 @@ bool command_fail(Command *command, const char *format, ...) PRINTF_LIKE(2);
 bool words_of_variable(Command *command, const char *name, const char *value, TextList *words);
 bool words_of_file(Command *command, const char *name, const char *text, size_t size, TextList *words);
 
-typedef enum HelpFormat { HELP_TEXT, HELP_MARKDOWN } HelpFormat;
+typedef enum HelpFormat { HELP_TEXT, HELP_MARKDOWN, HELP_MAN, HELP_WORDS } HelpFormat;
 
 void options_describe(Buffer *out, HelpFormat format);
 

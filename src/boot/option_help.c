@@ -1,4 +1,5 @@
-/* option_help.c: the table of options for people: --help, the manual's tables, and "did you mean". */
+/* option_help.c: the table of options for people: --help, the manual's tables, the man page,
+ * the shell's completions, and "did you mean". */
 #include "option_table.h"
 
 #include <ctype.h>
@@ -54,6 +55,31 @@ static void describe_as_markdown(Buffer *out, const OptionRow *row)
     buffer_printf(out, " |\n");
 }
 
+/* A dash that is not escaped may be set as a hyphen, which cannot be pasted into a shell. */
+static void append_roff(Buffer *out, const char *before, const char *text)
+{
+    buffer_printf(out, "%s", before);
+    for (; *text; text++)
+        buffer_printf(out, *text == '-' ? "\\%c" : "%c", *text);
+    buffer_printf(out, "\n");
+}
+
+static void describe_as_man(Buffer *out, const OptionRow *row)
+{
+    if (row->spellings)
+        append_roff(out, ".TP\n.ft B\n", row->spellings);
+    append_roff(out, row->spellings ? ".ft R\n\\&" : ".SS ", row->help);
+}
+
+/* What can be typed of each option that has an effect, a line each. */
+static void describe_as_words(Buffer *out, const OptionRow *row)
+{
+    if (row->action == OPTION_IGNORED || row->action == OPTION_OBSOLETE || row->action == OPTION_REFUSED)
+        return;
+    for (const char *spelling = row->spellings; spelling; spelling = spelling_next(spelling))
+        buffer_printf(out, "%.*s\n", (int)strcspn(spelling, "<[, "), spelling);
+}
+
 void options_describe(Buffer *out, HelpFormat format)
 {
     if (format == HELP_TEXT)
@@ -62,8 +88,14 @@ void options_describe(Buffer *out, HelpFormat format)
                            "       cjvm [options] -m <module>[/<class>] [arguments]\n"
                            "       cjvm [options] <source file> [arguments]\n"
                            "Before the class, @FILE stands for the arguments in FILE.\n");
-    for (const OptionRow *row = option_table; row->help; row++)
-        (format == HELP_TEXT ? describe_as_text : describe_as_markdown)(out, row);
+    for (const OptionRow *row = option_table; row->help; row++) {
+        switch (format) {
+        case HELP_TEXT: describe_as_text(out, row); break;
+        case HELP_MARKDOWN: describe_as_markdown(out, row); break;
+        case HELP_MAN: describe_as_man(out, row); break;
+        case HELP_WORDS: describe_as_words(out, row); break;
+        }
+    }
 }
 
 /* ---- The nearest spelling ---- */

@@ -161,7 +161,8 @@ const OptionRow option_table[] = {
     ROW("-XshowSettings[:<topic>]", "Show all settings, or those of vm, properties, locale or system, and go on.",
         OPTION_TEXT, AT(show_settings), LAUNCHER),
     ROW("-Xdiag", "Show the stack trace behind an error of the launcher.", PROPERTY("sun.java.launcher.diag"), LAUNCHER),
-    ROW("--help[=markdown], --help-extra, -help, -h, -?, -X", "Print this list.", REQUEST(REQUEST_HELP)),
+    ROW("--help[=<format>], --help-extra, -help, -h, -?, -X", "Print this list. The formats are markdown, man and words.",
+        REQUEST(REQUEST_HELP)),
 
     HEADING("Accepted and ignored"),
     ROW("-server, -client, -Xint, -Xmixed, -Xcomp, -Xbatch, -XX:+TieredCompilation, -XX:TieredStopAtLevel=<n>, "

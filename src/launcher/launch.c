@@ -11,8 +11,13 @@
 
 static void print_help(const Command *command)
 {
+    static const char formats[][9] = {
+        [HELP_MARKDOWN] = "markdown", [HELP_MAN] = "man", [HELP_WORDS] = "words"};
+    HelpFormat format = HELP_WORDS;
+    while (format != HELP_TEXT && strcmp(command->subject, formats[format]) != 0)
+        format--;
     AUTO_BUFFER help = {0};
-    options_describe(&help, strcmp(command->subject, "markdown") == 0 ? HELP_MARKDOWN : HELP_TEXT);
+    options_describe(&help, format);
     fputs(help.data, command->stream == STREAM_OUTPUT ? stdout : stderr);
 }
 
