@@ -46,7 +46,8 @@ enum { TEXT_BATCH = 32 };
 
 typedef struct ParseOptions {
     /* Given up to TEXT_BATCH at a time. Equal texts must get the same Symbol. */
-    void (*intern)(const PoolText *texts, size_t count);
+    void (*intern)(Loader *loader, const PoolText *texts, size_t count);
+    Loader *loader;   /* Passed on to `intern`. */
     const char *name; /* For messages, or NULL. */
     uint16_t newest_version;
     bool enable_preview;

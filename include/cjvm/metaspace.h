@@ -17,10 +17,14 @@ bool metaspace_bootstrap(Thread *thread);
 
 /* ---- Symbols ---- */
 
+/* These two give a permanent symbol. */
 const Symbol *symbol_intern(const char *text, size_t length);
-void symbols_intern(const PoolText *texts, size_t count); /* For ParseOptions. */
 const Symbol *symbol_of(const char *text);
-const Symbol *symbol_find(const char *text, size_t length); /* NULL if it was never interned. */
+/* A symbol that lasts at least as long as the Loader, or for good if that is NULL. */
+const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length);
+void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* The same, for ParseOptions. */
+/* NULL if there is none. The next collection may free it. */
+const Symbol *symbol_find(const char *text, size_t length);
 /* For a snapshot: later symbols go into a small table of their own. In the large one each would dirty a page.
  */
 void symbols_freeze(void);

@@ -10,7 +10,7 @@ enum { READ_AHEAD = 768 };
 
 static void intern_texts(Parser *parser)
 {
-    parser->options->intern(parser->texts, parser->text_count);
+    parser->options->intern(parser->options->loader, parser->texts, parser->text_count);
     parser->text_count = 0;
 }
 

@@ -38,7 +38,7 @@ static const Symbol *array_name(const Class *component)
     AUTO_FREE char *text = component->type == 'L'   ? checked_format("[L%s;", name)
                            : component->type == '[' ? checked_format("[%s", name)
                                                     : checked_format("[%c", component->type);
-    return symbol_of(text);
+    return symbol_held_by(component->keeper, text, strlen(text));
 }
 
 static Class *array_class_new(Class *component)

@@ -27,7 +27,7 @@ static Binding *binding_of(Loader *loader, const Symbol *name)
     Binding *binding = binding_find(loader, name);
     if (!binding) {
         binding = arena_alloc(&loader->arena, sizeof *binding);
-        *binding = (Binding){name, NULL, binding, binding};
+        *binding = (Binding){symbol_held_by(loader, name->text, name->length), NULL, binding, binding};
         table_insert(&loader->constraints, &loader->arena, name->hash, binding);
     }
     return binding;
@@ -98,7 +98,7 @@ const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *des
         /* Only the JDK's own loaders may define java.*, and no two of them define the same class. */
         if (text_starts_with(start, "java/"))
             continue;
-        const Symbol *name = symbol_intern(start, (size_t)(end - start));
+        const Symbol *name = symbol_held_by(first->permanent ? second : first, start, (size_t)(end - start));
         pthread_mutex_lock(&dictionary_lock);
         bool agreed = constrain(first, second, name);
         pthread_mutex_unlock(&dictionary_lock);

@@ -70,6 +70,7 @@ static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *
     const Class *object = vm->known.object_class;
     ParseOptions parsing = {
         .intern = symbols_intern,
+        .loader = definition->loader,
         .name = definition->name ? definition->name->text : NULL,
         .newest_version = object ? object->major_version : UINT16_MAX, /* The JDK's own. */
         .enable_preview = options.enable_preview,
@@ -171,13 +172,13 @@ static void finish_methods(Class *cls)
     }
 }
 
-/* The address makes the name unique among live classes. Addresses come round again, so the symbols do
- * not pile up. The pool's unused entry 0 holds the name for this_class, while descriptors and other
- * entries that mention the old name go on meaning the class that a loader finds by it. */
+/* The address makes the name unique among live classes. The pool's unused entry 0 holds the name for
+ * this_class, while descriptors and other entries that mention the old name go on meaning the class that a
+ * loader finds by it. */
 static void name_hidden_class(Class *cls, int this_class)
 {
     AUTO_FREE char *name = checked_format("%s+0x%016zx", cls->name->text, (size_t)cls);
-    cls->name = cls->pool.entries[0].utf8 = symbol_of(name);
+    cls->name = cls->pool.entries[0].utf8 = symbol_held_by(cls->keeper, name, strlen(name));
     cls->pool.entries[this_class].first = 0;
 }
 

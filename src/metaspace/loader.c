@@ -144,6 +144,7 @@ void loaders_unload(void)
     }
     while (dying) {
         Loader *next = dying->next;
+        symbols_release(dying);
         arena_free(&dying->arena);
         dying = next;
     }

@@ -24,6 +24,11 @@ static inline bool set_contains(const Table *set, const void *metadata)
     return table_find(set, pointer_hash(metadata), pointer_matches, metadata);
 }
 
+/* ---- symbols.c ---- */
+
+/* At a safepoint: frees the symbols that no other Loader holds. */
+void symbols_release(Loader *dying);
+
 /* ---- loader.c ---- */
 
 static inline Object *loader_object(const Loader *loader)

@@ -272,7 +272,8 @@ static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *
 typedef struct ArrayName {
     size_t dimensions;
     Class *primitive;
-    const Symbol *element;
+    const char *element;
+    size_t element_length;
 } ArrayName;
 
 static ArrayName array_name_parse(const Symbol *name)
@@ -285,14 +286,16 @@ static ArrayName array_name_parse(const Symbol *name)
     if (length == 1 && *element != 'V')
         array.primitive = class_of_primitive(*element);
     else if (length > 2 && element[0] == 'L' && element[1] != '[' && element[length - 1] == ';')
-        array.element = symbol_intern(element + 1, length - 2);
+        array = (ArrayName){array.dimensions, NULL, element + 1, length - 2};
     return array;
 }
 
 static Class *load_array(Thread *thread, Loader *loader, const Symbol *name)
 {
     ArrayName array = array_name_parse(name);
-    Class *cls = array.element ? class_try_load(thread, loader, array.element) : array.primitive;
+    Class *cls = array.primitive;
+    if (array.element)
+        cls = class_try_load(thread, loader, symbol_held_by(loader, array.element, array.element_length));
     for (size_t i = 0; cls && i < array.dimensions; i++)
         cls = class_array_of(thread, cls);
     return cls;
@@ -305,7 +308,8 @@ Class *class_find_loaded(const Loader *loader, const Symbol *name)
     if (name->text[0] != '[')
         return dictionary_find(loader, name);
     ArrayName array = array_name_parse(name);
-    Class *cls = array.element ? dictionary_find(loader, array.element) : array.primitive;
+    const Symbol *element = array.element ? symbol_find(array.element, array.element_length) : NULL;
+    Class *cls = element ? dictionary_find(loader, element) : array.primitive;
     for (size_t i = 0; cls && i < array.dimensions; i++)
         cls = cls->array_class;
     return cls;
@@ -364,6 +368,6 @@ Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor)
         return class_of_primitive(*descriptor);
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
     return class_load(thread, loader,
-                      *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2)
-                                         : symbol_intern(descriptor, length));
+                      *descriptor == 'L' ? symbol_held_by(loader, descriptor + 1, length - 2)
+                                         : symbol_held_by(loader, descriptor, length));
 }

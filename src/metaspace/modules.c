@@ -112,7 +112,7 @@ Package *package_of(Loader *loader, const Symbol *class_name)
     Package *package = package_find(loader, class_name->text, length);
     if (!package) {
         pthread_mutex_lock(&modules_lock);
-        package = package_add(default_module(loader), symbol_intern(class_name->text, length));
+        package = package_add(default_module(loader), symbol_held_by(loader, class_name->text, length));
         pthread_mutex_unlock(&modules_lock);
     }
     return package;

@@ -2,12 +2,16 @@
  *
  * Parsing a class interns every Utf8 constant, which makes this the hottest table in the VM. It is
  * therefore not a Table: a slot is a single word, half the size, and a search makes no indirect call.
- * As in a Table, readers take no lock, and outgrown slots stay in the arena. Symbols are never freed. */
-#include "cjvm/metaspace.h"
+ * As in a Table, readers take no lock, and outgrown slots stay in the arena.
+ *
+ * A symbol that only unloadable classes have asked for counts the Loaders that hold it, and goes with the
+ * last of them. Once anything else asks for it, it is permanent. */
+#include "loaders.h"
 
 enum {
     FIRST_CAPACITY = 1 << 15, /* Booting the class library interns about half as many. */
     CAPACITY_AFTER_FREEZING = 512,
+    SMALL_WORDS = 32, /* Up to this many 8-byte words each size has a free list, then each power of two. */
 };
 
 typedef struct SymbolTable {
@@ -17,6 +21,7 @@ typedef struct SymbolTable {
 } SymbolTable;
 
 static pthread_mutex_t symbol_lock = PTHREAD_MUTEX_INITIALIZER;
+static MetaWord free_lists[SMALL_WORDS + 32]; /* Linked through Symbol.hash. */
 
 ALWAYS_INLINE const Symbol *lookup_in(const SymbolTable *table, uint32_t hash, const char *text,
                                       size_t length)
@@ -54,6 +59,10 @@ static SymbolTable *table_new(uint32_t capacity, const SymbolTable *frozen)
 
 void symbols_freeze(void)
 {
+    const SymbolTable *table = vm->symbols;
+    for (uint32_t i = 0; i <= table->mask; i++)
+        if (table->slots[i])
+            ((Symbol *)meta_decode((MetaWord)table->slots[i]))->holders = 0;
     vm->symbols = table_new(CAPACITY_AFTER_FREEZING, vm->symbols);
 }
 
@@ -79,32 +88,117 @@ static SymbolTable *table_with_room(void)
     return table;
 }
 
-static const Symbol *add(uint32_t hash, const char *text, size_t length)
+/* Later slots move up into the hole, unless that would put one before its home. */
+static void take_out(SymbolTable *table, const Symbol *symbol)
 {
+    uint32_t mask = table->mask, hole = symbol->hash & mask;
+    while (meta_decode((MetaWord)table->slots[hole]) != symbol)
+        hole = (hole + 1) & mask;
+    for (uint32_t i = (hole + 1) & mask; table->slots[i]; i = (i + 1) & mask) {
+        uint32_t home = (uint32_t)(table->slots[i] >> 32);
+        if (((i - home) & mask) >= ((i - hole) & mask)) {
+            table->slots[hole] = table->slots[i];
+            hole = i;
+        }
+    }
+    table->slots[hole] = 0;
+    table->count--;
+}
+
+/* ---- Making and freeing ---- */
+
+/* Rounds *size up to what the list holds. */
+static MetaWord *free_list(size_t *size)
+{
+    size_t words = (*size + 7) / 8;
+    if (words <= SMALL_WORDS)
+        return &free_lists[words];
+    int power = 64 - __builtin_clzll(words - 1);
+    *size = (size_t)8 << power;
+    return &free_lists[SMALL_WORDS + power];
+}
+
+static Symbol *symbol_new(uint32_t hash, const char *text, size_t length, bool mortal)
+{
+    size_t size = sizeof(Symbol) + length + 1;
+    MetaWord *list = mortal ? free_list(&size) : NULL;
+    Symbol *symbol;
+    if (list && *list) {
+        symbol = meta_decode(*list);
+        *list = (MetaWord)symbol->hash;
+    } else {
+        symbol = arena_alloc(&vm->arena, size);
+    }
+    symbol->hash = hash;
+    symbol->length = (uint32_t)length;
+    atomic_init(&symbol->holders, mortal);
+    memcpy(symbol->text, text, length);
+    symbol->text[length] = '\0';
+    put(table_with_room(), (uint64_t)hash << 32 | (uint32_t)meta_encode(symbol));
+    return symbol;
+}
+
+void symbols_release(Loader *dying)
+{
+    Symbol *symbol;
+    for (uint32_t cursor = 0; (symbol = table_next(&dying->symbols, &cursor));) {
+        if (!symbol->holders || --symbol->holders)
+            continue;
+        take_out(vm->symbols, symbol);
+        size_t size = sizeof *symbol + symbol->length + 1;
+        MetaWord *list = free_list(&size);
+        symbol->hash = (uint32_t)*list;
+        symbol->text[0] = '\0';
+        *list = meta_encode(symbol);
+    }
+}
+
+/* ---- Interning ---- */
+
+static bool is_permanent(const Symbol *symbol)
+{
+    return !atomic_load_explicit(&symbol->holders, memory_order_relaxed);
+}
+
+static const Symbol *hold(Loader *loader, uint32_t hash, const char *text, size_t length)
+{
+    bool mortal = loader && !loader->permanent;
     pthread_mutex_lock(&symbol_lock);
-    const Symbol *symbol = lookup(hash, text, length);
-    if (!symbol) {
-        Symbol *made = arena_alloc(&vm->arena, sizeof *made + length + 1);
-        made->hash = hash;
-        made->length = (uint32_t)length;
-        memcpy(made->text, text, length);
-        put(table_with_room(), (uint64_t)hash << 32 | (uint32_t)meta_encode(made));
-        symbol = made;
+    Symbol *symbol = (Symbol *)lookup(hash, text, length);
+    bool made = !symbol;
+    if (made)
+        symbol = symbol_new(hash, text, length, mortal);
+    if (!is_permanent(symbol) && !mortal) {
+        symbol->holders = 0;
+    } else if (!is_permanent(symbol) && !set_contains(&loader->symbols, symbol)) {
+        symbol->holders += !made;
+        table_insert(&loader->symbols, &loader->arena, pointer_hash(symbol), symbol);
     }
     pthread_mutex_unlock(&symbol_lock);
     return symbol;
 }
 
+ALWAYS_INLINE const Symbol *intern(Loader *loader, uint32_t hash, const char *text, size_t length)
+{
+    const Symbol *symbol = lookup(hash, text, length);
+    if (symbol && (LIKELY(is_permanent(symbol)) || (loader && set_contains(&loader->symbols, symbol))))
+        return symbol;
+    return hold(loader, hash, text, length);
+}
+
+const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length)
+{
+    return intern(loader, hash_bytes(text, length), text, length);
+}
+
 const Symbol *symbol_intern(const char *text, size_t length)
 {
-    uint32_t hash = hash_bytes(text, length);
-    const Symbol *symbol = lookup(hash, text, length);
-    return symbol ? symbol : add(hash, text, length);
+    return symbol_held_by(NULL, text, length);
 }
 
 /* A search misses the cache twice, on the slot and on the symbol, and that is most of its time. In a
  * batch the misses overlap. */
-void symbols_intern(const PoolText *texts, size_t count)
+void symbols_intern(Loader *loader, const PoolText *texts, size_t count)
 {
     const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
     if (table && table->frozen && table->frozen->count > table->count)
@@ -119,10 +213,8 @@ void symbols_intern(const PoolText *texts, size_t count)
         uint64_t slot = atomic_load_explicit(&table->slots[hashes[i] & table->mask], memory_order_relaxed);
         __builtin_prefetch(meta_decode((MetaWord)slot));
     }
-    for (size_t i = 0; i < count; i++) {
-        const Symbol *symbol = lookup(hashes[i], texts[i].text, texts[i].length);
-        *texts[i].symbol = symbol ? symbol : add(hashes[i], texts[i].text, texts[i].length);
-    }
+    for (size_t i = 0; i < count; i++)
+        *texts[i].symbol = intern(loader, hashes[i], texts[i].text, texts[i].length);
 }
 
 const Symbol *symbol_of(const char *text)

@@ -65,11 +65,11 @@ static inline char *string_to_internal_name(const Object *string)
     return name;
 }
 
-/* NULL gives NULL. */
-static inline const Symbol *symbol_of_string(const Object *string)
+/* Held by the loader. NULL gives NULL. */
+static inline const Symbol *symbol_of_string(Loader *loader, const Object *string)
 {
     AUTO_FREE char *text = string ? string_to_utf8(string) : NULL;
-    return text ? symbol_of(text) : NULL;
+    return text ? symbol_held_by(loader, text, strlen(text)) : NULL;
 }
 
 /* The method that is running: for a function that serves several descriptors. */

@@ -29,12 +29,13 @@ static Value for_name(Thread *thread, Slot *args)
     if (!args[0])
         return THROW(thread, NullPointerException, NULL), VOID_VALUE;
     AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
+    Loader *loader = loader_of(arg_object(args, 2));
     Class *cls = NULL;
     if (!strchr(name, '/')) {
         for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
             *dot = '/';
         if (strlen(name) <= UINT16_MAX && class_name_is_valid(name, strlen(name)))
-            cls = class_try_load(thread, loader_of(arg_object(args, 2)), symbol_of(name));
+            cls = class_try_load(thread, loader, symbol_held_by(loader, name, strlen(name)));
     }
     if (!cls && !thread->exception)
         THROW(thread, ClassNotFoundException, "%s", name);

@@ -17,7 +17,7 @@ static Value mirror_value(const Class *cls)
 
 /* ---- Defining ---- */
 
-/* `name` may be null. Too long a name is refused, because it would be interned for good. */
+/* `name` may be null. Too long a name is refused, because it might be interned for good. */
 static Class *define_named(Thread *thread, ClassDefinition *definition, const Object *name)
 {
     if (name) {
@@ -27,7 +27,7 @@ static Class *define_named(Thread *thread, ClassDefinition *definition, const Ob
                   text);
             return NULL;
         }
-        definition->name = symbol_of(text);
+        definition->name = symbol_held_by(definition->loader, text, strlen(text));
     }
     return class_define(thread, definition);
 }

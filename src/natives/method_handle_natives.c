@@ -125,10 +125,10 @@ static Value expand(Thread *thread, Slot *args)
 }
 
 /* The descriptor of a MemberName's type, which is a Class, a MethodType or already a descriptor. */
-static const Symbol *descriptor_of(const Object *type)
+static const Symbol *descriptor_of(Loader *loader, const Object *type)
 {
     if (class_of(type) == vm->known.string_class)
-        return symbol_of_string(type);
+        return symbol_of_string(loader, type);
     AUTO_BUFFER text = {0};
     if (class_of(type) == vm->known.class_class) {
         descriptor_append(&text, class_of_mirror(type));
@@ -141,7 +141,7 @@ static const Symbol *descriptor_of(const Object *type)
         descriptor_append(
             &text, class_of_mirror(field_load_ref(type, FIELD("java/lang/invoke/MethodType", "rtype"))));
     }
-    return symbol_intern(text.data, text.size);
+    return symbol_held_by(loader, text.data, text.size);
 }
 
 /* What an unresolved MemberName asks for. */
@@ -196,8 +196,8 @@ static Value resolve(Thread *thread, Slot *args)
     Request request = {
         .from = args[1] ? arg_class(args, 1) : NULL,
         .cls = class_of_mirror(mirror),
-        .name = symbol_of_string(name),
-        .descriptor = descriptor_of(type),
+        .name = symbol_of_string(class_of_mirror(mirror)->loader, name),
+        .descriptor = descriptor_of(class_of_mirror(mirror)->loader, type),
         .kind = member_name_kind(member),
         .speculative = arg_int(args, 3),
         .unconditional = arg_int(args, 2) != LOOKUP_TRUSTED && arg_int(args, 2) & LOOKUP_UNCONDITIONAL,

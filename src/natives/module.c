@@ -24,20 +24,22 @@ static Module *module_of(const Object *object)
 static Value define_module(Thread *thread, Slot *args)
 {
     Object *object = arg_object(args, 0), *names = arg_object(args, 4);
+    Loader *loader = loader_of_module(object);
     int32_t count = array_length(names);
     AUTO_FREE const Symbol **packages = checked_calloc((size_t)count, sizeof(Symbol *));
     for (int32_t i = 0; i < count; i++) {
         AUTO_FREE char *name = string_to_internal_name(array_load_ref(names, i));
-        packages[i] = symbol_of(name);
+        packages[i] = symbol_held_by(loader, name, strlen(name));
     }
-    ModuleDefinition definition = {.object = object,
-                                   .loader = loader_of_module(object),
-                                   .name = symbol_of_string(field_load_ref(object, FIELD(MODULE, "name"))),
-                                   .version = symbol_of_string(arg_object(args, 2)),
-                                   .location = symbol_of_string(arg_object(args, 3)),
-                                   .packages = packages,
-                                   .package_count = (size_t)count,
-                                   .is_open = arg_int(args, 1)};
+    ModuleDefinition definition = {
+        .object = object,
+        .loader = loader,
+        .name = symbol_of_string(loader, field_load_ref(object, FIELD(MODULE, "name"))),
+        .version = symbol_of_string(loader, arg_object(args, 2)),
+        .location = symbol_of_string(loader, arg_object(args, 3)),
+        .packages = packages,
+        .package_count = (size_t)count,
+        .is_open = arg_int(args, 1)};
     Module *module = module_define(thread, &definition);
     if (module)
         FIELD_AT(Module *, arg_object(args, 0), FIELD(MODULE, "vmmodule")) = module;

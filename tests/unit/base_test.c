@@ -1,6 +1,6 @@
 /* base_test.c: buffers, arenas, tables, UTF-8, files and container limits; and symbols. */
 #include "base/container.h"
-#include "cjvm/metaspace.h"
+#include "metaspace/loaders.h"
 
 #include <check.h>
 #include <errno.h>
@@ -221,6 +221,35 @@ START_TEST(frozen_symbols_are_still_found)
     ck_assert_ptr_eq(symbol_find("name7", 5), later[7]);
 }
 
+static const Symbol *numbered(Loader *loader, int number)
+{
+    AUTO_FREE char *text = checked_format("%0*d", 1 + number % 300, number);
+    return loader ? symbol_held_by(loader, text, strlen(text)) : symbol_find(text, strlen(text));
+}
+
+START_TEST(a_symbol_goes_with_its_last_holder)
+{
+    enum { COUNT = 20000 };
+    Loader first = {0}, second = {0}, third = {0};
+    for (int i = 0; i < COUNT; i++) {
+        const Symbol *symbol = numbered(&first, i);
+        ck_assert(numbered(i % 3 == 1 ? &second : &first, i) == symbol);
+        if (i % 3 == 2)
+            symbol_of(symbol->text);
+    }
+    symbols_release(&first);
+    for (int i = 0; i < COUNT; i++)
+        ck_assert_int_eq(numbered(NULL, i) != NULL, i % 3 != 0);
+    symbols_release(&second);
+    for (int i = 0; i < COUNT; i++)
+        ck_assert_int_eq(numbered(NULL, i) != NULL, i % 3 == 2);
+
+    size_t size = vm->arena.size;
+    for (int i = 0; i < COUNT; i++)
+        ck_assert_int_eq(strtol(numbered(&third, i)->text, NULL, 10), i);
+    ck_assert_uint_eq(vm->arena.size, size);
+}
+
 /* ---- Text ---- */
 
 START_TEST(every_unit_survives_encoding)
@@ -361,6 +390,7 @@ Suite *test_suite(void)
     tcase_add_test(memory, every_byte_reaches_the_hash);
     tcase_add_test(memory, threads_agree_on_symbols);
     tcase_add_test(memory, frozen_symbols_are_still_found);
+    tcase_add_test(memory, a_symbol_goes_with_its_last_holder);
     suite_add_tcase(suite, memory);
 
     TCase *text = tcase_create("text");

@@ -15,6 +15,7 @@ typedef struct Package Package;
 typedef struct Symbol {
     uint32_t hash;
     uint32_t length;
+    _Atomic uint32_t holders; /* The Loaders that it goes with, or 0 if it is permanent. */
     char text[];
 } Symbol;
 
@@ -194,6 +195,7 @@ typedef struct Loader {
     Table constraints;  /* The names on which it must agree with other loaders. */
     Table dependencies; /* The other Loaders that it keeps alive. */
     Table failures;     /* The failed resolutions of the classes that it keeps. */
+    Table symbols;      /* Those that it holds. */
     Module *unnamed_module;
     bool permanent; /* The bootstrap, platform and application loaders. */
     bool marked;    /* The collector's. */

@@ -174,7 +174,7 @@ static void access_element(Verifier *verifier, Opcode opcode)
     pop(verifier, TYPE_INT);
     Type array = pop_array(verifier, opcode, components[opcode - (storing ? BC_iastore : BC_iaload)]);
     if (opcode == BC_aaload)
-        push(verifier, array == TYPE_NULL ? TYPE_NULL : type_component(array));
+        push(verifier, array == TYPE_NULL ? TYPE_NULL : type_component(verifier, array));
     else if (!storing)
         push(verifier, number_type(info->pushes[0]));
 }
@@ -184,11 +184,12 @@ static void create_array(Verifier *verifier, const Bytecode *bytecode)
     for (int n = bytecode->opcode == BC_multianewarray ? bytecode->value : 1; n > 0; n--)
         pop(verifier, TYPE_INT);
     if (bytecode->opcode == BC_newarray) {
-        push(verifier, type_of_descriptor((const char[]){'[', newarray_element(bytecode->index), '\0'}));
+        push(verifier,
+             type_of_descriptor(verifier, (const char[]){'[', newarray_element(bytecode->index), '\0'}));
         return;
     }
     Type named = type_of_class_entry(verifier, bytecode->index);
-    push(verifier, bytecode->opcode == BC_anewarray ? type_array_of(named) : named);
+    push(verifier, bytecode->opcode == BC_anewarray ? type_array_of(verifier, named) : named);
 }
 
 /* ---- Fields and calls ---- */
@@ -364,8 +365,8 @@ int enter_method(Verifier *verifier)
     }
     const char *type = method->descriptor->text + 1;
     for (; *type != ')'; type = descriptor_skip(type))
-        slot = write_local(verifier, slot, type_of_descriptor(type));
-    verifier->return_type = type_of_descriptor(type + 1);
+        slot = write_local(verifier, slot, type_of_descriptor(verifier, type));
+    verifier->return_type = type_of_descriptor(verifier, type + 1);
     return slot;
 }
 

@@ -4,12 +4,12 @@
  * loads it, because programs ship with optional classes missing and rely on that. */
 #include "verifier.h"
 
-Type type_of_descriptor(const char *descriptor)
+Type type_of_descriptor(const Verifier *verifier, const char *descriptor)
 {
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
     switch (*descriptor) {
-    case 'L': return type_named(symbol_intern(descriptor + 1, length - 2));
-    case '[': return type_named(symbol_intern(descriptor, length));
+    case 'L': return type_named(symbol_held_by(verifier->cls->loader, descriptor + 1, length - 2));
+    case '[': return type_named(symbol_held_by(verifier->cls->loader, descriptor, length));
     case 'J': return TYPE_LONG;
     case 'D': return TYPE_DOUBLE;
     case 'F': return TYPE_FLOAT;
@@ -18,17 +18,18 @@ Type type_of_descriptor(const char *descriptor)
     }
 }
 
-static void add_signature(Buffer *signatures, const char *descriptor)
+static void add_signature(Verifier *verifier, const char *descriptor)
 {
+    Buffer *signatures = &verifier->signatures;
     size_t start = signatures->size;
     uint32_t count = 0;
     buffer_extend(signatures, sizeof(Signature));
     if (*descriptor == '(') {
         for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor), count++)
-            buffer_append(signatures, &(Type){type_of_descriptor(descriptor)}, sizeof(Type));
+            buffer_append(signatures, &(Type){type_of_descriptor(verifier, descriptor)}, sizeof(Type));
         descriptor++;
     }
-    *(Signature *)(signatures->data + start) = (Signature){type_of_descriptor(descriptor), count};
+    *(Signature *)(signatures->data + start) = (Signature){type_of_descriptor(verifier, descriptor), count};
 }
 
 const Signature *signature_of_entry(Verifier *verifier, int index)
@@ -38,12 +39,12 @@ const Signature *signature_of_entry(Verifier *verifier, int index)
     uint32_t *at = &verifier->signature_at[descriptor];
     if (!*at) {
         *at = (uint32_t)verifier->signatures.size + 1;
-        add_signature(&verifier->signatures, entries[descriptor].utf8->text);
+        add_signature(verifier, entries[descriptor].utf8->text);
     }
     return (const Signature *)(verifier->signatures.data + *at - 1);
 }
 
-Type type_array_of(Type component)
+Type type_array_of(const Verifier *verifier, Type component)
 {
     const Symbol *name = type_name(component);
     bool nested = type_is_array(component);
@@ -51,12 +52,12 @@ Type type_array_of(Type component)
     buffer_append(&text, "[L", nested ? 1 : 2);
     buffer_append(&text, name->text, name->length);
     buffer_append(&text, ";", nested ? 0 : 1);
-    return type_named(symbol_intern(text.data, text.size));
+    return type_named(symbol_held_by(verifier->cls->loader, text.data, text.size));
 }
 
-Type type_component(Type array)
+Type type_component(const Verifier *verifier, Type array)
 {
-    return type_of_descriptor(type_name(array)->text + 1);
+    return type_of_descriptor(verifier, type_name(array)->text + 1);
 }
 
 static bool holds_references(Type type)
@@ -85,7 +86,7 @@ bool type_is_assignable(Verifier *verifier, Type from, Type to)
         return true;
     if (type_is_array(to))
         return holds_references(to) && holds_references(from) &&
-               type_is_assignable(verifier, type_component(from), type_component(to));
+               type_is_assignable(verifier, type_component(verifier, from), type_component(verifier, to));
 
     const Class *target = type_load(verifier, to);
     if (!target)
@@ -109,7 +110,8 @@ Type type_merge(Verifier *verifier, Type first, Type second)
     if (!type_is_named(first) || !type_is_named(second))
         return TYPE_TOP;
     if (holds_references(first) && holds_references(second))
-        return type_array_of(type_merge(verifier, type_component(first), type_component(second)));
+        return type_array_of(verifier, type_merge(verifier, type_component(verifier, first),
+                                                  type_component(verifier, second)));
     Type object = verifier->object_type;
     if (first == object || second == object || type_is_array(first) || type_is_array(second))
         return object;

@@ -133,9 +133,10 @@ typedef struct Signature {
 
 /* That of a member's or a dynamic entry. Valid until the next call. */
 const Signature *signature_of_entry(Verifier *verifier, int index);
-Type type_of_descriptor(const char *descriptor); /* The field type or V that starts there. */
-Type type_array_of(Type component);              /* Both are named types. */
-Type type_component(Type array);
+Type type_of_descriptor(const Verifier *verifier,
+                        const char *descriptor);              /* The field type or V that starts there. */
+Type type_array_of(const Verifier *verifier, Type component); /* Both are named types. */
+Type type_component(const Verifier *verifier, Type array);
 
 bool type_is_assignable(Verifier *verifier, Type from, Type to);
 Type type_merge(Verifier *verifier, Type first, Type second); /* TYPE_TOP if nothing covers both. */
