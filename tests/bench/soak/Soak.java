@@ -92,8 +92,10 @@ public class Soak {
 
         /** The JDK's own loaders remember each name that they are asked for, so they are not asked for these. */
         @Override
-        protected Class<?> loadClass(String wanted, boolean resolve) throws ClassNotFoundException {
+        protected synchronized Class<?> loadClass(String wanted, boolean resolve) throws ClassNotFoundException {
             if (!wanted.startsWith(name)) return super.loadClass(wanted, resolve);
+            Class<?> loaded = findLoadedClass(wanted);
+            if (loaded != null) return loaded;
             try (InputStream in = Soak.class.getResourceAsStream(wanted.replace(name, TEMPLATE) + ".class")) {
                 byte[] bytes = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1)
                                    .replace(TEMPLATE, name).getBytes(StandardCharsets.ISO_8859_1);
