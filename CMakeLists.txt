@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(cjvm VERSION 0.1.0 LANGUAGES C)
+project(cjvm VERSION 0.1.0 DESCRIPTION "A bytecode-interpreting Java virtual machine" LANGUAGES C)
 
 option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/choose-fusions" OFF)
 option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)
@@ -102,6 +102,8 @@ add_custom_command(OUTPUT cjvm.snapshot DEPENDS cjvm jvm VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E env "JAVA_HOME=${CJVM_JAVA_HOME}" $<TARGET_FILE:cjvm> -Xshare:dump
                            -XX:SnapshotFile=cjvm.snapshot)
 add_custom_target(snapshot ALL DEPENDS cjvm.snapshot)
+
+include(scripts/package/package.cmake)
 
 enable_testing()
 add_subdirectory(tests)

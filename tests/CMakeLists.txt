@@ -1,6 +1,6 @@
 # The tests. None is part of the default build: CTest builds what it needs. See docs/testing.md.
 
-add_test(NAME build/vm COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target snapshot)
+add_test(NAME build/vm COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target snapshot manual)
 add_test(NAME build/programs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile-programs" "${CMAKE_CURRENT_BINARY_DIR}/classes")
 set_tests_properties(build/vm PROPERTIES FIXTURES_SETUP programs RESOURCE_LOCK build)
 set_tests_properties(build/programs PROPERTIES FIXTURES_SETUP programs ENVIRONMENT "JAVA_HOME=${CJVM_JAVA_HOME}")
