@@ -35,7 +35,7 @@ static bool options_suit(const Options *given)
 {
     /* The snapshot's classes are loaded and translated already, and no listener or agent has seen that. */
     if (given->share == SHARE_OFF || given->literal || given->hot_threshold || given->system_assertions ||
-        given->agents.count || given->boot_append)
+        given->verify_jdk || given->agents.count || given->boot_append)
         return false;
     if (given->share != SHARE_ON && logs_classes(given))
         return false;
