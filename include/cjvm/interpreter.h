@@ -20,8 +20,7 @@ Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
  * unless it throws. */
 void native_frame_become(Thread *thread, Method *method);
 
-/* An instance as the `new` bytecode makes it: the class is checked and initialised, and the object is
- * registered if it has a finalizer. */
+/* An instance as the `new` bytecode makes it: the class is checked and initialised. */
 Object *instance_new(Thread *thread, Class *cls);
 
 /* Arrays of arrays, as multianewarray makes them. No length is negative. */

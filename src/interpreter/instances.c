@@ -13,11 +13,7 @@ Object *instance_new(Thread *thread, Class *cls)
     }
     if (!class_is_initialized(cls) && !class_initialize(thread, cls))
         return NULL;
-    Object *object = object_new(thread, cls);
-    ROOT(thread, object);
-    if (object && cls->traits & TRAIT_FINALIZER)
-        CALL(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", OBJECT_VALUE(object));
-    return thread->exception ? NULL : object;
+    return object_new(thread, cls);
 }
 
 Object *multi_array_new(Thread *thread, Class *cls, const Slot *lengths, int dimensions)

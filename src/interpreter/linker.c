@@ -103,7 +103,7 @@ static Op link_new(Link *link, Class *cls)
     if (!initialize(link, cls))
         return OP_unlinked;
     link->instruction->b = (int32_t)cls->instance_size;
-    return cls->traits & TRAIT_FINALIZER ? OP_new_slowly : OP_new_object;
+    return OP_new_object;
 }
 
 static Op link_new_array(const Link *link, Class *component)
@@ -139,12 +139,20 @@ static Op link_type(Link *link)
 
 /* ---- Calls ---- */
 
+/* Object's constructor registers finalizers. A call of it is left out only where it cannot meet one. */
+static bool may_register_finalizer(const Link *link, const Method *callee)
+{
+    const Class *caller = link->method->owner;
+    return method_constructs_object(callee) && (link->bytecode->opcode != BC_invokespecial ||
+                                                caller->above_finalizer || caller->traits & TRAIT_ACCESSOR);
+}
+
 static Op link_direct_call(const Link *link, Method *callee)
 {
     link->instruction->c = meta_encode(callee);
     bool is_static = callee->flags & ACC_STATIC;
     if (callee->code_length == 1 && callee->bytecode[0] == BC_return && !options.literal &&
-        !(callee->flags & ACC_SYNCHRONIZED))
+        !(callee->flags & ACC_SYNCHRONIZED) && !may_register_finalizer(link, callee))
         return is_static ? OP_nop : OP_null_check;
     int intrinsic = intrinsic_function_of(callee);
     if (intrinsic == NO_INTRINSIC)

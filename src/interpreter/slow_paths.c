@@ -138,6 +138,13 @@ Op allocate(Thread *thread, intptr_t detail)
     return advance(thread);
 }
 
+Op register_finalizer(Thread *thread, intptr_t detail)
+{
+    Object *object = ref_decode((Ref)detail);
+    CALL(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", OBJECT_VALUE(object));
+    return advance(thread);
+}
+
 /* ---- Monitors ---- */
 
 Op enter_monitor(Thread *thread, intptr_t ref)

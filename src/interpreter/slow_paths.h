@@ -37,6 +37,11 @@ Op advance(Thread *thread); /* Goes on after it. */
 SlowPath throw_operand;     /* detail: the Ref */
 SlowPath leave_monitors;
 
+static inline bool method_constructs_object(const Method *method)
+{
+    return !method->owner->super && method->name == vm->init_name;
+}
+
 /* The instruction at which `code` can be entered for that bci of that scope, or NULL. */
 Instruction *code_entry(Code *code, int scope, int bci);
 
@@ -52,6 +57,7 @@ SlowPath fault_null, fault_division, fault_cast, fault_array_store, fault_abstra
 SlowPath fault_bounds; /* detail: the index */
 SlowPath answer_poll, report_event;
 SlowPath allocate;
+SlowPath register_finalizer;          /* detail: the Ref */
 SlowPath enter_monitor, exit_monitor; /* detail: the Ref */
 SlowPath prepare_call;                /* detail: the callee */
 SlowPath prepare_hot_call;

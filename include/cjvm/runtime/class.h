@@ -262,9 +262,10 @@ struct Class {
     Package *package; /* An array has its element's; a primitive type has java.lang. */
     Class *nest_host; /* NULL until class_nest_host. */
     Class *next;
-    Thread *linker;      /* While it is being linked. */
-    Thread *initializer; /* While CLASS_INITIALIZING. */
-    Handle failure;      /* Why it is CLASS_ERRONEOUS, or NULL. */
+    bool above_finalizer; /* It or a linked subclass has TRAIT_FINALIZER. */
+    Thread *linker;       /* While it is being linked. */
+    Thread *initializer;  /* While CLASS_INITIALIZING. */
+    Handle failure;       /* Why it is CLASS_ERRONEOUS, or NULL. */
     ConstantPool pool;
     Field *fields; /* In the order of the class file; the injected ones follow. */
     Method *methods;

@@ -12,7 +12,7 @@
 
 /* ---- heap/ ---- */
 
-/* Zeroed objects. object_new neither initialises the class nor registers a finalizer. */
+/* Zeroed objects. object_new does not initialise the class. */
 Object *object_new(Thread *thread, Class *cls);
 Object *array_new(Thread *thread, Class *array_class, int32_t length); /* Checks the length. */
 /* A java.lang.Class of `size` bytes in all. Sets its three mirror_ fields (see KnownOffsets). */

@@ -6,7 +6,7 @@ ALWAYS_INLINE Step give_new(Machine *m, Object *object, MetaWord class_word)
     return give_int(m, (Ref)((size_t)((char *)object - m->base) >> REF_SHIFT));
 }
 
-/* c: an initialised class with no finalizer; b: its instance_size. */
+/* c: an initialised class; b: its instance_size. */
 HANDLER(new_object)
 {
     Object *object = heap_try_allocate(m->thread, (uint32_t)m->pc->b);
@@ -25,10 +25,16 @@ HANDLER(new_array)
     return give_new(m, &array->header, m->pc->c);
 }
 
-/* multianewarray, and `new` of a class with a finalizer. */
+/* multianewarray, and a `new` that throws. */
 HANDLER(new_slowly)
 {
     return slow(m, allocate);
+}
+
+/* Ends Object's constructor. Only from here on may the object be finalized (JLS 12.6.1). */
+HANDLER(constructed)
+{
+    return class_at(m, REF_A)->traits & TRAIT_FINALIZER ? slow_with(m, register_finalizer, REF_A) : STEP_ON;
 }
 
 /* What is left of a call that was inlined or had nothing to do. */

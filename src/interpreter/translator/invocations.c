@@ -281,6 +281,8 @@ void translate_return(Translator *t)
     char type = t->body->method->return_type;
     int slot = t->top - type_slots(type);
     narrow(t, slot, type);
+    if (method_constructs_object(t->body->method))
+        emit(t, OP_constructed, source_of(t, t->body->base), 0, 0);
     (t->body->caller ? return_inline : emit_return)(t, type, slot);
     t->reachable = false;
 }
