@@ -43,7 +43,10 @@ static inline Object *jni_object(jobject reference)
     return reference ? ref_decode(*(Handle)reference) : NULL;
 }
 
-/* ---- For the launcher ---- */
+/* ---- For booting and launching ---- */
+
+/* Initialises what the class library takes for granted because java has always used it early. */
+bool jdk_finish_boot(Thread *thread);
 
 typedef struct MainForm {
     bool is_static, takes_arguments;

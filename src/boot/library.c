@@ -70,5 +70,5 @@ bool library_boot(Thread *thread, char **error)
            exceptions_prepare(thread) && initialize(thread, "java/lang/invoke/MethodHandle") &&
            initialize(thread, "java/lang/invoke/MemberName") &&
            initialize(thread, "java/lang/invoke/MethodHandleNatives") && start_modules(thread) &&
-           initialize(thread, "java/util/Locale") && start_loaders(thread);
+           initialize(thread, "java/util/Locale") && jdk_finish_boot(thread) && start_loaders(thread);
 }

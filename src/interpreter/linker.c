@@ -73,6 +73,13 @@ static Op link_constant(const Link *link)
     return type_slots(type) == 2 ? OP_constant_wide : OP_constant;
 }
 
+/* Such a field is read only where the initialisers of classes form a cycle. */
+static bool is_unset_constant(const Field *field)
+{
+    return field->flags & ACC_FINAL && type_is_reference(field->descriptor->text[0]) &&
+           !field_load_ref(class_mirror(field->owner), field->offset);
+}
+
 static Op link_field_access(Link *link)
 {
     Opcode opcode = link->bytecode->opcode;
@@ -88,7 +95,7 @@ static Op link_field_access(Link *link)
     }
     link->instruction->c = (int32_t)field->offset;
     bool get = opcode == BC_getfield || opcode == BC_getstatic;
-    if (get && field->traits & TRAIT_WATCHED) {
+    if (get && (field->traits & TRAIT_WATCHED || (link->provisional && is_unset_constant(field)))) {
         EMIT(EVENT_WATCHED_USE, .thread = link->thread, .field = field);
         link->provisional = true;
     }

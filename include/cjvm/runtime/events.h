@@ -41,13 +41,15 @@ typedef enum EventKind {
     EVENT_COLLECTION_ENDED, /* collection. At a safepoint. */
     EVENT_OBJECT_ALLOCATED, /* thread, size. Threads have no allocation buffers while this is heard. */
     EVENT_OUT_OF_MEMORY,    /* thread; text: the error's message. Before it is thrown. */
-    EVENT_WATCHED_USE,      /* thread; a TRAIT_WATCHED field that is read, or such a method that is called. */
-    EVENT_SAMPLE,           /* thread; nanos: its processor time since the last; text: see sampling_report. */
-    EVENT_STACK_OVERFLOW,   /* thread. Before the error is thrown. */
-    EVENT_UNWINDING,        /* thread: its top frame is about to look for a handler of thread->exception. */
-    EVENT_UNCAUGHT,         /* thread, object: the exception, which has been reported. */
-    EVENT_THREAD_ENDED,     /* thread: it will run no more Java. */
-    EVENT_VM_EXITING,       /* thread. The process is about to end. */
+    /* thread; field or method. One that is TRAIT_WATCHED is read or called, or a static final field is read
+     * before its class's initialiser has set it. */
+    EVENT_WATCHED_USE,
+    EVENT_SAMPLE,         /* thread; nanos: its processor time since the last; text: see sampling_report. */
+    EVENT_STACK_OVERFLOW, /* thread. Before the error is thrown. */
+    EVENT_UNWINDING,      /* thread: its top frame is about to look for a handler of thread->exception. */
+    EVENT_UNCAUGHT,       /* thread, object: the exception, which has been reported. */
+    EVENT_THREAD_ENDED,   /* thread: it will run no more Java. */
+    EVENT_VM_EXITING,     /* thread. The process is about to end. */
 
     /* These come only from the literal translation, and only if they were listened to when it was made. */
     EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */

@@ -4,7 +4,8 @@
  * earlier answer is kept. So those natives and fields are marked TRAIT_WATCHED as their classes load, and the
  * VM reports each use. While booting, a use is harmless within code that is replayed, and a property that
  * other code reads becomes one of the snapshot's guards. During the warm-up, no use is harmless: the program
- * could set that property, or change that field, before it first needs the class. */
+ * could set that property, or change that field, before it first needs the class. Nor may an initialiser read
+ * a constant that is still null, since then the order of initialisation matters. */
 #include "snapshot.h"
 
 #include "cjvm/natives/run_state.h"

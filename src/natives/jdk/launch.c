@@ -1,4 +1,4 @@
-/* launch.c: what a launcher must know about each JDK. */
+/* launch.c: what booting and launching must know about each JDK. */
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 
@@ -35,4 +35,14 @@ const char *jdk_source_launcher(Thread *thread)
         return "jdk.compiler/com.sun.tools.javac.launcher.Main";
     thread->exception = NULL;
     return NULL;
+}
+
+/* JDK 25's PrimitiveClassDescImpl and ConstantDescs need each other, and only the second may go first. On
+ * java the first lambda sees to that, but the VM's own lambdas use neither. */
+bool jdk_finish_boot(Thread *thread)
+{
+    if (!class_try_load(thread, vm->boot_loader, symbol_of("jdk/internal/constant/PrimitiveClassDescImpl")))
+        return !thread->exception;
+    Class *cls = class_load_boot(thread, "java/lang/constant/ConstantDescs");
+    return cls && class_initialize(thread, cls);
 }
