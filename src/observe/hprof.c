@@ -1,8 +1,9 @@
-/* hprof.c: -XX:+HeapDumpOnOutOfMemoryError, in the binary HPROF format that heap analysers read.
+/* hprof.c: heap dumps, in the binary HPROF format that heap analysers read.
  *
  * A file is a header and then records: a tag, a time, a length and a body, all big-endian. Identifiers
  * have four bytes here. An object's is its Ref, a class's is that of its mirror, and a name's is the
  * MetaWord of its Symbol. Analysers then reckon with 4-byte references and 8-byte headers, as cjvm has. */
+#include "../natives/builtin.h"
 #include "heap_graph.h"
 
 #include <errno.h>
@@ -364,7 +365,18 @@ static char *choose_path(void)
                 : checked_format("%s", path);
 }
 
-/* A heap holds secrets, so the file is for its owner alone; and it is new, so nothing is overwritten. */
+/* At a safepoint. A heap holds secrets, so the file is for its owner alone; and it is new, so nothing is
+ * overwritten. Of the result only `error` and `written` count, and whether `file` is negative. */
+static Dump dump_to(const char *path)
+{
+    Dump dump = {.file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)};
+    if (dump.file >= 0)
+        write_dump(&dump);
+    if ((dump.file < 0 || close(dump.file) != 0) && !dump.error)
+        dump.error = errno;
+    return dump;
+}
+
 static void out_of_memory(const Event *event)
 {
     static atomic_bool dumped;
@@ -374,19 +386,14 @@ static void out_of_memory(const Event *event)
     int64_t start = os_nanos();
     AUTO_FREE char *path = choose_path();
     dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", event->text, path);
-    Dump dump = {.file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)};
-    if (dump.file < 0) {
-        dprintf(STDOUT_FILENO, "Unable to create %s: %s\n", path, strerror(errno));
-    } else {
-        write_dump(&dump);
-        if (close(dump.file) != 0 && !dump.error)
-            dump.error = errno;
-        if (dump.error)
-            dprintf(STDOUT_FILENO, "Dump file is incomplete: %s\n", strerror(dump.error));
-        else
-            dprintf(STDOUT_FILENO, "Heap dump file created [%zu bytes in %.3f secs]\n", (size_t)dump.written,
-                    (double)(os_nanos() - start) / 1e9);
-    }
+    Dump dump = dump_to(path);
+    if (dump.file < 0)
+        dprintf(STDOUT_FILENO, "Unable to create %s: %s\n", path, strerror(dump.error));
+    else if (dump.error)
+        dprintf(STDOUT_FILENO, "Dump file is incomplete: %s\n", strerror(dump.error));
+    else
+        dprintf(STDOUT_FILENO, "Heap dump file created [%zu bytes in %.3f secs]\n", (size_t)dump.written,
+                (double)(os_nanos() - start) / 1e9);
     safepoint_end(event->thread);
 }
 
@@ -394,3 +401,20 @@ void hprof_start(void)
 {
     events_listen(EVENT_OUT_OF_MEMORY, out_of_memory);
 }
+
+/* HotSpotDiagnostic.dumpHeap0(String path, boolean live). A dump has only what is reachable in any case. */
+static Value dump_heap(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *path = string_to_utf8(arg_object(args, 1));
+    safepoint_begin(thread);
+    int error = dump_to(path).error;
+    safepoint_end(thread);
+    if (error)
+        throw_new(thread, "java/io/IOException", "%s", strerror(error));
+    return VOID_VALUE;
+}
+
+const BuiltinClass hprof_builtins[] = {
+    {"com/sun/management/internal/HotSpotDiagnostic", METHODS({"dumpHeap0", NULL, dump_heap})},
+    {0},
+};

@@ -132,6 +132,7 @@ static Flag flag_at(size_t index)
         {"MaxRAMPercentage", 'D', DOUBLE_VALUE(options.max_ram_percentage)},
         SWITCH("DisableExplicitGC", options.disable_explicit_gc),
         SWITCH("ExitOnOutOfMemoryError", options.exit_on_out_of_memory),
+        SWITCH("HeapDumpOnOutOfMemoryError", options.heap_dump),
         SWITCH("UseGCOverheadLimit", options.gc_overhead_limit),
         SWITCH("PrintGC", options.verbose_gc),
         SWITCH("PrintGCDetails", options.print_gc_details),
