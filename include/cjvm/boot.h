@@ -20,6 +20,7 @@ typedef enum Request {
     REQUEST_MAKE_HOME,
     /* After one of these the rest of the command line is not read. */
     REQUEST_VERSION,
+    REQUEST_FULL_VERSION,
     REQUEST_HELP,
 } Request;
 

@@ -156,6 +156,7 @@ const OptionRow option_table[] = {
     HEADING("Information"),
     ROW("-version, --version", "Print the version to standard error, or with two dashes to standard output.",
         REQUEST(REQUEST_VERSION)),
+    ROW("-fullversion, --full-version", "The same, in one line.", REQUEST(REQUEST_FULL_VERSION)),
     ROW("-showversion", "Print the version to standard error, and go on.", CHOICE(show_version, STREAM_ERROR), LAUNCHER),
     ROW("--show-version", "The same, to standard output.", CHOICE(show_version, STREAM_OUTPUT), LAUNCHER),
     ROW("-XshowSettings[:<topic>]", "Show all settings, or those of vm, properties, locale or system, and go on.",
@@ -174,7 +175,7 @@ const OptionRow option_table[] = {
         "-XX:+UseLoopPredicate, -XX:LoopUnrollLimit=<n>, -XX:+UseCountedLoopSafepoints, -XX:+OptimizeStringConcat, "
         "-XX:+OmitStackTraceInFastThrow, -XX:+DontCompileHugeMethods, -XX:+DebugNonSafepoints, "
         "-XX:+PreserveFramePointer, -XX:UseAVX=<n>, -XX:UseSSE=<n>, -XX:AutoBoxCacheMax=<n>, -XX:+EnableJVMCI, "
-        "-XX:+UseJVMCICompiler",
+        "-XX:+UseJVMCICompiler, -XX:CompilationMode=<mode>",
         "There is no JIT compiler to tune.", OPTION_IGNORED),
     ROW("-XX:+UseSerialGC, -XX:+UseParallelGC, -XX:+UseParallelOldGC, -XX:+UseG1GC, -XX:+UseZGC, -XX:+ZGenerational, "
         "-XX:+UseShenandoahGC, -XX:+UseEpsilonGC, -XX:+UseConcMarkSweepGC, -XX:+UseParNewGC, -XX:G1<setting>, "
@@ -186,7 +187,7 @@ const OptionRow option_table[] = {
         "-XX:+ParallelRefProcEnabled, -XX:+ExplicitGCInvokesConcurrent, -XX:+ScavengeBeforeFullGC, "
         "-XX:+UseStringDeduplication, -XX:+UseTLAB, -XX:+ResizeTLAB, -XX:+AlwaysPreTouch, -XX:+UseNUMA, "
         "-XX:+UseLargePages, -XX:+UseTransparentHugePages, -XX:+PrintGCDateStamps, -XX:+PrintGCTimeStamps, "
-        "-Xnoclassgc, -XX:+ClassUnloading",
+        "-XX:TLABSize=<size>, -Xnoclassgc, -XX:+ClassUnloading",
         "There is one collector.", OPTION_IGNORED),
     ROW("-XX:+UseCompressedOops, -XX:+UseCompressedClassPointers, -XX:CompressedClassSpaceSize=<size>, "
         "-XX:+UseCompactObjectHeaders, -XX:+CompactStrings, -XX:StringTableSize=<n>, -XX:+UseBiasedLocking, "
@@ -196,7 +197,8 @@ const OptionRow option_table[] = {
         "-XX:SharedArchiveFile=<file>, -XX:ArchiveClassesAtExit=<file>, -XX:+AutoCreateSharedArchive, "
         "-XX:AOTCache=<file>, -XX:AOTMode=<mode>, -XX:NativeMemoryTracking=<level>, -Xcheck:jni, -verbose:jni, "
         "-verbose:module, -Xfuture, -Xdebug, -Xnoagent, -splash:<image>, --illegal-access=<action>, "
-        "--finalization=<state>",
+        "--finalization=<state>, -XX:+RestrictContended, -XX:+AllowRedefinitionToAddDeleteMethods, "
+        "-XX:+BytecodeVerificationLocal, -XX:+BytecodeVerificationRemote",
         "These concern the workings of HotSpot.", OPTION_IGNORED),
     ROW("-XX:+CrashOnOutOfMemoryError, "
         "-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash",

@@ -6,6 +6,7 @@
 #include "cjvm/thread.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #define HELPER "sun/launcher/LauncherHelper"
 
@@ -25,6 +26,21 @@ static bool print_version(Thread *thread, Stream stream)
 {
     CALL(thread, "java/lang/VersionProps", "print", "(Z)V", INT_VALUE(stream == STREAM_ERROR));
     return !thread->exception;
+}
+
+static bool print_full_version(Thread *thread, Stream stream)
+{
+    Object *key = string_from_utf8(thread, "java.runtime.version");
+    Object *value = key ? CALL(thread, "java/lang/System", "getProperty",
+                               "(Ljava/lang/String;)Ljava/lang/String;", OBJECT_VALUE(key))
+                              .l
+                        : NULL;
+    if (!value)
+        return false;
+    AUTO_FREE char *version = string_to_utf8(value);
+    if (stream == STREAM_ERROR)
+        return dprintf(STDERR_FILENO, "openjdk full version \"%s\"\n", version) > 0;
+    return dprintf(STDOUT_FILENO, "openjdk %s\n", version) > 0;
 }
 
 static bool show_settings(Thread *thread, const char *topic)
@@ -52,6 +68,8 @@ static int perform(Thread *thread, const Command *command)
         return EXIT_FAILURE;
     if (command->request == REQUEST_VERSION)
         return print_version(thread, command->stream) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (command->request == REQUEST_FULL_VERSION)
+        return print_full_version(thread, command->stream) ? EXIT_SUCCESS : EXIT_FAILURE;
     if (command->show_version && !print_version(thread, command->show_version))
         return EXIT_FAILURE;
     switch (command->request) {

@@ -4,6 +4,9 @@ source "$HERE/../support/check.sh"
 real_home=$(realpath "$JAVA_HOME")
 
 equal "$real_home" "$(vm -cp "$CLASSES" Echo '?java.home')"
+for option in -fullversion --full-version; do
+    equal "$("$JAVA_HOME/bin/java" $option 2>&1)" "$(vm $option 2>&1)"
+done
 JAVA_HOME=$PWD exits 1 "there is no JDK in $PWD (from JAVA_HOME)" -version
 mkdir old && echo 'JAVA_VERSION="1.8.0_402"' >old/release
 JAVA_HOME=$PWD/old exits 1 $'is JDK 8.\ncjvm runs on the class library of JDK 17, 21 or 25' -version
