@@ -1,15 +1,16 @@
-/** Lesson 3: arguments become the callee's locals. */
+/** Lesson 3: arguments become locals. */
 public class Arguments {
     public static void main(String[] args) {
         int count = 5;
         int[] box = {5};
-        int sum = 100 + change(count, box, 2L);
-        System.out.println(count + " " + box[0] + " " + sum);
+        int sum = 100 + bump(count, box);
+        System.out.println(count);
+        System.out.println(box[0]);
     }
 
-    static int change(int n, int[] cell, long step) {
-        n += step;
-        cell[0] += step;
+    static int bump(int n, int[] cell) {
+        n++;
+        cell[0]++;
         return n;
     }
 }

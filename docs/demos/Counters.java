@@ -1,24 +1,19 @@
-/** Lesson 7: each thread has a PC and a stack. */
-public class Counters implements Runnable {
+/** Lesson 7: a PC for each thread. */
+public class Counters extends Thread {
     public static void main(String[] args)
             throws InterruptedException {
-        Counters job = new Counters();
-        Thread left = new Thread(job, "left");
-        Thread right = new Thread(job, "right");
-        left.start();
-        right.start();
-        left.join();
-        right.join();
+        Thread other = new Counters();
+        other.start();
+        Thread.sleep(200);
+        other.join();
     }
 
+    @Override
     public void run() {
-        long start = System.nanoTime();
-        for (int i = 0; i < 3; i++) {
-            try {
-                Thread.sleep(30);
-            } catch (InterruptedException e) {
-                return;
-            }
+        int sum = 0;
+        for (int i = 1; i <= 3; i++) {
+            sum += i;
+            Thread.yield();
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Lesson 1: calls push and pop frames. */
+/** Lesson 1: calls push frames. */
 public class Frames {
     public static void main(String[] args) {
         first();

@@ -1,11 +1,11 @@
-/** Lesson 10: from Eden to the old generation. */
+/** Lesson 10: from Eden to old age. */
 public class Generations {
     public static void main(String[] args) {
-        System.gc(); // Clears start-up's objects away.
-        Person ann = new Person(1, null);
-        for (int day = 2; day < 12; day++) {
-            ann.friend = new Person(day, ann);
-            byte[] lunch = new byte[400_000];
+        System.gc(); // Empties Eden.
+        Person ann = new Person(0);
+        for (int day = 1; day <= 10; day++) {
+            ann.friend = new Person(day);
+            byte[] lunch = new byte[500_000];
         }
         System.out.println(ann.friend.id);
     }
@@ -15,8 +15,7 @@ class Person {
     int id;
     Person friend;
 
-    Person(int id, Person friend) {
+    Person(int id) {
         this.id = id;
-        this.friend = friend;
     }
 }

@@ -9,9 +9,19 @@ public class Linking {
         System.out.println(total);
     }
 
-    static int add(int a, int b) { return a + b; }
+    static int add(int a, int b) {
+        return a + b;
+    }
 }
 
-abstract class Animal { abstract int legs(); }
-class Dog extends Animal { int legs() { return 4; } }
-class Bird extends Animal { int legs() { return 2; } }
+abstract class Animal {
+    abstract int legs();
+}
+
+class Dog extends Animal {
+    int legs() { return 4; }
+}
+
+class Bird extends Animal {
+    int legs() { return 2; }
+}

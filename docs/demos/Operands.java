@@ -1,7 +1,8 @@
-/** Lesson 2: locals and the operand stack. */
+/** Lesson 2: the operand stack. */
 public class Operands {
     public static void main(String[] args) {
-        System.out.println(new Operands().work());
+        long result = new Operands().work();
+        System.out.println(result);
     }
 
     long work() {

@@ -1,4 +1,4 @@
-/** Lesson 6: the frame stack has a size. */
+/** Lesson 6: the stack has a size. */
 public class Overflow {
     static int depth;
 
@@ -6,10 +6,10 @@ public class Overflow {
         try {
             small();
         } catch (StackOverflowError e) {
-            System.out.println(depth + " small frames");
+            System.out.println(depth);
         }
         depth = 0;
-        large(1, 2, 3);
+        large(1, 2);
     }
 
     static void small() {
@@ -17,8 +17,8 @@ public class Overflow {
         small();
     }
 
-    static void large(long a, long b, long c) {
+    static void large(long a, long b) {
         depth++;
-        large(a, b, c);
+        large(a, b);
     }
 }

@@ -1,13 +1,13 @@
-/** Lesson 5: two ways out of a method. */
+/** Lesson 5: two ways out. */
 public class Returns {
     public static void main(String[] args) {
         System.out.println(share(6, 3));
         System.out.println(share(6, 0));
     }
 
-    static int share(int cakes, int people) {
+    static int share(int pies, int kids) {
         try {
-            return divide(cakes, people);
+            return divide(pies, kids);
         } catch (ArithmeticException e) {
             return -1;
         }

@@ -1,11 +1,11 @@
-/** Lesson 11: a slot keeps its object alive. */
+/** Lesson 11: slots are roots. */
 public class Slots {
     public static void main(String[] args) {
         {
-            byte[] big = new byte[8_000_000];
+            byte[] big = new byte[4_000_000];
         }
-        System.gc(); // Out of scope, but still in slot 1.
+        System.gc(); // Slot 1 still holds it.
         int reuse = 0;
-        System.gc(); // Slot 1 has been overwritten.
+        System.gc(); // Now it does not.
     }
 }

@@ -1,4 +1,4 @@
-/** Lesson 9: prepared, then initialised. */
+/** Lesson 9: static fields. */
 public class Statics {
     public static void main(String[] args) {
         System.out.println(Config.LIMIT);

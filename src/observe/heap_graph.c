@@ -136,8 +136,12 @@ static void search_from_frames(Search *search, const Thread *thread)
     search->walk = stack_walk_start(thread);
     search->visitor = (RootVisitor){list_slot, NULL};
     frames_visit_roots(thread->frames.top, thread->frames.bottom, thread->pc, &search->visitor);
-    for (uint32_t root = root_count(search); root-- > first;) {
-        enter_root(search, root);
+    const GraphRoot *roots = ITEMS(GraphRoot, search->graph.roots);
+    for (uint32_t end = root_count(search), start = end; end > first; end = start) {
+        while (start > first && roots[start - 1].frame_number == roots[end - 1].frame_number)
+            start--;
+        for (uint32_t root = start; root < end; root++)
+            enter_root(search, root);
         explore(search);
     }
 }

@@ -43,6 +43,7 @@ static Strand *strand_begin(const Thread *thread)
     *strand = (Strand){.number = identity->number, .next = first_strand};
     strand->name =
         name && string_length(name) ? string_to_utf8(name) : checked_format("Thread@%u", strand->number);
+    strand->stack_size = (size_t)((char *)thread->frames.bottom - (char *)thread->frames.slots);
     if (first_strand)
         first_strand->previous = strand;
     return first_strand = strand;
@@ -262,7 +263,7 @@ static void note_state(const ClassNotes *notes)
 {
     static const char *const forms[][2] = {
         [CLASS_LOADED] = {"load class ", ""},
-        [CLASS_LINKED] = {"link ", ": verify it, and prepare its static fields with zero values"},
+        [CLASS_LINKED] = {"verify and prepare ", ""},
         [CLASS_INITIALIZING] = {"start to initialise ", ""},
         [CLASS_ERRONEOUS] = {"fail to initialise ", ""},
         [CLASS_INITIALIZED] = {"finish initialising ", ""},

@@ -110,6 +110,7 @@ bool object_text(Buffer *units, const Object *object, size_t limit);
 typedef struct Activation {
     MethodNotes *notes;
     uint32_t depth;
+    uint32_t bytes; /* Of the frame stack, up to its end. */
     int bci;
     bool is_shown;     /* It is watched, or is a native method that a watched one has called. */
     bool is_unwinding; /* An exception has reached it, and its operands are gone. */
@@ -129,6 +130,7 @@ typedef enum Stop {
 typedef struct Strand {
     uint32_t number; /* Its object's. */
     char *name;
+    size_t stack_size;
     Buffer frames; /* Activations, from the oldest. Empty unless one of them is shown. */
     Stop stop;
     uint32_t exception; /* The number of the one that was in flight then, or 0. */

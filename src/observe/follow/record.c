@@ -130,7 +130,7 @@ static void record_thread(const Strand *strand, bool with_name)
     if (strand->number != last_strand || with_name)
         buffer_printf(&recording.line, "\tt:%u", last_strand = strand->number);
     if (with_name) {
-        buffer_append(&recording.line, ":", 1);
+        buffer_printf(&recording.line, ":%zu:", strand->stack_size);
         json_text(&recording.line, strand->name, strlen(strand->name));
     }
 }
@@ -150,7 +150,8 @@ static void record_frames(const Strand *strand, size_t first)
 {
     for (size_t i = first; i < strand_depth(strand); i++) {
         const Activation *frame = strand_frame(strand, i);
-        buffer_printf(&recording.line, "\t+:%u:%d", recorded_method(frame->notes), frame->is_shown);
+        buffer_printf(&recording.line, "\t+:%u:%d:%u", recorded_method(frame->notes), frame->is_shown,
+                      frame->bytes);
         if (frame->is_shown)
             record_slots(frame, true);
         if (frame->is_unwinding)
@@ -160,8 +161,9 @@ static void record_frames(const Strand *strand, size_t first)
 
 static void record_stop(const Strand *strand)
 {
+    static const char letters[] = {[STOP_NATIVE] = 'N', [STOP_UNWINDING] = 'U', [STOP_OUTSIDE] = 'O'};
     if (strand->stop != STOP_BYTECODE)
-        buffer_printf(&recording.line, "\tk:%c:%u", "BNUO"[strand->stop], strand -> exception);
+        buffer_printf(&recording.line, "\tk:%c:%u", letters[strand->stop], strand->exception);
     Identity *exception = strand->exception ? identity_by_number(strand->exception) : NULL;
     if (exception)
         record_object(exception);

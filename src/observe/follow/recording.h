@@ -8,8 +8,8 @@
  *
  * The last two are items with a tab before each. An item is a letter and then parts with colons between:
  *
- *     t:thread[:name]   the thread that the following items are about
- *     +:method:shown    push a frame           -:count   pop frames
+ *     t:thread[:stack size:name]               the thread that the following items are about
+ *     +:method:shown:bytes   push a frame      -:count   pop frames
  *     f:index           choose a frame         p:bci     its PC
  *     d:count           its slots in use       s:slot:value
  *     u:flag            it is unwinding        w:thread:method   the library has called a native method

@@ -72,8 +72,13 @@ static void read_frame(const Thread *thread, Activation *frame, const StackWalk 
 static void push_frame(const Thread *thread, Strand *strand, const StackWalk *walk, bool is_unwinding)
 {
     Activation *frame = buffer_extend(&strand->frames, sizeof *frame);
-    *frame = (Activation){method_notes(walk->method), depth_of(walk), walk->bci, is_shown(walk),
+    *frame = (Activation){.notes = method_notes(walk->method),
+                          .depth = depth_of(walk),
+                          .bci = walk->bci,
+                          .is_shown = is_shown(walk),
                           .is_unwinding = is_unwinding};
+    frame->bytes = (uint32_t)((size_t)(walk->frame->locals - thread->frames.slots) * sizeof(Slot)) +
+                   walk->frame->code->frame_size + frame_depth(&thread->frames, walk->frame);
     if (!frame->is_shown)
         return;
     frame->cells = checked_calloc(local_count(walk->method) + walk->method->max_stack + 1, sizeof(Cell));

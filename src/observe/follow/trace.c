@@ -202,14 +202,24 @@ static void put_search(const Step *step, const Activation *frame)
 
 /* ---- Steps ---- */
 
+/* Whether the frame shows what its bytecode did. One that waits for a static initialiser does not yet. */
+static bool has_outcome(const Step *step)
+{
+    if (step->ran_is_popped || step->ran->is_unwinding)
+        return false;
+    Opcode opcode = step->ran->notes->method->bytecode[step->ran_bci];
+    const Activation *top = strand_top(step->strand);
+    return top == step->ran || (opcode >= BC_invokevirtual && opcode <= BC_invokedynamic &&
+                                top->notes->method->name != vm->clinit_name);
+}
+
 void trace_step(const Step *step)
 {
     const Strand *strand = step->strand;
     const Activation *top = strand_top(strand);
     put_thread(strand);
     if (step->ran)
-        put_bytecode(step->ran->notes, step->ran_bci,
-                     step->ran_is_popped || step->ran->is_unwinding ? NULL : step->ran);
+        put_bytecode(step->ran->notes, step->ran_bci, has_outcome(step) ? step->ran : NULL);
     put_notes(strand);
     put_pops(step);
     put_pushes(step);

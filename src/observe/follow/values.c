@@ -134,7 +134,7 @@ uint32_t print_resolution(Buffer *out, const Class *cls, int index)
     case CONSTANT_InterfaceMethodref:
         buffer_printf(out, "method ");
         print_method(out, method);
-        if (method->vtable_index != NOT_VIRTUAL && !(method->flags & ACC_FINAL))
+        if (method->vtable_index != NOT_VIRTUAL && !((method->flags | method->owner->flags) & ACC_FINAL))
             buffer_printf(out, ", vtable index %d", method->vtable_index);
         return 0;
     case CONSTANT_InvokeDynamic: buffer_printf(out, "a call site"); return 0;

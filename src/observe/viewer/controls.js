@@ -7,7 +7,10 @@ class Player {
     this.recording = recording;
     /** @type {View} */
     this.view = {state: new State(recording), paths: new Map(), selected: 0};
-    /** The classes whose pools have been opened; 0 stands for the list of all classes. @type {Set<number>} */
+    /**
+     * The classes whose pools have been opened; 0 stands for the list of all classes.
+     * @type {Set<number>}
+     */
     this.opened = new Set();
     this.timer = 0;
     this.addressTimer = 0;
@@ -36,7 +39,8 @@ class Player {
   /** @param {boolean} mayMove */
   draw(mayMove) {
     const view = this.view, {state} = view, notes = state.change.notes;
-    byId('sentence').textContent = sentence(state);
+    const [, opcode, rest] = /^([a-z][a-z0-9_]+(?= ))?(.*)/s.exec(sentence(state)) ?? [];
+    fill(byId('sentence'), [opcode && make('code', opcode), rest]);
     byId('notes').textContent = notes.length ? `For that, the VM had to: ${notes.join(' · ')}` : '';
     byId('notes').title = notes.join('\n');
     byId('position').textContent = `step ${countText(state.step)} of ${countText(Math.max(0, this.recording.last))}`;
@@ -95,7 +99,10 @@ class Player {
     this.draw(false);
   }
 
-  /** Returns whether the key means anything. @param {KeyboardEvent} event */
+  /**
+   * Returns whether the key means anything.
+   * @param {KeyboardEvent} event
+   */
   press(event) {
     const direction = event.shiftKey ? -1 : 1, target = /** @type {HTMLElement} */ (event.target);
     switch (event.key.toLowerCase()) {
@@ -140,7 +147,10 @@ class Player {
   }
 }
 
-/** Says what the recording lacks. @param {Recording} recording */
+/**
+ * Says what the recording lacks.
+ * @param {Recording} recording
+ */
 function drawNotice(recording) {
   const notices = recording.gaps().map(([from, to]) =>
     `This run is past the limit of a recording: of steps ${countText(from)} to ${countText(to)}, only the collections were kept.`);

@@ -1,8 +1,10 @@
 // draw-arrows.js: an arrow from each reference that is in sight to its object.
 'use strict';
 
-/** Whether a point of an element has not been scrolled out of sight.
- * @param {Element} element @param {number} x @param {number} y */
+/**
+ * Whether a point of an element has not been scrolled out of sight.
+ * @param {Element} element @param {number} x @param {number} y
+ */
 function isInSight(element, x, y) {
   for (let box = element.closest('.scroll'); box; box = box.parentElement?.closest('.scroll') ?? null) {
     const {left, right, top, bottom} = box.getBoundingClientRect();
@@ -11,23 +13,29 @@ function isInSight(element, x, y) {
   return x > 0;
 }
 
-/** A curve that leaves its dot to the right, and comes to the nearer side of the object's heading.
- * @param {DOMRect} dot @param {DOMRect} target @param {number} em */
-function arrowPath(dot, target, em) {
+/**
+ * A curve that leaves its dot to the right, or downwards from a row of elements, and comes to the nearer side of the object's heading.
+ * @param {DOMRect} dot @param {DOMRect} target @param {boolean} isElement @param {number} em
+ */
+function arrowPath(dot, target, isElement, em) {
   const x = dot.x + dot.width / 2, y = dot.y + dot.height / 2, endY = target.y + target.height / 2;
   const side = x < target.left ? -1 : 1, endX = side < 0 ? target.left : target.right;
   const reach = side < 0 ? Math.max(1.5 * em, Math.min((endX - x) / 2, 6 * em)) : 1.6 * em;
   const turn = side < 0 ? endX - reach : Math.max(endX, Math.min(x, endX + 3 * em)) + reach;
   const base = endX + side * 0.55 * em;
   return {
-    line: `M${x} ${y}C${x + reach} ${y} ${turn} ${endY} ${base} ${endY}`,
+    line: `M${x} ${y}C${isElement ? `${x} ${y + 2 * em}` : `${x + reach} ${y}`} ${turn} ${endY} ${base} ${endY}`,
     head: `M${endX} ${endY}L${base} ${endY - 0.27 * em}V${endY + 0.27 * em}Z`,
   };
 }
 
-/** The arrows from the top frame, and those that have just been set, stand out. So does the path to the
- * chosen object, and then nothing else does. @param {View} view */
-function drawArrows({paths, selected}) {
+/**
+ * The arrows from the top frame, and those that have just been set, stand out. So does the path to the
+ * chosen object, and then nothing else does. Those of other threads would only be a tangle, and their
+ * cells have the objects' numbers.
+ * @param {View} view
+ */
+function drawArrows({state, paths, selected}) {
   const em = parseFloat(getComputedStyle(document.body).fontSize), origin = byId('arrows').getBoundingClientRect();
   const onPath = new Map(pathTo(paths, selected).map(hop => [hop.id, paths.get(hop.id)?.from]));
   const group = makeShape('g', {transform: `translate(${-origin.x} ${-origin.y})`});
@@ -39,8 +47,9 @@ function drawArrows({paths, selected}) {
         !isInSight(heading, target.x + 2, target.y + target.height / 2)) continue;
     const holder = Number(/** @type {HTMLElement | null} */ (cell.closest('.object'))?.dataset.object ?? 0);
     const isStrong = selected ? id === selected || onPath.get(id) === holder : cell.matches('.changed');
-    const isFaint = !isStrong && (selected || cell.closest('#strings, .garbage, .frame:not(.top), .thread:not(.stepping)'));
-    const {line, head} = arrowPath(dot, target, em);
+    if (!isStrong && state.threads.size > 1 && cell.closest('#strings, .thread:not(.stepping)')) continue;
+    const isFaint = !isStrong && (selected || cell.closest('#strings, .garbage, .frame:not(.top)'));
+    const {line, head} = arrowPath(dot, target, !!cell.closest('.elements'), em);
     const arrow = makeShape('g', {class: `${isStrong ? 'strong' : isFaint ? 'faint' : ''} ${cell.closest('.weak') ? 'weak' : ''}`});
     arrow.append(makeShape('path', {class: 'line', d: line}), makeShape('path', {class: 'head', d: head}));
     group.append(arrow);

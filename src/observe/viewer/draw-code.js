@@ -3,10 +3,16 @@
 
 const MOST_CLASSES = 12, MOST_STRINGS = 12;
 
-/** The method whose listings are on the page. @type {Method | undefined} */
+/**
+ * The method whose listings are on the page.
+ * @type {Method | undefined}
+ */
 let listed;
 
-/** The newest frame with bytecode, of the thread that has just stepped. @param {State} state */
+/**
+ * The newest frame with bytecode, of the thread that has just stepped.
+ * @param {State} state
+ */
 function focusFrame(state) {
   const frames = state.thread?.frames ?? [];
   for (let i = frames.length - 1; i >= 0; i--) if (frames[i].method.code.length) return frames[i];
@@ -22,12 +28,20 @@ function makeInstruction(bytecode) {
   return withTitle(withData(row, {bci: bytecode.bci, line: bytecode.line}), bytecode.text);
 }
 
+/**
+ * Halves a line's indentation, so that fewer lines have to wrap.
+ * @param {string} line
+ */
+function narrowed(line) {
+  return line.replace(/^\s+/, indent => ' '.repeat(Math.ceil(indent.replaceAll('\t', '    ').length / 2)));
+}
+
 /** @param {Recording} recording @param {Method} method */
 function listMethod(recording, method) {
   const lines = recording.sources[method.source];
   if (!listed || listed.source !== method.source || !lines) {
     fill(byId('source'), lines?.map((line, i) =>
-      withData(make('div.row', make('span.gutter', String(i + 1)), make('span.text', line)), {line: i + 1})) ??
+      withData(make('div.row', make('span.gutter', String(i + 1)), make('span.text', narrowed(line))), {line: i + 1})) ??
       [make('p.aside', 'The source was not found. Name its folder with -XX:SourcePath.')]);
   }
   listed = method;
@@ -60,6 +74,8 @@ function drawCode({state}) {
   if (method && method !== listed) listMethod(state.recording, method);
   const line = bytecodeOf(frame)?.line, ran = !collection && !popped.length && !pushed.length && before?.bci;
   drawHandlers(state, frame);
+  const callers = state.thread?.frames.slice(-MOST_FRAMES).filter(each => each !== frame && each.method.source === method?.source);
+  markRows(byId('source'), 'waiting', callers?.map(each => `[data-line="${bytecodeOf(each)?.line}"]`).join() || 'none');
   markRows(byId('source'), 'current', `[data-line="${line}"]`);
   markRows(byId('code'), 'same-line', `[data-line="${line}"]`);
   markRows(byId('code'), 'ran', `[data-bci="${ran}"]`);
@@ -88,8 +104,10 @@ function makeStatics(state, cls) {
     makeCell(state, isPrepared ? state.staticValue(cls, i) : '', state.change.changed.has(`g${cls.id}.${i}`)))));
 }
 
-/** The pool is open if its class has the top frame, or has just had an entry resolved.
- * @param {State} state @param {JavaClass} cls @param {Frame | undefined} frame @param {Set<number>} opened */
+/**
+ * The pool is open if its class has the top frame, or has just had an entry resolved.
+ * @param {State} state @param {JavaClass} cls @param {Frame | undefined} frame @param {Set<number>} opened
+ */
 function makeClass(state, cls, frame, opened) {
   const isTop = frame?.method.owner === cls, bytecode = isTop ? bytecodeOf(frame) : undefined;
   const symbolic = cls.pool.filter(entry => entry.symbolic), resolved = symbolic.filter(entry => state.isResolved(entry));

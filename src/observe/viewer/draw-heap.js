@@ -1,4 +1,5 @@
 // draw-heap.js: Eden, the survivor spaces, the old generation and direct memory; and the chart of the heap.
+// Eden is lowest, beside the frames that refer to it, and an object rises as it gets older.
 'use strict';
 
 const MOST_OBJECTS = 36, MOST_FIELDS = 6, MOST_ELEMENTS = 6;
@@ -32,8 +33,11 @@ function makeObject(view, object, isDead) {
   return withTitle(withData(element, {object: object.id}), `${object.cls.fullName}, ${sizeText(object.size)}`);
 }
 
-/** When there are too many: the chosen one and its path, what has changed, the nearest to a root, and the
- * newest garbage. @param {View} view */
+/**
+ * When there are too many: the chosen one and its path, what has changed, the nearest to a root, and the
+ * newest garbage.
+ * @param {View} view
+ */
 function chooseObjects({state, paths, selected}) {
   const all = [...state.objects.keys()], near = [...paths.keys()];
   const changed = all.filter(id => state.change.changed.has(`v${id}`) || state.change.changed.has(`o${id}`));
@@ -41,13 +45,6 @@ function chooseObjects({state, paths, selected}) {
   const wanted = new Set([selected, ...pathTo(paths, selected).slice(-8).map(hop => hop.id), ...near.slice(0, 8),
     ...changed.slice(0, 8), ...near.slice(0, MOST_OBJECTS - 6), ...garbage.slice(0, 12), ...near]);
   return new Set([...wanted].filter(id => state.objects.has(id)).slice(0, MOST_OBJECTS));
-}
-
-/** @param {number} used @param {number} capacity */
-function makeGauge(used, capacity) {
-  const level = make('i');
-  level.style.width = `${capacity ? Math.min(100, 100 * used / capacity) : 0}%`;
-  return make('span.gauge', level);
 }
 
 /** @param {View} view @param {number} place @param {Set<number>} chosen */
@@ -60,19 +57,16 @@ function makeSpace(view, place, chosen) {
   const dead = state.change.died.filter(object => object.place === place);
   const title = ['Eden', 'Survivor 0', 'Survivor 1', 'Old generation'][place];
   const more = here.length - shown.length + Math.max(0, dead.length - 8);
-  const space = make(`div.space.place-${place}`,
-    make('h3', title, isSurvivor && make('small', isFrom ? 'from' : 'to'), makeGauge(used, capacity),
-      make('small.size', sizeText(used) + (capacity && !isSurvivor ? ` of ${sizeText(capacity)}` : ''))),
-    make('div.objects.scroll', ...shown.map(object => makeObject(view, object, false)),
+  return make(`div.space.place-${place}`,
+    make('h3', title, isSurvivor && make('small', isFrom ? 'from' : 'to'), makeLevel(used, capacity)),
+    make(`div.objects.scroll${when(shown.length + dead.length <= 4, 'few')}`, ...shown.map(object => makeObject(view, object, false)),
       ...dead.slice(0, 8).map(object => makeObject(view, object, true)), more > 0 && make('small', `and ${countText(more)} more`)));
-  return space;
 }
 
 /** @param {View} view */
 function drawDirectMemory({state}) {
   const buffers = [...state.objects.values()].filter(object => object.direct !== undefined), [used, limit] = [state.used[4], state.capacity[4]];
-  fill(byId('direct'), [make('h2', 'Direct memory', limit > 0 && makeGauge(used, limit),
-    make('small', limit ? `${sizeText(used)} of ${sizeText(limit)}` : 'outside the heap · none in use')),
+  fill(byId('direct'), [make('h2', 'Direct memory', limit ? makeLevel(used, limit) : make('small', 'none in use')),
   buffers.length > 0 && make('div.blocks', ...buffers.slice(0, 8).map(buffer =>
     makeObjectLink(buffer.id, `${sizeText(buffer.direct ?? 0)} for @${buffer.id}`)), buffers.length > 8 && make('small', '…'))]);
 }
@@ -87,7 +81,7 @@ function objectPlaces() {
  * @returns {Animation[]} */
 function drawHeap(view, mayMove) {
   const before = objectPlaces(), chosen = chooseObjects(view);
-  fill(byId('spaces'), [0, 1, 2, OLD].map(place => makeSpace(view, place, chosen)));
+  fill(byId('spaces'), [OLD, 1, 2, 0].map(place => makeSpace(view, place, chosen)));
   byId('heap-note').textContent = byId('spaces').querySelector('.garbage') ? 'dashed: nothing shown leads to it' : '';
   drawDirectMemory(view);
   for (const box of byId('spaces').querySelectorAll('.objects'))
@@ -100,12 +94,15 @@ function drawHeap(view, mayMove) {
   });
 }
 
-/** The heap in use, stacked from the old generation up, with a tick at each collection. @param {Recording} recording */
+/**
+ * The heap in use, stacked from the old generation up, with a tick at each collection.
+ * @param {Recording} recording
+ */
 function drawChart(recording) {
   const points = [...recording.samples, ...recording.collections.flatMap(each =>
     [{step: each.step - 0.5, used: each.before}, {step: each.step, used: each.after}])].sort((a, b) => a.step - b.step);
   const sum = (/** @type {number[]} */ used, /** @type {number} */ first) => used.slice(first).reduce((a, b) => a + b, 0);
-  const most = points.reduce((high, point) => Math.max(high, sum(point.used, 0)), 1) * 1.15;
+  const most = points.reduce((high, point) => Math.max(high, sum(point.used, 0)), 1 << 20) * 1.3;
   const x = (/** @type {number} */ step) => Math.round(1000 * step / Math.max(1, recording.last));
   const layers = ['eden', 'survivor', 'old'].map((name, first) => makeShape('path', {
     class: name, d: `M0 100${points.map(point => `H${x(point.step)}V${(100 - 100 * sum(point.used, first) / most).toFixed(1)}`).join('')}H1000V100Z`,

@@ -65,7 +65,10 @@ function objectPanel(view) {
   ];
 }
 
-/** The panel takes the place of the method area. @param {View} view */
+/**
+ * The panel takes the place of the method area.
+ * @param {View} view
+ */
 function drawPanel(view) {
   const {recording, change: {collection}} = view.state;
   const parts = view.selected ? objectPanel(view) : collection ? collectionPanel(recording, collection) : [];

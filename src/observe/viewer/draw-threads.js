@@ -1,10 +1,12 @@
 // draw-threads.js: each thread's PC register, frame stack and native stack; and the program's output.
 'use strict';
 
-const MOST_THREADS = 4, NEWEST_FRAMES = 12, OLDEST_FRAMES = 2, MOST_SLOTS = 64;
+const MOST_THREADS = 4, MOST_FRAMES = 30, NEWEST_FRAMES = 4, OLDEST_FRAMES = 2, MOST_SLOTS = 64;
 
-/** One slot, or two for a long or a double.
- * @param {State} state @param {Frame} frame @param {number} slot @param {boolean} isTop */
+/**
+ * One slot, or two for a long or a double.
+ * @param {State} state @param {Frame} frame @param {number} slot @param {boolean} isTop
+ */
 function makeSlot(state, frame, slot, isTop) {
   const value = frame.slots[slot] ?? '', isWide = frame.slots[slot + 1] === '_', isLocal = slot < frame.method.locals;
   const cell = makeCell(state, value, isTop && slot < frame.slots.length && !!value && state.change.changed.has(`s${slot}`));
@@ -33,8 +35,10 @@ function returnText(caller, frame) {
   return `${caller.method.name.replace(/.*\./, '')} at ${next?.bci}`;
 }
 
-/** Only the top frame shows its empty operand slots: a callee's locals lie over those of its caller.
- * @param {State} state @param {JavaThread} thread @param {number} index */
+/**
+ * Only the top frame shows its empty operand slots: a callee's locals lie over those of its caller.
+ * @param {State} state @param {JavaThread} thread @param {number} index
+ */
 function makeFrame(state, thread, index) {
   const frame = thread.frames[index], {method} = frame;
   const isTop = index === thread.frames.length - 1, isStepping = isTop && thread === state.change.thread && !state.change.collection;
@@ -51,18 +55,24 @@ function makeFrame(state, thread, index) {
   return withData(element, {frame: index});
 }
 
-/** A run of frames that are not watched, from the oldest. @param {Frame[]} frames */
+/**
+ * A run of frames that are not watched, from the oldest.
+ * @param {Frame[]} frames
+ */
 function makeLibraryFrames(frames) {
   const names = frames.filter(frame => !frame.method.hidden).map(frame => frame.method.name);
   const more = frames.length > 1 ? ` and ${plural(frames.length - 1, 'more frame')}` : '';
   return withTitle(make('div.frame.library', (names[0] ?? frames[0].method.name) + more), names.reverse().join('\n'));
 }
 
-/** From the newest. A deep stack loses its middle. @param {State} state @param {JavaThread} thread */
+/**
+ * From the newest. A deep stack loses its middle.
+ * @param {State} state @param {JavaThread} thread
+ */
 function makeFrames(state, thread) {
   const frames = thread.frames, elements = [];
   for (let i = frames.length - 1; i >= 0; i--) {
-    if (elements.length === NEWEST_FRAMES && i >= 2 * OLDEST_FRAMES) {
+    if (elements.length === NEWEST_FRAMES && i >= MOST_FRAMES) {
       elements.push(make('div.frame.library', `${countText(i + 1 - OLDEST_FRAMES)} more frames`));
       i = OLDEST_FRAMES;
     } else if (!frames[i].shown) {
@@ -86,11 +96,13 @@ function makeThread(state, thread) {
   const isInLibrary = thread.native && bytecode?.op.startsWith('invoke');
   const element = make(`section.area.thread${when(thread === state.thread, 'stepping')}`,
     make('h2', make('span', `Thread “${thread.name}”`), make(`span.pc${when(pc !== String(top.bci), 'none')}`, make('small', 'PC'), pc)),
-    thread.stop === 'U' && make('div.member.exception', make('span.name', 'in flight'), makeCell(state, `L${thread.exception}`, false)),
     make('div.native-stack', make('h3', 'Native stack'), native ? make('div.frame.native', make('b', native.name),
       native === top.method && make('div.locals', ...makeSlots(state, top, 0, native.locals, false))) : make('small', 'empty')),
-    make('h3', 'Frame stack ', make('small', `depth ${countText(thread.frames.length)}`)),
-    make('div.frames.scroll', isInLibrary && bytecode && make('div.frame.library', operandText(bytecode)), ...makeFrames(state, thread)));
+    make('h3', 'Frame stack ', make('small', `depth ${countText(thread.frames.length - +top.method.native)}`),
+      makeLevel(top.bytes, thread.capacity)),
+    make('div.frames.scroll',
+      thread.stop === 'U' && make('div.member.exception', make('span.name', 'exception in flight'), makeCell(state, `L${thread.exception}`, false)),
+      isInLibrary && bytecode && make('div.frame.library', operandText(bytecode)), ...makeFrames(state, thread)));
   return withData(element, {thread: thread.name});
 }
 

@@ -8,8 +8,10 @@
  * @typedef {Node | string | false | undefined} Child
  */
 
-/** For example make('div.cell.changed', 'text').
- * @param {string} spec @param {Child[]} children */
+/**
+ * For example make('div.cell.changed', 'text').
+ * @param {string} spec @param {Child[]} children
+ */
 function make(spec, ...children) {
   const [tag, ...classes] = spec.split('.');
   const element = document.createElement(tag);
@@ -48,13 +50,18 @@ function withTitle(element, title) {
   return element;
 }
 
-/** A class to add to a spec, if a condition holds. @param {unknown} condition @param {string} name */
+/**
+ * A class to add to a spec, if a condition holds.
+ * @param {unknown} condition @param {string} name
+ */
 function when(condition, name) {
   return condition ? `.${name}` : '';
 }
 
-/** A value in its box. A reference gets a dot, at which draw-arrows.js starts an arrow.
- * @param {State} state @param {string} value @param {boolean} isChanged */
+/**
+ * A value in its box. A reference gets a dot, at which draw-arrows.js starts an arrow.
+ * @param {State} state @param {string} value @param {boolean} isChanged
+ */
 function makeCell(state, value, isChanged) {
   const id = referent(value);
   const cell = make(`span.cell${when(isChanged, 'changed')}${when(!value, 'unset')}${when(id, 'reference')}`,
@@ -62,13 +69,28 @@ function makeCell(state, value, isChanged) {
   return withTitle(withData(cell, id ? {value, refers: id} : {value}), valueText(state, value));
 }
 
-/** A button that chooses an object. @param {number} id @param {string} text */
+/**
+ * A gauge, and the same in words.
+ * @param {number} used @param {number} capacity
+ */
+function makeLevel(used, capacity) {
+  const bar = make('i');
+  bar.style.width = `${capacity ? Math.min(100, 100 * used / capacity) : 0}%`;
+  return make('span.level', make('span.gauge', bar), make('small', sizeText(used) + (capacity ? ` of ${sizeText(capacity)}` : '')));
+}
+
+/**
+ * A button that chooses an object.
+ * @param {number} id @param {string} text
+ */
 function makeObjectLink(id, text) {
   return withData(make('button.link', text), {refers: id});
 }
 
-/** Scrolls a box just enough to show an element, with some room around it.
- * @param {HTMLElement} box @param {Element | null | undefined} element */
+/**
+ * Scrolls a box just enough to show an element, with some room around it.
+ * @param {HTMLElement} box @param {Element | null | undefined} element
+ */
 function reveal(box, element) {
   if (!element) return;
   const outer = box.getBoundingClientRect(), inner = element.getBoundingClientRect();

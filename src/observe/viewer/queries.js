@@ -2,8 +2,10 @@
 // what has happened to it.
 'use strict';
 
-/** Visits the state after each step of a segment, until `visit` returns true.
- * @param {Recording} recording @param {Segment} segment @param {(state: State) => boolean | void} visit */
+/**
+ * Visits the state after each step of a segment, until `visit` returns true.
+ * @param {Recording} recording @param {Segment} segment @param {(state: State) => boolean | void} visit
+ */
 function replay(recording, segment, visit) {
   const state = new State(recording, segment);
   while (state.step + 1 < segment.end) {
@@ -12,8 +14,10 @@ function replay(recording, segment, visit) {
   }
 }
 
-/** The nearest step after or before `from` that passes a test, or else the last or the first.
- * @param {Recording} recording @param {number} from @param {number} direction @param {(state: State) => boolean} test */
+/**
+ * The nearest step after or before `from` that passes a test, or else the last or the first.
+ * @param {Recording} recording @param {number} from @param {number} direction @param {(state: State) => boolean} test
+ */
 function findStep(recording, from, direction, test) {
   const segments = direction > 0 ? recording.segments.filter(segment => segment.end > from + 1)
     : recording.segments.filter(segment => segment.first < from).reverse();
@@ -42,15 +46,23 @@ function startsLine(state) {
   return !before || changesFrames(state) || line === -1 || line !== bytecodeOf(before)?.line || top.bci < before.bci;
 }
 
-/** A test for the start of a line in the present frame or in one of its callers. @param {State} state */
+/**
+ * A test for the start of a line in the present frame or in one of its callers.
+ * @param {State} state
+ */
 function startsLineHere({thread}) {
-  const id = thread?.id, depth = thread?.frames.length ?? 0;
-  return (/** @type {State} */ state) => startsLine(state) && state.thread?.id === id &&
-    (state.thread?.frames.length ?? 0) <= depth && state.change.depthBefore <= depth;
+  const id = thread?.id, depth = thread?.frames.length ?? 0, line = bytecodeOf(thread?.frames.at(-1))?.line;
+  return (/** @type {State} */ state) => {
+    const frames = state.thread?.frames ?? [];
+    const resumes = state.change.depthBefore > depth && frames.length === depth && bytecodeOf(frames.at(-1))?.line === line;
+    return state.thread?.id === id && frames.length <= depth && startsLine(state) && !resumes;
+  };
 }
 
-/** The step itself if it can be shown, or else the nearest in that direction that can.
- * @param {Recording} recording @param {number} step @param {number} direction */
+/**
+ * The step itself if it can be shown, or else the nearest in that direction that can.
+ * @param {Recording} recording @param {number} step @param {number} direction
+ */
 function nearestKept(recording, step, direction) {
   step = Math.max(0, Math.min(step, recording.last));
   const gap = recording.gaps().find(([from, to]) => step >= from && step <= to);
@@ -98,16 +110,20 @@ function reachable(state) {
   return paths;
 }
 
-/** The objects from a root to this one, each with how it is reached. Empty if there is no path.
- * @param {Map<number, {from: number, how: string}>} paths @param {number} id */
+/**
+ * The objects from a root to this one, each with how it is reached. Empty if there is no path.
+ * @param {Map<number, {from: number, how: string}>} paths @param {number} id
+ */
 function pathTo(paths, id) {
   const hops = [];
   for (let hop; (hop = paths.get(id)); id = hop.from) hops.push({id, how: hop.how});
   return hops.reverse();
 }
 
-/** All that has happened to an object, and will.
- * @param {Recording} recording @param {number} id @param {number} first @returns {{step: number, text: string}[]} */
+/**
+ * All that has happened to an object, and will.
+ * @param {Recording} recording @param {number} id @param {number} first @returns {{step: number, text: string}[]}
+ */
 function historyOf(recording, id, first) {
   const MOST_EVENTS = 200;
   /** @type {{step: number, text: string}[]} */
@@ -129,7 +145,10 @@ function historyOf(recording, id, first) {
   return events.sort((a, b) => a.step - b.step);
 }
 
-/** What a step did to an object, unless a collection's list says so. @param {State} state @param {number} id */
+/**
+ * What a step did to an object, unless a collection's list says so.
+ * @param {State} state @param {number} id
+ */
 function eventWords(state, id) {
   const {changed, before, died, collection} = state.change, object = state.objects.get(id);
   if (died.some(each => each.id === id) && !collection?.fates.some(fate => fate.object === id)) return 'died';

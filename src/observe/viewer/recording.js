@@ -18,8 +18,8 @@
  *   name: string, descriptor: string, source: number, file: string, code: Bytecode[],
  *   at: Map<number, Bytecode>, handlers: Handler[],
  *   names: {from: number, to: number, slot: number, name: string}[]}} Method
- * @typedef {{method: Method, shown: boolean, bci: number, unwinding: boolean, slots: string[]}} Frame
- * @typedef {{id: number, name: string, frames: Frame[], native: Method | undefined, stop: string,
+ * @typedef {{method: Method, shown: boolean, bytes: number, bci: number, unwinding: boolean, slots: string[]}} Frame
+ * @typedef {{id: number, name: string, capacity: number, frames: Frame[], native: Method | undefined, stop: string,
  *   exception: number}} JavaThread
  * @typedef {{id: number, cls: JavaClass, size: number, length: number, first: number, place: number,
  *   offset: number, age: number, values: string[], text?: string, interned?: boolean,
@@ -143,8 +143,10 @@ class State {
     if (segment) this.applyLine();
   }
 
-  /** The state after a step, reusing `known` if that is on the way.
-   * @param {Recording} recording @param {number} step @param {State} [known] */
+  /**
+   * The state after a step, reusing `known` if that is on the way.
+   * @param {Recording} recording @param {number} step @param {State} [known]
+   */
   static at(recording, step, known) {
     const segment = recording.segmentOf(step);
     const state = segment && known?.segment === segment && known.step <= step ? known : new State(recording, segment);
@@ -183,13 +185,15 @@ class State {
     if (this.thread && !this.thread.frames.length) this.threads.delete(this.thread.id);
   }
 
-  /** Returns the frame that the next items are about, if that is not simply the top one.
-   * @param {string[]} parts @param {string | undefined} quoted @param {Frame | undefined} chosen */
+  /**
+   * Returns the frame that the next items are about, if that is not simply the top one.
+   * @param {string[]} parts @param {string | undefined} quoted @param {Frame | undefined} chosen
+   */
   applyToThreads(parts, quoted, chosen) {
     const first = +parts[1], change = this.change;
     if (parts[0] === 't') {
       if (quoted !== undefined)
-        this.threads.set(first, {id: first, name: quoted, frames: [], native: undefined, stop: '', exception: 0});
+        this.threads.set(first, {id: first, name: quoted, capacity: +parts[2], frames: [], native: undefined, stop: '', exception: 0});
       this.change = noChange(this.thread = this.threads.get(first));
       return undefined;
     }
@@ -197,7 +201,8 @@ class State {
     const frame = /** @type {Frame} */ (chosen ?? thread?.frames.at(-1));
     switch (parts[0]) {
       case '+': {
-        const pushed = {method: this.recording.methods[first], shown: parts[2] === '1', bci: 0, unwinding: false, slots: []};
+        const method = this.recording.methods[first];
+        const pushed = {method, shown: parts[2] === '1', bytes: +parts[3], bci: 0, unwinding: false, slots: []};
         thread.frames.push(pushed);
         change.pushed.push(pushed);
         return pushed;
@@ -252,7 +257,10 @@ class State {
     }
   }
 
-  /** The state of a class now, or "" if it is not loaded. @param {JavaClass} cls */
+  /**
+   * The state of a class now, or "" if it is not loaded.
+   * @param {JavaClass} cls
+   */
   classState(cls) {
     return cls.states.filter(each => each.step <= this.step).at(-1)?.state ?? '';
   }
@@ -268,17 +276,26 @@ class State {
   }
 }
 
-/** A recording leaves out the values that are still zero. @param {string} type */
+/**
+ * A recording leaves out the values that are still zero.
+ * @param {string} type
+ */
 function zeroOf(type) {
   return type + ('FD'.includes(type) ? '0.0' : '0');
 }
 
-/** The object that a value refers to, or 0. @param {string | undefined} value */
+/**
+ * The object that a value refers to, or 0.
+ * @param {string | undefined} value
+ */
 function referent(value) {
   return value?.[0] === 'L' ? +value.slice(1) : 0;
 }
 
-/** The fields or the recorded elements of an object. @param {JavaObject} object */
+/**
+ * The fields or the recorded elements of an object.
+ * @param {JavaObject} object
+ */
 function membersOf(object) {
   const element = object.cls.element;
   /** @type {Field[]} */
@@ -288,7 +305,10 @@ function membersOf(object) {
   return fields.map((field, index) => ({...field, index, value: object.values[index] ?? zeroOf(field.type)}));
 }
 
-/** The name that a local has in the source at the frame's PC, or "". @param {Frame} frame @param {number} slot */
+/**
+ * The name that a local has in the source at the frame's PC, or "".
+ * @param {Frame} frame @param {number} slot
+ */
 function localName(frame, slot) {
   return frame.method.names.find(each => each.slot === slot && frame.bci >= each.from && frame.bci < each.to)?.name ?? '';
 }

@@ -37,12 +37,18 @@ function quotedText(text, most) {
   return JSON.stringify(shortened(text, most));
 }
 
-/** "Person", or "int[3]". @param {JavaObject} object */
+/**
+ * "Person", or "int[3]".
+ * @param {JavaObject} object
+ */
 function typeText(object) {
   return object.length < 0 ? object.cls.name : object.cls.name.replace('[]', `[${object.length}]`);
 }
 
-/** A value as a cell shows it. @param {string} value */
+/**
+ * A value as a cell shows it.
+ * @param {string} value
+ */
 function briefText(value) {
   const rest = value.slice(1);
   switch (value[0]) {
@@ -53,7 +59,10 @@ function briefText(value) {
   }
 }
 
-/** A value as a sentence has it. @param {State} state @param {string | undefined} value */
+/**
+ * A value as a sentence has it.
+ * @param {State} state @param {string | undefined} value
+ */
 function valueText(state, value = '') {
   const object = state.objects.get(referent(value));
   if (!object) return briefText(value);
@@ -66,15 +75,22 @@ function listText(items) {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
-/** "Method java/io/PrintStream.println:(I)V" gives "PrintStream.println". @param {string} constant */
+/**
+ * "Method java/io/PrintStream.println:(I)V" gives "PrintStream.println".
+ * @param {string} constant
+ */
 function constantText(constant) {
   if (constant.startsWith('String ')) return `"${constant.slice('String '.length)}"`;
-  if (/^(int|long|float|double|MethodType) /.test(constant)) return constant;
+  if (/^(int|long|float|double|MethodType) /.test(constant)) return constant.replace(/^(long .*)l$/, '$1');
   const name = constant.replace(/^\w+ (#\d+:|REF_\w+ )?/, '').replace(/:.*/, '').replaceAll('"', '');
-  return name.replace(/[^.[]*\//, '').replace(';', '');
+  return name.replace(/^(\[+)(?:L([^;]*);|(.))/, (_, brackets, cls, letter) => (cls ?? TYPE_NAMES[letter]) + '[]'.repeat(brackets.length))
+    .replace(/^[^.]*\//, '');
 }
 
-/** What a bytecode's constant pool entry names. @param {Bytecode} bytecode */
+/**
+ * What a bytecode's constant pool entry names.
+ * @param {Bytecode} bytecode
+ */
 function operandText(bytecode) {
   return constantText(bytecode.text.slice(bytecode.text.indexOf('// ') + 3));
 }
@@ -90,7 +106,10 @@ function localText(frame, slot) {
   return `local ${slot}${name && ` (${name})`}`;
 }
 
-/** The values in the top slots of a frame. @param {State} state @param {Frame} frame @param {number} slots */
+/**
+ * The values in the top slots of a frame.
+ * @param {State} state @param {Frame} frame @param {number} slots
+ */
 function topValues(state, frame, slots) {
   return frame.slots.slice(frame.slots.length - slots).filter(value => value !== '_').map(value => valueText(state, value));
 }
@@ -114,8 +133,10 @@ function branchWords(bytecode, [a, b], after) {
   return `found that ${test} is ${jumped}, so it ${jumped ? `set the PC to ${after.bci}` : 'did not jump'}`;
 }
 
-/** A bytecode that has begun and ended in one frame.
- * @param {State} state @param {Bytecode} bytecode @param {Frame} before @param {Frame} after */
+/**
+ * A bytecode that has begun and ended in one frame.
+ * @param {State} state @param {Bytecode} bytecode @param {Frame} before @param {Frame} after
+ */
 function bytecodeWords(state, bytecode, before, after) {
   const op = bytecode.op, popped = topValues(state, before, bytecode.pops), [a, b, c] = popped;
   const result = topValues(state, after, bytecode.pushes).at(-1) ?? '';
@@ -174,8 +195,8 @@ function pushWords(state, thread, top) {
   if (!before) return `Thread “${thread.name}” pushed a frame for ${name}${given}.`;
   if (caller && !caller.shown) return `The library's ${caller.method.name} pushed a frame for ${name}${given}.`;
   if (!bytecode?.op.startsWith('invoke')) return `The VM pushed a frame for ${name}${given}.`;
-  const named = operandText(bytecode);
-  if (/virtual|interface/.test(op) && pushed.length === 1 && named.includes('.') && named !== name)
+  const named = operandText(bytecode).replace(/^[^.]*$/, own => `${before.method.owner.name}.${own}`);
+  if (/virtual|interface/.test(op) && pushed.length === 1 && named !== name)
     return `${op} names ${named}, but the class of ${valueText(state, top.slots[0])} selected ${name}, which has the new frame.`;
   return `${op} pushed a frame for ${name}${given}.`;
 }
@@ -226,7 +247,10 @@ function sentence(state) {
   return `${mnemonic(bytecode)} ${bytecodeWords(state, bytecode, before, top)}.`;
 }
 
-/** What a collection did to an object, and why. @param {Collection} collection @param {Fate} fate */
+/**
+ * What a collection did to an object, and why.
+ * @param {Collection} collection @param {Fate} fate
+ */
 function fateWords(collection, fate) {
   if (fate.to === GONE) return {verb: 'died', why: `in ${PLACES[fate.from]}: no root leads to it`};
   if (fate.from === OLD) return {verb: 'stayed', why: 'in the old generation'};
