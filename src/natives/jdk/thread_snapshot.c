@@ -17,7 +17,6 @@ typedef struct Subject {
     Thread *runner; /* NULL for a virtual thread that is off its carrier, or a thread that has ended. */
     bool is_virtual;
     StackWalk walk;
-    Buffer frames;
 } Subject;
 
 static Object *continuation_of(const Object *virtual_thread)
@@ -25,7 +24,8 @@ static Object *continuation_of(const Object *virtual_thread)
     return field_load_ref(virtual_thread, FIELD(VIRTUAL_THREAD, "cont"));
 }
 
-static Subject subject_find(const Object *object)
+/* `frames` keeps those of a thread that is off its carrier. */
+static Subject subject_find(const Object *object, Buffer *frames)
 {
     Subject subject = {.is_virtual = class_of(object)->name == SYMBOL(VIRTUAL_THREAD)};
     if (!subject.is_virtual) {
@@ -36,7 +36,7 @@ static Subject subject_find(const Object *object)
     }
     subject.runner = thread_carrying(object);
     subject.walk = subject.runner ? stack_walk_current(subject.runner)
-                                  : continuation_walk(continuation_of(object), &subject.frames);
+                                  : continuation_walk(continuation_of(object), frames);
     return subject;
 }
 
@@ -142,8 +142,8 @@ static void record_state(Object *snapshot, const Object *object, const Subject *
  */
 static Object *record(Thread *thread, const Slot *args, Object *const *snapshot, Class *locks_class)
 {
-    Subject subject = subject_find(arg_object(args, 0));
-    AUTO_BUFFER frames = subject.frames;
+    AUTO_BUFFER frames = {0};
+    Subject subject = subject_find(arg_object(args, 0), &frames);
     if (!subject.runner &&
         (!subject.is_virtual || unmounted_status(arg_object(args, 0)) == STATUS_TERMINATED))
         return NULL;
