@@ -2,7 +2,7 @@
  *
  * Method.native_binding is 0 while unbound, the number of a built-in, or LIBRARY plus an index into
  * this process's table of library functions. A snapshot brings along indexes into another process's
- * table, so an entry counts only if it names the method in turn. */
+ * table, so an entry counts only if it names the method in turn. An entry is freed with its class. */
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/runtime/events.h"
@@ -36,8 +36,9 @@ typedef struct Binding {
 } Binding;
 
 static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
-static Binding **bindings;
-static _Atomic uint32_t binding_count;
+static _Atomic(Binding *) *bindings;
+static _Atomic uint32_t binding_count; /* With the vacant ones, which are NULL. */
+static Buffer vacancies;               /* Their indexes, each a uint32_t. */
 
 /* ---- Binding ---- */
 
@@ -89,19 +90,63 @@ static Binding *binding_find(const Method *method)
     uint32_t index = atomic_load_explicit(&method->native_binding, memory_order_acquire) ^ LIBRARY;
     if (index >= atomic_load_explicit(&binding_count, memory_order_acquire))
         return NULL;
-    return bindings[index]->method == method ? bindings[index] : NULL;
+    Binding *binding = bindings[index];
+    return binding && binding->method == method ? binding : NULL;
+}
+
+/* A Listener. It runs at a safepoint, where nobody holds bindings_lock. */
+static void unbind_class(const Event *event)
+{
+    for (uint32_t i = 0; i < event->cls->method_count; i++) {
+        const Method *method = &event->cls->methods[i];
+        Binding *binding = binding_find(method);
+        if (!binding)
+            continue;
+        uint32_t index = method->native_binding ^ LIBRARY;
+        bindings[index] = NULL;
+        buffer_append(&vacancies, &index, sizeof index);
+        free(binding);
+    }
+}
+
+static void watch_unloading(Thread *thread)
+{
+    static atomic_bool watching;
+    if (watching)
+        return;
+    safepoint_begin(thread);
+    if (!watching)
+        events_listen(EVENT_CLASS_UNLOADED, unbind_class);
+    watching = true;
+    safepoint_end(thread);
+}
+
+/* NULL if the table is full. Needs bindings_lock. */
+static Binding *binding_add(Method *method)
+{
+    uint32_t index = binding_count;
+    if (vacancies.size) {
+        vacancies.size -= sizeof index;
+        memcpy(&index, vacancies.data + vacancies.size, sizeof index);
+    } else if (index == MAX_BINDINGS) {
+        return NULL;
+    }
+    if (!bindings)
+        bindings = checked_calloc(MAX_BINDINGS, sizeof *bindings);
+    bindings[index] = binding_new(method);
+    binding_count = MAX(binding_count, index + 1);
+    method->native_binding = LIBRARY | index;
+    return bindings[index];
 }
 
 static Binding *binding_of(Thread *thread, Method *method)
 {
+    if (!method->owner->keeper->permanent)
+        watch_unloading(thread);
     pthread_mutex_lock(&bindings_lock);
     Binding *binding = binding_find(method);
-    if (!binding && binding_count < MAX_BINDINGS) {
-        if (!bindings)
-            bindings = checked_calloc(MAX_BINDINGS, sizeof(Binding *));
-        binding = bindings[binding_count] = binding_new(method);
-        method->native_binding = LIBRARY | binding_count++;
-    }
+    if (!binding)
+        binding = binding_add(method);
     pthread_mutex_unlock(&bindings_lock);
     if (!binding)
         throw_out_of_memory(thread, "Too many native methods");
