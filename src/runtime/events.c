@@ -18,8 +18,10 @@ void events_listen(EventKind kind, Listener *listener)
 
 void event_dispatch(const Event *event)
 {
-    const Subscription *all = (const Subscription *)subscriptions.data;
-    for (size_t i = 0; i < subscriptions.size / sizeof *all; i++)
-        if (all[i].kind == event->kind)
-            all[i].listener(event);
+    /* The list may grow, and so move, while a listener waits for its turn to stop the world. */
+    for (size_t i = 0; i < subscriptions.size / sizeof(Subscription); i++) {
+        Subscription subscription = ((const Subscription *)subscriptions.data)[i];
+        if (subscription.kind == event->kind)
+            subscription.listener(event);
+    }
 }
