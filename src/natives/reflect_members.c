@@ -287,7 +287,8 @@ static Object *reflect_component(Thread *thread, const Class *cls, const uint8_t
     const Symbol *name = pool_symbol(&cls->pool, read_u2(entry));
     const Symbol *descriptor = pool_symbol(&cls->pool, read_u2(entry + 2));
     AUTO_FREE char *getter = checked_format("()%s", descriptor->text);
-    const Method *accessor = class_declared_method(cls, name, symbol_of(getter));
+    const Method *accessor =
+        class_declared_method(cls, name, symbol_held_by(cls->loader, getter, strlen(getter)));
     Object *object = instance_of(thread, SYMBOL(COMPONENT_CLASS));
     if (!object)
         return NULL;

@@ -199,7 +199,7 @@ static Value static_field_base(Thread *thread, Slot *args)
 static Value named_field_offset(Thread *thread, Slot *args)
 {
     AUTO_FREE char *name = string_to_utf8(arg_object(args, 2));
-    const Field *field = class_declared_field(arg_class(args, 1), symbol_of(name), NULL);
+    const Field *field = class_declared_field(arg_class(args, 1), symbol_find(name, strlen(name)), NULL);
     if (!field)
         THROW(thread, InternalError, "%s", name);
     return LONG_VALUE(field ? field->offset : 0);

@@ -83,9 +83,10 @@ static bool test_enum_descriptor(Assembler *a, int index, AsmLabel *next)
     AUTO_FREE char *name = checked_format("%s", binary_name->text);
     for (char *dot = name; (dot = strchr(dot, '.'));)
         *dot = '/';
-    Class *cls = class_name_is_valid(name, strlen(name))
-                     ? class_load(a->thread, a->host->loader, symbol_of(name))
-                     : NULL;
+    Class *cls =
+        class_name_is_valid(name, strlen(name))
+            ? class_load(a->thread, a->host->loader, symbol_held_by(a->host->loader, name, strlen(name)))
+            : NULL;
     if (!cls || !class_is_enum(cls) || !class_check_access(a->thread, a->host, cls))
         return false;
     test_text(a, constant, cls, next);

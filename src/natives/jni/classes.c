@@ -12,9 +12,10 @@ static jclass local_class(Thread *thread, const Class *cls)
 static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize size)
 {
     JNI_ENTER_JAVA(env);
+    Loader *definer = loader_of(jni_object(loader));
     ClassDefinition definition = {
-        .loader = loader_of(jni_object(loader)),
-        .name = name ? symbol_of(name) : NULL,
+        .loader = definer,
+        .name = name ? symbol_held_by(definer, name, strlen(name)) : NULL,
         .bytes = (const uint8_t *)bytes,
         .size = (size_t)MAX(size, 0),
     };
@@ -53,7 +54,7 @@ static jclass find_class(JNIEnv *env, const char *name)
         length -= 2;
     }
     Loader *loader = context_loader(thread);
-    Class *cls = loader ? class_load(thread, loader, symbol_intern(name, length)) : NULL;
+    Class *cls = loader ? class_load(thread, loader, symbol_held_by(loader, name, length)) : NULL;
     return cls && class_initialize(thread, cls) ? local_class(thread, cls) : NULL;
 }
 
