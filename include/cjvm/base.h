@@ -1,4 +1,4 @@
-/* base.h: arenas, tables, buffers, UTF-8 and OS calls. Nothing here knows Java. */
+/* base.h: buffers, arenas, tables, text and OS calls. Nothing here knows Java. */
 #ifndef CJVM_BASE_H
 #define CJVM_BASE_H
 
@@ -28,20 +28,6 @@
 static inline size_t align_up(size_t size, size_t power_of_two)
 {
     return (size + power_of_two - 1) & ~(power_of_two - 1);
-}
-
-/* Decimal or hexadecimal digits, and at most one of k, m, g and t. */
-bool text_parse_size(const char *text, size_t *size);
-
-static inline bool text_starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static inline bool text_ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
 /* Prints the message and aborts. For cjvm's own bugs and a failed malloc, never for bad input. */
@@ -114,6 +100,27 @@ void table_remove(Table *table, uint32_t hash, const void *entry);
 void *table_next(const Table *table, uint32_t *cursor);
 uint32_t hash_bytes(const void *bytes, size_t size);
 
+/* ---- Text ---- */
+
+/* Decimal or hexadecimal digits, and at most one of k, m, g and t. */
+bool text_parse_size(const char *text, size_t *size);
+
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool text_is_ascii(const char *text);
+char *text_replace(char *text, char from, char to); /* Each one, in place. Returns `text`. */
+/* Undoes the %xx escapes of a URL's path, in place. False if one is malformed or stands for NUL. */
+bool url_path_decode(char *path);
+
 /* ---- Modified UTF-8 (JVMS 4.4.7) ---- */
 
 bool utf8_is_valid(const uint8_t *bytes, size_t size);
@@ -122,13 +129,11 @@ bool utf8_is_valid(const uint8_t *bytes, size_t size);
 size_t utf8_decode(const char *bytes, size_t size, uint16_t *units);
 /* Stores one to three bytes and returns how many. */
 int utf8_encode(uint16_t unit, char *bytes);
-bool text_is_ascii(const char *text);
-/* Undoes the %xx escapes of a URL's path, in place. False if one is malformed or stands for NUL. */
-bool url_path_decode(char *path);
 
 /* ---- The operating system ---- */
 
-int64_t os_nanos(void); /* Monotonic. */
+int64_t os_nanos(void);       /* Monotonic. */
+int64_t os_epoch_nanos(void); /* The time of day. */
 size_t os_page_size(void);
 int os_processor_count(void);  /* Within the affinity mask and the container's quota. */
 uint64_t os_memory_size(void); /* Physical memory, or the container's limit if that is less. */

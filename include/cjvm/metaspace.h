@@ -41,14 +41,10 @@ void symbols_freeze(void);
 
 /* ---- Loaders (JVMS 5.3) ---- */
 
-/* Makes vm->boot_loader. For metaspace_bootstrap's use. */
-void loaders_begin(void);
 /* The Loader of a ClassLoader object, made if need be; NULL gives the bootstrap loader. */
 Loader *loader_of(Object *class_loader);
 /* A new cell that keeps `object` for as long as the loader lives. */
 Handle loader_new_handle(Loader *loader, Object *object);
-/* A Loader for one weak hidden class of `loader`. */
-Loader *loader_new_keeper(Loader *loader);
 /* Keeps `cls` loaded for as long as `loader` lives. */
 void loader_depend_on(Loader *loader, const Class *cls);
 /* At a safepoint, after marking: frees each loader that is neither permanent nor marked. */
@@ -59,8 +55,6 @@ void loaders_unload(void);
 Class *class_load(Thread *thread, Loader *loader, const Symbol *name);
 /* The same, but a missing class leaves what the loader threw pending; or nothing, if it threw nothing. */
 Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name);
-/* class_load for a supertype of a class that is being defined. Detects circularity. */
-Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name, const Symbol *super_name);
 Class *class_load_boot(Thread *thread, const char *name);
 /* The class of the field type or V that starts at `descriptor`. */
 Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
@@ -100,11 +94,6 @@ extern INTERNAL ClassTransformer *_Atomic class_transformer; /* NULL without an 
 
 /* Parses a class, loads its supertypes and records it in its loader. */
 Class *class_define(Thread *thread, ClassDefinition *definition);
-/* The rest of that for class_define's use: checks for duplicates and loader constraints, and enters
- * a class that is not hidden into its loader's dictionary. Returns the class now known by that name. */
-Class *loader_record_definition(Thread *thread, Class *cls);
-/* The same checks beforehand, so that a refused class costs no metaspace. */
-bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name);
 
 Class *class_array_of(Thread *thread, Class *component);
 Class *class_of_primitive(char type); /* NULL if the letter names neither a primitive type nor void. */
@@ -135,6 +124,8 @@ Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *de
         found_; \
     })
 uint32_t boot_field_offset(const char *class_name, const char *name);
+/* Whether a class, or one of its superclasses, is the bootstrap class of that name. */
+bool class_extends_boot_class(const Class *cls, const Symbol *name);
 
 /* The contents of the first attribute of that name among a class's, a member's or a Code's. */
 Bytes attribute_find(const Class *cls, Bytes attributes, const char *name);
@@ -150,6 +141,7 @@ Class *class_nest_host(Thread *thread, Class *cls);
 char *class_binary_name(const Class *cls);
 char *class_source_name(const Class *cls);
 char *method_source_name(const Method *method);
+char *binary_name_of(const Symbol *internal_name); /* With dots for slashes. Malloc'd. */
 /* Appends the source form of the field type at `descriptor`, and returns the end of that type. */
 const char *descriptor_print(Buffer *out, const char *descriptor);
 
@@ -180,8 +172,6 @@ Object *class_protection_domain(const Class *cls);
  * and is false with or without an exception. */
 bool class_check_access(Thread *thread, const Class *from, const Class *cls);
 bool classes_are_nestmates(Thread *thread, Class *first, Class *second);
-/* The method that invokespecial runs in `from`, given one that was resolved in `cls`. */
-Method *method_select_special(Thread *thread, Class *from, Class *cls, Method *resolved);
 
 /* Records the pending exception as the lasting outcome of resolving an entry (if it is a LinkageError),
  * and throws a recorded one again. `site` tells the invokedynamic sites of one entry apart, else is 0. */
@@ -211,20 +201,11 @@ char *null_pointer_message(const Method *method, int bci);
 
 /* ---- Packages and modules (JVMS 5.3.6) ---- */
 
-/* The run-time package of a class of that name in that loader, made if need be. */
-Package *package_of(Loader *loader, const Symbol *class_name);
 Module *class_module(const Class *cls);
 Object *module_object(const Module *module);        /* NULL until the class library has defined it. */
 const Symbol *module_name(const Module *module);    /* NULL if unnamed. */
 const Symbol *module_version(const Module *module); /* Or NULL. */
-/* Why `from` may not use the public class `cls`, as a malloc'd message; NULL if it may. */
-char *module_access_refusal(const Class *from, const Class *cls);
 /* "A is in unnamed module of loader 'app'; B is in ...", as java's messages have it. Malloc'd. */
 char *classes_describe_origin(const Class *first, const Class *second_or_null);
-char *loader_describe(const Loader *loader);       /* "'app'", or "p.MyLoader @1b6d3586". Malloc'd. */
-char *binary_name_of(const Symbol *internal_name); /* With dots for slashes. Malloc'd. */
-/* Requires that both loaders see the same class for each type in a descriptor (JVMS 5.3.4).
- * Returns the name of a class on which they differ, or NULL. */
-const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *descriptor);
 
 #endif

@@ -128,7 +128,7 @@ static inline bool frame_holds_monitor(const FrameStack *stack, const Frame *fra
 }
 
 /* For JNI's MonitorEnter and MonitorExit: an entry that belongs to no frame, and so outlives them. */
-bool monitor_enter_unscoped(Thread *thread, Object *object);
+void monitor_enter_unscoped(Thread *thread, Object *object);
 bool monitor_exit_unscoped(Thread *thread, Object *object);
 bool monitor_wait(Thread *thread, Object *object, int64_t timeout);
 bool monitor_notify(Thread *thread, Object *object, bool all);

@@ -12,11 +12,21 @@
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
-int64_t os_nanos(void)
+static int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int64_t os_nanos(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+int64_t os_epoch_nanos(void)
+{
+    return read_clock(CLOCK_REALTIME);
 }
 
 size_t os_page_size(void)

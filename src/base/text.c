@@ -1,4 +1,4 @@
-/* text.c: reading values from text. */
+/* text.c: reading and changing NUL-terminated text. */
 #include "cjvm/base.h"
 
 #include <ctype.h>
@@ -15,4 +15,38 @@ bool text_parse_size(const char *text, size_t *size)
     const char *unit = *end ? strchr(units, *end | 0x20) : NULL;
     size_t scale = unit ? KB << (10 * (unit - units)) : 1;
     return !errno && !end[unit != NULL] && !__builtin_mul_overflow(number, scale, size);
+}
+
+bool text_is_ascii(const char *text)
+{
+    for (; *text; text++)
+        if (*text & 0x80)
+            return false;
+    return true;
+}
+
+char *text_replace(char *text, char from, char to)
+{
+    for (char *found = text; (found = strchr(found, from)); found++)
+        *found = to;
+    return text;
+}
+
+bool url_path_decode(char *path)
+{
+    char *out = path;
+    for (const char *in = path; *in; in++) {
+        char byte = *in;
+        if (byte == '%') {
+            if (!isxdigit((uint8_t)in[1]) || !isxdigit((uint8_t)in[2]))
+                return false;
+            byte = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
+            in += 2;
+        }
+        if (!byte)
+            return false;
+        *out++ = byte;
+    }
+    *out = '\0';
+    return true;
 }

@@ -1,8 +1,6 @@
 /* utf8.c: modified UTF-8 (JVMS 4.4.7). NUL takes two bytes, and each surrogate three of its own. */
 #include "cjvm/base.h"
 
-#include <ctype.h>
-
 enum { REPLACEMENT = 0xfffd, MALFORMED = -1 };
 
 /* Decodes the sequence at bytes[*at] and steps past it. A malformed one costs a single byte. */
@@ -88,31 +86,4 @@ int utf8_encode(uint16_t unit, char *bytes)
     bytes[1] = (char)(0x80 | (unit >> 6 & 0x3f));
     bytes[2] = (char)(0x80 | (unit & 0x3f));
     return 3;
-}
-
-bool text_is_ascii(const char *text)
-{
-    for (; *text; text++)
-        if (*text & 0x80)
-            return false;
-    return true;
-}
-
-bool url_path_decode(char *path)
-{
-    char *out = path;
-    for (const char *in = path; *in; in++) {
-        char byte = *in;
-        if (byte == '%') {
-            if (!isxdigit((uint8_t)in[1]) || !isxdigit((uint8_t)in[2]))
-                return false;
-            byte = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
-            in += 2;
-        }
-        if (!byte)
-            return false;
-        *out++ = byte;
-    }
-    *out = '\0';
-    return true;
 }

@@ -19,9 +19,8 @@ static Class *find_nest_host(Thread *thread, Class *cls)
         return cls;
     Class *host = resolve_class(thread, cls, read_u2(claim.data));
     if (!host) {
-        for (const Class *thrown = class_of(thread->exception); thrown; thrown = thrown->super)
-            if (thrown->name == SYMBOL("java/lang/VirtualMachineError"))
-                return NULL;
+        if (class_extends_boot_class(class_of(thread->exception), SYMBOL(JAVA_LANG(VirtualMachineError))))
+            return NULL;
         thread->exception = NULL;
         return cls;
     }

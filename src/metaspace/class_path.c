@@ -260,8 +260,9 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
 {
     Object *monitor = url_class_path_of(loader);
     ROOT(thread, monitor);
-    if (!monitor || !monitor_enter(thread, monitor))
+    if (!monitor)
         return NULL;
+    monitor_enter(thread, monitor);
     Place *place = NULL;
     if (!searching) { /* The search runs a little Java, which an agent can make need a class. */
         searching = true;

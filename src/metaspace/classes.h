@@ -85,14 +85,10 @@ void list_maximally_specific(const Class *cls, const Symbol *name, const Symbol 
 /* The one among them that has code, if there is just one. `count` is how many have. */
 Method *only_default_method(const Buffer *methods, int *count);
 
-static inline Class *class_element(const Class *cls)
-{
-    while (cls->component)
-        cls = cls->component;
-    return (Class *)cls;
-}
-
 /* ---- select.c ---- */
+
+/* The method that invokespecial runs in `from`, given one that was resolved in `cls`. */
+Method *method_select_special(Thread *thread, Class *from, Class *cls, Method *resolved);
 
 /* The nearest method like `resolved` in a class or its superclasses that has none of those flags. */
 Method *find_in_classes(const Class *cls, const Method *resolved, int excluded);

@@ -39,17 +39,9 @@ static void recognize_special_class(Class *draft)
     }
 }
 
-static bool loader_is_a(const Loader *loader, const char *class_name)
-{
-    const Object *object = loader_object(loader);
-    return object && class_of(object)->loader == vm->boot_loader &&
-           strcmp(class_of(object)->name->text, class_name) == 0;
-}
-
 static bool is_jdk_loader(const Loader *loader)
 {
-    return loader == vm->boot_loader ||
-           loader_is_a(loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+    return loader == vm->boot_loader || loader_is_platform(loader);
 }
 
 /* ---- The draft ---- */
@@ -152,7 +144,8 @@ static void inherit_traits(Class *draft)
     /* The accessors that reflection generates break the rules of both verification and access. */
     if (super && (super->traits & TRAIT_ACCESSOR) &&
         (draft->loader == vm->boot_loader ||
-         loader_is_a(draft->loader, "jdk/internal/reflect/DelegatingClassLoader")))
+         class_extends_boot_class(class_of(loader_object(draft->loader)),
+                                  SYMBOL("jdk/internal/reflect/DelegatingClassLoader"))))
         draft->traits |= TRAIT_ACCESSOR | TRAIT_TRUSTED;
     if (draft->loader == vm->boot_loader && !(draft->traits & TRAIT_HIDDEN))
         recognize_special_class(draft);
@@ -285,9 +278,8 @@ Class *class_define(Thread *thread, ClassDefinition *definition)
     Object *host = definition->nest_host ? class_mirror(definition->nest_host) : NULL;
     ROOT(thread, class_loader);
     ROOT(thread, host);
-    __attribute__((cleanup(root_leave))) Root domain =
-        root_enter(thread, &domain, &definition->protection_domain);
-    __attribute__((cleanup(root_leave))) Root data = root_enter(thread, &data, &definition->class_data);
+    ROOT_AT(thread, domain, &definition->protection_domain);
+    ROOT_AT(thread, data, &definition->class_data);
 
     bool unloadable = definition->weak || !definition->loader->permanent;
     if (!native_stack_check(thread) || !metaspace_make_room(thread, GROWTH * definition->size, unloadable))

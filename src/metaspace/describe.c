@@ -69,9 +69,14 @@ static void print_dotted(Buffer *out, const char *name, size_t length)
 {
     size_t start = out->size;
     buffer_append(out, name, length);
-    for (size_t i = start; i < out->size; i++)
-        if (out->data[i] == '/')
-            out->data[i] = '.';
+    text_replace(out->data + start, '/', '.');
+}
+
+char *binary_name_of(const Symbol *internal_name)
+{
+    Buffer out = {0};
+    print_dotted(&out, internal_name->text, internal_name->length);
+    return out.data;
 }
 
 /* A hidden class's suffix follows a slash, which no binary name has. */

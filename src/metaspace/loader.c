@@ -62,6 +62,11 @@ bool loader_is_application(const Loader *loader)
            class_of(loader_object(loader))->name == APPLICATION_LOADER;
 }
 
+bool loader_is_platform(const Loader *loader)
+{
+    return loader->permanent && loader != vm->boot_loader && !loader_is_application(loader);
+}
+
 Loader *loader_of(Object *class_loader)
 {
     if (!class_loader)

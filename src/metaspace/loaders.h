@@ -31,12 +31,12 @@ void symbols_release(Loader *dying);
 
 /* ---- loader.c ---- */
 
-static inline Object *loader_object(const Loader *loader)
-{
-    return ref_decode(*loader->object);
-}
-
+/* Makes vm->boot_loader. */
+void loaders_begin(void);
+/* A Loader for one weak hidden class of `loader`. */
+Loader *loader_new_keeper(Loader *loader);
 bool loader_is_application(const Loader *loader);
+bool loader_is_platform(const Loader *loader);
 
 /* Only within loaders_unload. */
 static inline bool loader_is_dying(const Loader *loader)
@@ -47,6 +47,13 @@ static inline bool loader_is_dying(const Loader *loader)
 /* ---- loading.c ---- */
 
 Class *dictionary_find(const Loader *loader, const Symbol *name);
+/* class_load for a supertype of a class that is being defined. Detects circularity. */
+Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name, const Symbol *super_name);
+/* Checks for duplicates and loader constraints, and enters a class that is not hidden into its loader's
+ * dictionary. Returns the class now known by that name. */
+Class *loader_record_definition(Thread *thread, Class *cls);
+/* The same checks beforehand, so that a refused class costs no metaspace. */
+bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name);
 bool security_manager_is_set(void);
 
 /* ---- boot_path.c ---- */
@@ -57,9 +64,14 @@ bool module_is_patched(const Module *module);
 /* Finds and defines a bootstrap class. NULL, and no exception, if there is none. */
 Class *boot_path_load(Thread *thread, const Symbol *name);
 
-/* ---- constraints.c. The first two need dictionary_lock. ---- */
+/* ---- constraints.c ---- */
 
-/* The only class that the loader may load by that name, or NULL if any will do. */
+/* Requires that both loaders see the same class for each type in a descriptor (JVMS 5.3.4).
+ * Returns the name of a class on which they differ, or NULL. */
+const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *descriptor);
+
+/* The only class that the loader may load by that name, or NULL if any will do. This and the
+ * next need dictionary_lock. */
 Class *constraint_required_class(const Loader *loader, const Symbol *name);
 /* The loader has loaded `cls`, which now binds the loaders that must agree with it. */
 void constraint_settle(const Loader *loader, Class *cls);
@@ -71,9 +83,15 @@ void modules_begin(void);
 Module *module_new_unnamed(Loader *loader);
 /* The module in which the bootstrap loader would put a class of that name. */
 Module *boot_module_of(const Symbol *class_name);
+/* The run-time package of a class of that name in that loader, made if need be. */
+Package *package_of(Loader *loader, const Symbol *class_name);
+/* Why `from` may not use the public class `cls`, as a malloc'd message; NULL if it may. */
+char *module_access_refusal(const Class *from, const Class *cls);
 void modules_purge(Loader *loader);
 
 /* ---- origin.c ---- */
+
+char *loader_describe(const Loader *loader); /* "'app'", or "p.MyLoader @1b6d3586". Malloc'd. */
 
 /* classes_describe_origin for one class, with its loader's parent. */
 char *class_describe_origin_and_parent(const Class *cls);

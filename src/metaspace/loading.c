@@ -227,14 +227,12 @@ static Class *load_holding_monitor(Thread *thread, Loader *loader, const Symbol 
     Attempt attempt = {.loader = loader, .name = name, .step = LOADING_CLASS};
     if (!attempt_begin(thread, &attempt))
         return NULL;
-    Class *cls = NULL;
-    if (monitor_enter(thread, loader_object(loader))) {
-        cls = dictionary_find(loader, name);
-        if (!cls)
-            cls = call_load_class(thread, loader, name);
-        if (!monitor_exit(thread, loader_object(loader)))
-            cls = NULL;
-    }
+    monitor_enter(thread, loader_object(loader));
+    Class *cls = dictionary_find(loader, name);
+    if (!cls)
+        cls = call_load_class(thread, loader, name);
+    if (!monitor_exit(thread, loader_object(loader)))
+        cls = NULL;
     attempt_end(&attempt);
     return cls;
 }
@@ -326,12 +324,6 @@ Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name)
                                      : load_by_user_loader(thread, loader, name);
 }
 
-static bool is_class_not_found(const Object *exception)
-{
-    const Class *not_found = dictionary_find(vm->boot_loader, SYMBOL("java/lang/ClassNotFoundException"));
-    return not_found && class_is_subtype(class_of(exception), not_found);
-}
-
 Class *class_load(Thread *thread, Loader *loader, const Symbol *name)
 {
     Class *cls = class_try_load(thread, loader, name);
@@ -339,7 +331,7 @@ Class *class_load(Thread *thread, Loader *loader, const Symbol *name)
         return cls;
     if (!thread->exception)
         THROW(thread, NoClassDefFoundError, "%s", name->text);
-    else if (is_class_not_found(thread->exception))
+    else if (class_extends_boot_class(class_of(thread->exception), SYMBOL(JAVA_LANG(ClassNotFoundException))))
         throw_wrapped(thread, JAVA_LANG(NoClassDefFoundError), "%s", name->text);
     return NULL;
 }

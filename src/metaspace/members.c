@@ -37,6 +37,14 @@ uint32_t boot_field_offset(const char *class_name, const char *name)
 
 /* ---- With supertypes ---- */
 
+bool class_extends_boot_class(const Class *cls, const Symbol *name)
+{
+    for (; cls; cls = cls->super)
+        if (cls->name == name && cls->loader == vm->boot_loader)
+            return true;
+    return false;
+}
+
 /* An interface's secondaries are itself and then its superinterfaces, depth first. */
 static Field *find_interface_field(const Class *interface, const Symbol *name, const Symbol *descriptor)
 {

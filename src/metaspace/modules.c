@@ -23,7 +23,7 @@ void modules_begin(void)
     vm->modules->java_base.name = symbol_of("java.base");
 }
 
-Module *module_java_base(void)
+static Module *module_java_base(void)
 {
     return &vm->modules->java_base;
 }

@@ -1,15 +1,6 @@
 /* origin.c: says which module and loader a class belongs to, in the words of java's messages. */
 #include "loaders.h"
 
-char *binary_name_of(const Symbol *internal_name)
-{
-    char *name = memcpy(checked_realloc(NULL, internal_name->length + 1), internal_name->text,
-                        internal_name->length + 1);
-    for (char *slash = name; (slash = strchr(slash, '/'));)
-        *slash = '.';
-    return name;
-}
-
 static char *class_loader_describe(const Object *class_loader)
 {
     if (!class_loader)

@@ -59,10 +59,7 @@ static inline Class *arg_class(const Slot *args, int slot)
 /* A binary name as the class file has it, with slashes for dots. In malloc memory. */
 static inline char *string_to_internal_name(const Object *string)
 {
-    char *name = string_to_utf8(string);
-    for (char *dot = name; (dot = strchr(dot, '.'));)
-        *dot = '/';
-    return name;
+    return text_replace(string_to_utf8(string), '.', '/');
 }
 
 /* Held by the loader. NULL gives NULL. */

@@ -6,21 +6,13 @@
 
 #define CONTEXT "java/security/AccessControlContext"
 
-static bool extends_boot_class(const Class *cls, const Symbol *name)
-{
-    for (; cls; cls = cls->super)
-        if (cls->name == name && cls->loader == vm->boot_loader)
-            return true;
-    return false;
-}
-
 /* Whether a method only passes a call on, for reflection or a method handle, and so is nobody's caller. */
 static bool is_go_between(const Method *method)
 {
     return (method->traits & (TRAIT_LAMBDA_FORM | TRAIT_POLYMORPHIC)) ||
            (method->name == SYMBOL("invoke") &&
-            extends_boot_class(method->owner, SYMBOL("java/lang/reflect/Method"))) ||
-           extends_boot_class(method->owner, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
+            class_extends_boot_class(method->owner, SYMBOL("java/lang/reflect/Method"))) ||
+           class_extends_boot_class(method->owner, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
 }
 
 static Value get_caller_class(Thread *thread, Slot *args)
@@ -37,14 +29,15 @@ static Value get_caller_class(Thread *thread, Slot *args)
     return OBJECT_VALUE(walk.method ? class_mirror(walk.method->owner) : NULL);
 }
 
+/* For deserialisation: the loader of the newest frame that is neither the JDK's nor reflection's. */
 static Value latest_user_defined_loader(Thread *thread, Slot *args)
 {
     for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
-        Object *loader = ref_decode(*walk.method->owner->loader->object);
+        Object *loader = loader_object(walk.method->owner->loader);
         if (loader &&
-            !extends_boot_class(class_of(loader),
-                                SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader")) &&
-            !extends_boot_class(class_of(loader), SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
+            !class_extends_boot_class(class_of(loader),
+                                      SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader")) &&
+            !class_extends_boot_class(class_of(loader), SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
             return OBJECT_VALUE(loader);
     }
     return OBJECT_VALUE(NULL);

@@ -32,8 +32,7 @@ static Value for_name(Thread *thread, Slot *args)
     Loader *loader = loader_of(arg_object(args, 2));
     Class *cls = NULL;
     if (!strchr(name, '/')) {
-        for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
-            *dot = '/';
+        text_replace(name, '.', '/');
         if (strlen(name) <= UINT16_MAX && class_name_is_valid(name, strlen(name)))
             cls = class_try_load(thread, loader, symbol_held_by(loader, name, strlen(name)));
     }
@@ -172,19 +171,11 @@ static Value has_static_initializer(Thread *thread, Slot *args)
                      class_declared_method(cls, vm->clinit_name, SYMBOL("()V")));
 }
 
-/* ---- Protection domain and signers: an array has those of its element class ---- */
-
-static const Object *element_mirror(const Class *cls)
-{
-    while (class_is_array(cls))
-        cls = cls->component;
-    return class_mirror(cls);
-}
+/* ---- Protection domain and signers ---- */
 
 static Value get_protection_domain(Thread *thread, Slot *args)
 {
-    return OBJECT_VALUE(
-        field_load_ref(element_mirror(arg_class(args, 0)), vm->offsets.mirror_protection_domain));
+    return OBJECT_VALUE(class_protection_domain(arg_class(args, 0)));
 }
 
 static Value get_signers(Thread *thread, Slot *args)

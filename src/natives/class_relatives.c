@@ -130,7 +130,7 @@ static void add_listed_classes(Thread *thread, Buffer *list, Class *from, Bytes 
         Class *cls = resolve_class(thread, from, attribute_item(attribute, i));
         if (cls && cls->type == 'L' && (!host || class_nest_host(thread, cls) == host))
             list_add(list, cls);
-        if (thread->exception && exception_is(thread, JAVA_LANG(VirtualMachineError)))
+        if (exception_is(thread, JAVA_LANG(VirtualMachineError)))
             return;
         thread->exception = NULL;
     }

@@ -66,7 +66,7 @@ static Object *agent_transform(Thread *thread, const Agent *agent, bool capable,
                 "Ljava/security/ProtectionDomain;[BZ)[B",
                 OBJECT_VALUE(ref_decode(*agent->instrumentation)),
                 OBJECT_VALUE(module_of_definition(definition)),
-                OBJECT_VALUE(ref_decode(*definition->loader->object)), OBJECT_VALUE(name), OBJECT_VALUE(NULL),
+                OBJECT_VALUE(loader_object(definition->loader)), OBJECT_VALUE(name), OBJECT_VALUE(NULL),
                 OBJECT_VALUE(definition->protection_domain), OBJECT_VALUE(bytes), INT_VALUE(capable))
         .l;
 }

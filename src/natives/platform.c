@@ -3,28 +3,18 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/runtime/options.h"
-#include "cjvm/thread.h"
 #include "native_code.h"
 
 #include <math.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NANOS_PER_SECOND = 1000000000, NANOS_PER_MILLI = 1000000 };
 
 /* ---- Clocks ---- */
 
-static struct timespec time_of_day(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now;
-}
-
 static Value current_time_millis(Thread *thread, Slot *args)
 {
-    struct timespec now = time_of_day();
-    return LONG_VALUE(now.tv_sec * 1000 + now.tv_nsec / NANOS_PER_MILLI);
+    return LONG_VALUE(os_epoch_nanos() / NANOS_PER_MILLI);
 }
 
 static Value nano_time(Thread *thread, Slot *args)
@@ -35,11 +25,11 @@ static Value nano_time(Thread *thread, Slot *args)
 /* Nanoseconds since the given second of the epoch, or -1 if that is 2^32 seconds away. */
 static Value nano_time_adjustment(Thread *thread, Slot *args)
 {
-    struct timespec now = time_of_day();
+    int64_t now = os_epoch_nanos(), seconds = now / NANOS_PER_SECOND;
     int64_t offset = arg_long(args, 0), limit = INT64_C(1) << 32;
-    if (offset <= now.tv_sec - limit || offset >= now.tv_sec + limit)
+    if (offset <= seconds - limit || offset >= seconds + limit)
         return LONG_VALUE(-1);
-    return LONG_VALUE((now.tv_sec - offset) * NANOS_PER_SECOND + now.tv_nsec);
+    return LONG_VALUE((seconds - offset) * NANOS_PER_SECOND + now % NANOS_PER_SECOND);
 }
 
 static Value nano_frequency(Thread *thread, Slot *args)
@@ -127,19 +117,6 @@ static Value is_containerized(Thread *thread, Slot *args)
 
 /* ---- The VM ---- */
 
-/* For deserialisation: the loader of the newest frame that is neither the JDK's nor reflection's. */
-static Value latest_user_defined_loader(Thread *thread, Slot *args)
-{
-    for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
-        Object *loader = ref_decode(*walk.method->owner->loader->object);
-        if (loader &&
-            class_of(loader)->name != SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader") &&
-            class_of(loader)->name != SYMBOL("jdk/internal/reflect/DelegatingClassLoader"))
-            return OBJECT_VALUE(loader);
-    }
-    return VOID_VALUE;
-}
-
 /* Seeds the iteration order of Set.of and Map.of. A snapshot holds such sets, so the order is fixed,
  * and a cold boot must give the same. */
 static Value collection_seed(Thread *thread, Slot *args)
@@ -201,7 +178,6 @@ static const Builtin vm_methods[] = {
     {"initialize", NULL, NULL},
     {"getNanoTimeAdjustment", NULL, nano_time_adjustment},
     {"getRuntimeArguments", NULL, vm_arguments},
-    {"latestUserDefinedLoader0", NULL, latest_user_defined_loader},
     {0},
 };
 

@@ -7,7 +7,6 @@
 
 #include <sched.h>
 #include <sys/prctl.h>
-#include <time.h>
 
 static Value current_thread(Thread *thread, Slot *args)
 {
@@ -95,9 +94,7 @@ static Value interrupt(Thread *thread, Slot *args)
 
 static int64_t timeout_until(int64_t epoch_millis)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    int64_t now_millis = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    int64_t now_millis = os_epoch_nanos() / 1000000;
     return epoch_millis > now_millis ? timeout_of_millis(epoch_millis - now_millis) : 0;
 }
 

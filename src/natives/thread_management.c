@@ -301,7 +301,8 @@ static Object *thread_info_new(Thread *thread, const Survey *survey, int32_t row
 static Object *survey_threads(Thread *thread, Survey survey, Object *infos)
 {
     ROOT(thread, infos);
-    Root ids = root_enter(thread, &ids, &survey.ids), parts = root_enter(thread, &parts, &survey.parts);
+    ROOT_AT(thread, ids, &survey.ids);
+    ROOT_AT(thread, parts, &survey.parts);
     safepoint_begin(thread);
     Roster roster = roster_take();
     sample_threads(thread, &survey, &roster);
@@ -316,7 +317,6 @@ static Object *survey_threads(Thread *thread, Survey survey, Object *infos)
         array_store_ref(infos, row, info);
     }
     free(survey.samples);
-    root_leave(&ids);
     return thread->exception ? NULL : infos;
 }
 

@@ -43,7 +43,7 @@ bool stack_trace_element_fill(Thread *thread, Object *element, const Method *met
     field_store_ref(element, FIELD(ELEMENT, "declaringClass"), class_name);
     field_store_ref(element, FIELD(ELEMENT, "declaringClassObject"), class_mirror(cls));
     FIELD_AT(int32_t, element, FIELD(ELEMENT, "lineNumber")) = method_line_number(method, bci);
-    const Object *loader = ref_decode(*cls->loader->object);
+    const Object *loader = loader_object(cls->loader);
     if (loader)
         field_store_ref(element, FIELD(ELEMENT, "classLoaderName"),
                         field_load_ref(loader, FIELD("java/lang/ClassLoader", "name")));

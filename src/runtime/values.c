@@ -1,4 +1,4 @@
-/* values.c: Java values by their descriptors, in objects and in slots. */
+/* values.c: Java values by their descriptor letters, in objects and in slots. */
 #include "cjvm/runtime.h"
 
 Value value_load(const Object *object, size_t offset, char type)
@@ -69,35 +69,4 @@ bool value_widen(Value *value, char from, char to)
     else
         *value = to == 'F' ? FLOAT_VALUE((float)integer) : LONG_VALUE(integer);
     return true;
-}
-
-const char *descriptor_skip(const char *type)
-{
-    while (*type == '[')
-        type++;
-    return *type == 'L' ? strchr(type, ';') + 1 : type + 1;
-}
-
-int descriptor_argument_slots(const char *descriptor)
-{
-    int slots = 0;
-    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type))
-        slots += type_slots(*type);
-    return slots;
-}
-
-const char *descriptor_result(const char *descriptor)
-{
-    const char *type = descriptor + 1;
-    while (*type != ')') /* Not strchr: a class name may contain a parenthesis. */
-        type = descriptor_skip(type);
-    return type + 1;
-}
-
-char descriptor_return_type(const char *descriptor)
-{
-    const char *type = descriptor_result(descriptor);
-    if (*type == '[')
-        return 'L';
-    return *type;
 }

@@ -13,8 +13,9 @@ static bool is_enter_frame(const Frame *frame)
            method->owner->loader == vm->boot_loader;
 }
 
-/* Thread.currentThread() changes a little before the frames do, so mount_frame may be out of date. */
-bool thread_runs_virtual_frames(const Thread *thread)
+/* Whether it carries a virtual thread, whose frames are on its stack. Thread.currentThread() changes a little
+ * before the frames do, so mount_frame may be out of date. */
+static bool thread_runs_virtual_frames(const Thread *thread)
 {
     const Frame *oldest = thread->life->mount_frame;
     return thread->current != thread->object && oldest && oldest >= thread->frames.top &&

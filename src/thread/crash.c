@@ -35,8 +35,7 @@ static void say_frame(const Method *method, int bci)
 {
     char name[256];
     snprintf(name, sizeof name, "%s", method->owner->name->text);
-    for (char *slash; (slash = strchr(name, '/'));)
-        *slash = '.';
+    text_replace(name, '/', '.');
     const Symbol *file = class_source_file(method->owner);
     if (method->flags & ACC_NATIVE)
         say("\tat %s.%s(Native Method)\n", name, method->name->text);

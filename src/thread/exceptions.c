@@ -37,9 +37,7 @@ static void set_message(Object *throwable, const Object *message)
 /* A boot that has gone this wrong cannot go on. */
 _Noreturn static void give_up(const char *class_name, const char *message)
 {
-    AUTO_FREE char *name = checked_format("%s", class_name);
-    for (char *slash; (slash = strchr(name, '/'));)
-        *slash = '.';
+    AUTO_FREE char *name = text_replace(checked_format("%s", class_name), '/', '.');
     fprintf(stderr, "Error occurred during initialization of VM\n%s%s%s\n", name, message ? ": " : "",
             message ? message : "");
     exit(1);
@@ -243,10 +241,7 @@ bool exceptions_prepare(Thread *thread)
 
 bool exception_is(Thread *thread, const char *class_name)
 {
-    for (const Class *cls = thread->exception ? class_of(thread->exception) : NULL; cls; cls = cls->super)
-        if (cls->loader == vm->boot_loader && strcmp(cls->name->text, class_name) == 0)
-            return true;
-    return false;
+    return thread->exception && class_extends_boot_class(class_of(thread->exception), symbol_of(class_name));
 }
 
 static void print_without_java(const Object *throwable)

@@ -183,10 +183,9 @@ static bool refuse_stranger(Thread *thread)
     return THROW(thread, IllegalMonitorStateException, "current thread is not owner");
 }
 
-bool monitor_enter(Thread *thread, Object *object)
+void monitor_enter(Thread *thread, Object *object)
 {
     enter_at_depth(thread, object, frame_depth(&thread->frames, thread->frames.top));
-    return true;
 }
 
 /* Locking is structured (JVMS 2.11.10): a frame can leave only what it has entered. */
@@ -199,10 +198,9 @@ bool monitor_exit(Thread *thread, Object *object)
     return true;
 }
 
-bool monitor_enter_unscoped(Thread *thread, Object *object)
+void monitor_enter_unscoped(Thread *thread, Object *object)
 {
     enter_at_depth(thread, object, 0);
-    return true;
 }
 
 bool monitor_exit_unscoped(Thread *thread, Object *object)

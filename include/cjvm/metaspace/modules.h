@@ -47,7 +47,6 @@ typedef struct ModuleDefinition {
 /* NULL, with java's exception, if the loader has such a module or one of the packages already. */
 Module *module_define(Thread *thread, const ModuleDefinition *definition);
 void module_define_boot_unnamed(Object *object);
-Module *module_java_base(void);
 
 /* A NULL target stands for every unnamed module. */
 void module_add_reads(Module *module, Module *target);

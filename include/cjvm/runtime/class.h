@@ -201,6 +201,11 @@ typedef struct Loader {
     bool marked;    /* The collector's. */
 } Loader;
 
+static inline Object *loader_object(const Loader *loader)
+{
+    return ref_decode(*loader->object);
+}
+
 /* ---- Classes ---- */
 
 typedef enum ClassState {
@@ -285,6 +290,14 @@ static inline bool class_is_interface(const Class *cls)
 static inline bool class_is_array(const Class *cls)
 {
     return cls->type == '[';
+}
+
+/* The innermost component of an array class, or else the class itself. */
+static inline Class *class_element(const Class *cls)
+{
+    while (cls->component)
+        cls = cls->component;
+    return (Class *)cls;
 }
 
 static inline bool type_is_reference(char type)

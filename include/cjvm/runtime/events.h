@@ -75,7 +75,7 @@ typedef struct Event {
  * It may stop the world only for OUT_OF_MEMORY, BYTECODE, UNWINDING and VM_EXITING. */
 typedef void Listener(const Event *event);
 
-/* For the rest of the process. Listeners are added before there is a second thread. */
+/* For the rest of the process. Once there is a second thread, only at a safepoint. */
 void events_listen(EventKind kind, Listener *listener);
 
 /* Picks the bytecodes that have their event even while their thread is quiet. The translator asks. */

@@ -103,8 +103,10 @@ static inline void root_leave(Root *root)
 }
 
 /* Makes an `Object *` variable a root until its block ends. */
-#define ROOT(thread, var) \
-    __attribute__((cleanup(root_leave))) Root var##_root = root_enter(thread, &var##_root, &(var))
+#define ROOT(thread, var) ROOT_AT(thread, var##_root, &(var))
+/* The same for an `Object *` at any address outside the heap. `name` is for the Root itself. */
+#define ROOT_AT(thread, name, address) \
+    __attribute__((cleanup(root_leave))) Root name = root_enter(thread, &(name), address)
 
 /* What a collection does with each root. Both passes of a full collection visit every root, each
  * exactly once, and `reference` is done with the cell when it returns. */

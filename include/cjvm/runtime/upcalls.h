@@ -58,7 +58,7 @@ static inline bool native_stack_check(Thread *thread)
 }
 
 /* Locks for the top frame, as `synchronized` does. monitor_exit never collects unless it throws. */
-bool monitor_enter(Thread *thread, Object *object);
+void monitor_enter(Thread *thread, Object *object);
 bool monitor_exit(Thread *thread, Object *object);
 bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
 

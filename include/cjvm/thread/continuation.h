@@ -25,8 +25,6 @@ Pinned continuation_yield(Thread *thread);
 void continuation_start(Thread *thread, bool is_virtual_thread);
 void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread);
 
-/* Whether it carries a virtual thread, whose frames are on its stack. */
-bool thread_runs_virtual_frames(const Thread *thread);
 /* At a safepoint: the thread that carries that java.lang.VirtualThread, or NULL. */
 Thread *thread_carrying(const Object *object);
 /* Walks the frames of a continuation that has yielded. They have no slots, and are kept in `frames`. */

@@ -80,9 +80,7 @@ static bool test_enum_descriptor(Assembler *a, int index, AsmLabel *next)
         constant ? read_descriptor_call(a->host, index, "java/lang/constant/ClassDesc", 1, &index) : NULL;
     if (!binary_name || strpbrk(binary_name->text, "/["))
         return false;
-    AUTO_FREE char *name = checked_format("%s", binary_name->text);
-    for (char *dot = name; (dot = strchr(dot, '.'));)
-        *dot = '/';
+    AUTO_FREE char *name = text_replace(checked_format("%s", binary_name->text), '.', '/');
     Class *cls =
         class_name_is_valid(name, strlen(name))
             ? class_load(a->thread, a->host->loader, symbol_held_by(a->host->loader, name, strlen(name)))

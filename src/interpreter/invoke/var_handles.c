@@ -141,10 +141,7 @@ static Method *find_operation(const Access *access, const Variable *variable, co
 /* The verifier vouches for an argument's declared class, but not for an interface. */
 static bool is_surely_a(const Class *declared, const Class *cls)
 {
-    const Class *element = cls;
-    while (class_is_array(element))
-        element = element->component;
-    return !class_is_interface(element) && class_is_subtype(declared, cls);
+    return !class_is_interface(class_element(cls)) && class_is_subtype(declared, cls);
 }
 
 static void require_instance(Assembler *a, int slot, Class *cls, AsmLabel *otherwise)

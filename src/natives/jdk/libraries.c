@@ -9,11 +9,11 @@ void *jdk_find_native(Thread *thread, const Method *method, const char *symbol)
     if (!name)
         return NULL;
     ROOT(thread, name);
-    Handle loader = method->owner->loader->object;
+    const Loader *loader = method->owner->loader;
     if (find->argument_slots == 2)
         return (void *)CALL(thread, "java/lang/ClassLoader", "findNative",
-                            "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", OBJECT_VALUE(ref_decode(*loader)),
-                            OBJECT_VALUE(name))
+                            "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
+                            OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(name))
             .j;
     /* JDK 25 also checks that the method's module may use native code. */
     Object *java_name = string_from_utf8(thread, method->name->text);
@@ -21,7 +21,7 @@ void *jdk_find_native(Thread *thread, const Method *method, const char *symbol)
         return NULL;
     return (void *)CALL(thread, "java/lang/ClassLoader", "findNative",
                         "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
-                        OBJECT_VALUE(ref_decode(*loader)), OBJECT_VALUE(class_mirror(method->owner)),
+                        OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(class_mirror(method->owner)),
                         OBJECT_VALUE(name), OBJECT_VALUE(java_name))
         .j;
 }

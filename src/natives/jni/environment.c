@@ -76,9 +76,12 @@ static jint enter_monitor(JNIEnv *env, jobject reference)
 {
     JNI_ENTER_JAVA(env);
     Object *object = jni_object(reference);
-    bool entered =
-        object ? monitor_enter_unscoped(thread, object) : THROW(thread, NullPointerException, NULL);
-    return entered ? JNI_OK : JNI_ERR;
+    if (!object) {
+        THROW(thread, NullPointerException, NULL);
+        return JNI_ERR;
+    }
+    monitor_enter_unscoped(thread, object);
+    return JNI_OK;
 }
 
 static jint exit_monitor(JNIEnv *env, jobject reference)

@@ -120,14 +120,12 @@ static void report_collection(Thread *thread, const Notice *notice)
     ROOT(thread, cause);
     const char *action_text = collection->kind == COLLECTION_FULL ? "end of major GC" : "end of minor GC";
     Object *action = cause ? string_from_utf8(thread, action_text) : NULL;
-    ROOT(thread, action);
-    int64_t now = action ? CALL(thread, "java/lang/System", "currentTimeMillis", "()J").j : 0;
-    if (thread->exception)
+    if (!action)
         return;
     Object *bean = collector_bean(collection->kind);
     CALL(thread, COLLECTOR_IMPL, "createGCNotification",
          "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
-         OBJECT_VALUE(bean), LONG_VALUE(now),
+         OBJECT_VALUE(bean), LONG_VALUE(os_epoch_nanos() / 1000000),
          OBJECT_VALUE(field_load_ref(bean, FIELD("sun/management/MemoryManagerImpl", "name"))),
          OBJECT_VALUE(action), OBJECT_VALUE(cause), OBJECT_VALUE(info));
 }

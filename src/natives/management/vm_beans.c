@@ -45,8 +45,7 @@ static Value uptime(Thread *thread, Slot *args)
 
 static Value start_time(Thread *thread, Slot *args)
 {
-    int64_t now = CALL(thread, "java/lang/System", "currentTimeMillis", "()J").j;
-    return LONG_VALUE(now - uptime_millis(os_nanos()));
+    return LONG_VALUE(os_epoch_nanos() / 1000000 - uptime_millis(os_nanos()));
 }
 
 static Value process_id(Thread *thread, Slot *args)

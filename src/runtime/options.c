@@ -1,0 +1,22 @@
+/* options.c: the options of this run, with their defaults. boot/ parses them. */
+#include "cjvm/runtime/options.h"
+
+Options options = {
+    .stack_size = MB,
+    .new_ratio = 2,
+    .survivor_ratio = 8,
+    .max_tenuring_threshold = 15,
+    .max_ram_percentage = 25,
+    .gc_overhead_limit = true,
+    .verify = true,
+    .helpful_messages = true,
+    .max_trace_depth = 1024,
+};
+
+const char *options_property(const Options *given, const char *key)
+{
+    for (size_t i = given->property_count; i-- > 0;)
+        if (strcmp(given->properties[i].key, key) == 0)
+            return given->properties[i].value;
+    return NULL;
+}
