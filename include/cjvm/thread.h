@@ -112,9 +112,17 @@ void safepoint_poll(Thread *thread);
 
 /* From now on, sets POLL_SAMPLE in each busy thread every millisecond. False if it cannot start. */
 bool sampling_start(void);
-/* Answers that with EVENT_SAMPLE. `activity` is a literal that names what the VM was doing, or NULL.
- * Does not collect. */
-void sampling_report(Thread *thread, const char *activity);
+/* Answers that with EVENT_SAMPLE. Does not collect. */
+void sampling_report(Thread *thread);
+/* Reports processor time that was measured, under a literal, and keeps it out of the next sample. */
+void sampling_report_activity(Thread *thread, const char *activity, int64_t nanos);
+
+/* Where C code ends, so that its time is not charged to the Java that follows. */
+static inline void sampling_poll(Thread *thread)
+{
+    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_relaxed) & POLL_SAMPLE))
+        sampling_report(thread);
+}
 
 /* ---- Monitors ---- */
 

@@ -1,6 +1,7 @@
 /* calls.c: calling Java from C. */
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/thread.h"
 #include "interface_table.h"
 #include "slow_paths.h"
 #include "translator/translate.h"
@@ -20,6 +21,7 @@ Value call_method(Thread *thread, Method *method, const Value *arguments)
     if (!native_stack_check(thread))
         return VOID_VALUE;
     Code *code = method_code(method);
+    sampling_poll(thread);
     FrameStack *stack = &thread->frames;
     Slot *locals = first_free_slot(stack);
     if (!frame_fits(stack->top - 2, locals, code)) {

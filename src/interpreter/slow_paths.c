@@ -200,8 +200,7 @@ Op run_native(Thread *thread, intptr_t detail)
 {
     const Frame *frame = thread->frames.top;
     Value result = native_invoke(thread, frame->code->method, frame->locals);
-    if (UNLIKELY(thread->poll & POLL_SAMPLE)) /* While the method has its frame. */
-        sampling_report(thread, NULL);
+    sampling_poll(thread);
     if (thread_has_faulted(thread))
         safepoint_poll(thread);
     const Frame *top = thread->frames.top;

@@ -5,7 +5,7 @@
  * The number is in microseconds. The stacks are kept as a tree, so that they share their callers. */
 #include "profile.h"
 
-#include "cjvm/thread.h"
+#include "cjvm/thread/inspection.h"
 #include "log.h"
 
 #include <errno.h>
@@ -64,16 +64,20 @@ static void add_sample(const Event *event)
     pthread_mutex_unlock(&mutex);
 }
 
-/* A collection runs on the thread that needed it. A sample on either side gives it exactly its own time. */
+/* A collection runs on the thread that needed it. This is that thread's processor time at its start. */
+static int64_t collection_start;
+
 static void collection_began(const Event *event)
 {
-    sampling_report(thread_current(), NULL);
+    collection_start = thread_cpu_nanos(thread_current(), false);
 }
 
 static void collection_ended(const Event *event)
 {
     bool minor = event->collection->kind == COLLECTION_MINOR;
-    sampling_report(thread_current(), minor ? "[minor collection]" : "[full collection]");
+    Thread *thread = thread_current();
+    sampling_report_activity(thread, minor ? "[minor collection]" : "[full collection]",
+                             thread_cpu_nanos(thread, false) - collection_start);
 }
 
 /* ---- Writing ---- */

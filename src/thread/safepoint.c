@@ -152,8 +152,7 @@ void safepoint_poll(Thread *thread)
         THROW(thread, InternalError, "a fault occurred in an unsafe memory access operation");
         return;
     }
-    if (thread->poll & POLL_SAMPLE)
-        sampling_report(thread, NULL);
+    sampling_poll(thread);
     if (thread->poll & POLL_SAFEPOINT)
         safepoint_await_end(thread);
     while (thread->poll & POLL_SUSPEND)

@@ -39,10 +39,16 @@ bool sampling_start(void)
     return pthread_spawn(thread_native_stack_size(0), run_sampler, NULL);
 }
 
-void sampling_report(Thread *thread, const char *activity)
+void sampling_report(Thread *thread)
 {
     thread->poll &= ~(uint32_t)POLL_SAMPLE;
     int64_t now = thread_cpu_nanos(thread, false);
     int64_t nanos = now - atomic_exchange(&thread->life->sampled_nanos, now);
+    EMIT(EVENT_SAMPLE, .thread = thread, .nanos = nanos);
+}
+
+void sampling_report_activity(Thread *thread, const char *activity, int64_t nanos)
+{
+    thread->life->sampled_nanos += nanos;
     EMIT(EVENT_SAMPLE, .thread = thread, .nanos = nanos, .text = activity);
 }

@@ -4,6 +4,7 @@
  *
  *     | stack for signal handlers | frame stack: slots ->      <- frames | Thread |
  */
+#include "cjvm/runtime/events.h"
 #include "life.h"
 
 #include <signal.h>
@@ -139,6 +140,8 @@ void thread_settle(Thread *thread, size_t native_size)
     thread->native_stack.limit = here - native_size + MIN(NATIVE_RESERVE, native_size / 2);
     thread->life->pthread = pthread_self();
     thread->life->system_id = gettid();
+    if (event_is_wanted(EVENT_SAMPLE)) /* The pthread may have a past. */
+        thread->life->sampled_nanos = thread_cpu_nanos(thread, false);
     use_signal_stack(thread);
     current = thread;
 }

@@ -44,7 +44,7 @@ typedef enum EventKind {
     /* thread; field or method. One that is TRAIT_WATCHED is read or called, or a static final field is read
      * before its class's initialiser has set it. */
     EVENT_WATCHED_USE,
-    EVENT_SAMPLE,         /* thread; nanos: its processor time since the last; text: see sampling_report. */
+    EVENT_SAMPLE,         /* thread; nanos: processor time; text: what the VM spent it on, or NULL. */
     EVENT_STACK_OVERFLOW, /* thread. Before the error is thrown. */
     EVENT_UNWINDING,      /* thread: its top frame is about to look for a handler of thread->exception. */
     EVENT_UNCAUGHT,       /* thread, object: the exception, which has been reported. */
