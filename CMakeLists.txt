@@ -28,6 +28,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 pkg_check_modules(ZIP REQUIRED libzip)
+pkg_check_modules(CRYPTO REQUIRED libcrypto)
 
 # Heap and slots are read as many types, and Java's floating point forbids fused multiply-adds.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing -ffp-contract=off
@@ -44,7 +45,8 @@ if(CJVM_SANITIZE)
   add_link_options(-fsanitize=${CJVM_SANITIZE})
 endif()
 include_directories(include)
-include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS})
+include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS}
+                    ${CRYPTO_INCLUDE_DIRS})
 
 # The JDK's libraries ask for this symbol version. Every library and relocation is paid for at each start.
 file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")
@@ -57,10 +59,17 @@ file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/main.c$")
 add_library(vm OBJECT ${vm_sources} "${classlib_source}" "${viewer_source}")
 target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
-# libzip is opened when first needed, by its soname.
+# libzip and libcrypto are opened when first needed, by their sonames.
 get_filename_component(libzip "${ZIP_LINK_LIBRARIES}" REALPATH)
 string(REGEX MATCH "libzip\\.so\\.[0-9]+" libzip "${libzip}")
 set_property(SOURCE src/classfile/jar.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
+get_filename_component(libcrypto "${CRYPTO_LINK_LIBRARIES}" REALPATH)
+string(REGEX MATCH "libcrypto\\.so\\.(1\\.1|[0-9]+)" libcrypto "${libcrypto}")
+set_property(SOURCE src/interpreter/intrinsics/digests.c APPEND PROPERTY COMPILE_DEFINITIONS
+             CJVM_LIBCRYPTO="${libcrypto}")
+# At -O2 GCC vectorises only loops of a known length.
+file(GLOB intrinsics CONFIGURE_DEPENDS src/interpreter/intrinsics/*.c)
+set_property(SOURCE ${intrinsics} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_JAVA_HOME="${CJVM_JAVA_HOME}")
 # These passes would merge the handlers' dispatch jumps, or keep values alive from one handler to the next.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -102,9 +102,16 @@ INTRINSIC(fill_range)
 
 size_t bytes_mismatch(const uint8_t *x, const uint8_t *y, size_t size)
 {
+    enum { STRIDE = 256 }; /* The C library is vectorised, but does not say where. */
     size_t i = 0;
-    while (i + 8 <= size && !memcmp(x + i, y + i, 8))
-        i += 8;
+    while (i + STRIDE <= size && !memcmp(x + i, y + i, STRIDE))
+        i += STRIDE;
+    for (uint64_t first, second; i + 8 <= size; i += 8) {
+        memcpy(&first, x + i, 8);
+        memcpy(&second, y + i, 8);
+        if (first != second)
+            return i + (size_t)__builtin_ctzll(first ^ second) / 8;
+    }
     while (i < size && x[i] == y[i])
         i++;
     return i;
@@ -119,7 +126,7 @@ INTRINSIC(mismatch)
     return unless_faulted(thread, int_outcome(same == size ? -1 : (int32_t)(same >> args[7])));
 }
 
-/* Arrays.equals and Arrays.hashCode, for the integer types. */
+/* Arrays.equals, for the integer types. */
 INTRINSIC(arrays_equal)
 {
     const Object *x = OBJECT_ARG(0), *y = OBJECT_ARG(1);
@@ -129,17 +136,3 @@ INTRINSIC(arrays_equal)
     return int_outcome(array_length(x) == array_length(y) &&
                        !memcmp(ELEMENTS(char, x), ELEMENTS(char, y), size));
 }
-
-#define ARRAY_HASH(name, type) \
-    INTRINSIC(name) \
-    { \
-        const Object *array = OBJECT_ARG(0); \
-        uint32_t hash = array != NULL; \
-        for (int32_t i = 0; array && i < array_length(array); i++) \
-            hash = hash * 31 + (uint32_t)ELEMENTS(type, array)[i]; \
-        return int_outcome((int32_t)hash); \
-    }
-
-ARRAY_HASH(hash_bytes, int8_t)
-ARRAY_HASH(hash_chars, uint16_t)
-ARRAY_HASH(hash_ints, int32_t)

@@ -41,7 +41,8 @@ static bool builder_grow(Thread *thread, Builder *builder, int64_t size)
 ALWAYS_INLINE Outcome append(Thread *thread, Ref ref, Text text)
 {
     Builder builder;
-    if (!builder_open(&builder, ref) || text.coder > builder.text.coder)
+    if (!builder_open(&builder, ref) ||
+        (text.coder > builder.text.coder && text_narrowest_coder(text) != CODER_LATIN1))
         return DECLINED;
     int coder = builder.text.coder;
     int64_t length = (int64_t)builder.text.length + text.length;
@@ -49,16 +50,49 @@ ALWAYS_INLINE Outcome append(Thread *thread, Ref ref, Text text)
         return DECLINED;
     uint8_t *end = builder.text.bytes + ((size_t)builder.text.length << coder);
     if (text.length == 1 && coder == CODER_LATIN1)
-        *end = *text.bytes;
+        *end = (uint8_t)text_at(text, 0);
     else
         text_copy(end, coder, text);
     FIELD_AT(int32_t, builder.object, BUILDER_FIELD("count")) = (int32_t)length;
     return (Outcome){ref, true};
 }
 
+INTRINSIC(builder_construct)
+{
+    enum { FIRST_CAPACITY = 16 };
+    Object *value = args[0] ? try_new_array(thread, vm->known.byte_array, FIRST_CAPACITY) : NULL;
+    if (!value)
+        return DECLINED;
+    field_store_ref(OBJECT_ARG(0), BUILDER_FIELD("value"), value);
+    return DONE;
+}
+
+static bool is_string(Ref ref)
+{
+    return ref && class_of(ref_decode(ref)) == vm->known.string_class;
+}
+
+/* Also for an Object or a CharSequence that is a String. */
 INTRINSIC(append_string)
 {
-    return args[1] ? append(thread, args[0], text_of(OBJECT_ARG(1))) : DECLINED;
+    return is_string(args[1]) ? append(thread, args[0], text_of(OBJECT_ARG(1))) : DECLINED;
+}
+
+/* append(string, begin, end) */
+INTRINSIC(append_substring)
+{
+    int32_t begin = INT_ARG(2), end = INT_ARG(3);
+    if (!is_string(args[1]) || begin < 0 || begin > end || end > text_of(OBJECT_ARG(1)).length)
+        return DECLINED;
+    return append(thread, args[0], text_slice(text_of(OBJECT_ARG(1)), begin, end - begin));
+}
+
+/* append(chars, start, count) */
+INTRINSIC(append_chars)
+{
+    if (!has_range(OBJECT_ARG(1), INT_ARG(2), INT_ARG(3)))
+        return DECLINED;
+    return append(thread, args[0], text_of_chars(OBJECT_ARG(1), INT_ARG(2), INT_ARG(3)));
 }
 
 INTRINSIC(append_char)

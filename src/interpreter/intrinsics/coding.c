@@ -3,18 +3,10 @@
  * Most take (from, start, to, at, count). A UTF-16 string is kept in a byte[], and indexed by chars. */
 #include "support.h"
 
-/* The address of `count` units of `size` bytes from unit `start` of a primitive array, or NULL. */
-static void *units_in(const Object *array, int64_t start, int64_t count, int64_t size)
-{
-    bool fits = array && start >= 0 && count >= 0 &&
-                (start + count) * size <= (int64_t)array_length(array) << class_of(array)->element_shift;
-    return fits ? ELEMENTS(char, array) + start * size : NULL;
-}
-
 #define SOURCE(size) units_in(OBJECT_ARG(0), INT_ARG(1), INT_ARG(4), size)
 #define DESTINATION(size) units_in(OBJECT_ARG(2), INT_ARG(3), INT_ARG(4), size)
 
-static int32_t ascii_prefix(const uint8_t *bytes, int32_t count)
+int32_t ascii_prefix(const uint8_t *bytes, int32_t count)
 {
     int32_t i = 0;
     for (uint64_t word; i <= count - 8; i += 8) {
@@ -66,8 +58,17 @@ static Outcome narrow(const Slot *args, uint16_t highest)
     uint8_t *to = DESTINATION(1);
     if (!from || !to)
         return DECLINED;
-    int32_t i = 0;
-    for (int32_t count = INT_ARG(4); i < count && from[i] <= highest; i++)
+    enum { BLOCK = 16 }; /* Units go in blocks while they fit, in loops that the compiler vectorises. */
+    int32_t i = 0, count = INT_ARG(4);
+    for (uint16_t all = 0; i <= count - BLOCK; i += BLOCK) {
+        for (int j = 0; j < BLOCK; j++)
+            all |= from[i + j];
+        if (all > highest)
+            break;
+        for (int j = 0; j < BLOCK; j++)
+            to[i + j] = (uint8_t)from[i + j];
+    }
+    for (; i < count && from[i] <= highest; i++)
         to[i] = (uint8_t)from[i];
     return int_outcome(i);
 }

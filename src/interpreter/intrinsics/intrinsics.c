@@ -34,6 +34,34 @@ static bool names(const Row *row, const Method *method)
            text_starts_with(method->descriptor->text, row->text + owner->length + name->length);
 }
 
+/* Rows are chained by the lengths of their names, which spares hashing any text. Links are indexes plus one.
+ */
+static uint16_t first_rows[256], next_rows[COUNT_OF(rows)];
+
+static uint16_t *chain_of(size_t class_length, size_t name_length)
+{
+    return &first_rows[(class_length * 23 + name_length) % COUNT_OF(first_rows)];
+}
+
+static void chain_rows(void)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        uint16_t *first = chain_of(rows[i].class_length, rows[i].name_length);
+        next_rows[i] = *first;
+        *first = (uint16_t)(i + 1);
+    }
+}
+
+static size_t find_row(const Method *method)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, chain_rows);
+    size_t link = *chain_of(method->owner->name->length, method->name->length);
+    while (link && !names(&rows[link - 1], method))
+        link = next_rows[link - 1];
+    return link ? link - 1 : COUNT_OF(rows);
+}
+
 /* The method's row, or COUNT_OF(rows). */
 static size_t row_of(Method *method)
 {
@@ -42,9 +70,7 @@ static size_t row_of(Method *method)
     size_t known = atomic_load_explicit(&method->intrinsic, memory_order_relaxed);
     if (known)
         return known - 1;
-    size_t i = 0;
-    while (i < COUNT_OF(rows) && !names(&rows[i], method))
-        i++;
+    size_t i = find_row(method);
     atomic_store_explicit(&method->intrinsic, (uint16_t)(i + 1), memory_order_relaxed);
     return i;
 }

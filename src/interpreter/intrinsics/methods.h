@@ -1,5 +1,5 @@
 /* methods.h: every intrinsic. A row that names no method of the running JDK is simply never used.
- * An empty descriptor matches any.
+ * The start of a descriptor is enough, so an empty one matches any.
  *
  *     FUNCTION(class, name, descriptor, f)          runs intrinsic_f
  *     ONE_INSTRUCTION(class, name, descriptor, i)   is that instruction; `nop` gives the argument back
@@ -23,7 +23,6 @@ ONE_INSTRUCTION("java/lang/Double", "longBitsToDouble", "(J)D", nop)
 /* strings.c */
 FUNCTION("java/lang/String", "joinPieces", "", join_pieces)
 FUNCTION("java/lang/String", "equals", "(Ljava/lang/Object;)Z", string_equals)
-FUNCTION("java/lang/String", "hashCode", "()I", string_hash_code)
 FUNCTION("java/lang/String", "compareTo", "(Ljava/lang/String;)I", string_compare_to)
 FUNCTION("java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", string_starts_with)
 FUNCTION("java/lang/String", "indexOf", "(I)I", string_index_of_char)
@@ -35,19 +34,59 @@ FUNCTION("java/lang/String", "substring", "(II)Ljava/lang/String;", string_subst
 FUNCTION("java/lang/String", "concat", "(Ljava/lang/String;)Ljava/lang/String;", string_concat)
 FUNCTION("java/lang/String", "replace", "(CC)Ljava/lang/String;", string_replace_char)
 FUNCTION("java/lang/String", "getChars", "(II[CI)V", string_get_chars)
+FUNCTION("java/lang/String", "<init>", "([C)V", string_from_chars)
+FUNCTION("java/lang/String", "<init>", "([CII)V", string_from_char_range)
+FUNCTION("java/lang/String", "startsWith", "(Ljava/lang/String;)Z", string_has_prefix)
+FUNCTION("java/lang/String", "endsWith", "(Ljava/lang/String;)Z", string_has_suffix)
+FUNCTION("java/lang/String", "regionMatches", "(ILjava/lang/String;II)Z", string_region_matches)
+FUNCTION("java/lang/String", "trim", "()Ljava/lang/String;", string_trim)
+FUNCTION("java/lang/String", "replace",
+         "(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String;", string_replace)
+FUNCTION("java/lang/String", "join",
+         "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/String;I)Ljava/lang/String;",
+         string_join)
+FUNCTION("java/lang/String", "toCharArray", "()[C", string_to_chars)
+
+/* letters.c */
+FUNCTION("java/lang/Character", "isLetter", "", is_letter)
+FUNCTION("java/lang/Character", "isAlphabetic", "", is_letter)
+FUNCTION("java/lang/Character", "isDigit", "", is_digit)
+FUNCTION("java/lang/Character", "isLetterOrDigit", "", is_letter_or_digit)
+FUNCTION("java/lang/Character", "isUpperCase", "", is_upper_case)
+FUNCTION("java/lang/Character", "isLowerCase", "", is_lower_case)
+FUNCTION("java/lang/Character", "isWhitespace", "", is_whitespace)
+FUNCTION("java/lang/Character", "isJavaIdentifierStart", "", is_identifier_start)
+FUNCTION("java/lang/Character", "isJavaIdentifierPart", "", is_identifier_part)
+FUNCTION("java/lang/Character", "isIdentifierIgnorable", "", is_ignorable)
+FUNCTION("java/lang/Character", "toLowerCase", "", to_lower_case)
+FUNCTION("java/lang/Character", "toUpperCase", "", to_upper_case)
+FUNCTION("java/lang/Character", "digit", "", digit)
+FUNCTION("java/lang/String", "toLowerCase", "(Ljava/util/Locale;)Ljava/lang/String;", string_to_lower_case)
+FUNCTION("java/lang/String", "toUpperCase", "(Ljava/util/Locale;)Ljava/lang/String;", string_to_upper_case)
+FUNCTION("java/lang/StringLatin1", "compareToCI", "([B[B)I", compare_ignoring_case)
+FUNCTION("java/lang/StringLatin1", "regionMatchesCI", "([BI[BII)Z", match_ignoring_case)
+
+/* numerals.c */
 FUNCTION("java/lang/Integer", "toString", "(I)Ljava/lang/String;", int_to_string)
 FUNCTION("java/lang/Long", "toString", "(J)Ljava/lang/String;", long_to_string)
+FUNCTION("java/lang/Integer", "parseInt", "(Ljava/lang/String;I)I", parse_int)
+FUNCTION("java/lang/Long", "parseLong", "(Ljava/lang/String;I)J", parse_long)
+FUNCTION("java/lang/Double", "parseDouble", "(Ljava/lang/String;)D", parse_double)
 
 /* builders.c */
-FUNCTION("java/lang/AbstractStringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/AbstractStringBuilder;",
-         append_string)
-FUNCTION("java/lang/AbstractStringBuilder", "append", "(C)Ljava/lang/AbstractStringBuilder;", append_char)
-FUNCTION("java/lang/AbstractStringBuilder", "append", "(I)Ljava/lang/AbstractStringBuilder;", append_int)
-FUNCTION("java/lang/AbstractStringBuilder", "append", "(J)Ljava/lang/AbstractStringBuilder;", append_long)
-FUNCTION("java/lang/StringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/StringBuilder;", append_string)
-FUNCTION("java/lang/StringBuilder", "append", "(C)Ljava/lang/StringBuilder;", append_char)
-FUNCTION("java/lang/StringBuilder", "append", "(I)Ljava/lang/StringBuilder;", append_int)
-FUNCTION("java/lang/StringBuilder", "append", "(J)Ljava/lang/StringBuilder;", append_long)
+#define APPEND(parameters, function) \
+    FUNCTION("java/lang/AbstractStringBuilder", "append", "(" parameters ")", function) \
+    FUNCTION("java/lang/StringBuilder", "append", "(" parameters ")", function)
+APPEND("Ljava/lang/String;", append_string)
+APPEND("Ljava/lang/CharSequence;", append_string)
+APPEND("Ljava/lang/Object;", append_string)
+APPEND("Ljava/lang/CharSequence;II", append_substring)
+APPEND("[CII", append_chars)
+APPEND("C", append_char)
+APPEND("I", append_int)
+APPEND("J", append_long)
+#undef APPEND
+FUNCTION("java/lang/StringBuilder", "<init>", "()V", builder_construct)
 FUNCTION("java/lang/StringBuilder", "toString", "()Ljava/lang/String;", builder_to_string)
 FUNCTION("java/lang/AbstractStringBuilder", "charAt", "(I)C", builder_char_at)
 
@@ -64,6 +103,20 @@ FUNCTION("java/lang/StringLatin1", "inflate", "([BI[CII)V", inflate)
 FUNCTION("java/lang/StringUTF16", "compress", "([CI[BII)I", compress)
 FUNCTION("java/lang/StringUTF16", "getChar", "([BI)C", utf16_get_char)
 FUNCTION("java/lang/StringUTF16", "putChar", "([BII)V", utf16_put_char)
+
+/* utf8.c */
+FUNCTION("sun/nio/cs/UTF_8$Decoder", "decodeArrayLoop",
+         "(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;", decode_utf8)
+FUNCTION("sun/nio/cs/UTF_8$Encoder", "encodeArrayLoop",
+         "(Ljava/nio/CharBuffer;Ljava/nio/ByteBuffer;)Ljava/nio/charset/CoderResult;", encode_utf8)
+FUNCTION("java/lang/String", "<init>", "([BLjava/nio/charset/Charset;)V", string_from_bytes)
+FUNCTION("java/lang/String", "<init>", "([BIILjava/nio/charset/Charset;)V", string_from_byte_range)
+FUNCTION("java/lang/String", "decodeUTF8_UTF16", "([BII[BIZ)I", string_decode_utf8)
+FUNCTION("java/lang/String", "encodeUTF8", "(B[BZ)[B", string_encode_utf8)
+
+/* base64.c */
+FUNCTION("java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", base64_encode)
+FUNCTION("java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", base64_decode)
 
 /* arrays.c */
 FUNCTION("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", arraycopy)
@@ -91,9 +144,22 @@ FUNCTION("java/util/Arrays", "equals", "([B[B)Z", arrays_equal)
 FUNCTION("java/util/Arrays", "equals", "([C[C)Z", arrays_equal)
 FUNCTION("java/util/Arrays", "equals", "([I[I)Z", arrays_equal)
 FUNCTION("java/util/Arrays", "equals", "([J[J)Z", arrays_equal)
+
+/* sorting.c */
+FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V", sort_ints)
+FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V", sort_longs)
+FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V", sort_floats)
+FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V",
+         sort_doubles)
+
+/* hashing.c */
+FUNCTION("java/lang/String", "hashCode", "()I", string_hash_code)
 FUNCTION("java/util/Arrays", "hashCode", "([B)I", hash_bytes)
 FUNCTION("java/util/Arrays", "hashCode", "([C)I", hash_chars)
 FUNCTION("java/util/Arrays", "hashCode", "([I)I", hash_ints)
+FUNCTION("jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", hash_range)
+FUNCTION("java/util/HashMap", "getNode", "(Ljava/lang/Object;)", hash_map_get_node)
+FUNCTION("java/util/concurrent/ConcurrentHashMap", "get", "(Ljava/lang/Object;)", concurrent_map_get)
 
 /* objects.c */
 FUNCTION("java/lang/Object", "hashCode", "()I", hash_code)
@@ -104,6 +170,7 @@ FUNCTION("java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", is_assig
 FUNCTION("java/lang/Class", "isArray", "()Z", is_array)
 FUNCTION("java/lang/Class", "isPrimitive", "()Z", is_primitive)
 FUNCTION("java/lang/Class", "isInterface", "()Z", is_interface)
+FUNCTION("java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetInt", "(Ljava/lang/Object;JII)Z", compare_and_set_int)
 FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetLong", "(Ljava/lang/Object;JJJ)Z", compare_and_set_long)
@@ -133,6 +200,7 @@ FUNCTION("java/lang/Math", "round", "(D)J", round)
 FUNCTION("java/lang/Math", "min", "(DD)D", min_double)
 FUNCTION("java/lang/Math", "max", "(DD)D", max_double)
 FUNCTION("java/lang/Math", "multiplyHigh", "(JJ)J", multiply_high)
+FUNCTION("java/lang/Math", "unsignedMultiplyHigh", "(JJ)J", multiply_high_unsigned)
 FUNCTION("java/lang/Integer", "numberOfLeadingZeros", "(I)I", leading_zeros_int)
 FUNCTION("java/lang/Integer", "numberOfTrailingZeros", "(I)I", trailing_zeros_int)
 FUNCTION("java/lang/Integer", "bitCount", "(I)I", bit_count_int)
@@ -146,6 +214,19 @@ FUNCTION("java/lang/Long", "reverseBytes", "(J)J", reverse_bytes_long)
 FUNCTION("java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", multiply_to_len)
 FUNCTION("java/math/BigInteger", "implSquareToLen", "([II[II)[I", square_to_len)
 FUNCTION("java/math/BigInteger", "implMulAdd", "([I[IIII)I", multiply_add)
+FUNCTION("java/math/BigInteger", "destructiveMulAdd", "([III)V", scale_and_add)
+FUNCTION("java/math/BigInteger", "multiplyByInt", "([III)", multiply_by_word)
+FUNCTION("java/math/BigInteger", "implMontgomeryMultiply", "([I[I[IIJ[I)[I", montgomery_multiply)
+FUNCTION("java/math/BigInteger", "implMontgomerySquare", "([I[IIJ[I)[I", montgomery_square)
+FUNCTION("java/math/BigInteger", "add", "([I[I)[I", add_magnitudes)
+FUNCTION("java/math/BigInteger", "subtract", "([I[I)[I", subtract_magnitudes)
+FUNCTION("java/math/BigInteger", "shiftLeftImplWorker", "([I[IIII)V", shift_words_left)
+FUNCTION("java/math/BigInteger", "shiftRightImplWorker", "([I[IIII)V", shift_words_right)
+FUNCTION("java/math/MutableBigInteger", "primitiveLeftShift", "(I)V", shift_mutable_left)
+FUNCTION("java/math/MutableBigInteger", "primitiveRightShift", "(I)V", shift_mutable_right)
+FUNCTION("java/math/MutableBigInteger", "divideOneWord", "(ILjava/math/MutableBigInteger;)I", divide_by_word)
+FUNCTION("java/math/MutableBigInteger", "binaryGCD", "(Ljava/math/MutableBigInteger;)",
+         greatest_common_divisor)
 FUNCTION("java/math/MutableBigInteger", "mulsub", "([I[IIII)I", multiply_subtract)
 
 /* buffers.c */
@@ -182,7 +263,54 @@ BUFFER_ACCESSORS("Double", long, "D")
 #undef BUFFER
 #undef SCOPED_ACCESSORS
 #undef SCOPED
-FUNCTION("sun/nio/cs/UTF_8$Decoder", "decodeArrayLoop",
-         "(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;", decode_utf8)
-FUNCTION("sun/nio/cs/UTF_8$Encoder", "encodeArrayLoop",
-         "(Ljava/nio/CharBuffer;Ljava/nio/ByteBuffer;)Ljava/nio/charset/CoderResult;", encode_utf8)
+
+/* readers.c */
+FUNCTION("java/io/BufferedReader", "implReadLine", "(Z[Z)", read_line)
+FUNCTION("java/io/BufferedReader", "readLine", "(Z[Z)", lock_and_read_line)
+FUNCTION("java/util/Properties$LineReader", "readLine", "()I", read_property)
+FUNCTION("jdk/internal/jimage/ImageStringsReader", "stringFromByteBuffer", "(Ljava/nio/ByteBuffer;I)",
+         image_string)
+FUNCTION("jdk/internal/jimage/ImageStringsReader", "stringFromByteBufferMatches",
+         "(Ljava/nio/ByteBuffer;ILjava/lang/String;I)I", image_string_matches)
+FUNCTION("jdk/internal/jimage/ImageStringsReader", "unmaskedHashCode", "(Ljava/lang/String;I)I", image_hash)
+FUNCTION("jdk/internal/jimage/ImageLocation", "decompress", "(Ljava/nio/ByteBuffer;I)[J", image_location)
+FUNCTION("java/util/zip/ZipCoder$UTF8ZipCoder", "checkedHash", "([BII)I", zip_name_hash)
+
+/* digests.c */
+FUNCTION("java/util/zip/CRC32", "update", "(II)I", crc_byte)
+FUNCTION("java/util/zip/CRC32", "updateBytes0", "(I[BII)I", crc_bytes)
+FUNCTION("java/util/zip/Adler32", "update", "(II)I", adler_byte)
+FUNCTION("java/util/zip/Adler32", "updateBytes", "(I[BII)I", adler_bytes)
+FUNCTION("sun/security/provider/MD5", "implCompress", "([BI)V", md5_block)
+FUNCTION("sun/security/provider/SHA", "implCompress", "([BI)V", sha1_block)
+FUNCTION("sun/security/provider/SHA2", "implCompress", "([BI)V", sha256_block)
+FUNCTION("sun/security/provider/SHA5", "implCompress", "([BI)V", sha512_block)
+
+/* ciphers.c */
+FUNCTION("com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V", aes_encrypt)
+FUNCTION("com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V", aes_decrypt)
+FUNCTION("com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I", counter_mode)
+FUNCTION("com/sun/crypto/provider/GHASH", "blockMult", "([J[J)V", ghash_multiply)
+FUNCTION("com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", ghash_blocks)
+
+/* prime_fields.c */
+#define POLYNOMIAL "sun/security/util/math/intpoly/IntegerPolynomial"
+#define PRIME_FIELD(name) \
+    FUNCTION(POLYNOMIAL #name, "mult", "([J[J[J)V", field_multiply_##name) \
+    FUNCTION(POLYNOMIAL #name, "square", "([J[J)V", field_square_##name) \
+    FUNCTION(POLYNOMIAL #name, "reduce", "([J)V", field_reduce_##name)
+PRIME_FIELD(P256)
+PRIME_FIELD(P384)
+PRIME_FIELD(P521)
+PRIME_FIELD(25519)
+PRIME_FIELD(448)
+#undef PRIME_FIELD
+FUNCTION(POLYNOMIAL, "multByInt", "([JJ)V", field_scale)
+FUNCTION(POLYNOMIAL, "conditionalAssign", "(I[J[J)V", field_assign_if)
+FUNCTION(POLYNOMIAL, "conditionalSwap", "(I[J[J)V", field_swap_if)
+FUNCTION(POLYNOMIAL "$MutableElement", "setSum", "(Lsun/security/util/math/IntegerModuloP;)", field_add)
+FUNCTION(POLYNOMIAL "$MutableElement", "setDifference", "(Lsun/security/util/math/IntegerModuloP;)",
+         field_subtract)
+#undef POLYNOMIAL
+FUNCTION("sun/security/util/math/intpoly/MontgomeryIntegerPolynomialP256", "mult", "([J[J[J)V",
+         field_multiply_montgomery)

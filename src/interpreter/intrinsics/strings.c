@@ -14,7 +14,7 @@ void text_copy(uint8_t *to, int coder, Text text)
     }
 }
 
-static int narrowest_coder(Text text)
+int text_narrowest_coder(Text text)
 {
     uint16_t all = 0;
     for (int32_t i = 0; text.coder == CODER_UTF16 && i < text.length; i++)
@@ -22,8 +22,7 @@ static int narrowest_coder(Text text)
     return all > UINT8_MAX ? CODER_UTF16 : CODER_LATIN1;
 }
 
-/* Its characters are still to be filled in. */
-static Object *try_blank_string(Thread *thread, int64_t length, int coder)
+Object *try_blank_string(Thread *thread, int64_t length, int coder)
 {
     const Class *cls = vm->known.string_class;
     Object *value = try_new_array(thread, vm->known.byte_array, length << coder);
@@ -38,12 +37,35 @@ static Object *try_blank_string(Thread *thread, int64_t length, int coder)
 /* Whether an empty result is the literal "" varies with the JDK, so that is left to it. */
 Object *try_new_string(Thread *thread, Text text)
 {
-    int coder = narrowest_coder(text);
+    int coder = text_narrowest_coder(text);
     Object *string = text.length ? try_blank_string(thread, text.length, coder) : NULL;
     if (string)
         text_copy(text_of(string).bytes, coder, text);
     return string;
 }
+
+Outcome string_construct(Thread *thread, Object *string, Text text)
+{
+    int coder = text_narrowest_coder(text);
+    Object *value = try_new_array(thread, vm->known.byte_array, (int64_t)text.length << coder);
+    if (!string || !value || !text.length)
+        return DECLINED;
+    text_copy(ELEMENTS(uint8_t, value), coder, text);
+    FIELD_AT(uint8_t, string, vm->offsets.string_coder) = (uint8_t)coder;
+    field_store_ref(string, vm->offsets.string_value, value);
+    return DONE;
+}
+
+static Outcome construct_from_chars(Thread *thread, const Slot *args, int32_t start, int32_t count)
+{
+    if (!has_range(OBJECT_ARG(1), start, count))
+        return DECLINED;
+    return string_construct(thread, OBJECT_ARG(0), text_of_chars(OBJECT_ARG(1), start, count));
+}
+
+DEFINE_INTRINSIC(string_from_chars,
+                 args[1] ? construct_from_chars(thread, args, 0, array_length(OBJECT_ARG(1))) : DECLINED)
+DEFINE_INTRINSIC(string_from_char_range, construct_from_chars(thread, args, INT_ARG(2), INT_ARG(3)))
 
 /* The length of the common prefix of two texts, which is at most `limit`. */
 static int32_t common_prefix(Text x, Text y, int32_t limit)
@@ -56,7 +78,7 @@ static int32_t common_prefix(Text x, Text y, int32_t limit)
     return i;
 }
 
-static bool matches_at(Text text, int64_t start, Text part)
+bool text_matches_at(Text text, int64_t start, Text part)
 {
     return start >= 0 && start + part.length <= text.length &&
            common_prefix(text_slice(text, (int32_t)start, part.length), part, part.length) == part.length;
@@ -92,25 +114,7 @@ INTRINSIC(string_equals)
     if (args[0] && (args[0] == args[1] || !args[1] || OBJECT_ARG(1)->class_word != OBJECT_ARG(0)->class_word))
         return int_outcome(args[0] == args[1]);
     BOTH_TEXTS();
-    return int_outcome(text.coder == other.coder && text.length == other.length &&
-                       !memcmp(text.bytes, other.bytes, (size_t)text.length << text.coder));
-}
-
-INTRINSIC(string_hash_code)
-{
-    if (!args[0])
-        return DECLINED;
-    Object *string = OBJECT_ARG(0);
-    uint32_t *cached = &FIELD_AT(uint32_t, string, FIELD("java/lang/String", "hash")), hash = *cached;
-    if (hash)
-        return int_outcome((int32_t)hash);
-    Text text = text_of(string);
-    for (int32_t i = 0; i < text.length; i++)
-        hash = hash * 31 + text_at(text, i);
-    if (!hash)
-        return DECLINED; /* The library remembers that in another field. */
-    *cached = hash;
-    return int_outcome((int32_t)hash);
+    return int_outcome(text_equals(text, other));
 }
 
 INTRINSIC(string_compare_to)
@@ -123,7 +127,31 @@ INTRINSIC(string_compare_to)
 INTRINSIC(string_starts_with)
 {
     BOTH_TEXTS();
-    return int_outcome(matches_at(text, INT_ARG(2), other));
+    return int_outcome(text_matches_at(text, INT_ARG(2), other));
+}
+
+INTRINSIC(string_has_prefix)
+{
+    BOTH_TEXTS();
+    return int_outcome(text_matches_at(text, 0, other));
+}
+
+INTRINSIC(string_has_suffix)
+{
+    BOTH_TEXTS();
+    return int_outcome(text_matches_at(text, text.length - other.length, other));
+}
+
+/* regionMatches(start, other, other_start, count) */
+INTRINSIC(string_region_matches)
+{
+    if (!args[0] || !args[2])
+        return DECLINED;
+    Text other = text_of(OBJECT_ARG(2));
+    if (INT_ARG(3) < 0 || INT_ARG(4) < 0 || INT_ARG(4) > other.length - INT_ARG(3))
+        return DECLINED;
+    return int_outcome(
+        text_matches_at(text_of(OBJECT_ARG(0)), INT_ARG(1), text_slice(other, INT_ARG(3), INT_ARG(4))));
 }
 
 static Outcome index_of_char(const Slot *args, int32_t from)
@@ -151,15 +179,31 @@ INTRINSIC(string_last_index_of_char_from)
     return args[1] > UINT16_MAX ? DECLINED : int_outcome(MAX(i, -1));
 }
 
+/* The index of a part that is not empty, or -1. Near misses can make that quadratic, so after a few the C
+ * library's linear search takes over, or for wide text the interpreter, which has safepoints. */
+static Outcome find_text(Text text, Text part, int32_t from)
+{
+    enum { BUDGET = 1024, SHORT_PART = 32 };
+    for (int64_t spent = 0; (from = find_unit(text, text_at(part, 0), from)) >= 0; from++) {
+        if (text_matches_at(text, from, part))
+            break;
+        if ((spent += part.length) < BUDGET)
+            continue;
+        if (text.coder == CODER_LATIN1 && part.coder == CODER_LATIN1) {
+            const uint8_t *found =
+                memmem(text.bytes + from, (size_t)(text.length - from), part.bytes, (size_t)part.length);
+            return int_outcome(found ? (int32_t)(found - text.bytes) : -1);
+        }
+        if (part.length > SHORT_PART)
+            return DECLINED;
+    }
+    return int_outcome(from);
+}
+
 static Outcome index_of_string(const Slot *args, int32_t from)
 {
     BOTH_TEXTS();
-    if (other.length == 0)
-        return DECLINED;
-    for (; (from = find_unit(text, text_at(other, 0), from)) >= 0; from++)
-        if (matches_at(text, from, other))
-            break;
-    return int_outcome(from);
+    return other.length ? find_text(text, other, from) : DECLINED;
 }
 
 INTRINSIC(string_index_of)
@@ -183,6 +227,24 @@ INTRINSIC(string_substring)
     return object_outcome(try_new_string(thread, text_slice(text, begin, end - begin)));
 }
 
+INTRINSIC(string_trim)
+{
+    RECEIVER_TEXT();
+    int32_t begin = 0, end = text.length;
+    while (begin < end && text_at(text, begin) <= ' ')
+        begin++;
+    while (begin < end && text_at(text, end - 1) <= ' ')
+        end--;
+    return intrinsic_string_substring(thread, (Slot[]){args[0], (Slot)begin, (Slot)end});
+}
+
+/* Copies `text` to `to` in that coder, and returns the end of the copy. */
+static uint8_t *put(uint8_t *to, int coder, Text text)
+{
+    text_copy(to, coder, text);
+    return to + ((size_t)text.length << coder);
+}
+
 INTRINSIC(string_concat)
 {
     BOTH_TEXTS();
@@ -190,10 +252,8 @@ INTRINSIC(string_concat)
     if (!text.length || !other.length)
         return DECLINED;
     Object *string = try_blank_string(thread, (int64_t)text.length + other.length, coder);
-    if (string) {
-        text_copy(text_of(string).bytes, coder, text);
-        text_copy(text_of(string).bytes + ((size_t)text.length << coder), coder, other);
-    }
+    if (string)
+        put(put(text_of(string).bytes, coder, text), coder, other);
     return object_outcome(string);
 }
 
@@ -212,6 +272,83 @@ INTRINSIC(string_replace_char)
     return object_outcome(string);
 }
 
+static bool is_latin1_string(const Object *object)
+{
+    return object && class_of(object) == vm->known.string_class && text_of(object).coder == CODER_LATIN1;
+}
+
+/* replace(part, replacement), in Latin-1, where a search never declines. */
+INTRINSIC(string_replace)
+{
+    if (!is_latin1_string(OBJECT_ARG(0)) || !is_latin1_string(OBJECT_ARG(1)) ||
+        !is_latin1_string(OBJECT_ARG(2)))
+        return DECLINED;
+    Text text = text_of(OBJECT_ARG(0)), part = text_of(OBJECT_ARG(1)), replacement = text_of(OBJECT_ARG(2));
+    if (!part.length || (part.length == 1 && replacement.length == 1))
+        return DECLINED;
+    int64_t count = 0;
+    for (int32_t at = 0; (at = (int32_t)find_text(text, part, at).bits) >= 0; at += part.length)
+        count++;
+    if (!count)
+        return object_outcome(OBJECT_ARG(0));
+    int64_t length = text.length + count * (replacement.length - part.length);
+    Object *string = length ? try_blank_string(thread, length, CODER_LATIN1) : NULL;
+    if (!string)
+        return DECLINED;
+    uint8_t *to = text_of(string).bytes;
+    int32_t from = 0;
+    while (count--) {
+        int32_t at = (int32_t)find_text(text, part, from).bits;
+        to = put(put(to, CODER_LATIN1, text_slice(text, from, at - from)), CODER_LATIN1, replacement);
+        from = at + part.length;
+    }
+    put(to, CODER_LATIN1, text_slice(text, from, text.length - from));
+    return object_outcome(string);
+}
+
+/* String.join(prefix, suffix, delimiter, strings, count). */
+INTRINSIC(string_join)
+{
+    const Object *strings = OBJECT_ARG(3);
+    int32_t count = INT_ARG(4);
+    if (!args[0] || !args[1] || !args[2] || count < 2 || !has_range(strings, 0, count))
+        return DECLINED;
+    Text prefix = text_of(OBJECT_ARG(0)), suffix = text_of(OBJECT_ARG(1)), delimiter = text_of(OBJECT_ARG(2));
+    int64_t length = (int64_t)prefix.length + suffix.length + (int64_t)(count - 1) * delimiter.length;
+    int coder = prefix.coder | suffix.coder | delimiter.coder;
+    for (int32_t i = 0; i < count; i++) {
+        const Object *piece = array_load_ref(strings, i);
+        if (!piece || length > INT32_MAX)
+            return DECLINED;
+        length += text_of(piece).length;
+        coder |= text_of(piece).coder;
+    }
+    Object *string = length ? try_blank_string(thread, length, coder) : NULL;
+    if (!string)
+        return DECLINED;
+    uint8_t *to = text_of(string).bytes, *end = to + (length << coder);
+    for (int32_t i = 0; i < count; i++) {
+        const Object *piece = array_load_ref(strings, i);
+        Text before = i ? delimiter : prefix, text = piece ? text_of(piece) : (Text){0};
+        /* A StringJoiner that threads share may have changed since it was measured. */
+        if (!piece || text.coder > coder ||
+            ((int64_t)before.length + text.length + suffix.length) << coder > end - to)
+            return DECLINED;
+        to = put(put(to, coder, before), coder, text);
+    }
+    put(to, coder, suffix);
+    return object_outcome(string);
+}
+
+INTRINSIC(string_to_chars)
+{
+    RECEIVER_TEXT();
+    Object *chars = try_new_array(thread, vm->known.char_array, text.length);
+    if (chars)
+        text_copy(ELEMENTS(uint8_t, chars), CODER_UTF16, text);
+    return object_outcome(chars);
+}
+
 /* getChars(begin, end, chars, at) */
 INTRINSIC(string_get_chars)
 {
@@ -222,28 +359,4 @@ INTRINSIC(string_get_chars)
     uint16_t *to = ELEMENTS(uint16_t, OBJECT_ARG(3)) + INT_ARG(4);
     text_copy((uint8_t *)to, CODER_UTF16, text_slice(text, begin, end - begin));
     return DONE;
-}
-
-Text text_of_number(uint8_t buffer[static 20], int64_t number)
-{
-    uint8_t *first = buffer + 20;
-    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--first = (uint8_t)('0' + magnitude % 10);
-    while (magnitude /= 10);
-    if (number < 0)
-        *--first = '-';
-    return (Text){first, (int32_t)(buffer + 20 - first), CODER_LATIN1};
-}
-
-INTRINSIC(int_to_string)
-{
-    uint8_t buffer[20];
-    return object_outcome(try_new_string(thread, text_of_number(buffer, INT_ARG(0))));
-}
-
-INTRINSIC(long_to_string)
-{
-    uint8_t buffer[20];
-    return object_outcome(try_new_string(thread, text_of_number(buffer, LONG_ARG(0))));
 }

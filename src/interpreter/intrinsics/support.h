@@ -15,6 +15,12 @@
 
 #define INTRINSIC(name) Outcome intrinsic_##name(Thread *thread, const Slot *args)
 
+#define DEFINE_INTRINSIC(name, outcome) \
+    INTRINSIC(name) \
+    { \
+        return outcome; \
+    }
+
 #define DECLINED ((Outcome){0, false})
 #define DONE ((Outcome){0, true})
 
@@ -58,12 +64,24 @@ static inline bool has_range(const Object *array, int64_t start, int64_t count)
     return array && start >= 0 && count >= 0 && start + count <= array_length(array);
 }
 
-/* For an intrinsic that may have touched a mapped file. After a fault it declines, and the call then throws.
- */
+/* For an intrinsic that may touch a mapped file. After a fault it declines, and the call then throws. */
 static inline Outcome unless_faulted(const Thread *thread, Outcome outcome)
 {
     return thread_has_faulted(thread) ? DECLINED : outcome;
 }
+
+/* The address of `count` units of `size` bytes from unit `start` of a primitive array, or NULL. */
+static inline void *units_in(const Object *array, int64_t start, int64_t count, int64_t size)
+{
+    bool fits = array && start >= 0 && count >= 0 &&
+                (start + count) * size <= (int64_t)array_length(array) << class_of(array)->element_shift;
+    return fits ? ELEMENTS(char, array) + start * size : NULL;
+}
+
+/* The name is a literal, so this compiles to a few comparisons. */
+#define IS_BOOT_CLASS(cls, class_name) \
+    ((cls)->name->length == sizeof(class_name) - 1 && \
+     !memcmp((cls)->name->text, class_name, sizeof(class_name) - 1) && (cls)->loader == vm->boot_loader)
 
 /* What an object or null, and a long offset after it, stand for to Unsafe. */
 static inline void *unsafe_address(const Slot *args)
@@ -116,11 +134,36 @@ static inline Text text_slice(Text text, int32_t start, int32_t length)
     return (Text){text.bytes + ((size_t)start << text.coder), length, text.coder};
 }
 
+static inline bool text_equals(Text x, Text y)
+{
+    return x.coder == y.coder && x.length == y.length &&
+           !memcmp(x.bytes, y.bytes, (size_t)x.length << x.coder);
+}
+
+/* A range of a char[] that has it. */
+static inline Text text_of_chars(const Object *chars, int32_t start, int32_t length)
+{
+    return (Text){(uint8_t *)(ELEMENTS(uint16_t, chars) + start), length, CODER_UTF16};
+}
+
+bool text_matches_at(Text text, int64_t start, Text part);
+uint32_t text_hash(Text text);
+int text_narrowest_coder(Text text);
 /* Copies all of `text` to `to`, in that coder, which must be able to hold it. */
 void text_copy(uint8_t *to, int coder, Text text);
 /* A String of `text`, in Latin-1 if it fits, as every String must be. NULL rather than collect. */
 Object *try_new_string(Thread *thread, Text text);
+/* The same, with its characters still to be filled in. */
+Object *try_blank_string(Thread *thread, int64_t length, int coder);
+/* Does the work of a constructor, for a new String. */
+Outcome string_construct(Thread *thread, Object *string, Text text);
 /* A number's digits, at the end of `buffer`. */
 Text text_of_number(uint8_t buffer[static 20], int64_t number);
+/* Character.digit, for ASCII. */
+int digit_value(uint32_t c, int32_t radix);
+/* How many of the first bytes are ASCII. */
+int32_t ascii_prefix(const uint8_t *bytes, int32_t count);
+/* The bytes of a ByteBuffer from an index to its limit. Empty if there is anything that Java must check. */
+Text buffer_from(Object *buffer, int32_t index);
 
 #endif

@@ -1,0 +1,128 @@
+// javac: --add-exports=java.base/sun.security.util.math=ALL-UNNAMED
+// flags: --add-exports=java.base/sun.security.util.math=ALL-UNNAMED --add-opens=java.base/sun.security.util.math.intpoly=ALL-UNNAMED
+import java.lang.reflect.Constructor;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Random;
+import sun.security.util.math.IntegerFieldModuloP;
+import sun.security.util.math.MutableIntegerModuloP;
+
+/** BigInteger against residues and identities, and the curves' fields against BigInteger, on seeded input. */
+public class NumberIntrinsics {
+    static final Random RANDOM = new Random(4);
+    static final long PRIME = 2_147_483_629;
+
+    /** Runs of ones and zeros make long carries. */
+    static BigInteger number(int mostBytes) {
+        byte[] bytes = new byte[1 + RANDOM.nextInt(mostBytes)];
+        RANDOM.nextBytes(bytes);
+        int style = RANDOM.nextInt(4);
+        for (int i = 0; style < 2 && i < bytes.length; i++) if (RANDOM.nextInt(12) > 0) bytes[i] = (byte) -style;
+        bytes[0] |= 1;
+        return new BigInteger(1, bytes);
+    }
+
+    static long residue(BigInteger number) {
+        long residue = number.signum() < 0 ? PRIME - 1 : 0;
+        for (byte digit : number.toByteArray()) residue = (residue * 256 + (digit & 0xff)) % PRIME;
+        return residue;
+    }
+
+    static void arithmetic(int mostBytes) {
+        BigInteger x = number(mostBytes), y = number(RANDOM.nextBoolean() ? 4 : mostBytes);
+        Check.equal((residue(x) + residue(y)) % PRIME, residue(x.add(y)));
+        Check.equal(Math.floorMod(residue(x) - residue(y), PRIME), residue(x.subtract(y)));
+        Check.equal(residue(x) * residue(y) % PRIME, residue(x.multiply(y)));
+        Check.equal(x.multiply(y).negate(), x.multiply(y.negate()));
+        Check.equal(residue(x) * residue(x) % PRIME, residue(x.multiply(x)));
+        BigInteger[] parts = x.divideAndRemainder(y);
+        Check.equal(residue(x), (residue(parts[0]) * residue(y) + residue(parts[1])) % PRIME);
+        Check.that(parts[1].compareTo(y) < 0 && parts[0].equals(new BigInteger(parts[0].toByteArray())), "normal parts");
+        int bits = RANDOM.nextInt(32);
+        Check.equal((residue(x) << bits) % PRIME, residue(x.shiftLeft(bits)));
+        Check.equal(x, x.shiftLeft(bits + 40).shiftRight(bits).shiftRight(40));
+        long ofDigits = 0;
+        for (char digit : x.toString().toCharArray()) ofDigits = (ofDigits * 10 + digit - '0') % PRIME;
+        Check.equal(residue(x), ofDigits);
+        Check.equal(x, new BigInteger(x.toString()));
+    }
+
+    static void divisorsAndPowers() {
+        BigInteger common = number(20).shiftLeft(RANDOM.nextInt(140));
+        BigInteger x = number(40).multiply(common), y = number(40).multiply(common), euclid = x;
+        for (BigInteger rest = y; rest.signum() > 0; ) rest = euclid.mod(euclid = rest);
+        Check.equal(euclid, x.gcd(y));
+        Check.equal(x, x.gcd(x));
+
+        BigInteger modulus = number(140).setBit(0).setBit(1), exponent = number(3), power = BigInteger.ONE;
+        for (int bit = exponent.bitLength() - 1; bit >= 0; bit--) {
+            power = power.multiply(power).multiply(exponent.testBit(bit) ? x : BigInteger.ONE).mod(modulus);
+        }
+        Check.equal(power, x.modPow(exponent, modulus));
+    }
+
+    static BigInteger element(BigInteger prime) {
+        BigInteger any = number(prime.bitLength() / 8 + 1).mod(prime);
+        return RANDOM.nextBoolean() ? any : prime.subtract(BigInteger.ONE).subtract(any);
+    }
+
+    /** A field in Montgomery's form holds each number times a constant, which is what it makes of 1. */
+    static BigInteger held(IntegerFieldModuloP field, BigInteger number) {
+        return number.multiply(field.getElement(BigInteger.ONE).asBigInteger()).mod(field.getSize());
+    }
+
+    /** Each result is an operand of the next round, so its limbs must be fit for that. */
+    static void field(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> constructor = type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        IntegerFieldModuloP field = (IntegerFieldModuloP) constructor.newInstance();
+        BigInteger prime = field.getSize(), expected = element(prime);
+        MutableIntegerModuloP x = field.getElement(expected).mutable();
+        for (int round = 0; round < 300; round++) {
+            BigInteger number = element(prime);
+            MutableIntegerModuloP y = field.getElement(number).mutable();
+            int bit = RANDOM.nextInt(2);
+            switch (RANDOM.nextInt(6)) {
+                case 0 -> {
+                    x.setSum(y).setSquare();
+                    expected = expected.add(number).pow(2);
+                }
+                case 1 -> {
+                    x.setDifference(y).setProduct(y.setSum(y));
+                    expected = expected.subtract(number).multiply(number.shiftLeft(1));
+                }
+                case 2 -> {
+                    x.setProduct(field.getSmallValue(3));
+                    expected = expected.multiply(BigInteger.valueOf(3));
+                }
+                case 3 -> {
+                    x.conditionalSet(y, bit);
+                    expected = bit == 1 ? number : expected;
+                }
+                case 4 -> {
+                    x.conditionalSwapWith(y, bit);
+                    Check.equal(held(field, bit == 1 ? expected : number), y.asBigInteger());
+                    expected = bit == 1 ? number : expected;
+                }
+                default -> {
+                    x.setProduct(y);
+                    expected = expected.multiply(number);
+                }
+            }
+            expected = expected.mod(prime);
+            Check.equal(held(field, expected), x.asBigInteger());
+            byte[] bytes = x.asByteArray((prime.bitLength() + 7) / 8);
+            for (int i = 0; i < bytes.length; i += 7) Check.equal(held(field, expected).shiftRight(8 * i).byteValue(), bytes[i]);
+        }
+    }
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        for (int round = 0; round < 300; round++) {
+            arithmetic(round % 50 == 0 ? 3000 : 90);
+            if (round % 3 == 0) divisorsAndPowers();
+        }
+        String prefix = "sun.security.util.math.intpoly.";
+        for (String name : List.of("P256", "P384", "P521", "25519", "448")) field(Class.forName(prefix + "IntegerPolynomial" + name));
+        if (Runtime.version().feature() >= 25) field(Class.forName(prefix + "MontgomeryIntegerPolynomialP256"));
+    }
+}
