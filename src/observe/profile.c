@@ -14,14 +14,13 @@
 
 enum { DEEPEST = 2048 }; /* The older frames of a deeper stack are left out. */
 
-/* The texts are symbols or literals, which last when a class is unloaded and are equal only if the same. */
 typedef struct Name {
-    const char *owner; /* NULL if it is not a method. */
+    const char *owner; /* Empty if it is not a method. */
     const char *name;
 } Name;
 
 typedef struct Node {
-    Name name;
+    Name name;     /* A copy, which lasts when the class is unloaded. */
     int64_t nanos; /* Without its callees'. */
     struct Node *first_callee, *next;
 } Node;
@@ -36,11 +35,12 @@ static char *path;
 static Node *callee_of(Node *caller, Name name)
 {
     Node **link = &caller->first_callee;
-    while (*link && ((*link)->name.owner != name.owner || (*link)->name.name != name.name))
+    while (*link &&
+           (strcmp((*link)->name.name, name.name) != 0 || strcmp((*link)->name.owner, name.owner) != 0))
         link = &(*link)->next;
     if (!*link) {
         *link = checked_calloc(1, sizeof(Node));
-        (*link)->name = name;
+        (*link)->name = (Name){checked_format("%s", name.owner), checked_format("%s", name.name)};
     }
     return *link;
 }
@@ -51,12 +51,12 @@ static void add_sample(const Event *event)
     pthread_mutex_lock(&mutex);
     int count = 0;
     if (event->text)
-        names[count++] = (Name){NULL, event->text};
+        names[count++] = (Name){"", event->text};
     StackWalk walk = stack_walk_start(event->thread);
     for (int depth = 0; walk.method && depth < DEEPEST; depth++, stack_walk_next(&walk))
         names[count++] = (Name){walk.method->owner->name->text, walk.method->name->text};
     if (walk.method || !count)
-        names[count++] = (Name){NULL, count ? "[older frames]" : "[VM]"};
+        names[count++] = (Name){"", count ? "[older frames]" : "[VM]"};
     Node *node = &root;
     while (count)
         node = callee_of(node, names[--count]);
@@ -96,7 +96,7 @@ static void write_callees(const Node *caller, Buffer *line)
     size_t start = line->size;
     for (const Node *node = caller->first_callee; node; node = node->next) {
         line->size = start;
-        if (node->name.owner) {
+        if (*node->name.owner) {
             append_name(line, node->name.owner);
             buffer_append(line, ".", 1);
         }
