@@ -56,7 +56,7 @@ static void add_sample(const Event *event)
     for (int depth = 0; walk.method && depth < DEEPEST; depth++, stack_walk_next(&walk))
         names[count++] = (Name){walk.method->owner->name->text, walk.method->name->text};
     if (walk.method || !count)
-        names[count++] = (Name){"", count ? "[older frames]" : "[VM]"};
+        names[count++] = (Name){"", walk.method ? "[older frames]" : "[VM]"};
     Node *node = &root;
     while (count)
         node = callee_of(node, names[--count]);
