@@ -1,0 +1,15 @@
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import org.junit.jupiter.api.Test;
+
+class MainTest {
+    @Test
+    void findsTheDivisor() {
+        assertEquals(6, Main.greatestCommonDivisor(12, 18));
+    }
+
+    @Test
+    void runsOnCjvm() {
+        assertEquals("cjvm", System.getProperty("java.vm.name"));
+    }
+}
