@@ -67,7 +67,7 @@ void signals_prepare(void);
 /* A program that has an idle pthread says so before the VM starts, and lends it to run the Java handlers.
  * Otherwise the VM starts a pthread for that. */
 void signals_promise_dispatcher(void);
-_Noreturn void signals_dispatch(void);
+_Noreturn void signals_dispatch(bool reduce_signals); /* It may start before `options` is set. */
 /* As Signal.handle0: 0 is the default action, 1 ignores, 2 calls Signal.dispatch, and any other is a C
  * function. Returns the former handler, or -1 if the signal is the VM's or the system's. */
 intptr_t signal_set_handler(int number, intptr_t handler);

@@ -10,13 +10,6 @@
 
 enum { CARD_SIZE = 1 << CARD_SHIFT, CARD_WORDS = 1 << CARD_WORDS_SHIFT };
 
-ALWAYS_INLINE void card_dirty(char *base, const void *address)
-{
-    ptrdiff_t offset = (const char *)address - base;
-    base[CARDS_AT + (offset >> CARD_SHIFT)] = 1;
-    base[SUMMARY_AT + (offset >> SUMMARY_SHIFT)] = 1;
-}
-
 static inline bool card_is_dirty(const void *address)
 {
     ptrdiff_t offset = (const char *)address - vm_base;

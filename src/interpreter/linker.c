@@ -1,8 +1,8 @@
 /* linker.c: turns an instruction's symbolic reference into offsets and pointers (JVMS 5.4.3).
  *
- * A site links when it first runs, so errors arise where the JVMS puts them. It writes its operands
- * first and its operation last, and never an operand that names a slot, because other threads may be
- * running or linking it too. With no Thread, the same code links only what is already resolved. */
+ * A site links when it first runs, so errors arise where the JVMS puts them. Other threads may be
+ * running or linking it too, so each links a copy, and the first to finish writes the site: its operands
+ * first and its operation last. With no Thread, the same code links only what is already resolved. */
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
@@ -227,7 +227,7 @@ static Op link_selected_call(const Link *link, Method *resolved)
         return OP_invoke_interface;
     CallCache cache = {meta_encode(receiver), meta_encode(target)};
     Arena *arena = &link->method->owner->keeper->arena;
-    __atomic_store_n(&instruction->c, meta_encode(arena_copy(arena, &cache, sizeof cache)), __ATOMIC_RELEASE);
+    instruction->c = meta_encode(arena_copy(arena, &cache, sizeof cache));
     return OP_invoke_interface_cached;
 }
 
@@ -309,23 +309,45 @@ Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *
 
 /* ---- Slow paths ---- */
 
+/* An operand that stays as it is must not be written: a thread that linked provisionally is reading it. */
+#define UPDATE(operand) \
+    if (site->operand != linked->operand) \
+    __atomic_store_n(&site->operand, linked->operand, __ATOMIC_RELAXED)
+
+/* False if another thread has linked the site meanwhile, perhaps for another receiver. */
+static bool publish(Instruction *site, const Instruction *linked, bool provisional)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    bool first = __atomic_load_n(&site->op, __ATOMIC_RELAXED) == OP_unlinked;
+    if (first) {
+        UPDATE(b);
+        UPDATE(c);
+        UPDATE(d);
+        if (!provisional)
+            patch(site, linked->op);
+    }
+    pthread_mutex_unlock(&lock);
+    return first;
+}
+
 Op link_site(Thread *thread, intptr_t detail)
 {
-    Instruction *instruction = thread->pc;
+    Instruction *site = thread->pc;
+    Instruction copy = {.a = site->a,
+                        .b = __atomic_load_n(&site->b, __ATOMIC_RELAXED),
+                        .c = __atomic_load_n(&site->c, __ATOMIC_RELAXED),
+                        .d = __atomic_load_n(&site->d, __ATOMIC_RELAXED)};
     Method *method;
     Bytecode bytecode = current_bytecode(thread, &method);
     Slot *slots = top_slots(thread);
-    if ((bytecode.opcode == BC_checkcast || bytecode.opcode == BC_instanceof) && !slots[instruction->b]) {
-        slots[instruction->a] = 0; /* Null passes, or is no instance, without resolving anything. */
+    if ((bytecode.opcode == BC_checkcast || bytecode.opcode == BC_instanceof) && !slots[copy.b]) {
+        slots[copy.a] = 0; /* Null passes, or is no instance, without resolving anything. */
         return advance(thread);
     }
-    Link link = {thread, method, &bytecode, instruction, false};
-    Op op = link_instruction(&link);
-    if (thread->exception)
-        return retry(thread);
-    if (!link.provisional)
-        patch(instruction, op);
-    return op;
+    Link link = {thread, method, &bytecode, &copy, false};
+    copy.op = link_instruction(&link);
+    return !thread->exception && publish(site, &copy, link.provisional) ? copy.op : retry(thread);
 }
 
 Op forget_cache(Thread *thread, intptr_t detail)

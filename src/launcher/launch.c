@@ -105,10 +105,11 @@ static int start_main_thread(Command *command)
     pthread_t main_thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, thread_native_stack_size(command->options.stack_size));
+    bool reduce_signals = command->options.reduce_signals; /* The command is about to be the main thread's. */
     signals_promise_dispatcher();
     int error = pthread_create(&main_thread, &attributes, run_main_thread, command);
     if (!error)
-        signals_dispatch(); /* Until the main thread ends the process. */
+        signals_dispatch(reduce_signals); /* Until the main thread ends the process. */
     fprintf(stderr, "Error: could not start the main thread: %s\n", strerror(error));
     return EXIT_FAILURE;
 }

@@ -19,7 +19,7 @@ static ClassState claim(Thread *thread, Class *cls)
     ClassState found = cls->state;
     if (found == CLASS_LINKED) {
         cls->state = CLASS_INITIALIZING;
-        cls->initializer = thread;
+        __atomic_store_n(&cls->initializer, thread, __ATOMIC_RELAXED);
     }
     pthread_mutex_unlock(&class_state_lock);
     return found;
@@ -28,7 +28,7 @@ static ClassState claim(Thread *thread, Class *cls)
 static void release(Class *cls, ClassState state)
 {
     pthread_mutex_lock(&class_state_lock);
-    cls->initializer = NULL;
+    __atomic_store_n(&cls->initializer, NULL, __ATOMIC_RELAXED);
     cls->state = state;
     pthread_cond_broadcast(&class_state_changed);
     pthread_mutex_unlock(&class_state_lock);

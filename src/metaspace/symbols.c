@@ -201,7 +201,7 @@ const Symbol *symbol_intern(const char *text, size_t length)
 void symbols_intern(Loader *loader, const PoolText *texts, size_t count)
 {
     const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
-    if (table && table->frozen && table->frozen->count > table->count)
+    if (table && table->frozen && table->frozen->mask > table->mask)
         table = table->frozen;
     uint32_t hashes[TEXT_BATCH];
     for (size_t i = 0; i < count; i++) {

@@ -54,9 +54,9 @@ void signals_promise_dispatcher(void)
     has_dispatcher = true;
 }
 
-void signals_dispatch(void)
+void signals_dispatch(bool reduce_signals)
 {
-    if (!options.reduce_signals)
+    if (!reduce_signals)
         unblock_usual_signals();
     permit_take(&arrived, FOREVER);
     Thread *thread = thread_attach(DISPATCHER_STACK_SIZE);
@@ -71,7 +71,7 @@ void signals_dispatch(void)
 
 static void *run_dispatcher(void *unused)
 {
-    signals_dispatch();
+    signals_dispatch(options.reduce_signals);
 }
 
 static intptr_t install(int number, void (*handler)(int))

@@ -92,20 +92,23 @@ static void map_site(const Code *code, const Site *site, uint64_t *bits)
     }
 }
 
-/* Maps of frames with fewer than 64 slots are remembered. The top bit says that one is known. */
+/* Maps of frames with fewer than 64 slots are remembered. The top bit says that one is known.
+ * Virtual threads that park come here outside any safepoint, so several may work out the same map. */
 static uint64_t small_map(Code *code, const Instruction *pc)
 {
     const uint64_t known = (uint64_t)1 << 63;
-    if (!code->reference_bits)
-        code->reference_bits =
-            arena_alloc(&code->method->owner->keeper->arena, code->instruction_count * sizeof(uint64_t));
-    uint64_t *bits = &code->reference_bits[pc - code->instructions];
-    if (!*bits) {
-        uint64_t map = known;
-        map_site(code, code_site(code, pc), &map);
-        *bits = map;
+    uint64_t *maps = __atomic_load_n(&code->reference_bits, __ATOMIC_ACQUIRE);
+    if (!maps) {
+        maps = arena_alloc(&code->method->owner->keeper->arena, code->instruction_count * sizeof *maps);
+        __atomic_store_n(&code->reference_bits, maps, __ATOMIC_RELEASE);
     }
-    return *bits & ~known;
+    uint64_t map = __atomic_load_n(&maps[pc - code->instructions], __ATOMIC_RELAXED);
+    if (!map) {
+        map = known;
+        map_site(code, code_site(code, pc), &map);
+        __atomic_store_n(&maps[pc - code->instructions], map, __ATOMIC_RELAXED);
+    }
+    return map & ~known;
 }
 
 static void visit_slots(Slot *slots, uint64_t bits, const Slot *end, RootVisitor *visitor)

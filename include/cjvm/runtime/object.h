@@ -100,15 +100,19 @@ static inline Class *class_of(const Object *object)
     return meta_decode(object->class_word);
 }
 
+ALWAYS_INLINE void card_dirty(char *base, const void *address)
+{
+    ptrdiff_t offset = (const char *)address - base;
+    __atomic_store_n(&base[CARDS_AT + (offset >> CARD_SHIFT)], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&base[SUMMARY_AT + (offset >> SUMMARY_SHIFT)], 1, __ATOMIC_RELAXED);
+}
+
 /* Follows every store of a reference into the heap, so that a minor collection can find the old
  * objects that point to young ones without reading the old generation. */
 ALWAYS_INLINE void write_barrier(char *base, Ref holder, const Ref *field, Ref value)
 {
-    if (UNLIKELY(holder < young_start) && value >= young_start) {
-        ptrdiff_t offset = (const char *)field - base;
-        base[CARDS_AT + (offset >> CARD_SHIFT)] = 1;
-        base[SUMMARY_AT + (offset >> SUMMARY_SHIFT)] = 1;
-    }
+    if (UNLIKELY(holder < young_start) && value >= young_start)
+        card_dirty(base, field);
 }
 
 /* A primitive field or the elements of an array, as lvalues. */

@@ -49,8 +49,9 @@ static void emit_call(Translator *t, const Call *call)
 static void follow_profile(Call *call, const Instruction *profile)
 {
     Op op = op_alone(__atomic_load_n(&profile->op, __ATOMIC_ACQUIRE));
-    call->real =
-        (Instruction){.op = op, .b = profile->b, .c = __atomic_load_n(&profile->c, __ATOMIC_ACQUIRE)};
+    call->real = (Instruction){.op = op,
+                               .b = __atomic_load_n(&profile->b, __ATOMIC_RELAXED),
+                               .c = __atomic_load_n(&profile->c, __ATOMIC_RELAXED)};
     if (op == OP_invoke_virtual_cached) {
         call->real.op = OP_invoke_virtual;
         call->guard = (Instruction){.op = OP_guard_method, .c = call->real.b, .d = (uint16_t)call->real.c};
