@@ -31,6 +31,17 @@ int method_line_number(const Method *method, int bci)
     return line;
 }
 
+const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive)
+{
+    AttributeWalk walk = attribute_walk(method->code_attributes);
+    for (Bytes table; (table = attribute_next(method->owner, &walk, "LocalVariableTable")).data;)
+        for (const uint8_t *entry = table.data + 2; entry + 10 <= table.data + table.size; entry += 10)
+            if (read_u2(entry + 8) == local && bci >= read_u2(entry) &&
+                bci < read_u2(entry) + read_u2(entry + 2) + inclusive)
+                return pool_symbol(&method->owner->pool, read_u2(entry + 4));
+    return NULL;
+}
+
 const Symbol *class_source_file(const Class *cls)
 {
     Bytes source = attribute_find(cls, cls->attributes, "SourceFile");

@@ -1,11 +1,10 @@
-/* class.c: java.lang.Class: names, supertypes, flags and assertions.
+/* class.c: java.lang.Class: names, supertypes and flags.
  * Its members are in reflect_members.c, and its relatives in class_relatives.c. */
 #include "builtin.h"
 #include "reflection.h"
 
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/runtime/options.h"
 
 #define CLASS "java/lang/Class"
 
@@ -191,41 +190,6 @@ static Value set_signers(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
-/* ---- Assertions ---- */
-
-/* How closely an option names a class: by the length of the package, or SIZE_MAX for the class itself.
- * 0 if it does not apply. */
-static size_t closeness(const char *option, const char *class_name)
-{
-    size_t length = strlen(option);
-    if (length < 3 || strcmp(option + length - 3, "...") != 0)
-        return strcmp(option, class_name) == 0 ? SIZE_MAX : 0;
-    if (length == 3)
-        return strchr(class_name, '.') ? 0 : length;
-    return strncmp(option, class_name, length - 2) == 0 ? length : 0;
-}
-
-/* The closest option decides, and among equals the last. */
-static Value desired_assertion_status(Thread *thread, Slot *args)
-{
-    const Class *cls = arg_class(args, 0);
-    bool is_system = cls->loader == vm->boot_loader;
-    bool enabled = is_system && options.system_assertions;
-    if (cls->type != 'L' || options.assertion_count == 0)
-        return INT_VALUE(cls->type == 'L' && enabled);
-    AUTO_FREE char *name = class_binary_name(cls);
-    size_t best = 1;
-    for (size_t i = 0; i < options.assertion_count; i++) {
-        const AssertionOption *option = &options.assertions[i];
-        size_t match = option->name ? closeness(option->name, name) : !is_system;
-        if (match >= best) {
-            best = match;
-            enabled = option->enabled;
-        }
-    }
-    return INT_VALUE(enabled);
-}
-
 static const Builtin class_methods[] = {
     {"registerNatives", NULL, NULL},
     {"forName0", NULL, for_name},
@@ -249,7 +213,6 @@ static const Builtin class_methods[] = {
     {"getProtectionDomain0", NULL, get_protection_domain},
     {"getSigners", NULL, get_signers},
     {"setSigners", NULL, set_signers},
-    {"desiredAssertionStatus0", NULL, desired_assertion_status},
     {0},
 };
 

@@ -4,7 +4,6 @@
 
 #include "cjvm/metaspace/modules.h"
 
-#include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
 /* The flags of defineClass0. */
@@ -180,62 +179,6 @@ static Value get_jar_file(Thread *thread, Slot *args)
     return call_replaced_method(thread, args);
 }
 
-/* ---- Assertions ---- */
-
-#define DIRECTIVES "java/lang/AssertionStatusDirectives"
-
-static bool names_package(const AssertionOption *option)
-{
-    return text_ends_with(option->name, "...");
-}
-
-/* Fills in two fields of *directives with the options for packages, or those for classes. */
-static bool list_assertions(Thread *thread, Object **directives, bool packages, uint32_t names_field,
-                            uint32_t enabled_field)
-{
-    int32_t count = 0;
-    for (size_t i = 0; i < options.assertion_count; i++)
-        count += options.assertions[i].name && names_package(&options.assertions[i]) == packages;
-    Object *names = array_new(thread, vm->known.string_array, count);
-    ROOT(thread, names);
-    Object *enabled = names ? array_new(thread, vm->known.boolean_array, count) : NULL;
-    ROOT(thread, enabled);
-    if (!enabled)
-        return false;
-
-    const AssertionOption *option = options.assertions;
-    for (int32_t filled = 0; filled < count; option++) {
-        if (!option->name || names_package(option) != packages)
-            continue;
-        AUTO_FREE char *text =
-            checked_format("%.*s", (int)strlen(option->name) - (packages ? 3 : 0), option->name);
-        Object *name = string_from_utf8(thread, text);
-        if (!name)
-            return false;
-        array_store_ref(names, filled, name);
-        ELEMENTS(bool, enabled)[filled++] = option->enabled;
-    }
-    field_store_ref(*directives, names_field, names);
-    field_store_ref(*directives, enabled_field, enabled);
-    return true;
-}
-
-static Value retrieve_directives(Thread *thread, Slot *args)
-{
-    Object *directives = CALL(thread, DIRECTIVES, "<init>", "()V").l;
-    ROOT(thread, directives);
-    if (!directives ||
-        !list_assertions(thread, &directives, false, FIELD(DIRECTIVES, "classes"),
-                         FIELD(DIRECTIVES, "classEnabled")) ||
-        !list_assertions(thread, &directives, true, FIELD(DIRECTIVES, "packages"),
-                         FIELD(DIRECTIVES, "packageEnabled")))
-        return VOID_VALUE;
-    for (size_t i = 0; i < options.assertion_count; i++)
-        if (!options.assertions[i].name)
-            FIELD_AT(bool, directives, FIELD(DIRECTIVES, "deflt")) = options.assertions[i].enabled;
-    return OBJECT_VALUE(directives);
-}
-
 /* ---- BootLoader ---- */
 
 static Value get_system_package_names(Thread *thread, Slot *args)
@@ -291,8 +234,7 @@ const BuiltinClass class_loader_builtins[] = {
      METHODS({"registerNatives", NULL, NULL}, {"defineClass0", NULL, define_class0},
              {"defineClass1", NULL, define_class1}, {"defineClass2", NULL, define_class2},
              {"findBootstrapClass", NULL, find_bootstrap_class},
-             {"findLoadedClass0", NULL, find_loaded_class},
-             {"retrieveDirectives", NULL, retrieve_directives})},
+             {"findLoadedClass0", NULL, find_loaded_class})},
     {"jdk/internal/loader/BootLoader",
      METHODS({"getSystemPackageNames", NULL, get_system_package_names},
              {"getSystemPackageLocation", NULL, get_system_package_location},

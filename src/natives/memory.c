@@ -1,4 +1,4 @@
-/* memory.c: the natives that stand for the heap: Runtime's sizes, java.lang.ref, clone and intern. */
+/* memory.c: the natives that stand for the heap: Runtime's sizes, java.lang.ref and String.intern. */
 #include "builtin.h"
 
 #include "cjvm/heap.h"
@@ -81,19 +81,7 @@ static const Builtin finalizer_methods[] = {
     {0},
 };
 
-/* ---- java.lang.Object and java.lang.String ---- */
-
-static Value clone_receiver(Thread *thread, Slot *args)
-{
-    Object *original = arg_object(args, 0);
-    const Class *cls = class_of(original);
-    if (class_is_array(cls) ||
-        ((cls->traits & TRAIT_CLONEABLE) && !class_is_subtype(cls, vm->known.reference_class)))
-        return OBJECT_VALUE(object_clone(thread, original));
-    AUTO_FREE char *name = class_binary_name(cls);
-    THROW(thread, CloneNotSupportedException, "%s", name);
-    return VOID_VALUE;
-}
+/* ---- java.lang.String ---- */
 
 static Value intern_receiver(Thread *thread, Slot *args)
 {
@@ -105,7 +93,6 @@ const BuiltinClass memory_builtins[] = {
     {"java/lang/ref/Reference", reference_methods},
     {"java/lang/ref/PhantomReference", reference_methods},
     {"java/lang/ref/Finalizer", finalizer_methods},
-    {"java/lang/Object", METHODS({"clone", NULL, clone_receiver})},
     {"java/lang/String", METHODS({"intern", NULL, intern_receiver})},
     {0},
 };

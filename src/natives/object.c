@@ -1,5 +1,6 @@
-/* object.c: java.lang.Object's class, hash and monitor. */
+/* object.c: java.lang.Object's class, hash, clone and monitor. */
 #include "builtin.h"
+#include "cjvm/heap.h"
 #include "cjvm/thread/continuation.h"
 
 static Value get_class(Thread *thread, Slot *args)
@@ -11,6 +12,18 @@ static Value hash_code(Thread *thread, Slot *args)
 {
     Object *object = arg_object(args, 0);
     return INT_VALUE(object ? object_hash(thread, object) : 0);
+}
+
+static Value clone_receiver(Thread *thread, Slot *args)
+{
+    Object *original = arg_object(args, 0);
+    const Class *cls = class_of(original);
+    if (class_is_array(cls) ||
+        ((cls->traits & TRAIT_CLONEABLE) && !class_is_subtype(cls, vm->known.reference_class)))
+        return OBJECT_VALUE(object_clone(thread, original));
+    AUTO_FREE char *name = class_binary_name(cls);
+    THROW(thread, CloneNotSupportedException, "%s", name);
+    return VOID_VALUE;
 }
 
 static Value wait_for_notify(Thread *thread, Slot *args)
@@ -36,13 +49,10 @@ static Value notify_all(Thread *thread, Slot *args)
 }
 
 static const Builtin object_methods[] = {
-    {"getClass", NULL, get_class},
-    {"hashCode", NULL, hash_code},
-    {"wait", NULL, wait_for_notify},
-    {"wait0", NULL, wait_for_notify},
-    {"notify", NULL, notify},
-    {"notifyAll", NULL, notify_all},
-    {0},
+    {"getClass", NULL, get_class},    {"hashCode", NULL, hash_code},
+    {"clone", NULL, clone_receiver},  {"wait", NULL, wait_for_notify},
+    {"wait0", NULL, wait_for_notify}, {"notify", NULL, notify},
+    {"notifyAll", NULL, notify_all},  {0},
 };
 
 static const Builtin system_methods[] = {{"identityHashCode", NULL, hash_code}, {0}};

@@ -148,17 +148,6 @@ static void print_method(Explainer *explainer, int index)
     buffer_printf(&explainer->text, ")");
 }
 
-const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive)
-{
-    AttributeWalk walk = attribute_walk(method->code_attributes);
-    for (Bytes table; (table = attribute_next(method->owner, &walk, "LocalVariableTable")).data;)
-        for (const uint8_t *entry = table.data + 2; entry + 10 <= table.data + table.size; entry += 10)
-            if (read_u2(entry + 8) == local && bci >= read_u2(entry) &&
-                bci < read_u2(entry) + read_u2(entry + 2) + inclusive)
-                return pool_symbol(&method->owner->pool, read_u2(entry + 4));
-    return NULL;
-}
-
 static void print_local(Explainer *explainer, const Bytecode *load, uint64_t written)
 {
     const Method *method = explainer->method;

@@ -1,9 +1,9 @@
-/* thread_management.c: sun.management.ThreadImpl, which is behind ThreadMXBean. */
-#include "builtin.h"
+/* thread_beans.c: sun.management.ThreadImpl, which is behind ThreadMXBean. */
+#include "../builtin.h"
+#include "../stack_trace.h"
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/thread/inspection.h"
-#include "stack_trace.h"
 
 #define THREAD_INFO "java/lang/management/ThreadInfo"
 
@@ -435,7 +435,7 @@ static const Builtin vm_management_methods[] = {
     {0},
 };
 
-const BuiltinClass thread_management_builtins[] = {
+const BuiltinClass thread_beans_builtins[] = {
     {"sun/management/ThreadImpl", thread_impl_methods},
     {"sun/management/VMManagementImpl", vm_management_methods},
     {0},
