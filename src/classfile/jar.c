@@ -15,7 +15,6 @@
 #include <pthread.h>
 #include <zip.h>
 
-#define ZEROS (65 * KB)
 #define MAX_MANIFEST_SIZE (7 * MB) /* Below where java.util.jar starts to refuse them. */
 
 #define LIBZIP_FUNCTIONS(X) \

@@ -4,37 +4,31 @@
  * and the interfaces of Class are loaded without mirrors, and get them once their layout is known. */
 #include "classes.h"
 
-static uint32_t offset_in(const Class *cls, const char *name)
-{
-    const Field *field = class_declared_field(cls, symbol_of(name), NULL);
-    return field ? field->offset : 0;
-}
-
 static void find_mirror_offsets(const Class *cls)
 {
     KnownOffsets *at = &vm->offsets;
-    at->mirror_class = offset_in(cls, "vmclass");
-    at->mirror_size = offset_in(cls, "vmsize");
-    at->mirror_references = offset_in(cls, "vmreferences");
+    at->mirror_class = field_offset_in(cls, "vmclass");
+    at->mirror_size = field_offset_in(cls, "vmsize");
+    at->mirror_references = field_offset_in(cls, "vmreferences");
     at->mirror_statics = cls->instance_size;
-    at->mirror_loader = offset_in(cls, "classLoader");
-    at->mirror_module = offset_in(cls, "module");
-    at->mirror_component = offset_in(cls, "componentType");
-    at->mirror_class_data = offset_in(cls, "classData");
-    at->mirror_protection_domain = offset_in(cls, "protectionDomain");
-    at->mirror_modifiers = offset_in(cls, "modifiers");
-    at->mirror_primitive = offset_in(cls, "primitive");
+    at->mirror_loader = field_offset_in(cls, "classLoader");
+    at->mirror_module = field_offset_in(cls, "module");
+    at->mirror_component = field_offset_in(cls, "componentType");
+    at->mirror_class_data = field_offset_in(cls, "classData");
+    at->mirror_protection_domain = field_offset_in(cls, "protectionDomain");
+    at->mirror_modifiers = field_offset_in(cls, "modifiers");
+    at->mirror_primitive = field_offset_in(cls, "primitive");
 }
 
 static void find_other_offsets(const KnownClasses *known)
 {
     KnownOffsets *at = &vm->offsets;
-    at->string_value = offset_in(known->string_class, "value");
-    at->string_coder = offset_in(known->string_class, "coder");
-    at->reference_referent = offset_in(known->reference_class, "referent");
-    at->reference_next = offset_in(known->reference_class, "next");
-    at->reference_discovered = offset_in(known->reference_class, "discovered");
-    at->loader_data = offset_in(known->class_loader_class, "vmloader");
+    at->string_value = field_offset_in(known->string_class, "value");
+    at->string_coder = field_offset_in(known->string_class, "coder");
+    at->reference_referent = field_offset_in(known->reference_class, "referent");
+    at->reference_next = field_offset_in(known->reference_class, "next");
+    at->reference_discovered = field_offset_in(known->reference_class, "discovered");
+    at->loader_data = field_offset_in(known->class_loader_class, "vmloader");
 }
 
 static bool load_first_classes(Thread *thread, KnownClasses *known)

@@ -28,11 +28,16 @@ Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol
     return NULL;
 }
 
+uint32_t field_offset_in(const Class *cls, const char *name)
+{
+    const Field *field = class_declared_field(cls, symbol_of(name), NULL);
+    return field ? field->offset : 0;
+}
+
 uint32_t boot_field_offset(const char *class_name, const char *name)
 {
     const Class *cls = class_find_loaded(vm->boot_loader, symbol_of(class_name));
-    const Field *field = cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
-    return field ? field->offset : 0;
+    return cls ? field_offset_in(cls, name) : 0;
 }
 
 /* ---- With supertypes ---- */

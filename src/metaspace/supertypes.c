@@ -12,13 +12,7 @@ static const char *module_label(const Class *cls)
 
 static char *package_label(const Class *cls)
 {
-    char *name = binary_name_of(cls->name), *dot = strrchr(name, '.');
-    if (dot) {
-        *dot = '\0';
-        return name;
-    }
-    free(name);
-    return checked_format("unnamed");
+    return cls->package->name->length ? binary_name_of(cls->package->name) : checked_format("unnamed");
 }
 
 /* A sealed type names its subtypes, and they are in its module. NULL, or in malloc memory why `cls` is none.

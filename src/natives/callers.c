@@ -67,14 +67,9 @@ static Value get_class_context(Thread *thread, Slot *args)
 
 /* ---- AccessController ---- */
 
-static Object *protection_domain(const Object *mirror)
-{
-    return field_load_ref(mirror, vm->offsets.mirror_protection_domain);
-}
-
 static Value get_protection_domain(Thread *thread, Slot *args)
 {
-    return OBJECT_VALUE(protection_domain(arg_object(args, 0)));
+    return OBJECT_VALUE(class_protection_domain(arg_class(args, 0)));
 }
 
 static Value get_inherited_context(Thread *thread, Slot *args)
@@ -105,7 +100,7 @@ static Domains list_domains(const Thread *thread, Object *array)
             found.privileged_context = ref_decode(stack_walk_locals(&walk)[1]);
             mirror = ref_decode(stack_walk_locals(&walk)[2]);
         }
-        const Object *domain = mirror ? protection_domain(mirror) : NULL;
+        const Object *domain = mirror ? class_protection_domain(class_of_mirror(mirror)) : NULL;
         if (!domain || domain == previous)
             continue;
         if (array)

@@ -37,8 +37,7 @@ static Value for_name(Thread *thread, Slot *args)
     }
     if (!cls && !thread->exception)
         THROW(thread, ClassNotFoundException, "%s", name);
-    if (!cls || !caller_may_name(thread, args, cls) ||
-        (arg_int(args, 1) && !class_is_array(cls) && !class_initialize(thread, cls)))
+    if (!cls || !caller_may_name(thread, args, cls) || (arg_int(args, 1) && !class_initialize(thread, cls)))
         return VOID_VALUE;
     return OBJECT_VALUE(class_mirror(cls));
 }
@@ -72,8 +71,7 @@ static Value is_assignable_from(Thread *thread, Slot *args)
 {
     if (!args[1])
         return THROW(thread, NullPointerException, NULL), VOID_VALUE;
-    const Class *super = arg_class(args, 0), *sub = arg_class(args, 1);
-    return INT_VALUE(sub == super || (!class_is_primitive(sub) && class_is_subtype(sub, super)));
+    return INT_VALUE(class_is_subtype(arg_class(args, 1), arg_class(args, 0)));
 }
 
 static Value is_interface(Thread *thread, Slot *args)
@@ -111,9 +109,6 @@ static Value get_superclass(Thread *thread, Slot *args)
 static Value get_interfaces(Thread *thread, Slot *args)
 {
     const Class *cls = arg_class(args, 0);
-    Class *of_arrays[] = {vm->known.cloneable_class, vm->known.serializable_class};
-    if (class_is_array(cls))
-        return OBJECT_VALUE(reflect_classes(thread, of_arrays, COUNT_OF(of_arrays)));
     return OBJECT_VALUE(reflect_classes(thread, cls->interfaces, cls->interface_count));
 }
 
@@ -191,7 +186,6 @@ static Value set_signers(Thread *thread, Slot *args)
 }
 
 static const Builtin class_methods[] = {
-    {"registerNatives", NULL, NULL},
     {"forName0", NULL, for_name},
     {"getPrimitiveClass", NULL, get_primitive_class},
     {"initClassName", NULL, init_class_name},

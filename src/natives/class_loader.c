@@ -40,10 +40,7 @@ static Class *define_from_array(Thread *thread, ClassDefinition *definition, con
         THROW(thread, NullPointerException, NULL);
     } else if (length < 0) {
         THROW(thread, ArrayIndexOutOfBoundsException, NULL);
-    } else if (offset < 0 || offset > array_length(array) - length) {
-        THROW(thread, ArrayIndexOutOfBoundsException, "Array region %d..%lld out of bounds for length %d",
-              offset, (long long)offset + length, array_length(array));
-    } else {
+    } else if (array_check_region(thread, array, offset, length)) {
         AUTO_BUFFER copy = {0};
         buffer_append(&copy, ELEMENTS(uint8_t, array) + offset, (size_t)length);
         definition->bytes = (const uint8_t *)copy.data;
@@ -231,9 +228,8 @@ static Value get_native_map(Thread *thread, Slot *args)
 const BuiltinClass class_loader_builtins[] = {
     {"jdk/internal/misc/Unsafe", METHODS({"defineClass0", NULL, define_class_unsafely})},
     {"java/lang/ClassLoader",
-     METHODS({"registerNatives", NULL, NULL}, {"defineClass0", NULL, define_class0},
-             {"defineClass1", NULL, define_class1}, {"defineClass2", NULL, define_class2},
-             {"findBootstrapClass", NULL, find_bootstrap_class},
+     METHODS({"defineClass0", NULL, define_class0}, {"defineClass1", NULL, define_class1},
+             {"defineClass2", NULL, define_class2}, {"findBootstrapClass", NULL, find_bootstrap_class},
              {"findLoadedClass0", NULL, find_loaded_class})},
     {"jdk/internal/loader/BootLoader",
      METHODS({"getSystemPackageNames", NULL, get_system_package_names},

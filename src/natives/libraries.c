@@ -54,9 +54,8 @@ static void append_short_name(Buffer *out, const Method *method)
 
 static void append_long_name(Buffer *out, const Method *method)
 {
-    const char *parameters = method->descriptor->text + 1, *end = parameters;
-    while (*end != ')')
-        end = descriptor_skip(end);
+    const char *parameters = method->descriptor->text + 1,
+               *end = descriptor_result(method->descriptor->text) - 1;
     append_short_name(out, method);
     buffer_append(out, "__", 2);
     mangle(out, parameters, (size_t)(end - parameters));

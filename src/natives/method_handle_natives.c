@@ -271,7 +271,6 @@ static Value compile_form(Thread *thread, Slot *args)
 }
 
 static const Builtin methods[] = {
-    {"registerNatives", NULL, NULL},
     {"getNamedCon", NULL, NULL},
     {"clearCallSiteContext", NULL, NULL},
     {"init", NULL, init},

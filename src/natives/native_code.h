@@ -20,6 +20,11 @@ bool native_register(Thread *thread, Method *method, void *function);
 /* The function that a library has for a native method under JNI's naming rules. Throws if none has. */
 void *native_lookup(Thread *thread, Method *method);
 
+/* ---- jni/arrays.c ---- */
+
+/* Throws unless the region lies within the array. */
+bool array_check_region(Thread *thread, const Object *array, int32_t start, int32_t count);
+
 /* ---- jni/classes.c ---- */
 
 /* An instance on which no constructor has run, with the checks of AllocObject and allocateInstance. */

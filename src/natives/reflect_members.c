@@ -48,10 +48,7 @@ static Object *mirror_of_type(Thread *thread, const Class *from, const char *des
 Object *reflect_attribute(Thread *thread, const Class *cls, Bytes attributes, const char *name)
 {
     Bytes contents = attribute_find(cls, attributes, name);
-    Object *array = contents.data ? array_new(thread, vm->known.byte_array, (int32_t)contents.size) : NULL;
-    if (array)
-        memcpy(ELEMENTS(char, array), contents.data, contents.size);
-    return array;
+    return contents.data ? byte_array_of(thread, contents.data, contents.size) : NULL;
 }
 
 Object *reflect_signature(Thread *thread, const Class *cls, Bytes attributes)
@@ -97,7 +94,7 @@ static Value get_declared_fields(Thread *thread, Slot *args)
 {
     Class *cls = arg_class(args, 0);
     bool public_only = arg_int(args, 1);
-    if (cls->type == 'L' && !class_link(thread, cls))
+    if (!class_link(thread, cls))
         return VOID_VALUE;
     int32_t count = 0;
     for (uint32_t i = 0; i < cls->field_count; i++)
@@ -207,7 +204,7 @@ static bool method_is_listed(const Method *method, bool constructors, bool publi
 
 static Object *declared_executables(Thread *thread, Class *cls, bool constructors, bool public_only)
 {
-    if (cls->type == 'L' && !class_link(thread, cls))
+    if (!class_link(thread, cls))
         return NULL;
     int32_t count = 0;
     for (uint32_t i = 0; i < cls->method_count; i++)

@@ -257,7 +257,6 @@ static Value find_scoped_value_bindings(Thread *thread, Slot *args)
 }
 
 static const Builtin thread_methods[] = {
-    {"registerNatives", NULL, NULL},
     {"currentThread", NULL, current_thread},
     {"currentCarrierThread", NULL, current_carrier_thread},
     {"setCurrentThread", NULL, set_current_thread},

@@ -127,10 +127,8 @@ static void print_deadlocks(Buffer *out)
 
 static const char *property(const char *key)
 {
-    for (size_t i = options.property_count; i-- > 0;)
-        if (strcmp(options.properties[i].key, key) == 0)
-            return options.properties[i].value;
-    return "";
+    const char *value = options_property(&options, key);
+    return value ? value : "";
 }
 
 static void print_heading(Buffer *out)

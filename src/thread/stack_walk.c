@@ -57,14 +57,10 @@ static void set_bit(uint64_t *bits, size_t n)
 
 static void map_arguments(const Method *method, uint64_t *bits)
 {
-    size_t slot = 0;
-    if (!(method->flags & ACC_STATIC))
-        set_bit(bits, slot++);
-    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
-        if (type_is_reference(*type))
-            set_bit(bits, slot);
-        slot += type_slots(*type);
-    }
+    char letters[method->argument_slots + 1];
+    for (int slot = argument_letters(method, letters); slot-- > 0;)
+        if (letters[slot] == 'L')
+            set_bit(bits, (size_t)slot);
 }
 
 /* Lays the maps of the site's scopes side by side. Each ends where the one that it calls begins. */

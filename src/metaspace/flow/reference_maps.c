@@ -90,13 +90,9 @@ static void mapper_reset(Mapper *mapper, const Method *method)
 
 static void mark_arguments(Row *locals, const Method *method)
 {
-    int slot = 0;
-    if (!(method->flags & ACC_STATIC))
-        set_bit(locals, slot++, true);
-    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
-        set_bit(locals, slot, type_is_reference(*type));
-        slot += type_slots(*type);
-    }
+    char letters[method->argument_slots + 1];
+    for (int slot = argument_letters(method, letters); slot-- > 0;)
+        set_bit(locals, slot, letters[slot] == 'L');
 }
 
 static ReferenceMaps *keep_blocks(const Flow *flow)

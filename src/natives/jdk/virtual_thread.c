@@ -134,7 +134,6 @@ static Value take_threads_to_unblock(Thread *thread, Slot *args)
 }
 
 static const Builtin continuation_methods[] = {
-    {"registerNatives", NULL, NULL},
     {"enterSpecial", NULL, enter_special},
     {"doYield", NULL, do_yield},
     {"isPinned0", NULL, is_pinned},
@@ -145,11 +144,15 @@ static const Builtin continuation_methods[] = {
 
 /* Those that do nothing are there to tell a debugger or the flight recorder. */
 static const Builtin virtual_thread_methods[] = {
-    {"registerNatives", NULL, NULL},       {"takeVirtualThreadListToUnblock", NULL, take_threads_to_unblock},
-    {"notifyJvmtiStart", NULL, NULL},      {"notifyJvmtiEnd", NULL, NULL},
-    {"notifyJvmtiMount", NULL, NULL},      {"notifyJvmtiUnmount", NULL, NULL},
-    {"notifyJvmtiHideFrames", NULL, NULL}, {"notifyJvmtiDisableSuspend", NULL, NULL},
-    {"postPinnedEvent", NULL, NULL},       {0},
+    {"takeVirtualThreadListToUnblock", NULL, take_threads_to_unblock},
+    {"notifyJvmtiStart", NULL, NULL},
+    {"notifyJvmtiEnd", NULL, NULL},
+    {"notifyJvmtiMount", NULL, NULL},
+    {"notifyJvmtiUnmount", NULL, NULL},
+    {"notifyJvmtiHideFrames", NULL, NULL},
+    {"notifyJvmtiDisableSuspend", NULL, NULL},
+    {"postPinnedEvent", NULL, NULL},
+    {0},
 };
 
 const BuiltinClass virtual_thread_builtins[] = {

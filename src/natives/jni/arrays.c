@@ -94,8 +94,7 @@ static void release_elements(JNIEnv *env, jarray reference, void *copy, jint mod
         free(copy);
 }
 
-/* Whether a region lies within an array and has anything in it. Throws if it lies outside. */
-static bool check_region(Thread *thread, const Object *array, jsize start, jsize count)
+bool array_check_region(Thread *thread, const Object *array, int32_t start, int32_t count)
 {
     if (count < 0)
         return THROW(thread, ArrayIndexOutOfBoundsException, "Length %d is negative", count);
@@ -103,14 +102,14 @@ static bool check_region(Thread *thread, const Object *array, jsize start, jsize
         return THROW(thread, ArrayIndexOutOfBoundsException,
                      "Array region %d..%lld out of bounds for length %d", start, (long long)start + count,
                      array_length(array));
-    return count > 0;
+    return true;
 }
 
 static void get_region(JNIEnv *env, jarray reference, jsize start, jsize count, void *to)
 {
     JNI_ENTER(env);
     const Object *array = jni_object(reference);
-    if (check_region(thread, array, start, count))
+    if (array_check_region(thread, array, start, count) && count > 0)
         memcpy(to, ELEMENTS(char, array) + bytes_of(array, start), bytes_of(array, count));
 }
 
@@ -118,7 +117,7 @@ static void set_region(JNIEnv *env, jarray reference, jsize start, jsize count, 
 {
     JNI_ENTER(env);
     Object *array = jni_object(reference);
-    if (check_region(thread, array, start, count))
+    if (array_check_region(thread, array, start, count) && count > 0)
         memcpy(ELEMENTS(char, array) + bytes_of(array, start), from, bytes_of(array, count));
 }
 

@@ -68,7 +68,7 @@ static jclass get_superclass(JNIEnv *env, jclass reference)
 static jboolean is_assignable_from(JNIEnv *env, jclass sub, jclass super)
 {
     JNI_ENTER(env);
-    return jni_class(sub) == jni_class(super) || class_is_subtype(jni_class(sub), jni_class(super));
+    return class_is_subtype(jni_class(sub), jni_class(super));
 }
 
 static jobject get_module(JNIEnv *env, jclass reference)
