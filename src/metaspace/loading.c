@@ -68,7 +68,10 @@ static Class *dictionary_add(Loader *loader, Class *cls)
 static Class *record_initiation(Thread *thread, Loader *loader, Class *cls)
 {
     Class *known = dictionary_add(loader, cls);
-    return known == cls || throw_conflict(thread, loader, known) ? cls : NULL;
+    if (known == cls)
+        return cls;
+    throw_conflict(thread, loader, known);
+    return NULL;
 }
 
 /* As in java, the bootstrap loader answers a second definition with the first. */
@@ -90,8 +93,10 @@ Class *loader_record_definition(Thread *thread, Class *cls)
     if (cls->traits & TRAIT_HIDDEN)
         return cls;
     Class *known = dictionary_add(cls->loader, cls);
-    bool accepted = known == cls || yields_to(cls->loader, known);
-    return accepted || throw_conflict(thread, cls->loader, known) ? known : NULL;
+    if (known == cls || yields_to(cls->loader, known))
+        return known;
+    throw_conflict(thread, cls->loader, known);
+    return NULL;
 }
 
 /* ---- Loads in progress ---- */

@@ -21,8 +21,10 @@ static Value get_caller_class(Thread *thread, Slot *args)
     stack_walk_next(&walk);
     if (!walk.method)
         return OBJECT_VALUE(NULL);
-    if (!(walk.method->traits & TRAIT_CALLER_SENSITIVE))
-        return INT_VALUE(THROW(thread, InternalError, "CallerSensitive annotation expected at frame 1"));
+    if (!(walk.method->traits & TRAIT_CALLER_SENSITIVE)) {
+        THROW(thread, InternalError, "CallerSensitive annotation expected at frame 1");
+        return VOID_VALUE;
+    }
     do
         stack_walk_next(&walk);
     while (walk.method && is_go_between(walk.method));

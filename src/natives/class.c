@@ -25,8 +25,10 @@ static bool caller_may_name(Thread *thread, const Slot *args, const Class *cls)
 /* forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller) */
 static Value for_name(Thread *thread, Slot *args)
 {
-    if (!args[0])
-        return THROW(thread, NullPointerException, NULL), VOID_VALUE;
+    if (!args[0]) {
+        THROW(thread, NullPointerException, NULL);
+        return VOID_VALUE;
+    }
     AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
     Loader *loader = loader_of(arg_object(args, 2));
     Class *cls = NULL;
@@ -48,7 +50,8 @@ static Value get_primitive_class(Thread *thread, Slot *args)
     for (const char *type = "ZBCSIJFDV"; *type; type++)
         if (strcmp(class_of_primitive(*type)->name->text, name) == 0)
             return OBJECT_VALUE(class_mirror(class_of_primitive(*type)));
-    return THROW(thread, ClassNotFoundException, "%s", name), VOID_VALUE;
+    THROW(thread, ClassNotFoundException, "%s", name);
+    return VOID_VALUE;
 }
 
 static Value init_class_name(Thread *thread, Slot *args)
@@ -69,8 +72,10 @@ static Value is_instance(Thread *thread, Slot *args)
 
 static Value is_assignable_from(Thread *thread, Slot *args)
 {
-    if (!args[1])
-        return THROW(thread, NullPointerException, NULL), VOID_VALUE;
+    if (!args[1]) {
+        THROW(thread, NullPointerException, NULL);
+        return VOID_VALUE;
+    }
     return INT_VALUE(class_is_subtype(arg_class(args, 1), arg_class(args, 0)));
 }
 

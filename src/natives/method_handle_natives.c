@@ -103,8 +103,10 @@ static Value init(Thread *thread, Slot *args)
 static Value expand(Thread *thread, Slot *args)
 {
     const void *target = MEMBER_TARGET(arg_object(args, 0));
-    if (!target)
-        return THROW(thread, InternalError, "nothing to expand"), VOID_VALUE;
+    if (!target) {
+        THROW(thread, InternalError, "nothing to expand");
+        return VOID_VALUE;
+    }
     bool is_field = MEMBER_FLAGS(arg_object(args, 0)) & IS_FIELD;
     const Field *field = target;
     const Method *method = target;
@@ -191,8 +193,10 @@ static Value resolve(Thread *thread, Slot *args)
     const Object *mirror = field_load_ref(member, FIELD(MEMBER_NAME, "clazz"));
     const Object *name = field_load_ref(member, FIELD(MEMBER_NAME, "name"));
     const Object *type = field_load_ref(member, FIELD(MEMBER_NAME, "type"));
-    if (!mirror || !name || !type)
-        return THROW(thread, IllegalArgumentException, "nothing to resolve"), VOID_VALUE;
+    if (!mirror || !name || !type) {
+        THROW(thread, IllegalArgumentException, "nothing to resolve");
+        return VOID_VALUE;
+    }
     Request request = {
         .from = args[1] ? arg_class(args, 1) : NULL,
         .cls = class_of_mirror(mirror),

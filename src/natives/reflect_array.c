@@ -13,17 +13,23 @@ static bool illegal(Thread *thread, const char *message)
 /* The class of the elements of the array in slot 0. */
 static const Class *component_of(Thread *thread, const Slot *args)
 {
-    if (!args[0])
-        return THROW(thread, NullPointerException, NULL), NULL;
+    if (!args[0]) {
+        THROW(thread, NullPointerException, NULL);
+        return NULL;
+    }
     const Class *cls = class_of(arg_object(args, 0));
-    return class_is_array(cls) || illegal(thread, "Argument is not an array") ? cls->component : NULL;
+    if (!class_is_array(cls))
+        illegal(thread, "Argument is not an array");
+    return cls->component;
 }
 
 static const Class *primitive_component_of(Thread *thread, const Slot *args)
 {
     const Class *component = component_of(thread, args);
-    if (component && !class_is_primitive(component))
-        return illegal(thread, "Argument is not an array of primitive type"), NULL;
+    if (component && !class_is_primitive(component)) {
+        illegal(thread, "Argument is not an array of primitive type");
+        return NULL;
+    }
     return component;
 }
 
@@ -31,8 +37,10 @@ static const Class *primitive_component_of(Thread *thread, const Slot *args)
 static size_t element_offset(Thread *thread, const Slot *args)
 {
     const Object *array = arg_object(args, 0);
-    if (args[1] >= (uint32_t)array_length(array))
-        return THROW(thread, ArrayIndexOutOfBoundsException, NULL);
+    if (args[1] >= (uint32_t)array_length(array)) {
+        THROW(thread, ArrayIndexOutOfBoundsException, NULL);
+        return 0;
+    }
     return sizeof(Array) + ((size_t)args[1] << class_of(array)->element_shift);
 }
 
@@ -58,8 +66,10 @@ static Value get_primitive(Thread *thread, Slot *args)
     if (!offset)
         return VOID_VALUE;
     Value value = value_load(arg_object(args, 0), offset, component->type);
-    if (!value_widen(&value, component->type, builtin_method(thread)->return_type))
-        return illegal(thread, "argument type mismatch"), VOID_VALUE;
+    if (!value_widen(&value, component->type, builtin_method(thread)->return_type)) {
+        illegal(thread, "argument type mismatch");
+        return VOID_VALUE;
+    }
     return value;
 }
 
@@ -105,8 +115,10 @@ static Value set_primitive(Thread *thread, Slot *args)
 static Class *array_class_of(Thread *thread, const Slot *args, int32_t dimensions)
 {
     Class *cls = arg_class(args, 0);
-    if (cls->type == 'V' || strspn(cls->name->text, "[") + (size_t)dimensions > MAX_DIMENSIONS)
-        return THROW(thread, IllegalArgumentException, NULL), NULL;
+    if (cls->type == 'V' || strspn(cls->name->text, "[") + (size_t)dimensions > MAX_DIMENSIONS) {
+        THROW(thread, IllegalArgumentException, NULL);
+        return NULL;
+    }
     for (int32_t i = 0; cls && i < dimensions; i++)
         cls = class_array_of(thread, cls);
     return cls;
@@ -119,19 +131,25 @@ static bool check_length(Thread *thread, int32_t length)
 
 static Value new_array(Thread *thread, Slot *args)
 {
-    if (!args[0])
-        return THROW(thread, NullPointerException, NULL), VOID_VALUE;
+    if (!args[0]) {
+        THROW(thread, NullPointerException, NULL);
+        return VOID_VALUE;
+    }
     Class *cls = check_length(thread, arg_int(args, 1)) ? array_class_of(thread, args, 1) : NULL;
     return OBJECT_VALUE(cls ? array_new(thread, cls, arg_int(args, 1)) : NULL);
 }
 
 static Value multi_new_array(Thread *thread, Slot *args)
 {
-    if (!args[0] || !args[1])
-        return THROW(thread, NullPointerException, NULL), VOID_VALUE;
+    if (!args[0] || !args[1]) {
+        THROW(thread, NullPointerException, NULL);
+        return VOID_VALUE;
+    }
     int32_t dimensions = array_length(arg_object(args, 1)), lengths[MAX_DIMENSIONS];
-    if (dimensions == 0 || dimensions > MAX_DIMENSIONS)
-        return illegal(thread, "Wrong number of dimensions"), VOID_VALUE;
+    if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
+        illegal(thread, "Wrong number of dimensions");
+        return VOID_VALUE;
+    }
     memcpy(lengths, ELEMENTS(int32_t, arg_object(args, 1)), dimensions * sizeof *lengths);
     for (int32_t i = 0; i < dimensions; i++)
         if (!check_length(thread, lengths[i]))

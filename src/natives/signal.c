@@ -22,8 +22,10 @@ static const struct {
 
 static Value find_signal(Thread *thread, Slot *args)
 {
-    if (!arg_object(args, 0))
-        return INT_VALUE(THROW(thread, NullPointerException, "name"));
+    if (!arg_object(args, 0)) {
+        THROW(thread, NullPointerException, "name");
+        return VOID_VALUE;
+    }
     AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         if (strcmp(signals[i].name, name) == 0)

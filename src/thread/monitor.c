@@ -47,8 +47,10 @@ bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
     }
     bool locked = !(atomic_fetch_or(lock_byte(object), MARK_LOCKED | MARK_QUEUED) & MARK_LOCKED);
     if (!locked) {
-        (waiter->state == WAITER_WOKEN ? queue_add_first : queue_add_last)(entry_queue_for(monitor, waiter),
-                                                                           waiter);
+        if (waiter->state == WAITER_WOKEN) /* It lost to a newcomer, and keeps its place. */
+            queue_add_first(entry_queue_for(monitor, waiter), waiter);
+        else
+            queue_add_last(entry_queue_for(monitor, waiter), waiter);
         waiter->state = WAITER_ENTERING;
     }
     monitor_close(monitor);

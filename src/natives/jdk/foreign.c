@@ -197,8 +197,10 @@ static Value create_closure(Thread *thread, Slot *args)
 {
     void *code;
     ffi_closure *closure = ffi_closure_alloc(sizeof *closure, &code);
-    if (!closure)
-        return INT_VALUE(throw_out_of_memory(thread, "Cannot allocate an upcall stub"));
+    if (!closure) {
+        throw_out_of_memory(thread, "Cannot allocate an upcall stub");
+        return VOID_VALUE;
+    }
     Handle target = handle_new(arg_object(args, 2));
     void **out = ELEMENTS(void *, arg_object(args, 3));
     out[0] = closure;

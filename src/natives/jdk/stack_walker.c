@@ -83,8 +83,9 @@ static int32_t fill_batch(Thread *thread, Anchor *anchor, const Slot *batch)
         if ((anchor->mode & MODE_CALLER_CLASS) && index == start &&
             (walk->method->traits & TRAIT_CALLER_SENSITIVE)) {
             AUTO_FREE char *name = method_source_name(walk->method);
-            return THROW(thread, UnsupportedOperationException,
-                         "StackWalker::getCallerClass called from @CallerSensitive '%s' method", name);
+            THROW(thread, UnsupportedOperationException,
+                  "StackWalker::getCallerClass called from @CallerSensitive '%s' method", name);
+            break;
         }
         if (!store_frame(thread, anchor, arg_object(batch, 2), index++))
             break;
@@ -112,8 +113,10 @@ static void anchor_free(Anchor *anchor)
 static Value walk_stack(Thread *thread, Slot *args, int mode, int32_t skip, bool modern)
 {
     __attribute__((cleanup(anchor_free))) Anchor anchor = {.mode = mode, .modern = modern};
-    if (anchor.mode & MODE_LIVE_FRAMES)
-        return INT_VALUE(THROW(thread, UnsupportedOperationException, "cjvm has no LiveStackFrame"));
+    if (anchor.mode & MODE_LIVE_FRAMES) {
+        THROW(thread, UnsupportedOperationException, "cjvm has no LiveStackFrame");
+        return VOID_VALUE;
+    }
     const Class *walker = builtin_method(thread)->owner;
     const Slot *batch = batch_arguments(thread, args);
     bool has_continuation = strstr(builtin_method(thread)->descriptor->text, CONTINUATION);
