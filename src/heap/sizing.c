@@ -103,7 +103,7 @@ bool heap_create_for_image(const char *base, size_t image_size, char **error)
         *error = checked_format("%s", refusal);
         return false;
     }
-    size_t extra = align_up(image_size, GRAIN);
+    size_t extra = whole_grains(image_size);
     sizes.max_heap = MIN(align_up(max_heap, GRAIN), LARGEST_HEAP);
     if (!spaces_reserve(sizes.max_heap + extra)) {
         *error = checked_format("Could not reserve enough space for %zuKB object heap", max_heap / KB);

@@ -60,10 +60,10 @@ static inline size_t space_room(const Space *space)
     return (size_t)(space->limit - space->top);
 }
 
-/* What the old generation has on top of its share of -Xmx. */
+/* What the old generation has on top of its share of -Xmx. Rounded down, so that nothing more fits. */
 static inline size_t heap_image_room(void)
 {
-    return align_up(heap.image_size, GRAIN);
+    return heap.image_size / GRAIN * GRAIN;
 }
 
 static inline char *heap_image_end(void)

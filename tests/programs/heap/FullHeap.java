@@ -43,7 +43,7 @@ public class FullHeap {
 
     public static void main(String[] args) throws InterruptedException {
         exhaustsInEachThread();
-        exhausts(() -> Garbage.sink = new byte[17 << 20]);
+        exhausts(() -> Garbage.sink = new byte[16 << 20]);
         exhausts(() -> Garbage.sink = new long[1 << 29]);
         exhausts(() -> Garbage.sink = new byte[Integer.MAX_VALUE - 2]);
         exhausts(() -> Garbage.sink = new int[200][200][200]);
