@@ -93,10 +93,10 @@ static void map_site(const Code *code, const Site *site, uint64_t *bits)
 static uint64_t small_map(Code *code, const Instruction *pc)
 {
     const uint64_t known = (uint64_t)1 << 63;
-    uint64_t *maps = __atomic_load_n(&code->reference_bits, __ATOMIC_ACQUIRE);
+    uint64_t *maps = atomic_load_explicit(&code->reference_bits, memory_order_acquire);
     if (!maps) {
         maps = arena_alloc(&code->method->owner->keeper->arena, code->instruction_count * sizeof *maps);
-        __atomic_store_n(&code->reference_bits, maps, __ATOMIC_RELEASE);
+        atomic_store_explicit(&code->reference_bits, maps, memory_order_release);
     }
     uint64_t map = __atomic_load_n(&maps[pc - code->instructions], __ATOMIC_RELAXED);
     if (!map) {
