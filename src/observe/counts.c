@@ -49,7 +49,7 @@ uint32_t counts_add_bytecodes(Thread *thread)
 {
     if (!is_counted(thread))
         return UINT32_MAX;
-    uint64_t total = bytecodes += take_used_grant(thread) + 1;
+    uint64_t done = take_used_grant(thread) + 1, total = atomic_fetch_add(&bytecodes, done) + done;
     if (!options.max_bytecodes)
         return LARGEST_GRANT;
     if (total > options.max_bytecodes)

@@ -13,7 +13,7 @@ static void unlock(const bool *unused)
 }
 
 /* Holds the lock until the block ends. */
-#define LOCKED __attribute__((cleanup(unlock))) const bool locked = !pthread_mutex_lock(&lock)
+#define LOCKED __attribute__((cleanup(unlock), unused)) const bool locked = !pthread_mutex_lock(&lock)
 
 static bool is_following(void)
 {
