@@ -20,6 +20,9 @@ ALWAYS_INLINE Object *heap_try_allocate(Thread *thread, size_t size)
     return (Object *)start;
 }
 
+/* The same from anywhere in Eden. NULL if that needs a collection, or if the object should start old. */
+Object *heap_try_allocate_slowly(Thread *thread, size_t size);
+
 /* Gives up the buffer of a thread that is ending. Does not collect. */
 void heap_retire_buffer(Thread *thread);
 

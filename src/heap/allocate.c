@@ -130,6 +130,20 @@ static Object *allocate_slowly(Thread *thread, size_t size)
     return (Object *)start;
 }
 
+Object *heap_try_allocate_slowly(Thread *thread, size_t size)
+{
+    if (!largest_piece() || heap_is_large(size))
+        return NULL;
+    if (refill_buffer(thread, size))
+        return heap_try_allocate(thread, size);
+    char *start = claim_eden(size, &size);
+    if (start) {
+        zero(start, size);
+        thread->allocated_bytes += size;
+    }
+    return (Object *)start;
+}
+
 ALWAYS_INLINE Object *allocate(Thread *thread, const Class *cls, size_t size)
 {
     Object *object = heap_try_allocate(thread, size);

@@ -164,7 +164,7 @@ static Object *with_carry(Thread *thread, Object *words, uint32_t carry)
     return fitted;
 }
 
-/* multiplyByInt(x, factor, sign). An array that fits the allocation buffer is far from BigInteger's limit. */
+/* multiplyByInt(x, factor, sign). */
 INTRINSIC(multiply_by_word)
 {
     static _Atomic(const Class *) cls;

@@ -92,10 +92,14 @@ static inline void *unsafe_address(const Slot *args)
 /* The index of the first byte that differs, or `size`. */
 size_t bytes_mismatch(const uint8_t *x, const uint8_t *y, size_t size);
 
-/* These give NULL rather than collect. */
+enum { LARGEST_RESULT = 64 << 20 }; /* In bytes. It is far below every limit that the library checks. */
+
+/* These give a young object, or NULL rather than collect. */
 static inline Object *try_new(Thread *thread, const Class *cls, size_t size)
 {
     Object *object = heap_try_allocate(thread, size);
+    if (UNLIKELY(!object) && size <= LARGEST_RESULT)
+        object = heap_try_allocate_slowly(thread, size);
     if (object)
         object->class_word = meta_encode(cls);
     return object;

@@ -106,6 +106,15 @@ public class TextIntrinsics {
         Check.fails(IndexOutOfBoundsException.class, () -> new StringBuilder().append("ab", 1, 3));
     }
 
+    /** Results that do not fit a thread's allocation buffer. */
+    static void longTexts() {
+        String text = "ab".repeat(20_000);
+        Check.equal("AB".repeat(20_000), text.toUpperCase(Locale.ROOT));
+        Check.equal("axyz".repeat(20_000), text.replace("b", "xyz"));
+        Check.equal("ab".repeat(40_001), String.join("ab", text, new String(text.toCharArray())));
+        Check.fails(OutOfMemoryError.class, () -> text.replace("b", text.repeat(3)));
+    }
+
     static void parses(Check.Action parse, boolean fits) throws Throwable {
         if (fits) parse.run();
         else Check.fails(NumberFormatException.class, parse);
@@ -196,6 +205,7 @@ public class TextIntrinsics {
     public static void main(String[] args) throws Throwable {
         characters();
         misses();
+        longTexts();
         for (int round = 0; round < 400; round++) {
             cases();
             pieces();
