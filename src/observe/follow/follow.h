@@ -48,7 +48,7 @@ typedef struct Layout {
 } Layout;
 
 /* Adds patterns, separated by commas. An empty one stands for the program's own classes. */
-void watch_methods(const char *patterns);
+void watch_methods(const char *list);
 bool method_is_watched(const Method *method); /* Needs no lock. */
 ClassNotes *class_notes(const Class *cls);
 ClassNotes *class_notes_if_any(const Class *cls);
