@@ -43,6 +43,7 @@ void symbols_freeze(void);
 
 /* The Loader of a ClassLoader object, made if need be; NULL gives the bootstrap loader. */
 Loader *loader_of(Object *class_loader);
+bool loader_is_application(const Loader *loader);
 /* A new cell that keeps `object` for as long as the loader lives. */
 Handle loader_new_handle(Loader *loader, Object *object);
 /* Keeps `cls` loaded for as long as `loader` lives. */
@@ -103,6 +104,7 @@ Class *class_of_primitive(char type); /* NULL if the letter names neither a prim
 bool class_link(Thread *thread, Class *cls);
 /* Also true while this very thread is initialising it. */
 bool class_initialize(Thread *thread, Class *cls);
+Class *class_initialize_boot(Thread *thread, const char *name); /* Loads it too. */
 /* Verifies a class unless it is trusted, and rids its methods of jsr and ret. For class_link's use. */
 bool class_verify(Thread *thread, Class *cls);
 

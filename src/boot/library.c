@@ -10,12 +10,6 @@
 #include "cjvm/natives.h"
 #include "cjvm/thread.h"
 
-static Class *initialize(Thread *thread, const char *name)
-{
-    Class *cls = class_load_boot(thread, name);
-    return cls && class_initialize(thread, cls) ? cls : NULL;
-}
-
 static void set_static(Class *cls, const char *name, Value value)
 {
     const Field *field = class_declared_field(cls, symbol_of(name), NULL);
@@ -25,7 +19,7 @@ static void set_static(Class *cls, const char *name, Value value)
 /* UnsafeConstants sets its fields to zero, and expects the VM to overwrite them before they are read. */
 static bool describe_machine(Thread *thread)
 {
-    Class *constants = initialize(thread, "jdk/internal/misc/UnsafeConstants");
+    Class *constants = class_initialize_boot(thread, "jdk/internal/misc/UnsafeConstants");
     if (!constants)
         return false;
     set_static(constants, "ADDRESS_SIZE0", INT_VALUE(sizeof(void *)));
@@ -62,13 +56,15 @@ bool library_boot(Thread *thread, char **error)
     interpreter_prepare();
     if (!boot_path_open(error) || !metaspace_bootstrap(thread) || !natives_open(error))
         return false;
-    return describe_machine(thread) && initialize(thread, "java/lang/String") &&
-           initialize(thread, "java/lang/System") && initialize(thread, "java/lang/Class") &&
-           initialize(thread, "java/lang/ThreadGroup") && thread_create_main(thread) &&
-           initialize(thread, "java/lang/Module") && initialize(thread, "java/lang/reflect/Method") &&
-           initialize(thread, "java/lang/ref/Finalizer") && start_system(thread) &&
-           exceptions_prepare(thread) && initialize(thread, "java/lang/invoke/MethodHandle") &&
-           initialize(thread, "java/lang/invoke/MemberName") &&
-           initialize(thread, "java/lang/invoke/MethodHandleNatives") && start_modules(thread) &&
-           initialize(thread, "java/util/Locale") && jdk_finish_boot(thread) && start_loaders(thread);
+    return describe_machine(thread) && class_initialize_boot(thread, "java/lang/String") &&
+           class_initialize_boot(thread, "java/lang/System") &&
+           class_initialize_boot(thread, "java/lang/Class") &&
+           class_initialize_boot(thread, "java/lang/ThreadGroup") && thread_create_main(thread) &&
+           class_initialize_boot(thread, "java/lang/Module") &&
+           class_initialize_boot(thread, "java/lang/reflect/Method") &&
+           class_initialize_boot(thread, "java/lang/ref/Finalizer") && start_system(thread) &&
+           exceptions_prepare(thread) && class_initialize_boot(thread, "java/lang/invoke/MethodHandle") &&
+           class_initialize_boot(thread, "java/lang/invoke/MemberName") &&
+           class_initialize_boot(thread, "java/lang/invoke/MethodHandleNatives") && start_modules(thread) &&
+           jdk_finish_boot(thread) && start_loaders(thread);
 }

@@ -180,3 +180,9 @@ bool class_initialize(Thread *thread, Class *cls)
     release(cls, CLASS_INITIALIZED);
     return true;
 }
+
+Class *class_initialize_boot(Thread *thread, const char *name)
+{
+    Class *cls = class_load_boot(thread, name);
+    return cls && class_initialize(thread, cls) ? cls : NULL;
+}

@@ -35,7 +35,6 @@ void symbols_release(Loader *dying);
 void loaders_begin(void);
 /* A Loader for one weak hidden class of `loader`. */
 Loader *loader_new_keeper(Loader *loader);
-bool loader_is_application(const Loader *loader);
 bool loader_is_platform(const Loader *loader);
 
 /* Only within loaders_unload. */

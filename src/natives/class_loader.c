@@ -144,13 +144,17 @@ static Value find_bootstrap_class(Thread *thread, Slot *args)
 }
 
 /* Whether the caller of findLoadedClass is one of the JDK's loaders, about to load the class. */
-static bool is_about_to_load(const Thread *thread)
+static bool is_about_to_load(const Thread *thread, const Loader *loader)
 {
     StackWalk walk = stack_walk_start(thread);
     for (int i = 0; i < 2 && walk.method; i++)
         stack_walk_next(&walk);
-    return walk.method && walk.method->name == SYMBOL("loadClassOrNull") &&
-           walk.method->owner->loader == vm->boot_loader;
+    if (!walk.method || walk.method->owner->loader != vm->boot_loader)
+        return false;
+    /* Class.forName(Module, String) is how services are loaded, the JDK's locale data among them. */
+    return walk.method->name == SYMBOL("loadClassOrNull") ||
+           (walk.method->descriptor == SYMBOL("(Ljava/lang/Module;Ljava/lang/String;)Ljava/lang/Class;") &&
+            !loader_is_application(loader));
 }
 
 /* Every request to one of the JDK's loaders starts here, with the name's lock held. So this is where the VM
@@ -163,7 +167,7 @@ static Value find_loaded_class(Thread *thread, Slot *args)
     AUTO_FREE char *text = string_to_internal_name(arg_object(args, 1));
     const Symbol *name = symbol_find(text, strlen(text));
     Class *cls = name ? class_find_loaded(loader, name) : NULL;
-    if (!cls && loader->permanent && is_about_to_load(thread))
+    if (!cls && loader->permanent && is_about_to_load(thread, loader))
         cls = load_by_short_cut(thread, loader, text);
     return mirror_value(cls);
 }

@@ -205,16 +205,10 @@ bool throw_out_of_memory(Thread *thread, const char *message)
     return throw_bare(thread, OUT_OF_MEMORY_ERROR, message);
 }
 
-static Class *initialized_class(Thread *thread, const char *name)
-{
-    Class *cls = class_load_boot(thread, name);
-    return cls && class_initialize(thread, cls) ? cls : NULL;
-}
-
 bool exceptions_prepare(Thread *thread)
 {
-    Class *cls = initialized_class(thread, OUT_OF_MEMORY_ERROR);
-    if (!cls || !initialized_class(thread, STACK_OVERFLOW_ERROR))
+    Class *cls = class_initialize_boot(thread, OUT_OF_MEMORY_ERROR);
+    if (!cls || !class_initialize_boot(thread, STACK_OVERFLOW_ERROR))
         return false;
     SpareErrors *spare = arena_alloc(&vm->arena, sizeof *spare);
     for (size_t kind = 0; kind < COUNT_OF(full_heap_messages); kind++) {

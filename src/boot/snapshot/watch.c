@@ -94,8 +94,17 @@ static void note_property(const Thread *thread, const Method *user)
         buffer_printf(&keys, "%s ", key);
 }
 
+/* A class that reads its own constant too early does the same whenever it is initialised. */
+static bool is_own_affair(const Event *event)
+{
+    return event->field && !(event->field->traits & TRAIT_WATCHED) &&
+           responsible_method(event->thread)->owner == event->field->owner;
+}
+
 static void note_use(const Event *event)
 {
+    if (is_own_affair(event))
+        return;
     if (phase == STRICT)
         _exit(EXIT_FAILURE);
     const Method *user = responsible_method(event->thread);

@@ -2,6 +2,8 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 
+#define REFLECTION_FACTORY "jdk/internal/reflect/ReflectionFactory"
+
 static bool read_static(const Class *cls, const char *name, int *value)
 {
     const Field *field = class_declared_field(cls, symbol_of(name), NULL);
@@ -37,12 +39,33 @@ const char *jdk_source_launcher(Thread *thread)
     return NULL;
 }
 
+/* These read a property for debugging or tuning, and many other classes need them. Once they have, a snapshot
+ * can hold all of those initialised. A cold boot does the same, so that the two cannot differ. */
+static bool settle_switches(Thread *thread)
+{
+    static const char names[][40] = {"java/util/Locale",          "java/lang/ThreadLocal",
+                                     "java/util/ResourceBundle",  "java/util/Tripwire",
+                                     "java/util/stream/Tripwire", REFLECTION_FACTORY};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!class_initialize_boot(thread, names[i]))
+            return false;
+    const Class *factory = class_find_loaded(vm->boot_loader, symbol_of(REFLECTION_FACTORY));
+    Method *configure = class_declared_method(factory, symbol_of("config"), NULL);
+    if (configure || (configure = class_declared_method(factory, symbol_of("checkInitted"), NULL)))
+        call_method(thread, configure, NULL);
+    return !thread->exception;
+}
+
 /* JDK 25's PrimitiveClassDescImpl and ConstantDescs need each other, and only the second may go first. On
  * java the first lambda sees to that, but the VM's own lambdas use neither. */
-bool jdk_finish_boot(Thread *thread)
+static bool enter_cycle(Thread *thread)
 {
     if (!class_try_load(thread, vm->boot_loader, symbol_of("jdk/internal/constant/PrimitiveClassDescImpl")))
         return !thread->exception;
-    Class *cls = class_load_boot(thread, "java/lang/constant/ConstantDescs");
-    return cls && class_initialize(thread, cls);
+    return class_initialize_boot(thread, "java/lang/constant/ConstantDescs");
+}
+
+bool jdk_finish_boot(Thread *thread)
+{
+    return settle_switches(thread) && enter_cycle(thread);
 }
