@@ -18,13 +18,14 @@ enum { CACHE_LIMIT = 8 };
 
 /* ---- Identity ---- */
 
-extern INTERNAL const ElfW(Ehdr) __ehdr_start; /* The linker's name for this library's own header. */
+extern INTERNAL const char __ehdr_start[]; /* The linker's name for this library's own header. */
 
 static bool read_build_id(Identity *identity)
 {
-    const char *start = (const char *)&__ehdr_start;
-    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(start + __ehdr_start.e_phoff);
-    for (int i = 0; i < __ehdr_start.e_phnum; i++) {
+    const char *start = __ehdr_start;
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)start;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(start + header->e_phoff);
+    for (int i = 0; i < header->e_phnum; i++) {
         for (size_t at = 0; segments[i].p_type == PT_NOTE && at < segments[i].p_filesz;) {
             const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(start + segments[i].p_offset + at);
             const char *contents = (const char *)(note + 1) + align_up(note->n_namesz, 4);
