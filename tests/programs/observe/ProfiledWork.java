@@ -45,7 +45,7 @@ public class ProfiledWork {
     }
 
     static void deep(int depth) {
-        if (depth == 0) repeatFor(10, ProfiledWork::spin);
+        if (depth == 0) repeatFor(30, ProfiledWork::spin);
         else deep(depth - 1);
     }
 
