@@ -98,6 +98,7 @@ typedef struct Cell {
 } Cell;
 
 Cell cell_of(char type, Value value);
+void print_integer(Buffer *out, int64_t number);
 void print_number(Buffer *out, Cell cell); /* "7", "1.5" */
 void print_cell(Buffer *out, Cell cell);   /* "int 7", "null", "Person@3", "String@4 \"Ann\"" */
 /* Appends up to `limit` UTF-16 units that stand for an object: a string's, a thread's name, an exception's

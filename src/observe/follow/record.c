@@ -135,12 +135,20 @@ static void record_thread(const Strand *strand, bool with_name)
     }
 }
 
+static void record_item(char letter, int number)
+{
+    buffer_append(&recording.line, (char[]){'\t', letter, ':'}, 3);
+    print_integer(&recording.line, number);
+}
+
 static void record_slots(const Activation *frame, bool all)
 {
-    buffer_printf(&recording.line, "\tp:%d\td:%d", frame->bci, frame->count);
+    record_item('p', frame->bci);
+    record_item('d', frame->count);
     for (int slot = 0; slot < frame->count; slot++) {
         if (all ? frame->cells[slot].type != SLOT_UNSET : frame->cells[slot].changed) {
-            buffer_printf(&recording.line, "\ts:%d:", slot);
+            record_item('s', slot);
+            buffer_append(&recording.line, ":", 1);
             record_value(frame->cells[slot]);
         }
     }

@@ -14,12 +14,25 @@ Cell cell_of(char type, Value value)
     return cell;
 }
 
+/* Without printf, because a recording is mostly small numbers. */
+void print_integer(Buffer *out, int64_t number)
+{
+    char digits[24], *first = digits + sizeof digits;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    buffer_append(out, first, (size_t)(digits + sizeof digits - first));
+}
+
 void print_number(Buffer *out, Cell cell)
 {
     if (cell.type == 'F' || cell.type == 'D')
         print_floating(out, cell.type == 'F' ? cell.value.f : cell.value.d, cell.type == 'F');
     else
-        buffer_printf(out, "%lld", (long long)cell.value.j);
+        print_integer(out, cell.value.j);
 }
 
 /* ---- The text of an object. It may not be constructed yet, and another thread may be changing it. ---- */

@@ -18,8 +18,11 @@ function isInSight(element, x, y) {
  * @param {DOMRect} dot @param {DOMRect} target @param {boolean} isElement @param {number} em
  */
 function arrowPath(dot, target, isElement, em) {
-  const x = dot.x + dot.width / 2, y = dot.y + dot.height / 2, endY = target.y + target.height / 2;
-  const side = x < target.left ? -1 : 1, endX = side < 0 ? target.left : target.right;
+  const x = dot.x + dot.width / 2,
+    y = dot.y + dot.height / 2,
+    endY = target.y + target.height / 2;
+  const side = x < target.left ? -1 : 1,
+    endX = side < 0 ? target.left : target.right;
   const reach = side < 0 ? Math.max(1.5 * em, Math.min((endX - x) / 2, 6 * em)) : 1.6 * em;
   const turn = side < 0 ? endX - reach : Math.max(endX, Math.min(x, endX + 3 * em)) + reach;
   const base = endX + side * 0.55 * em;
@@ -36,21 +39,31 @@ function arrowPath(dot, target, isElement, em) {
  * @param {View} view
  */
 function drawArrows({state, paths, selected}) {
-  const em = parseFloat(getComputedStyle(document.body).fontSize), origin = byId('arrows').getBoundingClientRect();
+  const em = parseFloat(getComputedStyle(document.body).fontSize),
+    origin = byId('arrows').getBoundingClientRect();
   const onPath = new Map(pathTo(paths, selected).map(hop => [hop.id, paths.get(hop.id)?.from]));
   const group = makeShape('g', {transform: `translate(${-origin.x} ${-origin.y})`});
   for (const cell of byId('areas').querySelectorAll('.column .cell.reference')) {
     const id = Number(/** @type {HTMLElement} */ (cell).dataset.refers);
     const heading = byId('spaces').querySelector(`[data-object="${id}"]:not(.dead) > .heading`);
-    const dot = /** @type {Element} */ (cell.querySelector('.dot')).getBoundingClientRect(), target = heading?.getBoundingClientRect();
-    if (!heading || !target || cell.closest('#panel') || !isInSight(cell, dot.x, dot.y) ||
-        !isInSight(heading, target.x + 2, target.y + target.height / 2)) continue;
+    const dot = /** @type {Element} */ (cell.querySelector('.dot')).getBoundingClientRect(),
+      target = heading?.getBoundingClientRect();
+    if (
+      !heading ||
+      !target ||
+      cell.closest('#panel') ||
+      !isInSight(cell, dot.x, dot.y) ||
+      !isInSight(heading, target.x + 2, target.y + target.height / 2)
+    )
+      continue;
     const holder = Number(/** @type {HTMLElement | null} */ (cell.closest('.object'))?.dataset.object ?? 0);
     const isStrong = selected ? id === selected || onPath.get(id) === holder : cell.matches('.changed');
     if (!isStrong && state.threads.size > 1 && cell.closest('#strings, .thread:not(.stepping)')) continue;
     const isFaint = !isStrong && (selected || cell.closest('#strings, .garbage, .frame:not(.top)'));
     const {line, head} = arrowPath(dot, target, !!cell.closest('.elements'), em);
-    const arrow = makeShape('g', {class: `${isStrong ? 'strong' : isFaint ? 'faint' : ''} ${cell.closest('.weak') ? 'weak' : ''}`});
+    const arrow = makeShape('g', {
+      class: `${isStrong ? 'strong' : isFaint ? 'faint' : ''} ${cell.closest('.weak') ? 'weak' : ''}`,
+    });
     arrow.append(makeShape('path', {class: 'line', d: line}), makeShape('path', {class: 'head', d: head}));
     group.append(arrow);
   }

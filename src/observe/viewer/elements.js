@@ -64,8 +64,11 @@ function when(condition, name) {
  */
 function makeCell(state, value, isChanged) {
   const id = referent(value);
-  const cell = make(`span.cell${when(isChanged, 'changed')}${when(!value, 'unset')}${when(id, 'reference')}`,
-    make('span.number', briefText(value)), id > 0 && make('i.dot'));
+  const cell = make(
+    `span.cell${when(isChanged, 'changed')}${when(!value, 'unset')}${when(id, 'reference')}`,
+    make('span.number', briefText(value)),
+    id > 0 && make('i.dot'),
+  );
   return withTitle(withData(cell, id ? {value, refers: id} : {value}), valueText(state, value));
 }
 
@@ -75,8 +78,12 @@ function makeCell(state, value, isChanged) {
  */
 function makeLevel(used, capacity) {
   const bar = make('i');
-  bar.style.width = `${capacity ? Math.min(100, 100 * used / capacity) : 0}%`;
-  return make('span.level', make('span.gauge', bar), make('small', sizeText(used) + (capacity ? ` of ${sizeText(capacity)}` : '')));
+  bar.style.width = `${capacity ? Math.min(100, (100 * used) / capacity) : 0}%`;
+  return make(
+    'span.level',
+    make('span.gauge', bar),
+    make('small', sizeText(used) + (capacity ? ` of ${sizeText(capacity)}` : '')),
+  );
 }
 
 /**
@@ -93,7 +100,8 @@ function makeObjectLink(id, text) {
  */
 function reveal(box, element) {
   if (!element) return;
-  const outer = box.getBoundingClientRect(), inner = element.getBoundingClientRect();
+  const outer = box.getBoundingClientRect(),
+    inner = element.getBoundingClientRect();
   const room = Math.max(0, Math.min(outer.height / 4, (outer.height - inner.height) / 2));
   if (inner.top < outer.top + room) box.scrollTop -= outer.top + room - inner.top;
   else if (inner.bottom > outer.bottom - room) box.scrollTop += inner.bottom - outer.bottom + room;

@@ -19,8 +19,10 @@ function replay(recording, segment, visit) {
  * @param {Recording} recording @param {number} from @param {number} direction @param {(state: State) => boolean} test
  */
 function findStep(recording, from, direction, test) {
-  const segments = direction > 0 ? recording.segments.filter(segment => segment.end > from + 1)
-    : recording.segments.filter(segment => segment.first < from).reverse();
+  const segments =
+    direction > 0
+      ? recording.segments.filter(segment => segment.end > from + 1)
+      : recording.segments.filter(segment => segment.first < from).reverse();
   for (const segment of segments) {
     let found = -1;
     replay(recording, segment, state => {
@@ -40,10 +42,17 @@ function changesFrames({change}) {
 
 /** @param {State} state */
 function startsLine(state) {
-  const {thread, before, collection} = state.change, top = thread?.frames.at(-1);
+  const {thread, before, collection} = state.change,
+    top = thread?.frames.at(-1);
   if (collection || !top?.shown || top.method.native) return false;
   const line = bytecodeOf(top)?.line;
-  return !before || changesFrames(state) || line === -1 || line !== bytecodeOf(before)?.line || top.bci < before.bci;
+  return (
+    !before ||
+    changesFrames(state) ||
+    line === -1 ||
+    line !== bytecodeOf(before)?.line ||
+    top.bci < before.bci
+  );
 }
 
 /**
@@ -51,10 +60,13 @@ function startsLine(state) {
  * @param {State} state
  */
 function startsLineHere({thread}) {
-  const id = thread?.id, depth = thread?.frames.length ?? 0, line = bytecodeOf(thread?.frames.at(-1))?.line;
+  const id = thread?.id,
+    depth = thread?.frames.length ?? 0,
+    line = bytecodeOf(thread?.frames.at(-1))?.line;
   return (/** @type {State} */ state) => {
     const frames = state.thread?.frames ?? [];
-    const resumes = state.change.depthBefore > depth && frames.length === depth && bytecodeOf(frames.at(-1))?.line === line;
+    const resumes =
+      state.change.depthBefore > depth && frames.length === depth && bytecodeOf(frames.at(-1))?.line === line;
     return state.thread?.id === id && frames.length <= depth && startsLine(state) && !resumes;
   };
 }
@@ -67,9 +79,14 @@ function nearestKept(recording, step, direction) {
   step = Math.max(0, Math.min(step, recording.last));
   const gap = recording.gaps().find(([from, to]) => step >= from && step <= to);
   if (!gap) return step;
-  const kept = [gap[0] - 1, ...recording.collections.map(each => each.step).filter(each => each >= gap[0] && each <= gap[1]),
-    Math.min(gap[1] + 1, recording.last)];
-  return /** @type {number} */ (direction > 0 ? kept.find(each => each >= step) : kept.reverse().find(each => each <= step));
+  const kept = [
+    gap[0] - 1,
+    ...recording.collections.map(each => each.step).filter(each => each >= gap[0] && each <= gap[1]),
+    Math.min(gap[1] + 1, recording.last),
+  ];
+  return /** @type {number} */ (
+    direction > 0 ? kept.find(each => each >= step) : kept.reverse().find(each => each <= step)
+  );
 }
 
 /**
@@ -85,20 +102,33 @@ function reachable(state) {
   };
   const threads = [...state.threads.values()].sort((a, b) => +(b === state.thread) - +(a === state.thread));
   for (const thread of threads) {
-    if (thread.stop === 'U') reach(thread.exception, 0, () => `the exception in flight in thread “${thread.name}”`);
+    if (thread.stop === 'U')
+      reach(thread.exception, 0, () => `the exception in flight in thread “${thread.name}”`);
     for (const frame of [...thread.frames].reverse()) {
-      frame.slots.forEach((value, slot) => reach(referent(value), 0, () =>
-        `${slot < frame.method.locals ? localText(frame, slot) : 'the operand stack'} of ${frame.method.name}`));
+      frame.slots.forEach((value, slot) =>
+        reach(
+          referent(value),
+          0,
+          () =>
+            `${slot < frame.method.locals ? localText(frame, slot) : 'the operand stack'} of ${frame.method.name}`,
+        ),
+      );
     }
   }
   const classes = state.recording.methodArea.filter(cls => !['', 'unloaded'].includes(state.classState(cls)));
   for (const cls of classes)
-    state.statics.get(cls.id)?.forEach((value, i) => reach(referent(value), 0, () => `static field ${cls.name}.${cls.statics[i].name}`));
+    state.statics
+      .get(cls.id)
+      ?.forEach((value, i) =>
+        reach(referent(value), 0, () => `static field ${cls.name}.${cls.statics[i].name}`),
+      );
   const follow = () => {
-    for (const id of paths.keys()) { // A Map's iterator also visits what is added meanwhile.
+    for (const id of paths.keys()) {
+      // A Map's iterator also visits what is added meanwhile.
       const {cls, values} = /** @type {JavaObject} */ (state.objects.get(id));
       values.forEach((value, i) => {
-        if (!cls.fields[i]?.weak) reach(referent(value), id, () => cls.element ? `[${i}]` : `.${cls.fields[i].name}`);
+        if (!cls.fields[i]?.weak)
+          reach(referent(value), id, () => (cls.element ? `[${i}]` : `.${cls.fields[i].name}`));
       });
     }
   };
@@ -130,7 +160,10 @@ function historyOf(recording, id, first) {
   const events = [];
   const mention = new RegExp(`\\t[ovqax]:${id}\\b`);
   recording.segments.forEach((segment, i) => {
-    const text = recording.text.slice(recording.text.indexOf('\n', segment.start), recording.segments[i + 1]?.start);
+    const text = recording.text.slice(
+      recording.text.indexOf('\n', segment.start),
+      recording.segments[i + 1]?.start,
+    );
     if (segment.end <= first || events.length >= MOST_EVENTS || !mention.test(text)) return;
     replay(recording, segment, state => {
       const words = eventWords(state, id);
@@ -140,7 +173,8 @@ function historyOf(recording, id, first) {
   });
   for (const collection of recording.collections) {
     const fate = collection.fates.find(each => each.object === id);
-    if (fate) events.push({step: collection.step, text: Object.values(fateWords(collection, fate)).join(' ')});
+    if (fate)
+      events.push({step: collection.step, text: Object.values(fateWords(collection, fate)).join(' ')});
   }
   return events.sort((a, b) => a.step - b.step);
 }
@@ -150,7 +184,8 @@ function historyOf(recording, id, first) {
  * @param {State} state @param {number} id
  */
 function eventWords(state, id) {
-  const {changed, before, died, collection} = state.change, object = state.objects.get(id);
+  const {changed, before, died, collection} = state.change,
+    object = state.objects.get(id);
   if (died.some(each => each.id === id) && !collection?.fates.some(fate => fate.object === id)) return 'died';
   if (!object) return '';
   const where = before ? ` in ${before.method.name}` : '';
@@ -160,6 +195,9 @@ function eventWords(state, id) {
   }
   if (changed.has(`o${id}`) || !changed.has(`v${id}`)) return '';
   const members = membersOf(object).filter(member => changed.has(`v${id}.${member.index}`));
-  const stores = members.slice(0, 3).map(member => `${member.name} = ${briefText(member.value)}`).join(', ');
+  const stores = members
+    .slice(0, 3)
+    .map(member => `${member.name} = ${briefText(member.value)}`)
+    .join(', ');
   return (stores || (object.interned ? 'interned' : `became ${quotedText(object.text ?? '', 30)}`)) + where;
 }

@@ -37,7 +37,8 @@
  */
 
 const PLACES = ['Eden', 'survivor 0', 'survivor 1', 'the old generation'];
-const OLD = 3, GONE = 4;
+const OLD = 3,
+  GONE = 4;
 
 /** The facts, and where the segments are. */
 class Recording {
@@ -77,11 +78,21 @@ class Recording {
   addFact(fact) {
     const cls = this.classes[fact.class];
     switch (fact.kind) {
-      case 'run': this.program = fact.program; break;
-      case 'end': this.isComplete = true; break;
-      case 'class': this.classes[fact.id] = {super: '', statics: [], pool: [], states: [], ...fact}; break;
-      case 'area': this.methodArea.push(Object.assign(cls, fact)); break;
-      case 'state': cls.states.push(fact); break;
+      case 'run':
+        this.program = fact.program;
+        break;
+      case 'end':
+        this.isComplete = true;
+        break;
+      case 'class':
+        this.classes[fact.id] = {super: '', statics: [], pool: [], states: [], ...fact};
+        break;
+      case 'area':
+        this.methodArea.push(Object.assign(cls, fact));
+        break;
+      case 'state':
+        cls.states.push(fact);
+        break;
       case 'resolved': {
         const entry = cls.pool.find(each => each.index === fact.index);
         if (entry && entry.step === undefined) Object.assign(entry, fact);
@@ -94,10 +105,18 @@ class Recording {
         this.methods[fact.id] = method;
         break;
       }
-      case 'source': this.sources[fact.id] = fact.text.trimEnd().split(/\r?\n/); break;
-      case 'collection': this.collections.push(fact); break;
-      case 'sample': this.samples.push(fact); break;
-      case 'output': this.output.push(fact); break;
+      case 'source':
+        this.sources[fact.id] = fact.text.trimEnd().split(/\r?\n/);
+        break;
+      case 'collection':
+        this.collections.push(fact);
+        break;
+      case 'sample':
+        this.samples.push(fact);
+        break;
+      case 'output':
+        this.output.push(fact);
+        break;
     }
   }
 
@@ -117,8 +136,15 @@ class Recording {
 function noChange(thread) {
   const top = thread?.frames.at(-1);
   return {
-    thread, before: top && {...top, slots: [...top.slots]},
-    depthBefore: thread?.frames.length ?? 0, popped: [], pushed: [], handler: -1, notes: [], changed: new Set(), died: [],
+    thread,
+    before: top && {...top, slots: [...top.slots]},
+    depthBefore: thread?.frames.length ?? 0,
+    popped: [],
+    pushed: [],
+    handler: -1,
+    notes: [],
+    changed: new Set(),
+    died: [],
   };
 }
 
@@ -149,12 +175,13 @@ class State {
    */
   static at(recording, step, known) {
     const segment = recording.segmentOf(step);
-    const state = segment && known?.segment === segment && known.step <= step ? known : new State(recording, segment);
+    const state =
+      segment && known?.segment === segment && known.step <= step ? known : new State(recording, segment);
     while (segment && state.step < step) state.advance();
     if (!segment) {
       state.step = step;
       state.change.collection = recording.collections.find(collection => collection.step === step);
-      state.used = [...state.change.collection?.after ?? [0, 0, 0], 0, 0];
+      state.used = [...(state.change.collection?.after ?? [0, 0, 0]), 0, 0];
     }
     return state;
   }
@@ -174,7 +201,8 @@ class State {
     /** @type {Frame | undefined} */ let frame;
     let stop = 'B';
     for (let i = 1; i < items.length; i++) {
-      const item = items[i], quote = item.indexOf('"');
+      const item = items[i],
+        quote = item.indexOf('"');
       const parts = (quote < 0 ? item : item.slice(0, quote)).split(':');
       const quoted = quote < 0 ? undefined : JSON.parse(item.slice(quote));
       if (parts[0] === 'k') stop = parts[1];
@@ -190,11 +218,20 @@ class State {
    * @param {string[]} parts @param {string | undefined} quoted @param {Frame | undefined} chosen
    */
   applyToThreads(parts, quoted, chosen) {
-    const first = +parts[1], change = this.change;
+    const first = +parts[1],
+      change = this.change;
     if (parts[0] === 't') {
       if (quoted !== undefined)
-        this.threads.set(first, {id: first, name: quoted, capacity: +parts[2], frames: [], native: undefined, stop: '', exception: 0});
-      this.change = noChange(this.thread = this.threads.get(first));
+        this.threads.set(first, {
+          id: first,
+          name: quoted,
+          capacity: +parts[2],
+          frames: [],
+          native: undefined,
+          stop: '',
+          exception: 0,
+        });
+      this.change = noChange((this.thread = this.threads.get(first)));
       return undefined;
     }
     const thread = /** @type {JavaThread} */ (this.thread);
@@ -202,20 +239,37 @@ class State {
     switch (parts[0]) {
       case '+': {
         const method = this.recording.methods[first];
-        const pushed = {method, shown: parts[2] === '1', bytes: +parts[3], bci: 0, unwinding: false, slots: []};
+        const pushed = {
+          method,
+          shown: parts[2] === '1',
+          bytes: +parts[3],
+          bci: 0,
+          unwinding: false,
+          slots: [],
+        };
         thread.frames.push(pushed);
         change.pushed.push(pushed);
         return pushed;
       }
-      case '-': change.popped = thread.frames.splice(-first); break;
-      case 'f': return thread.frames[first];
-      case 'p': frame.bci = first; break;
+      case '-':
+        change.popped = thread.frames.splice(-first);
+        break;
+      case 'f':
+        return thread.frames[first];
+      case 'p':
+        frame.bci = first;
+        break;
       case 'd':
         while (frame.slots.length < first) frame.slots.push('');
         frame.slots.length = first;
         break;
-      case 's': frame.slots[first] = parts[2]; if (frame === thread.frames.at(-1)) change.changed.add(`s${first}`); break;
-      case 'u': frame.unwinding = first === 1; break;
+      case 's':
+        frame.slots[first] = parts[2];
+        if (frame === thread.frames.at(-1)) change.changed.add(`s${first}`);
+        break;
+      case 'u':
+        frame.unwinding = first === 1;
+        break;
       case 'w': {
         const waiting = this.threads.get(first);
         if (waiting) waiting.native = this.recording.methods[+parts[2]];
@@ -225,8 +279,12 @@ class State {
         if (parts[1] === 'C') change.collection = this.recording.collections[+parts[2]];
         else Object.assign(thread, {stop: parts[1], exception: +parts[2]});
         break;
-      case 'c': change.handler = first; break;
-      case 'n': change.notes.push(quoted ?? ''); break;
+      case 'c':
+        change.handler = first;
+        break;
+      case 'n':
+        change.notes.push(quoted ?? '');
+        break;
     }
     return chosen;
   }
@@ -234,26 +292,54 @@ class State {
   /** @param {string[]} parts @param {string | undefined} quoted */
   applyToHeap(parts, quoted) {
     const [, id, second, third, fourth, fifth] = parts.map(Number);
-    const object = /** @type {JavaObject} */ (this.objects.get(id)), changed = this.change.changed;
+    const object = /** @type {JavaObject} */ (this.objects.get(id)),
+      changed = this.change.changed;
     switch (parts[0]) {
       case 'o': {
         const cls = this.recording.classes[second];
-        this.objects.set(id, {id, cls, size: third, length: fourth, first: fifth, place: 0, offset: 0, age: 0, values: []});
+        this.objects.set(id, {
+          id,
+          cls,
+          size: third,
+          length: fourth,
+          first: fifth,
+          place: 0,
+          offset: 0,
+          age: 0,
+          values: [],
+        });
         changed.add(`o${id}`);
         break;
       }
-      case 'a': Object.assign(object, {place: second, offset: third, age: fourth}); break;
-      case 'v': object.values[second] = parts[3]; changed.add(`v${id}.${second}`).add(`v${id}`); break;
-      case 'q': Object.assign(object, {interned: second === 1, text: quoted}); changed.add(`v${id}`); break;
-      case 'b': object.direct = second; break;
-      case 'x': this.change.died.push(object); this.objects.delete(id); break;
+      case 'a':
+        Object.assign(object, {place: second, offset: third, age: fourth});
+        break;
+      case 'v':
+        object.values[second] = parts[3];
+        changed.add(`v${id}.${second}`).add(`v${id}`);
+        break;
+      case 'q':
+        Object.assign(object, {interned: second === 1, text: quoted});
+        changed.add(`v${id}`);
+        break;
+      case 'b':
+        object.direct = second;
+        break;
+      case 'x':
+        this.change.died.push(object);
+        this.objects.delete(id);
+        break;
       case 'g':
         if (!this.statics.has(id)) this.statics.set(id, []);
         /** @type {string[]} */ (this.statics.get(id))[second] = parts[3];
         changed.add(`g${id}.${second}`);
         break;
-      case 'h': this.used = parts.slice(1).map(Number); break;
-      case 'H': this.capacity = parts.slice(1).map(Number); break;
+      case 'h':
+        this.used = parts.slice(1).map(Number);
+        break;
+      case 'H':
+        this.capacity = parts.slice(1).map(Number);
+        break;
     }
   }
 
@@ -300,7 +386,10 @@ function membersOf(object) {
   const element = object.cls.element;
   /** @type {Field[]} */
   const fields = element
-    ? Array.from({length: Math.min(object.length, element === 'L' ? 256 : 64)}, (_, i) => ({name: `[${i}]`, type: element}))
+    ? Array.from({length: Math.min(object.length, element === 'L' ? 256 : 64)}, (_, i) => ({
+        name: `[${i}]`,
+        type: element,
+      }))
     : object.cls.fields;
   return fields.map((field, index) => ({...field, index, value: object.values[index] ?? zeroOf(field.type)}));
 }
@@ -310,7 +399,10 @@ function membersOf(object) {
  * @param {Frame} frame @param {number} slot
  */
 function localName(frame, slot) {
-  return frame.method.names.find(each => each.slot === slot && frame.bci >= each.from && frame.bci < each.to)?.name ?? '';
+  return (
+    frame.method.names.find(each => each.slot === slot && frame.bci >= each.from && frame.bci < each.to)
+      ?.name ?? ''
+  );
 }
 
 /** @param {Frame | undefined} frame */

@@ -3,12 +3,37 @@
 'use strict';
 
 /** @type {Record<string, string>} */
-const TYPE_NAMES = {I: 'int', J: 'long', F: 'float', D: 'double', Z: 'boolean', B: 'byte', C: 'char', S: 'short', L: 'ref'};
+const TYPE_NAMES = {
+  I: 'int',
+  J: 'long',
+  F: 'float',
+  D: 'double',
+  Z: 'boolean',
+  B: 'byte',
+  C: 'char',
+  S: 'short',
+  L: 'ref',
+};
 
 /** @type {Record<string, string>} */
 const OPERATORS = {
-  add: '+', sub: '−', mul: '×', div: '/', rem: '%', shl: '<<', shr: '>>', ushr: '>>>', and: '&', or: '|', xor: '^',
-  eq: '==', ne: '!=', lt: '<', ge: '>=', gt: '>', le: '<=',
+  add: '+',
+  sub: '−',
+  mul: '×',
+  div: '/',
+  rem: '%',
+  shl: '<<',
+  shr: '>>',
+  ushr: '>>>',
+  and: '&',
+  or: '|',
+  xor: '^',
+  eq: '==',
+  ne: '!=',
+  lt: '<',
+  ge: '>=',
+  gt: '>',
+  le: '<=',
 };
 
 /** @param {number} count */
@@ -52,10 +77,14 @@ function typeText(object) {
 function briefText(value) {
   const rest = value.slice(1);
   switch (value[0]) {
-    case 'L': return rest === '0' ? 'null' : `@${rest}`;
-    case 'Z': return String(rest !== '0');
-    case 'C': return `'${JSON.stringify(String.fromCharCode(+rest)).slice(1, -1)}'`;
-    default: return rest;
+    case 'L':
+      return rest === '0' ? 'null' : `@${rest}`;
+    case 'Z':
+      return String(rest !== '0');
+    case 'C':
+      return `'${JSON.stringify(String.fromCharCode(+rest)).slice(1, -1)}'`;
+    default:
+      return rest;
   }
 }
 
@@ -82,8 +111,15 @@ function listText(items) {
 function constantText(constant) {
   if (constant.startsWith('String ')) return `"${constant.slice('String '.length)}"`;
   if (/^(int|long|float|double|MethodType) /.test(constant)) return constant.replace(/^(long .*)l$/, '$1');
-  const name = constant.replace(/^\w+ (#\d+:|REF_\w+ )?/, '').replace(/:.*/, '').replaceAll('"', '');
-  return name.replace(/^(\[+)(?:L([^;]*);|(.))/, (_, brackets, cls, letter) => (cls ?? TYPE_NAMES[letter]) + '[]'.repeat(brackets.length))
+  const name = constant
+    .replace(/^\w+ (#\d+:|REF_\w+ )?/, '')
+    .replace(/:.*/, '')
+    .replaceAll('"', '');
+  return name
+    .replace(
+      /^(\[+)(?:L([^;]*);|(.))/,
+      (_, brackets, cls, letter) => (cls ?? TYPE_NAMES[letter]) + '[]'.repeat(brackets.length),
+    )
     .replace(/^[^.]*\//, '');
 }
 
@@ -111,7 +147,10 @@ function localText(frame, slot) {
  * @param {State} state @param {Frame} frame @param {number} slots
  */
 function topValues(state, frame, slots) {
-  return frame.slots.slice(frame.slots.length - slots).filter(value => value !== '_').map(value => valueText(state, value));
+  return frame.slots
+    .slice(frame.slots.length - slots)
+    .filter(value => value !== '_')
+    .map(value => valueText(state, value));
 }
 
 /** @param {string} op @param {string[]} popped @param {string} result */
@@ -119,7 +158,8 @@ function arithmeticWords(op, [a, b], result) {
   const operator = OPERATORS[op.slice(1)];
   if (operator) return `popped ${a} and ${b}, and pushed ${a} ${operator} ${b} = ${result}`;
   if (op.endsWith('neg')) return `replaced ${a} by ${result}`;
-  if (op[1] === '2') return `converted ${a} to the ${TYPE_NAMES[op[2] === 'l' ? 'J' : op[2].toUpperCase()]} ${result}`;
+  if (op[1] === '2')
+    return `converted ${a} to the ${TYPE_NAMES[op[2] === 'l' ? 'J' : op[2].toUpperCase()]} ${result}`;
   return `compared ${a} with ${b}, and pushed ${result}`;
 }
 
@@ -128,7 +168,9 @@ function branchWords(bytecode, [a, b], after) {
   const op = bytecode.op;
   if (op === 'goto') return `set the PC to ${after.bci}`;
   if (op.endsWith('switch')) return `popped ${a}, and set the PC to ${after.bci}, its case`;
-  const test = op.endsWith('null') ? `${a} ${op === 'ifnull' ? '==' : '!='} null` : `${a} ${OPERATORS[op.slice(-2)]} ${b ?? 0}`;
+  const test = op.endsWith('null')
+    ? `${a} ${op === 'ifnull' ? '==' : '!='} null`
+    : `${a} ${OPERATORS[op.slice(-2)]} ${b ?? 0}`;
   const jumped = bytecode.text.endsWith(` ${after.bci}`);
   return `found that ${test} is ${jumped}, so it ${jumped ? `set the PC to ${after.bci}` : 'did not jump'}`;
 }
@@ -138,10 +180,13 @@ function branchWords(bytecode, [a, b], after) {
  * @param {State} state @param {Bytecode} bytecode @param {Frame} before @param {Frame} after
  */
 function bytecodeWords(state, bytecode, before, after) {
-  const op = bytecode.op, popped = topValues(state, before, bytecode.pops), [a, b, c] = popped;
+  const op = bytecode.op,
+    popped = topValues(state, before, bytecode.pops),
+    [a, b, c] = popped;
   const result = topValues(state, after, bytecode.pushes).at(-1) ?? '';
   const wide = bytecode.pushes === 2 ? ', which takes two slots' : '';
-  if (op.startsWith('if') || op === 'goto' || op.endsWith('switch')) return branchWords(bytecode, popped, after);
+  if (op.startsWith('if') || op === 'goto' || op.endsWith('switch'))
+    return branchWords(bytecode, popped, after);
   if (/const|push/.test(op)) return `pushed the constant ${result}`;
   if (/^.load$/.test(op)) return `pushed ${result} from ${localText(before, bytecode.index)}${wide}`;
   if (/^.store$/.test(op))
@@ -149,51 +194,80 @@ function bytecodeWords(state, bytecode, before, after) {
   if (/^.aload$/.test(op)) return `pushed ${result}, element ${b} of ${a}`;
   if (/^.astore$/.test(op)) return `stored ${c} in element ${b} of ${a}`;
   if (op.startsWith('pop')) return `threw ${listText(popped)} away`;
-  if (op.startsWith('dup')) return `copied ${result}${op.includes('x') ? ' to further down' : ', so it is on the stack twice'}`;
+  if (op.startsWith('dup'))
+    return `copied ${result}${op.includes('x') ? ' to further down' : ', so it is on the stack twice'}`;
   if (op.startsWith('invoke')) {
-    const callee = op === 'invokedynamic' ? `its call site, ${operandText(bytecode)},` : operandText(bytecode);
-    return `called ${callee}${popped.length ? ` with ${listText(popped)}` : ''}, as one step` + (result && `, and pushed ${result}`);
+    const callee =
+      op === 'invokedynamic' ? `its call site, ${operandText(bytecode)},` : operandText(bytecode);
+    return (
+      `called ${callee}${popped.length ? ` with ${listText(popped)}` : ''}, as one step` +
+      (result && `, and pushed ${result}`)
+    );
   }
   if (op.includes('new')) {
     const object = state.objects.get(referent(after.slots.at(-1)));
     return `allocated ${result}${object ? ` (${sizeText(object.size)}) in ${PLACES[object.place]}` : ''}, and pushed a reference to it`;
   }
   switch (op) {
-    case 'nop': return 'did nothing';
-    case 'swap': return `swapped ${a} and ${b}`;
-    case 'ldc': return `pushed ${result} from constant pool entry #${bytecode.index}${wide}`;
-    case 'iinc': return `changed ${localText(before, bytecode.index)} from ${briefText(before.slots[bytecode.index])} to ${briefText(after.slots[bytecode.index])}`;
-    case 'getstatic': return `pushed ${result} from the static field ${operandText(bytecode)}`;
-    case 'putstatic': return `popped ${a} into the static field ${operandText(bytecode)}`;
-    case 'getfield': return `pushed ${result} from the field ${operandText(bytecode)} of ${a}`;
-    case 'putfield': return `stored ${b} in the field ${operandText(bytecode)} of ${a}`;
-    case 'arraylength': return `pushed ${result}, the length of ${a}`;
-    case 'checkcast': return `checked that ${a} may be used as ${operandText(bytecode)}`;
-    case 'instanceof': return `found that ${a} is ${result === '0' ? 'no' : 'an'} instance of ${operandText(bytecode)}, and pushed ${result}`;
-    case 'monitorenter': return `took the lock of ${a}`;
-    case 'monitorexit': return `released the lock of ${a}`;
-    default: return arithmeticWords(op, popped, result);
+    case 'nop':
+      return 'did nothing';
+    case 'swap':
+      return `swapped ${a} and ${b}`;
+    case 'ldc':
+      return `pushed ${result} from constant pool entry #${bytecode.index}${wide}`;
+    case 'iinc':
+      return `changed ${localText(before, bytecode.index)} from ${briefText(before.slots[bytecode.index])} to ${briefText(after.slots[bytecode.index])}`;
+    case 'getstatic':
+      return `pushed ${result} from the static field ${operandText(bytecode)}`;
+    case 'putstatic':
+      return `popped ${a} into the static field ${operandText(bytecode)}`;
+    case 'getfield':
+      return `pushed ${result} from the field ${operandText(bytecode)} of ${a}`;
+    case 'putfield':
+      return `stored ${b} in the field ${operandText(bytecode)} of ${a}`;
+    case 'arraylength':
+      return `pushed ${result}, the length of ${a}`;
+    case 'checkcast':
+      return `checked that ${a} may be used as ${operandText(bytecode)}`;
+    case 'instanceof':
+      return `found that ${a} is ${result === '0' ? 'no' : 'an'} instance of ${operandText(bytecode)}, and pushed ${result}`;
+    case 'monitorenter':
+      return `took the lock of ${a}`;
+    case 'monitorexit':
+      return `released the lock of ${a}`;
+    default:
+      return arithmeticWords(op, popped, result);
   }
 }
 
 /** @param {State} state @param {Frame} frame */
 function argumentWords(state, frame) {
   const values = frame.slots.flatMap((value, slot) =>
-    value && value !== '_' ? [`${localName(frame, slot) || `local ${slot}`} = ${valueText(state, value)}`] : []);
+    value && value !== '_'
+      ? [`${localName(frame, slot) || `local ${slot}`} = ${valueText(state, value)}`]
+      : [],
+  );
   return values.length ? `, with ${listText(values)}` : '';
 }
 
 /** @param {State} state @param {JavaThread} thread @param {Frame} top */
 function pushWords(state, thread, top) {
-  const {before, popped, pushed} = state.change, bytecode = popped.length ? undefined : bytecodeOf(before);
-  const name = top.method.name, given = argumentWords(state, top);
-  const caller = thread.frames.slice(0, -1).filter(frame => !frame.method.hidden).at(-1);
+  const {before, popped, pushed} = state.change,
+    bytecode = popped.length ? undefined : bytecodeOf(before);
+  const name = top.method.name,
+    given = argumentWords(state, top);
+  const caller = thread.frames
+    .slice(-20, -1)
+    .filter(frame => !frame.method.hidden)
+    .at(-1);
   const op = bytecode ? mnemonic(bytecode) : '';
-  if (top.method.native) return `${op || 'The library'} called ${name}, a native method. While C code runs, the thread's PC is undefined.`;
+  if (top.method.native)
+    return `${op || 'The library'} called ${name}, a native method. While C code runs, the thread's PC is undefined.`;
   if (name.endsWith('.<clinit>'))
     return `${op ? `${op} needs ${top.method.owner.name}` : `${top.method.owner.name} has`} to be initialised, so the VM pushed a frame for its static initialiser.`;
   if (!before) return `Thread “${thread.name}” pushed a frame for ${name}${given}.`;
-  if (caller && !caller.shown) return `The library's ${caller.method.name} pushed a frame for ${name}${given}.`;
+  if (caller && !caller.shown)
+    return `The library's ${caller.method.name} pushed a frame for ${name}${given}.`;
   if (!bytecode?.op.startsWith('invoke')) return `The VM pushed a frame for ${name}${given}.`;
   const named = operandText(bytecode).replace(/^[^.]*$/, own => `${before.method.owner.name}.${own}`);
   if (/virtual|interface/.test(op) && pushed.length === 1 && named !== name)
@@ -203,18 +277,25 @@ function pushWords(state, thread, top) {
 
 /** @param {State} state @param {Frame} before */
 function popWords(state, before) {
-  const name = before.method.name, bytecode = bytecodeOf(before);
+  const name = before.method.name,
+    bytecode = bytecodeOf(before);
   if (before.unwinding) return `${name} had no handler, so its frame was popped.`;
-  if (!bytecode || !before.shown) return `${before.method.native ? 'The native method' : 'The library\'s'} ${name} returned.`;
+  if (!bytecode || !before.shown)
+    return `${before.method.native ? 'The native method' : "The library's"} ${name} returned.`;
   const [value] = topValues(state, before, bytecode.pops);
   return `${mnemonic(bytecode)} popped the frame of ${name}${value ? `, and handed ${value} to its caller` : ''}.`;
 }
 
 /** @param {State} state @param {JavaThread} thread @param {Frame} top */
 function unwindingWords(state, thread, top) {
-  const {before, popped} = state.change, exception = valueText(state, `L${thread.exception}`), bytecode = bytecodeOf(before);
-  const cause = before?.unwinding ? `${popWords(state, before)} ${exception} goes on to the caller.`
-    : bytecode && !popped.length ? `${mnemonic(bytecode)} threw ${exception}.` : `${exception} has been thrown.`;
+  const {before, popped} = state.change,
+    exception = valueText(state, `L${thread.exception}`),
+    bytecode = bytecodeOf(before);
+  const cause = before?.unwinding
+    ? `${popWords(state, before)} ${exception} goes on to the caller.`
+    : bytecode && !popped.length
+      ? `${mnemonic(bytecode)} threw ${exception}.`
+      : `${exception} has been thrown.`;
   if (top.method.native) return cause;
   return `${cause} The VM searches the exception table of ${top.method.name} for PC ${top.bci}${top.method.handlers.length ? '' : ', but it is empty'}.`;
 }
@@ -222,8 +303,14 @@ function unwindingWords(state, thread, top) {
 /** @param {Collection} collection */
 function collectionWords(collection) {
   const total = (/** @type {number[]} */ sizes) => sizeText(sizes[0] + sizes[1] + sizes[2]);
-  const cause = collection.cause === 'Allocation Failure' ? 'An allocation did not fit' : collection.cause === 'System.gc()' ? 'System.gc() was called' : collection.cause;
-  const what = collection.full ? 'a full collection slid all live objects together in the old generation'
+  const cause =
+    collection.cause === 'Allocation Failure'
+      ? 'An allocation did not fit'
+      : collection.cause === 'System.gc()'
+        ? 'System.gc() was called'
+        : collection.cause;
+  const what = collection.full
+    ? 'a full collection slid all live objects together in the old generation'
     : 'a minor collection copied the live young objects, and emptied Eden';
   return `${cause}, so ${what}: ${total(collection.before)} in use became ${total(collection.after)}.`;
 }
@@ -232,9 +319,14 @@ function collectionWords(collection) {
 function sentence(state) {
   const {thread, before, popped, pushed, handler, collection} = state.change;
   if (collection) return collectionWords(collection);
-  if (!thread) return state.recording.last < 0 ? 'No step was recorded: no watched method ran.' : 'This step was not kept.';
-  const top = thread.frames.at(-1), left = before && popped.length ? popWords(state, before) : '';
-  if (!top) return `${left} ${before?.unwinding ? 'The exception has left the program\'s code.' : 'None of the program\'s frames is left on this thread.'}`;
+  if (!thread)
+    return state.recording.last < 0
+      ? 'No step was recorded: no watched method ran.'
+      : 'This step was not kept.';
+  const top = thread.frames.at(-1),
+    left = before && popped.length ? popWords(state, before) : '';
+  if (!top)
+    return `${left} ${before?.unwinding ? "The exception has left the program's code." : "None of the program's frames is left on this thread."}`;
   if (thread.stop === 'U') return unwindingWords(state, thread, top);
   if (handler >= 0) {
     const row = top.method.handlers[handler];
@@ -254,9 +346,15 @@ function sentence(state) {
 function fateWords(collection, fate) {
   if (fate.to === GONE) return {verb: 'died', why: `in ${PLACES[fate.from]}: no root leads to it`};
   if (fate.from === OLD) return {verb: 'stayed', why: 'in the old generation'};
-  if (fate.to !== OLD) return {verb: 'moved', why: `from ${PLACES[fate.from]} to ${PLACES[fate.to]}, and is now of age ${fate.age}`};
-  const why = collection.full ? 'a full collection empties the young generation'
-    : fate.age >= collection.threshold ? `its age has reached the threshold, ${collection.threshold}`
-    : 'the survivor space had no room for it';
+  if (fate.to !== OLD)
+    return {
+      verb: 'moved',
+      why: `from ${PLACES[fate.from]} to ${PLACES[fate.to]}, and is now of age ${fate.age}`,
+    };
+  const why = collection.full
+    ? 'a full collection empties the young generation'
+    : fate.age >= collection.threshold
+      ? `its age has reached the threshold, ${collection.threshold}`
+      : 'the survivor space had no room for it';
   return {verb: 'promoted', why: `from ${PLACES[fate.from]}: ${why}`};
 }
