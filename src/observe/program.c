@@ -39,6 +39,7 @@ static void thread_ended(const Event *event)
 bool class_is_programs(const Class *cls)
 {
     return cls->type == 'L' && !(cls->traits & (TRAIT_TRUSTED | TRAIT_HIDDEN)) &&
+           !(cls->loader == vm->boot_loader && text_starts_with(cls->name->text, "java/")) &&
            !(cls->super && cls->super->name == SYMBOL("java/lang/reflect/Proxy"));
 }
 
@@ -52,8 +53,9 @@ bool program_has_started(void)
 static bool starts_program(const Method *method)
 {
     const Class *cls = method->owner;
-    return class_is_programs(cls) || (method->name == SYMBOL("main") &&
-                                      !text_starts_with(cls->name->text, "com/sun/tools/javac/launcher/"));
+    return class_is_programs(cls) ||
+           (method->name == SYMBOL("main") && method->descriptor == SYMBOL("([Ljava/lang/String;)V") &&
+            !text_starts_with(cls->name->text, "com/sun/tools/javac/launcher/"));
 }
 
 static bool always_reports(const Method *method, int bci)

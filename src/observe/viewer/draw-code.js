@@ -198,7 +198,7 @@ function makeClass(state, cls, frame, opened) {
       summary,
     ),
     makeStatics(state, cls),
-    isOpen && make('div.pool', ...cls.pool.map(entry => makeEntry(state, entry, isNamed(entry)))),
+    isOpen && make('div.pool.scroll', ...cls.pool.map(entry => makeEntry(state, entry, isNamed(entry)))),
   );
 }
 
@@ -239,5 +239,13 @@ function drawMethodArea({state}, opened) {
     ? `${sizeText(state.used[3])} with the JDK's classes · ○ symbolic ● resolved`
     : '';
   reveal(box, box.querySelector('.top'));
-  reveal(box, box.querySelector('.changed') ?? box.querySelector('.current'));
+  reveal(
+    box,
+    box.querySelector('.members .changed, .badge.changed') ?? box.querySelector('.changed')?.parentElement,
+  );
+  for (const pool of box.querySelectorAll('.pool'))
+    reveal(
+      /** @type {HTMLElement} */ (pool),
+      pool.querySelector('.changed') ?? pool.querySelector('.current'),
+    );
 }

@@ -14,9 +14,13 @@ function makeMembers({state}, object) {
     total = object.length < 0 ? members.length : object.length;
   const most =
     object.length < 0 ? MOST_FIELDS : total > 100 && object.cls.element !== 'L' ? 2 : MOST_ELEMENTS;
-  const shown = members.filter(member => member.index < most);
-  const changed = members.find(member => isChanged(member.index));
-  if (changed && changed.index >= most) shown[most - 1] = changed;
+  // If some must be left out, it is first the nulls and zeros, and last what has just changed.
+  const rank = (/** @type {typeof members[0]} */ member) =>
+    isChanged(member.index) ? 0 : member.value !== zeroOf(member.type) ? 1 : 2;
+  const shown = [...members]
+    .sort((a, b) => rank(a) - rank(b))
+    .slice(0, most)
+    .sort((a, b) => a.index - b.index);
   const makeMember = (/** @type {typeof members[0]} */ member) =>
     make(
       `span.member${when(member.weak, 'weak')}`,

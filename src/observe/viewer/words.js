@@ -49,6 +49,7 @@ function plural(count, noun) {
 /** @param {number} bytes */
 function sizeText(bytes) {
   if (bytes < 1024) return `${bytes} B`;
+  if (bytes >= 2 ** 30) return `${(bytes / 2 ** 30).toFixed(1)} GB`;
   return bytes < 1 << 20 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / (1 << 20)).toFixed(1)} MB`;
 }
 
@@ -300,6 +301,15 @@ function unwindingWords(state, thread, top) {
   return `${cause} The VM searches the exception table of ${top.method.name} for PC ${top.bci}${top.method.handlers.length ? '' : ', but it is empty'}.`;
 }
 
+/**
+ * The value that the step has put on top of a frame's operand stack, or "".
+ * @param {State} state @param {Frame} frame
+ */
+function resultText(state, frame) {
+  const slot = frame.slots.length - (frame.slots.at(-1) === '_' ? 2 : 1);
+  return state.change.changed.has(`s${slot}`) ? valueText(state, frame.slots[slot]) : '';
+}
+
 /** @param {Collection} collection */
 function collectionWords(collection) {
   const total = (/** @type {number[]} */ sizes) => sizeText(sizes[0] + sizes[1] + sizes[2]);
@@ -335,6 +345,9 @@ function sentence(state) {
   if (!top.shown) return `${left} The library's code goes on.`;
   if (pushed.length) return `${before?.shown ? left : ''} ${pushWords(state, thread, top)}`.trim();
   const bytecode = bytecodeOf(before);
+  const result = !bytecode && top.slots.length > top.method.locals && resultText(state, top);
+  if (result)
+    return `${left} ${top.method.name} goes on at PC ${top.bci}, with ${result} on its operand stack.`;
   if (left || !before || !bytecode) return `${left} ${top.method.name} goes on at PC ${top.bci}.`;
   return `${mnemonic(bytecode)} ${bytecodeWords(state, bytecode, before, top)}.`;
 }

@@ -24,3 +24,9 @@ exits 124 $'Thread "main"\n\tat WatchedWork.count(WatchedWork.java:' -cp "$CLASS
 exits 124 'Thread "other"' -cp "$CLASSES" -XX:MaxBytecodes=300000 WatchedWork threads
 equal 100000 "$(figure 'bytecodes executed' -XX:MaxBytecodes=100000 WatchedWork spin)"
 exits 1 'Improperly specified' -XX:MaxBytecodes=lots WatchedWork
+
+# The compiler that the launcher runs on a source file is no part of the program.
+if [[ $VM != *GCStress* ]]; then
+    echo 'class Tiny { public static void main(String[] args) { int i = 1; } }' >Tiny.java
+    (($(figure 'bytecodes executed' Tiny.java) < 10000)) || fail 'the compiler has been counted'
+fi

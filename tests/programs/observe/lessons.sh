@@ -35,4 +35,6 @@ equal 5 "$(grep -c OutOfMemoryError exhaust.out)"
 for part in 'area is the heap' 'No area is full' 'area is direct memory' 'area is the method area' 'native memory for threads'; do
     contains "$part" "$(<exhaust.trace)"
 done
-equal 3 "$(grep -c '% held by static field Exhaust.kept' exhaust.trace)"
+for holder in 'byte\[\]' DirectByteBuffer 'Exhaust[$]1'; do
+    grep -q "% held by static field Exhaust.kept → .* → $holder$" exhaust.trace || fail "nothing holds $holder"
+done

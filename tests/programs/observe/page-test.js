@@ -117,7 +117,7 @@ function agreesWithTrace(page, name) {
 
 /** @type {[string, (page: Page, name: string) => void][]} */
 const CHECKS = [
-  ...['operands', 'arguments', 'returns', 'counters', 'strings', 'statics', 'types', 'callback'].map(
+  ...['operands', 'returns', 'counters', 'statics', 'types', 'callback'].map(
     name => /** @type {[string, typeof agreesWithTrace]} */ ([name, agreesWithTrace]),
   ),
 

@@ -15,7 +15,10 @@ record() { vm -cp "$CLASSES" -XX:SourcePath="$HERE" -Xrecord:"$1.html" "${@:2}" 
 # stop NAME SIGNAL: records a program that waits until it gets the signal.
 stop() {
     "$VM" -cp "$CLASSES" -Xrecord:"$1.html" WatchedWork wait &
-    until [[ -e waiting ]]; do kill -0 $! && sleep 0.05 || fail 'it has not waited'; done
+    until [[ -e waiting ]]; do
+        kill -0 $! || fail 'it has not waited'
+        sleep 0.05
+    done
     kill "-$2" $!
     wait $! 2>/dev/null || true
     rm -f waiting

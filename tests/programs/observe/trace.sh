@@ -20,7 +20,7 @@ equal "$("$JAVA_HOME/bin/javap" -J-XX:TieredStopAtLevel=1 -c -cp "$CLASSES" Watc
 
 # A library call is one step, but what it calls back is shown, and so is an exception's way through it.
 out=$(trace -Xtrace WatchedWork callback)
-contains 'push frame WatchedWork.invert(I)V, called by Iterable.forEach' "$out"
+grep -q 'push frame WatchedWork.invert(I)V, called by .*forEach' <<<"$out" || fail "no callback in [$out]"
 contains '*  resolve #' "$out"
 contains '"/ by zero" at 2 in WatchedWork.invert: search its exception table, which is empty
        !  no handler in WatchedWork.invert
