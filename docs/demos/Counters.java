@@ -13,7 +13,7 @@ public class Counters extends Thread {
         int sum = 0;
         for (int i = 1; i <= 3; i++) {
             sum += i;
-            Thread.yield();
+            System.nanoTime();
         }
     }
 }
