@@ -414,7 +414,8 @@ void asm_call_named(Assembler *a, Opcode opcode, const char *class_name, const c
                     const char *descriptor)
 {
     Class *cls = class_name ? boot_class(a, class_name) : NULL;
-    Method *method = cls ? class_find_method(cls, symbol_of(name), symbol_of(descriptor)) : NULL;
+    const Symbol *type = symbol_held_by(a->host->loader, descriptor, strlen(descriptor));
+    Method *method = cls ? class_find_method(cls, symbol_of(name), type) : NULL;
     int class_index = class_name ? named_class_entry(a, class_name, cls) : a->this_class;
     int index = member_entry(a, CONSTANT_Methodref, class_index, name, descriptor);
     put_invoke(a, opcode, bind_entry(a, (PoolBinding){.index = index, .metadata = method}), descriptor);
