@@ -290,7 +290,7 @@ Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver
     }
     if (!target || target->flags & ACC_ABSTRACT)
         return OP_unlinked;
-    return link_direct_call(&(Link){.instruction = instruction}, target);
+    return link_direct_call(&(Link){NULL, method, bytecode, instruction, false}, target);
 }
 
 Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction)
