@@ -10,7 +10,6 @@ static const struct {
     uint16_t trait;
 } vm_annotations[] = {
     {"Ljdk/internal/vm/annotation/ForceInline;", TRAIT_FORCE_INLINE},
-    {"Ljdk/internal/vm/annotation/Stable;", TRAIT_STABLE},
     {"Ljdk/internal/vm/annotation/Hidden;", TRAIT_HIDDEN},
     {"Ljdk/internal/vm/annotation/DontInline;", TRAIT_DONT_INLINE},
     {"Ljdk/internal/vm/annotation/ChangesCurrentThread;", TRAIT_DONT_INLINE},

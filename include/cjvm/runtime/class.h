@@ -51,7 +51,6 @@ enum Trait {
     TRAIT_POLYMORPHIC = 1 << 5,      /* Method: signature polymorphic (JVMS 2.9.3). Class: has one. */
     TRAIT_SCOPED = 1 << 6,           /* Method: marked @ScopedMemoryAccess.Scoped. */
     TRAIT_INJECTED = 1 << 7,         /* Member: added by the VM, and invisible to reflection. */
-    TRAIT_STABLE = 1 << 8,           /* Field: marked @Stable. */
     TRAIT_FINALIZER = 1 << 9,        /* Class: its finalize() does something. */
     TRAIT_CLONEABLE = 1 << 10,       /* Class. */
     TRAIT_RECORD = 1 << 11,          /* Class. */
