@@ -4,16 +4,20 @@ public class Counters extends Thread {
             throws InterruptedException {
         Thread other = new Counters();
         other.start();
-        Thread.sleep(200);
-        other.join();
+        State asleep = State.TIMED_WAITING;
+        while (other.getState() != asleep) {
+            Thread.sleep(50);
+        }
+        long now = System.nanoTime();
+        other.interrupt();
     }
 
     @Override
     public void run() {
-        int sum = 0;
-        for (int i = 1; i <= 3; i++) {
-            sum += i;
-            System.nanoTime();
+        try {
+            Thread.sleep(60_000);
+        } catch (InterruptedException e) {
+            System.out.println("woken");
         }
     }
 }

@@ -4,7 +4,7 @@
  * them the roots that held the memory. */
 #include "heap_graph.h"
 
-enum { LONGEST_CYCLE = 64, CALLS_SHOWN = 12, CLASSES_SHOWN = 5 };
+enum { LONGEST_CYCLE = 64, CALLS_SHOWN = 12, CLASSES_SHOWN = 5, MOST_CAUSES = 1000000 };
 
 static void print_amount(Buffer *out, const char *before, uint64_t bytes, const char *after)
 {
@@ -175,6 +175,9 @@ static void stack_overflowed(const Event *event)
     const FrameStack *stack = &thread->frames;
     AUTO_BUFFER calls = list_calls(thread);
     size_t count = ITEM_COUNT(Call, calls), capacity = (size_t)((char *)stack->bottom - (char *)stack->slots);
+    /* Printing a long chain of causes may overflow again, but that is not what the program did. */
+    if (!count || ITEMS(Call, calls)[count - 1].method->name == SYMBOL("dispatchUncaughtException"))
+        return;
     AUTO_FREE char *name = thread_name(thread);
     Buffer out = {0};
     buffer_printf(&out, "cjvm: the stack of thread \"%s\" overflowed at a depth of ", name);
@@ -194,18 +197,26 @@ static void stack_overflowed(const Event *event)
     thread->observer->overflow = out.data;
 }
 
+static const Object *cause_of(const Object *error)
+{
+    if (class_of(error)->name == SYMBOL("java/lang/reflect/InvocationTargetException"))
+        return field_load_ref(error, FIELD("java/lang/reflect/InvocationTargetException", "target"));
+    return field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
+}
+
+/* Recursion through reflection wraps the error once for each turn. A chain of causes may be a circle. */
 static void uncaught(const Event *event)
 {
     const char *text = observer_of(event->thread)->overflow;
     const Object *error = event->object;
-    for (int link = 0; text && error && link < LONGEST_CYCLE; link++) {
+    for (int link = 0; text && error && link < MOST_CAUSES; link++) {
         if (class_of(error)->name == SYMBOL(JAVA_LANG(StackOverflowError))) {
             AUTO_BUFFER out = {0};
             buffer_printf(&out, "%s", text);
             say(&out);
             return;
         }
-        error = field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
+        error = cause_of(error);
     }
 }
 

@@ -27,6 +27,7 @@ public class WatchedWork {
             case "spin" -> count(-1);
             case "wait" -> await();
             case "ping" -> ping(0);
+            case "reflect" -> reflect();
             case "leak" -> leak();
             case "hoard" -> hoard();
             case "markup" -> markup();
@@ -79,6 +80,10 @@ public class WatchedWork {
 
     static void pong(int n, long more) {
         ping(n + 1);
+    }
+
+    static void reflect() throws Exception {
+        WatchedWork.class.getDeclaredMethod("reflect").invoke(null);
     }
 
     static void leak() {

@@ -13,6 +13,8 @@ contains '): 36 bytes, for 3 slots' "$out"
 contains '64 bytes × 2,04' "$out"
 contains 'of the 131,072 in its frame stack (-Xss128k)' "$out"
 
+contains 'overflowed at a depth of' "$(explain -Xss24k -XX:MaxJavaStackTraceDepth=2 WatchedWork reflect)"
+
 out=$(explain -Xmx8m WatchedWork leak)
 contains 'The area is the heap' "$out"
 contains ' long[]

@@ -22,8 +22,8 @@ shows linking 6 'load class Dog' 'to method Animal.legs, vtable index' 'push fra
 equal 1 "$(grep -c 'to method Linking.add' linking.trace)"
 shows returns '2 -1' 'back in Returns.share at 5' 'no handler in Returns.divide' 'caught: from 0 to 5, target 6'
 shows overflow '2727 status 1' 'Overflow.large (Overflow.java:22): 40 bytes, for 4 slots' '40 bytes × 1,636 = 65,440 bytes'
-shows counters '' '== thread "Thread-0"' 'push frame Counters.run()V, at depth 1' 'native frame System.nanoTime'
-grep -Eq '"native":true.*"name":"Thread.sleep' counters.html || fail 'main does not sleep in a native method'
+shows counters woken '== thread "Thread-0"' 'push frame Counters.run()V, at depth 1' 'native frame System.nanoTime'
+grep -Eq '"native":true.*"name":"Thread.sleep' counters.html || fail 'no thread sleeps in a native method'
 shows strings 'true false true' '1:a=String@3 "tea", 2:b=String@3 "tea", 3:c=String@4 "tea", 4:d=String@3 "tea"]'
 shows statics '99 0 21' 'verify and prepare Config' 'push frame Config.<clinit>' '// Field size:I  stack [int 0]'
 ann() { grep -o '{"object":3,[^}]*"age":[0-9]*' "$1.html" | sed -E 's/.*"to":([0-9]),"age":/\1\//' | xargs; }
