@@ -29,7 +29,8 @@ function makeInstruction(bytecode) {
   const row = make(
     'div.row',
     make('span.gutter', String(bytecode.bci)),
-    make('span.text', text, comment >= 0 && make('span.comment', operandText(bytecode))),
+    make('span.text', text),
+    comment >= 0 && make('span.comment', make('bdi', operandText(bytecode))),
   );
   return withTitle(withData(row, {bci: bytecode.bci, line: bytecode.line}), bytecode.text);
 }
@@ -98,7 +99,11 @@ function drawHandlers(state, frame) {
 function drawCode({state}) {
   const frame = focusFrame(state),
     {before, popped, pushed, collection} = state.change;
-  const method = frame?.method ?? (before?.method.code.length ? before.method : undefined);
+  const method =
+    frame?.method ??
+    (before?.method.code.length
+      ? before.method
+      : (listed ?? state.recording.methods.find(each => each?.code.length)));
   if (method && method !== listed) listMethod(state.recording, method);
   const line = bytecodeOf(frame)?.line,
     ran = !collection && !popped.length && !pushed.length && before?.bci;

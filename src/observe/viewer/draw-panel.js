@@ -26,7 +26,8 @@ function makeFate(recording, collection, fate) {
 /** @param {Recording} recording @param {Collection} collection */
 function collectionPanel(recording, collection) {
   const unlisted = collection.died + collection.survived - collection.fates.length;
-  const fates = [...collection.fates].sort((a, b) => +(a.to === GONE) - +(b.to === GONE));
+  const rank = (/** @type {Fate} */ fate) => (fate.to === GONE ? 1 : fate.from === OLD ? 2 : 0);
+  const fates = [...collection.fates].sort((a, b) => rank(a) - rank(b));
   const sizes = ['Eden', 'survivors', 'old'].map(
     (name, i) => `${name} ${sizeText(collection.before[i])} → ${sizeText(collection.after[i])}`,
   );

@@ -36,6 +36,14 @@ const OPERATORS = {
   le: '<=',
 };
 
+/** @type {Record<string, string>} */
+const CAUSES = {
+  'Allocation Failure': 'An allocation did not fit',
+  'System.gc()': 'System.gc() was called',
+  'Metadata GC Threshold': 'The method area needed room',
+  'Metadata GC Clear Soft References': 'The method area was still full',
+};
+
 /** @param {number} count */
 function countText(count) {
   return count.toLocaleString('en-US');
@@ -313,12 +321,7 @@ function resultText(state, frame) {
 /** @param {Collection} collection */
 function collectionWords(collection) {
   const total = (/** @type {number[]} */ sizes) => sizeText(sizes[0] + sizes[1] + sizes[2]);
-  const cause =
-    collection.cause === 'Allocation Failure'
-      ? 'An allocation did not fit'
-      : collection.cause === 'System.gc()'
-        ? 'System.gc() was called'
-        : collection.cause;
+  const cause = CAUSES[collection.cause] ?? `The VM asked for it (${collection.cause})`;
   const what = collection.full
     ? 'a full collection slid all live objects together in the old generation'
     : 'a minor collection copied the live young objects, and emptied Eden';
