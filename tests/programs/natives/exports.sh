@@ -4,6 +4,7 @@
 source "$HERE/../support/check.sh"
 
 names() { grep -oE '\b(JVM|jio)_\w+' | sort -u; }
-imported=$(nm -Du "$JAVA_HOME"/lib/lib*.so | names)
+# A link to an optional package's library may dangle.
+imported=$(find -L "$JAVA_HOME/lib" -maxdepth 1 -name 'lib*.so' -type f -exec nm -Du {} + | names)
 contains JVM_LoadLibrary "$imported"
 equal "" "$(comm -23 <(echo "$imported") <(nm -D --defined-only "$BUILD/libjvm.so" | names))"
