@@ -32,9 +32,12 @@ pid_t fork_helper(void)
     return child;
 }
 
-static bool write_part(int file, Header *header, const void *bytes, size_t size)
+/* The kernel may cache each write as one unit, and then map all of it for a run that reads one byte. */
+static bool write_part(int file, Header *header, const char *bytes, size_t size)
 {
-    bool written = lseek(file, (off_t)header->file_size, SEEK_SET) >= 0 && os_write_all(file, bytes, size);
+    bool written = lseek(file, (off_t)header->file_size, SEEK_SET) >= 0;
+    for (size_t at = 0; written && at < size; at += PART_ALIGNMENT)
+        written = os_write_all(file, bytes + at, MIN(size - at, PART_ALIGNMENT));
     header->file_size += align_up(size, PART_ALIGNMENT);
     return written;
 }

@@ -1,80 +1,111 @@
 /* rehearsal.c: finds out what typical programs use, so that a snapshot can have it close together.
  *
  * The kernel maps a file 64 KB at a time, and metadata cannot be moved once it is made, so the order of
- * making it decides how much of a snapshot a run touches. A forked copy of the VM runs classlib's Rehearsal,
- * and tells in what order it loaded classes and translated methods. Nothing else of that run is kept. */
+ * making it decides how much of a snapshot a run touches. A forked copy of the VM runs classlib's Rehearsal
+ * twice: early, to tell in what order it loads classes, and at the end, from the replay on, to tell in what
+ * order it calls methods. Nothing else of those runs is kept. */
 #include "snapshot.h"
 
 #include "cjvm/metaspace.h"
+#include "cjvm/natives/run_state.h"
+#include "cjvm/thread.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WHOLE_CLASS = -1 };
+/* Runs in the fork, and appends what it finds out. */
+typedef void Performance(Thread *thread, Buffer *report);
+
+/* Gives the performance's report, which is empty if the fork failed. */
+static Buffer run_in_fork(Thread *thread, Performance *performance)
+{
+    Buffer report = {0};
+    int ends[2];
+    if (pipe(ends) != 0)
+        return report;
+    pid_t performer = fork_helper();
+    if (performer == 0) {
+        int nowhere = open("/dev/null", O_WRONLY), out = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
+        if (nowhere < 0 || dup2(nowhere, STDOUT_FILENO) < 0 || dup2(nowhere, STDERR_FILENO) < 0)
+            _exit(EXIT_FAILURE);
+        performance(thread, &report);
+        _exit(os_write_all(out, report.data, report.size) ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    close(ends[1]);
+    char block[4096];
+    for (ssize_t count; (count = read(ends[0], block, sizeof block)) > 0;)
+        buffer_append(&report, block, (size_t)count);
+    close(ends[0]);
+    int status = -1;
+    if (performer < 0 || waitpid(performer, &status, 0) < 0 || status != 0)
+        report.size = 0;
+    return report;
+}
+
+/* Ends as a program does, and leaves the other threads stopped. */
+static void perform(Thread *thread)
+{
+    CALL(thread, "jdk/internal/vm/Rehearsal", "perform", "()V");
+    thread->exception = NULL;
+    CALL(thread, "java/lang/Shutdown", "shutdown", "()V");
+    safepoint_begin(thread);
+}
+
+/* ---- Classes ---- */
+
+/* Reports names, each with its NUL. */
+static void report_classes(Thread *thread, Buffer *report)
+{
+    perform(thread);
+    AUTO_BUFFER classes = list_classes();
+    EACH (Class *, cls, classes)
+        if ((*cls)->type == 'L' && !((*cls)->traits & TRAIT_HIDDEN))
+            buffer_append(report, (*cls)->name->text, (*cls)->name->length + 1);
+}
+
+void rehearse_loading(Thread *thread)
+{
+    AUTO_BUFFER names = run_in_fork(thread, report_classes);
+    for (size_t at = 0; at < names.size; at += strlen(names.data + at) + 1) {
+        class_try_load(thread, vm->boot_loader, symbol_of(names.data + at));
+        thread->exception = NULL; /* It was made at run time. */
+    }
+}
+
+/* ---- Methods ---- */
+
+static const Code *first_code(const Method *method)
+{
+    const Code *code = method->code;
+    while (code->previous)
+        code = code->previous;
+    return code;
+}
 
 /* Both were made in one arena, whose chunks lie in the order of their making. */
 static int compare_code(const void *first, const void *second)
 {
-    const Code *one = (*(Method *const *)first)->code, *other = (*(Method *const *)second)->code;
+    const Code *one = first_code(*(Method *const *)first), *other = first_code(*(Method *const *)second);
     return (one > other) - (one < other);
 }
 
-/* Writes a line "INDEX CLASS" for each class, and then for each method that has been translated. */
-static void report(FILE *out)
+/* Reports Method pointers, of only those classes that the parent has too. */
+static void report_calls(Thread *thread, Buffer *report)
 {
     AUTO_BUFFER classes = list_classes();
-    AUTO_BUFFER methods = {0};
-    EACH (Class *, cls, classes) {
-        if ((*cls)->type != 'L' || (*cls)->traits & TRAIT_HIDDEN)
-            continue;
-        fprintf(out, "%d %s\n", WHOLE_CLASS, (*cls)->name->text);
+    thread_release_object(thread);
+    if (!jdk_replay(thread))
+        return;
+    perform(thread);
+    EACH (Class *, cls, classes)
         for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++)
             if (method->code != vm->untranslated)
-                buffer_append(&methods, &method, sizeof(Method *));
-    }
-    qsort(methods.data, methods.size / sizeof(Method *), sizeof(Method *), compare_code);
-    EACH (Method *, method, methods)
-        fprintf(out, "%d %s\n", (int)(*method - (*method)->owner->methods), (*method)->owner->name->text);
-    fflush(out);
+                buffer_append(report, &method, sizeof(Method *));
+    qsort(report->data, report->size / sizeof(Method *), sizeof(Method *), compare_code);
 }
 
-static void perform(Thread *thread, int pipe)
+Buffer rehearse_calls(Thread *thread)
 {
-    int nowhere = open("/dev/null", O_WRONLY);
-    FILE *out = fdopen(fcntl(pipe, F_DUPFD, STDERR_FILENO + 1), "w");
-    if (nowhere < 0 || !out || dup2(nowhere, STDOUT_FILENO) < 0 || dup2(nowhere, STDERR_FILENO) < 0)
-        return;
-    CALL(thread, "jdk/internal/vm/Rehearsal", "perform", "()V");
-    thread->exception = NULL;
-    safepoint_begin(thread);
-    report(out);
-}
-
-void rehearse(Thread *thread, Buffer *methods)
-{
-    int ends[2];
-    if (pipe(ends) != 0)
-        return;
-    pid_t performer = fork_helper();
-    if (performer == 0) {
-        perform(thread, ends[1]);
-        _exit(EXIT_SUCCESS);
-    }
-    close(ends[1]);
-    FILE *in = fdopen(ends[0], "r");
-    AUTO_FREE char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, in) > 0;) {
-        char *name;
-        long index = strtol(line, &name, 10);
-        Class *cls =
-            class_try_load(thread, vm->boot_loader, symbol_intern(name + 1, strcspn(name + 1, "\n")));
-        thread->exception = NULL; /* It was made at run time. */
-        if (cls && index != WHOLE_CLASS && index < cls->method_count)
-            buffer_append(methods, &(Method *){&cls->methods[index]}, sizeof(Method *));
-    }
-    fclose(in);
-    if (performer > 0)
-        waitpid(performer, NULL, 0);
+    return run_in_fork(thread, report_calls);
 }

@@ -87,8 +87,10 @@ pid_t fork_helper(void);
 
 /* ---- rehearsal.c ---- */
 
-/* Loads the classes that a typical program uses, and lists the methods that it calls, as Method pointers. */
-void rehearse(Thread *thread, Buffer *methods);
+/* Loads the classes that a typical program uses. */
+void rehearse_loading(Thread *thread);
+/* The methods that it calls after a restore, in order, as Method pointers. None may be translated yet. */
+Buffer rehearse_calls(Thread *thread);
 
 /* ---- warm_up.c ---- */
 

@@ -166,15 +166,37 @@ static void resolve_operand(Thread *thread, Method *method, const Bytecode *at)
     thread->exception = NULL; /* It will be thrown again if the bytecode ever runs. */
 }
 
-static void prepare_method(Thread *thread, Method *method)
+static bool may_run(const Method *method)
 {
     const Class *cls = method->owner;
-    if (cls->state == CLASS_LOADED || (method->name == vm->clinit_name && class_is_initialized(cls)) ||
-        method->flags & ACC_ABSTRACT || method->traits & TRAIT_POLYMORPHIC)
-        return;
-    EACH_BYTECODE (at, method)
-        resolve_operand(thread, method, &at);
-    method_translate_ahead(method);
+    return cls->state != CLASS_LOADED && !(method->name == vm->clinit_name && class_is_initialized(cls)) &&
+           !(method->flags & ACC_ABSTRACT) && !(method->traits & TRAIT_POLYMORPHIC);
+}
+
+/* Code that has run is scattered, and writes to itself as it runs again. */
+static void drop_code(void)
+{
+    for (Class *cls = vm->boot_loader->classes; cls; cls = cls->next)
+        for (uint32_t i = 0; i < cls->method_count; i++)
+            if (cls->methods[i].code->effort != EFFORT_HOT)
+                cls->methods[i].code = vm->untranslated;
+}
+
+/* All the methods that may run, as Method pointers. Those of the rehearsal come first, and again later. */
+static Buffer list_methods(Thread *thread)
+{
+    drop_code();
+    AUTO_BUFFER rehearsed = rehearse_calls(thread);
+    AUTO_BUFFER classes = list_classes();
+    Buffer methods = {0};
+    EACH (Method *, method, rehearsed)
+        if (may_run(*method))
+            buffer_append(&methods, method, sizeof(Method *));
+    EACH (Class *, cls, classes)
+        for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++)
+            if (may_run(method))
+                buffer_append(&methods, &method, sizeof(Method *));
+    return methods;
 }
 
 /* ---- The order of work ---- */
@@ -182,9 +204,8 @@ static void prepare_method(Thread *thread, Method *method)
 /* Whatever the rehearsal used comes first, and so lies close together. */
 void warm_up(Thread *thread)
 {
-    AUTO_BUFFER rehearsed = {0};
     watch_strictly(false);
-    rehearse(thread, &rehearsed);
+    rehearse_loading(thread);
     watch_strictly(true);
     load_common_classes(thread);
     AUTO_BUFFER classes = list_classes();
@@ -196,23 +217,25 @@ void warm_up(Thread *thread)
         if (patterns_match(jdk_linked_classes, (*cls)->name->text))
             for (uint32_t i = 0; i < (*cls)->method_count; i++)
                 add_call_sites(&steps, &(*cls)->methods[i]);
-    EACH (Method *, method, rehearsed)
-        if ((*method)->bytecode && (*method)->name != vm->clinit_name)
-            prepare_method(thread, *method);
     take_harmless_steps(thread, (Step *)steps.data, steps.size / sizeof(Step));
     watch_strictly(false);
 }
 
 void translate_all(Thread *thread)
 {
+    AUTO_BUFFER methods = list_methods(thread);
+    EACH (Method *, method, methods)
+        EACH_BYTECODE (at, *method)
+            resolve_operand(thread, *method, &at);
+    drop_code(); /* Resolving has run some Java. */
+    EACH (Method *, method, methods)
+        method_translate_ahead(*method);
     AUTO_BUFFER classes = list_classes();
-    EACH (Class *, cls, classes)
-        for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++) {
-            prepare_method(thread, method);
+    EACH (Class *, cls, classes) {
+        for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++)
             if (method->flags & ACC_NATIVE)
                 native_bind_ahead(method);
-        }
-    EACH (Class *, cls, classes)
         if ((*cls)->state != CLASS_LOADED)
             class_select_ahead(thread, *cls);
+    }
 }

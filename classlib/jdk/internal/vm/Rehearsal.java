@@ -79,10 +79,11 @@ public final class Rehearsal {
                 }
             }
         };
+        ClassLoader.getSystemClassLoader().loadClass("java.lang.Object");
         LauncherHelper.checkAndLoadMain(true, 1, Rehearsal.class.getName());
         System.out.println("text");
         System.out.println(1);
-        Thread thread = new Thread();
+        Thread thread = new Thread(null, null, "rehearsal");
         thread.start();
         thread.join();
     }
