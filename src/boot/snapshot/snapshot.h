@@ -89,7 +89,8 @@ pid_t fork_helper(void);
 
 /* Loads the classes that a typical program uses. */
 void rehearse_loading(Thread *thread);
-/* The methods that it calls after a restore, in order, as Method pointers. None may be translated yet. */
+/* The methods that it calls after a restore, in order, as Method pointers. It cannot tell for
+ * one that is translated already, which comes first. */
 Buffer rehearse_calls(Thread *thread);
 
 /* ---- warm_up.c ---- */

@@ -173,7 +173,7 @@ static bool may_run(const Method *method)
            !(method->flags & ACC_ABSTRACT) && !(method->traits & TRAIT_POLYMORPHIC);
 }
 
-/* Code that has run is scattered, and writes to itself as it runs again. */
+/* Code that has run is scattered and, until it is hot, writes to itself as it runs again. */
 static void drop_code(void)
 {
     for (Class *cls = vm->boot_loader->classes; cls; cls = cls->next)

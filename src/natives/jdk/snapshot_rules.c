@@ -90,4 +90,5 @@ const char jdk_common_classes[] =
     "sun/text/resources/cldr/FormatData* java/util/logging/* jdk/internal/logger/* ";
 
 const char jdk_linked_classes[] =
-    "java/util/** java/time/** java/io/* java/nio/file/* java/lang/* sun/util/** ";
+    "java/util/** java/time/** java/io/* java/nio/file/* java/lang/* sun/util/** "
+    "java/math/* java/text/* jdk/internal/util/* sun/nio/fs/* ";
