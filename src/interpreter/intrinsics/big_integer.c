@@ -164,12 +164,23 @@ static Object *with_carry(Thread *thread, Object *words, uint32_t carry)
     return fitted;
 }
 
-/* multiplyByInt(x, factor, sign). */
-INTRINSIC(multiply_by_word)
+/* A BigInteger of that magnitude, unless it is NULL. */
+static Outcome number_outcome(Thread *thread, Object *words, int32_t sign)
 {
     static _Atomic(const Class *) cls;
     if (!cls)
         cls = class_find_loaded(vm->boot_loader, symbol_of("java/math/BigInteger"));
+    Object *number = words ? try_new(thread, cls, cls->instance_size) : NULL;
+    if (number) {
+        FIELD_AT(int32_t, number, FIELD("java/math/BigInteger", "signum")) = sign;
+        field_store_ref(number, FIELD("java/math/BigInteger", "mag"), words);
+    }
+    return object_outcome(number);
+}
+
+/* multiplyByInt(x, factor, sign). */
+INTRINSIC(multiply_by_word)
+{
     if (!has_range(OBJECT_ARG(0), 0, 1) || !args[1])
         return DECLINED;
     int32_t count = array_length(OBJECT_ARG(0));
@@ -177,12 +188,27 @@ INTRINSIC(multiply_by_word)
     if (words)
         words = with_carry(thread, words,
                            scale_words(ELEMENTS(uint32_t, words) + 1, WORDS(0), count, args[1], 0));
-    Object *number = words ? try_new(thread, cls, cls->instance_size) : NULL;
-    if (number) {
-        FIELD_AT(int32_t, number, FIELD("java/math/BigInteger", "signum")) = INT_ARG(2);
-        field_store_ref(number, FIELD("java/math/BigInteger", "mag"), words);
-    }
-    return object_outcome(number);
+    return number_outcome(thread, words, INT_ARG(2));
+}
+
+/* squareToomCook3(number), for sizes at which long multiplication in C keeps up with it. On later JDKs the
+ * library's method also asks for the common ForkJoinPool, which would keep BigDecimal, whose initialiser
+ * squares such numbers, out of a snapshot. */
+INTRINSIC(square_large)
+{
+    enum { MOST_SQUARED_WORDS = 2560 };
+    const Object *x = args[0] ? field_load_ref(OBJECT_ARG(0), FIELD("java/math/BigInteger", "mag")) : NULL;
+    if (!has_range(x, 0, 1) || array_length(x) > MOST_SQUARED_WORDS)
+        return DECLINED;
+    int32_t count = array_length(x);
+    Object *words = try_new_array(thread, vm->known.int_array, 2 * (int64_t)count);
+    if (!words)
+        return DECLINED;
+    AUTO_FREE uint64_t *limbs = checked_calloc(3 * (size_t)(count + 1) / 2, sizeof *limbs);
+    int size = limbs_from_words(limbs, ELEMENTS(uint32_t, x), count);
+    limbs_multiply(limbs + size, limbs, size, limbs, size);
+    limbs_to_words(ELEMENTS(uint32_t, words), limbs + size, 2 * count);
+    return number_outcome(thread, with_carry(thread, words, ELEMENTS(uint32_t, words)[0]), 1);
 }
 
 /* The step of modPow: x * y / 2^(32 * count) modulo n. `rest` is (n, count, -1 / n, result). */

@@ -213,6 +213,7 @@ FUNCTION("java/lang/Long", "reverseBytes", "(J)J", reverse_bytes_long)
 /* big_integer.c */
 FUNCTION("java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", multiply_to_len)
 FUNCTION("java/math/BigInteger", "implSquareToLen", "([II[II)[I", square_to_len)
+FUNCTION("java/math/BigInteger", "squareToomCook3", "", square_large)
 FUNCTION("java/math/BigInteger", "implMulAdd", "([I[IIII)I", multiply_add)
 FUNCTION("java/math/BigInteger", "destructiveMulAdd", "([III)V", scale_and_add)
 FUNCTION("java/math/BigInteger", "multiplyByInt", "([III)", multiply_by_word)

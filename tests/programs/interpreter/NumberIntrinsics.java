@@ -121,6 +121,12 @@ public class NumberIntrinsics {
             arithmetic(round % 50 == 0 ? 3000 : 90);
             if (round % 3 == 0) divisorsAndPowers();
         }
+        for (int words : new int[] {216, 217, 2559, 2560, 2561}) { // The ends of the range of the long squares.
+            BigInteger least = BigInteger.ONE.shiftLeft(32 * words - 32), most = least.shiftLeft(32).subtract(BigInteger.ONE);
+            for (BigInteger x : List.of(least, most.negate(), least.add(number(4 * words - 4)))) {
+                Check.equal(x.multiply(x.add(BigInteger.ONE)).subtract(x), x.multiply(x));
+            }
+        }
         String prefix = "sun.security.util.math.intpoly.";
         for (String name : List.of("P256", "P384", "P521", "25519", "448")) field(Class.forName(prefix + "IntegerPolynomial" + name));
         if (Runtime.version().feature() >= 25) field(Class.forName(prefix + "MontgomeryIntegerPolynomialP256"));
