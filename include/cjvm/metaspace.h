@@ -66,6 +66,9 @@ Class *class_find_loaded(const Loader *loader, const Symbol *name);
  * loader's lock on the name. NULL, and no exception, leaves the class to the loader. */
 Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_name);
 
+/* Whether this is the application loader, and its class path surely has no such resource. May throw. */
+bool class_path_lacks(Thread *thread, Loader *loader, const char *name);
+
 /* The URL from which one of the JDK's loaders must open the jar that it knows by `url`: that of the file
  * which the short cut has open, if the jar has since been replaced or deleted. May throw. */
 Object *class_path_pin_jar(Thread *thread, Object *url);

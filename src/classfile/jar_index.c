@@ -260,6 +260,11 @@ bool jar_has_variant(const Jar *jar, const char *name)
     return false;
 }
 
+bool jar_may_have(const Jar *jar, const char *name)
+{
+    return jar_next_entry(jar, hash_bytes(name, strlen(name)), NULL);
+}
+
 bool jar_is_signed(const Jar *jar)
 {
     return jar->is_signed;

@@ -8,6 +8,7 @@
 #include "short_cut.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #define URL_CLASS_PATH "jdk/internal/loader/URLClassPath"
 
@@ -32,6 +33,7 @@ typedef struct Place {
 } Place;
 
 static Handle url_class_path; /* The one that the places came from. */
+static int32_t url_count;     /* How many URLs it had then. */
 static Loader *application_loader;
 static Place *places;
 static Table opened; /* Places, by their sources' names. */
@@ -230,6 +232,7 @@ static bool places_begin(Thread *thread, Loader *loader)
         if (!urls)
             return false;
         application_loader = loader;
+        url_count = array_length(urls);
         places_insert(loader, &places, urls);
         url_class_path = loader_new_handle(loader, url_class_path_of(loader));
     }
@@ -270,6 +273,64 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
         searching = false;
     }
     return monitor_exit(thread, monitor) && place ? &place->source : NULL;
+}
+
+/* ---- Missing resources ----
+ *
+ * The library looks for providers of services as it first logs, formats or uses a time zone, and there are
+ * seldom any. To find that out the JDK's loader would open every jar. */
+
+/* Whether every kind of place takes the name as it stands. A jar files its versions under their own names. */
+static bool is_plain_resource(const char *name)
+{
+    return *name && text_is_ascii(name) && !text_ends_with(name, "/") && !strchr(name, ':') &&
+           !strstr(name, "..") && !strcasestr(name, "/versions/");
+}
+
+static bool place_lacks(const Place *place, const char *name)
+{
+    switch (place->kind) {
+    case PLACE_MISSING:
+    case PLACE_REPEATED: return true;
+    case PLACE_FOLDER: {
+        AUTO_FREE char *path = checked_format("%s%s", place->path, name);
+        return access(path, F_OK) != 0 && errno == ENOENT;
+    }
+    case PLACE_JAR: return !jar_has_index(place->jar) && !jar_may_have(place->jar, name);
+    default: return false;
+    }
+}
+
+static bool places_lack(Thread *thread, Loader *loader, const char *name)
+{
+    if (!places_begin(thread, loader))
+        return false;
+    const Object *urls = field_load_ref(url_class_path_of(loader), FIELD(URL_CLASS_PATH, "path"));
+    if (FIELD_AT(int32_t, urls, FIELD("java/util/ArrayList", "size")) != url_count)
+        return false; /* The class path has grown. */
+    for (Place *place = places; place; place = place->next) {
+        if (place->kind == PLACE_UNOPENED)
+            place->kind = place_open(thread, loader, place);
+        if (!place_lacks(place, name))
+            return false;
+    }
+    return true;
+}
+
+bool class_path_lacks(Thread *thread, Loader *loader, const char *name)
+{
+    Object *monitor = loader_is_application(loader) ? url_class_path_of(loader) : NULL;
+    ROOT(thread, monitor);
+    if (!monitor || security_manager_is_set() || !is_plain_resource(name))
+        return false;
+    monitor_enter(thread, monitor);
+    bool lacks = false;
+    if (!searching) {
+        searching = true;
+        lacks = places_lack(thread, loader, name);
+        searching = false;
+    }
+    return monitor_exit(thread, monitor) && lacks;
 }
 
 /* ---- Keeping the JDK's loader in step ----

@@ -172,6 +172,25 @@ static Value find_loaded_class(Thread *thread, Slot *args)
     return mirror_value(cls);
 }
 
+static bool is_missing_resource(Thread *thread, const Slot *args)
+{
+    AUTO_FREE char *name = arg_object(args, 1) ? string_to_utf8(arg_object(args, 1)) : NULL;
+    return name && class_path_lacks(thread, loader_of(arg_object(args, 0)), name);
+}
+
+/* These two take the place of BuiltinClassLoader's findResourceOnClassPath and findResourcesOnClassPath. */
+static Value find_resource(Thread *thread, Slot *args)
+{
+    return is_missing_resource(thread, args) ? VOID_VALUE : call_replaced_method(thread, args);
+}
+
+static Value find_resources(Thread *thread, Slot *args)
+{
+    if (is_missing_resource(thread, args))
+        return CALL(thread, "java/util/Collections", "emptyEnumeration", "()Ljava/util/Enumeration;");
+    return call_replaced_method(thread, args);
+}
+
 /* Takes the place of URLClassPath.JarLoader.getJarFile(URL). */
 static Value get_jar_file(Thread *thread, Slot *args)
 {
@@ -239,6 +258,8 @@ const BuiltinClass class_loader_builtins[] = {
      METHODS({"getSystemPackageNames", NULL, get_system_package_names},
              {"getSystemPackageLocation", NULL, get_system_package_location},
              {"setBootLoaderUnnamedModule0", NULL, set_boot_loader_unnamed_module})},
+    {"jdk/internal/loader/BuiltinClassLoader", METHODS({"findResourceOnClassPath", NULL, find_resource},
+                                                       {"findResourcesOnClassPath", NULL, find_resources})},
     {"jdk/internal/loader/URLClassPath$JarLoader", METHODS({"getJarFile", NULL, get_jar_file})},
     {"jdk/internal/jimage/NativeImageBuffer", METHODS({"getNativeMap", NULL, get_native_map})},
     {0},

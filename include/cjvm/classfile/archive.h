@@ -76,6 +76,8 @@ ReadResult jar_read(const Jar *jar, const char *name, Resource *resource);
 
 /* Whether something else may go by that name: a folder, or a version under META-INF/versions. */
 bool jar_has_variant(const Jar *jar, const char *name);
+/* False only if it has neither that entry nor a variant of it. */
+bool jar_may_have(const Jar *jar, const char *name);
 bool jar_is_signed(const Jar *jar);
 bool jar_has_index(const Jar *jar); /* META-INF/INDEX.LIST */
 

@@ -1,11 +1,13 @@
 // helper
+import java.io.IOException;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
-/** Loads the named classes, and prints all that depends on where they came from. */
+/** Loads the named classes, and prints all that depends on where they came from. A name with a slash is a resource's. */
 public class ClassPathProbe {
     static final List<ProtectionDomain> DOMAINS = new ArrayList<>();
 
@@ -19,11 +21,16 @@ public class ClassPathProbe {
                 p == null ? null : Arrays.asList(p.getImplementationTitle(), p.getImplementationVersion(), p.getSpecificationVersion(), p.isSealed()));
     }
 
-    public static void main(String[] names) {
+    static Object locate(String name) throws IOException {
+        return Arrays.asList(ClassLoader.getSystemResource(name), Collections.list(ClassLoader.getSystemResources(name)));
+    }
+
+    public static void main(String[] names) throws IOException {
         for (String name : names) {
             Object outcome;
             try {
-                outcome = describe(name.endsWith("B") ? ClassLoader.getSystemClassLoader().loadClass(name) : Class.forName(name));
+                outcome = name.contains("/") ? locate(name)
+                        : describe(name.endsWith("B") ? ClassLoader.getSystemClassLoader().loadClass(name) : Class.forName(name));
             } catch (ReflectiveOperationException | LinkageError | SecurityException e) {
                 outcome = e instanceof NoClassDefFoundError ? e.getClass() : e;
             }

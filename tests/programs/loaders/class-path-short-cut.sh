@@ -11,3 +11,8 @@ for arguments in '-cp probe:absent.jar:chain.jar ClassPathProbe' '-jar main.jar'
     contains 'p.A [titled.jar!p/A, app' "$output"
     [[ $output != *java.util.zip.Inflater* ]] || fail "$arguments opened a jar in Java"
 done
+
+# Nor does it need that to find that a resource is missing.
+output=$(vm -verbose:class -cp probe:absent.jar:chain.jar ClassPathProbe META-INF/services/absent)
+contains 'META-INF/services/absent [null, []]' "$output"
+[[ $output != *java.util.zip.Inflater* ]] || fail "a missing resource opened a jar in Java"

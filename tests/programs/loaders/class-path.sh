@@ -1,4 +1,4 @@
-# The VM's own search of the class path gives the same classes as the JDK's loader does on java.
+# The VM's own search of the class path gives the same classes and resources as the JDK's loader does on java.
 # stress: no
 source "$HERE/../support/check.sh"
 quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
@@ -8,7 +8,8 @@ quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 mkdir probe
 cp "$CLASSES"/ClassPathProbe.class probe
 { echo '#!/bin/sh'; cat titled.jar; } >script.jar
-names=(A p.A p.B p.C q.A q.B p.Absent java.util.Extra javax.sql.Extra java.evil.A)
+names=(A p.A p.B p.C q.A q.B p.Absent java.util.Extra javax.sql.Extra java.evil.A
+    p/Absent.class q/A.class q/B.class p/ p/../A.class META-INF/versions/11/q/A.class)
 
 agrees() {
     "$JAVA_HOME/bin/java" "${quick[@]}" "$@" "${names[@]}" >expected
