@@ -47,6 +47,11 @@ FUNCTION("java/lang/String", "join",
          string_join)
 FUNCTION("java/lang/String", "toCharArray", "()[C", string_to_chars)
 
+/* splitting.c */
+FUNCTION("java/lang/String", "split", "(Ljava/lang/String;)", string_split)
+FUNCTION("java/util/StringTokenizer", "skipDelimiters", "(I)I", skip_delimiters)
+FUNCTION("java/util/StringTokenizer", "scanToken", "(I)I", scan_token)
+
 /* letters.c */
 FUNCTION("java/lang/Character", "isLetter", "", is_letter)
 FUNCTION("java/lang/Character", "isAlphabetic", "", is_letter)

@@ -7,8 +7,10 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.*;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
-/** The intrinsics for letters, numerals, UTF-8, Base64 and lines, against plain loops on seeded input. */
+/** The intrinsics for letters, numerals, UTF-8, Base64, lines and splitting, against plain loops on seeded input. */
 public class TextIntrinsics {
     static final Random RANDOM = new Random(2);
     static final String UPPER = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", LOWER = "abcdefghijklmnopqrstuvwxyz", DIGITS = "0123456789";
@@ -202,6 +204,22 @@ public class TextIntrinsics {
         Check.equal(slowly, fromBytes);
     }
 
+    static void splitting() {
+        String text = text(oneOf("as, .+\\\t\013\r\034", "a ", "a,\u0416\ud83d\ude00\u0085 "), 12);
+        for (String pattern : List.of(",", " ", " +", ",+", "s", "s+", "\\s", "\\s+", "\\.", "\\.+", "\\+", "\\\\", "\\\\+",
+                ".", ".+", "\\w", "\\t", ",*", ", ", "", "\u0416")) {
+            String[] expected = Pattern.compile(pattern).split(text), actual = text.split(pattern);
+            Check.equal(List.of(expected), List.of(actual));
+            for (int i = 0; i < actual.length; i++) Check.equal(expected[i] == "", actual[i] == "");
+        }
+        Check.that(text.split(";")[0] == text, "the string itself");
+        for (String pattern : List.of("\\", "+", "++", "(")) Check.fails(PatternSyntaxException.class, () -> text.split(pattern));
+
+        String delimiters = oneOf(" ", ", \t", "\u0416,", "\ud83d\ude00 ");
+        Check.equal(Pattern.compile("[" + delimiters + "]").splitAsStream(text).filter(piece -> !piece.isEmpty()).toList(),
+                Collections.list(new StringTokenizer(text, delimiters)));
+    }
+
     public static void main(String[] args) throws Throwable {
         characters();
         misses();
@@ -213,6 +231,7 @@ public class TextIntrinsics {
             utf8(round % 100 == 0 ? 9000 : 60);
             base64();
             lines();
+            splitting();
         }
         BufferedReader closed = new BufferedReader(new StringReader("one\ntwo\n"));
         Check.equal("one", closed.readLine());
