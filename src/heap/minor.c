@@ -36,13 +36,21 @@ static size_t stranded_words, work;
 
 /* ---- Copying ---- */
 
+/* Reads all before it writes: past the last object of a space, the excess may be the copy itself. */
+ALWAYS_INLINE void copy_block(uint64_t *to, const uint64_t *from)
+{
+    uint64_t block[COPY_WORDS];
+    memcpy(block, from, sizeof block);
+    memcpy(to, block, sizeof block);
+}
+
 ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, Ref words)
 {
-    memcpy(to, from, (size_t)COPY_WORDS * WORD);
+    copy_block(to, from);
     if (words <= COPY_WORDS)
         return;
     if (words <= 2 * COPY_WORDS)
-        memcpy(to + COPY_WORDS, from + COPY_WORDS, (size_t)COPY_WORDS * WORD);
+        copy_block(to + COPY_WORDS, from + COPY_WORDS);
     else
         memcpy(to + COPY_WORDS, from + COPY_WORDS, (size_t)(words - COPY_WORDS) * WORD);
 }
