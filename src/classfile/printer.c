@@ -197,23 +197,3 @@ int print_instruction(Buffer *out, const Method *method, int bci)
     }
     return bytecode.next;
 }
-
-void print_code(Buffer *out, const Method *method)
-{
-    buffer_printf(out, "    Code:\n");
-    for (int bci = 0; bci < method->code_length;) {
-        buffer_printf(out, "    %4d: ", bci);
-        bci = print_instruction(out, method, bci);
-        buffer_printf(out, "\n");
-    }
-    if (method->handler_count)
-        buffer_printf(out, "    Exception table:\n       from    to  target type\n");
-    for (int n = 0; n < method->handler_count; n++) {
-        const ExceptionHandler *handler = &method->handlers[n];
-        buffer_printf(out, "       %5d %5d %5d   %s", handler->start_pc, handler->end_pc, handler->handler_pc,
-                      handler->catch_type ? "Class " : "any");
-        if (handler->catch_type)
-            print_name(out, pool_symbol(&method->owner->pool, handler->catch_type));
-        buffer_printf(out, "\n");
-    }
-}

@@ -59,7 +59,6 @@ Op fault_array_store(Thread *thread, intptr_t detail)
     return retry(thread);
 }
 
-/* A vtable led to an abstract method. Its frame goes first, so that the error is the caller's. */
 /* The method that the top frame's invokevirtual names, which `selected` overrides; or else `selected`. */
 static Method *resolved_by_caller(const Thread *thread, Method *selected)
 {
@@ -75,6 +74,7 @@ static Method *resolved_by_caller(const Thread *thread, Method *selected)
                                                                                                : selected;
 }
 
+/* A vtable led to an abstract method. Its frame goes first, so that the error is the caller's. */
 Op fault_abstract(Thread *thread, intptr_t detail)
 {
     Method *abstract = thread->frames.top->code->method;

@@ -35,6 +35,9 @@ void observer_wake(Thread *thread);
 bool class_is_programs(const Class *cls);
 /* The program starts at the first bytecode of one of its own classes. Booting is nobody's business. */
 bool program_has_started(void);
+/* The bytes in direct buffers and their limit, as the class library counts them. 0 before the first. */
+size_t direct_memory_used(void);
+size_t direct_memory_limit(void);
 
 /* ---- names.c: short names for people, and what is safe to show them ---- */
 
@@ -46,10 +49,6 @@ void print_size(Buffer *out, uint64_t bytes);         /* "640 bytes", "1.5 MB" *
 void print_harmless(Buffer *out, const char *text, size_t size);
 /* Writes text, made harmless, to standard error, and empties the buffer. */
 void say(Buffer *text);
-
-/* The bytes in direct buffers and their limit, as the class library counts them. 0 before the first. */
-size_t direct_memory_used(void);
-size_t direct_memory_limit(void);
 
 /* ---- counts.c, explain.c and hprof.c ---- */
 

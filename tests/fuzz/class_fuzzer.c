@@ -46,7 +46,8 @@ static void examine_site(Method *method, int bci)
 static void examine_method(Method *method)
 {
     AUTO_BUFFER text = {0};
-    print_code(&text, method);
+    for (int bci = 0; bci < method->code_length;)
+        bci = print_instruction(&text, method, bci);
     options.literal = true;
     const Code *literal = method_code(method);
     options.literal = false;

@@ -90,15 +90,14 @@ START_TEST(listing)
                             255,         255,
                             255,         245,
                             BC_return};
-    Method method = {.owner = &cls,
-                     .bytecode = code,
-                     .code_length = sizeof code,
-                     .handlers = &(ExceptionHandler){0, 4, 32, 0},
-                     .handler_count = 1};
+    Method method = {.owner = &cls, .bytecode = code, .code_length = sizeof code};
     AUTO_BUFFER text = {0};
-    print_code(&text, &method);
+    for (int bci = 0; bci < method.code_length;) {
+        buffer_printf(&text, "    %4d: ", bci);
+        bci = print_instruction(&text, &method, bci);
+        buffer_printf(&text, "\n");
+    }
     ck_assert_str_eq(text.data,
-                     "    Code:\n"
                      "       0: aload_0\n"
                      "       1: invokespecial #6                  // Method java/lang/Object.\"<init>\":()V\n"
                      "       4: iinc_w        300, -2\n"
@@ -108,10 +107,7 @@ START_TEST(listing)
                      "                    -1: 4\n"
                      "               default: 32\n"
                      "          }\n"
-                     "      32: return\n"
-                     "    Exception table:\n"
-                     "       from    to  target type\n"
-                     "           0     4    32   any\n");
+                     "      32: return\n");
 }
 
 Suite *test_suite(void)

@@ -11,9 +11,6 @@
  * Only a switch takes several lines. */
 int print_instruction(Buffer *out, const Method *method, int bci);
 
-/* Appends all the instructions with their offsets, and the exception table. */
-void print_code(Buffer *out, const Method *method);
-
 /* Appends what a constant pool entry stands for, such as "Field count:I" or "long 7l". */
 void print_constant(Buffer *out, const Class *cls, int index);
 

@@ -20,8 +20,10 @@ ONE_INSTRUCTION("java/lang/Float", "intBitsToFloat", "(I)F", nop)
 ONE_INSTRUCTION("java/lang/Double", "doubleToRawLongBits", "(D)J", nop)
 ONE_INSTRUCTION("java/lang/Double", "longBitsToDouble", "(J)D", nop)
 
-/* strings.c */
+/* invoke/concatenation.c */
 FUNCTION("java/lang/String", "joinPieces", "", join_pieces)
+
+/* strings.c */
 FUNCTION("java/lang/String", "equals", "(Ljava/lang/Object;)Z", string_equals)
 FUNCTION("java/lang/String", "compareTo", "(Ljava/lang/String;)I", string_compare_to)
 FUNCTION("java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", string_starts_with)

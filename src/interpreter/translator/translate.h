@@ -1,9 +1,9 @@
 /* translate.h: from bytecode to instructions that name frame slots.
  *
- * There are three efforts. Literal (-Xliteral) gives each bytecode its own instruction and keeps every
- * operand in its slot. Quick runs at a method's first call, in one pass, and leaves out the moves. Hot
- * runs once a method or a loop has been counted often enough, and has been watched for a while as warm
- * code. It inlines, lays the likely paths out straight, and fuses instructions.
+ * There are four efforts. Literal (-Xliteral) gives each bytecode its own instruction and keeps every
+ * operand in its slot. Quick runs at a method's first call, in one pass, and leaves out the moves. Warm
+ * follows once a method or a loop has been counted often enough, and tallies the paths that are taken. Hot
+ * then inlines, lays the likely paths out straight, and fuses instructions.
  * Translating never collects or throws. */
 #ifndef CJVM_TRANSLATE_H
 #define CJVM_TRANSLATE_H

@@ -261,17 +261,17 @@ static Buffer *begin_note(void)
 
 static void note_state(const ClassNotes *notes)
 {
-    static const char *const forms[][2] = {
-        [CLASS_LOADED] = {"load class ", ""},
-        [CLASS_LINKED] = {"verify and prepare ", ""},
-        [CLASS_INITIALIZING] = {"start to initialise ", ""},
-        [CLASS_ERRONEOUS] = {"fail to initialise ", ""},
-        [CLASS_INITIALIZED] = {"finish initialising ", ""},
+    static const char *const actions[] = {
+        [CLASS_LOADED] = "load class",
+        [CLASS_LINKED] = "verify and prepare",
+        [CLASS_INITIALIZING] = "start to initialise",
+        [CLASS_ERRONEOUS] = "fail to initialise",
+        [CLASS_INITIALIZED] = "finish initialising",
     };
     Buffer *note = begin_note();
     ClassState state = notes->cls->state;
     if (note)
-        buffer_printf(note, "%s%s%s\n", forms[state][0], notes->name, forms[state][1]);
+        buffer_printf(note, "%s %s\n", actions[state], notes->name);
 }
 
 static void class_changed(const Event *event)

@@ -104,6 +104,8 @@ void print_cell(Buffer *out, Cell cell);   /* "int 7", "null", "Person@3", "Stri
 /* Appends up to `limit` UTF-16 units that stand for an object: a string's, a thread's name, an exception's
  * message and so on. False if it has none. */
 bool object_text(Buffer *units, const Object *object, size_t limit);
+/* Appends what a resolved constant pool entry leads to. Returns the number of its object, or 0. */
+uint32_t print_resolution(Buffer *out, const Class *cls, int index);
 
 /* ---- follow.c ---- */
 
@@ -146,7 +148,6 @@ typedef struct Step {
     Strand *strand;
     const Activation *ran; /* The frame whose bytecode has run since the last stop, or NULL. */
     int ran_bci;
-    bool ran_is_popped;
     const Activation *popped; /* From the oldest. */
     size_t popped_count;
     size_t kept;   /* The frames before this one were there at the last stop. */
@@ -188,9 +189,6 @@ void shadow_update(const Thread *thread, Stop stop, Step *step);
 bool top_frame_is_shown(const Thread *thread);
 /* Whether the strand's top frame has ended. */
 bool shadow_top_is_gone(const Thread *thread, const Strand *strand);
-
-/* Appends what a resolved constant pool entry leads to. Returns the number of its object, or 0. */
-uint32_t print_resolution(Buffer *out, const Class *cls, int index);
 
 /* ---- trace.c ---- */
 

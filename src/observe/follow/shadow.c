@@ -171,7 +171,6 @@ void shadow_update(const Thread *thread, Stop stop, Step *step)
     while (left--)
         push_frame(thread, strand, &walks[left], stop == STOP_UNWINDING && left == 0);
 
-    step->ran_is_popped = step->popped_count;
     if (has_run)
         step->ran = step->popped_count ? &step->popped[step->popped_count - 1]
                                        : strand_frame(strand, former_depth - 1);

@@ -38,7 +38,8 @@ static Source *read_source(const char *path)
     return source;
 }
 
-/* Looks in each of the folders, which colons separate: under the package's folders, and then without. */
+/* Looks under the package's folders in each of `folders`, which colons separate, and at last directly in
+ * the final one. */
 static Source *search(const char *folders, const char *package, const char *name)
 {
     Source *source = NULL;

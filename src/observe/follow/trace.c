@@ -205,7 +205,7 @@ static void put_search(const Step *step, const Activation *frame)
 /* Whether the frame shows what its bytecode did. One that waits for a static initialiser does not yet. */
 static bool has_outcome(const Step *step)
 {
-    if (step->ran_is_popped || step->ran->is_unwinding)
+    if (step->popped_count || step->ran->is_unwinding)
         return false;
     Opcode opcode = step->ran->notes->method->bytecode[step->ran_bci];
     const Activation *top = strand_top(step->strand);
