@@ -50,6 +50,8 @@ static Span span_of_string(Ref ref)
     if (!ref)
         return (Span){"null", 4, CODER_LATIN1};
     const Object *string = ref_decode(ref), *value = field_load_ref(string, vm->offsets.string_value);
+    if (UNLIKELY(!value)) /* Its constructor has not run. */
+        return (Span){"", 0, CODER_LATIN1};
     uint32_t coder = FIELD_AT(uint8_t, string, vm->offsets.string_coder);
     return (Span){ELEMENTS(char, value), (uint32_t)array_length(value) >> coder, coder};
 }
