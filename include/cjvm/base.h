@@ -121,6 +121,19 @@ char *text_replace(char *text, char from, char to); /* Each one, in place. Retur
 /* Undoes the %xx escapes of a URL's path, in place. False if one is malformed or stands for NUL. */
 bool url_path_decode(char *path);
 
+/* Writes a number in decimal so that it ends at `end`, in at most 20 characters. Returns its start.
+ * Several times quicker than printf, for the places that convert little else. */
+static inline char *text_put_decimal(char *end, int64_t number)
+{
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--end = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (number < 0)
+        *--end = '-';
+    return end;
+}
+
 /* ---- Modified UTF-8 (JVMS 4.4.7) ---- */
 
 bool utf8_is_valid(const uint8_t *bytes, size_t size);

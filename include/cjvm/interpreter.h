@@ -26,6 +26,8 @@ Object *instance_new(Thread *thread, Class *cls);
 /* Arrays of arrays, as multianewarray makes them. No length is negative. */
 Object *multi_array_new(Thread *thread, Class *cls, const Slot *lengths, int dimensions);
 
+const char *wrapper_name(char type); /* "java/lang/Integer" for 'I'. */
+char wrapped_type(const Class *cls); /* 0 if the class is no wrapper. */
 /* Boxes a primitive in a new wrapper. */
 Object *value_box(Thread *thread, char type, Value value);
 /* The letter of the primitive that an object wraps, with its value; 0 if it is null or no wrapper. */

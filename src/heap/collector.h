@@ -27,11 +27,6 @@ typedef struct HeapState {
 
 /* ---- Reading objects ---- */
 
-static inline bool shape_is_reference(Shape shape)
-{
-    return shape >= SHAPE_SOFT_REFERENCE && shape <= SHAPE_PHANTOM_REFERENCE;
-}
-
 static inline Ref *referent_of(Object *reference)
 {
     return &FIELD_AT(Ref, reference, vm->offsets.reference_referent);

@@ -38,6 +38,27 @@ static const struct {
 #undef X
 };
 
+static size_t wrapper_index(char type)
+{
+    size_t i = 0;
+    while (wrappers[i].type != type)
+        i++;
+    return i;
+}
+
+const char *wrapper_name(char type)
+{
+    return wrappers[wrapper_index(type)].name;
+}
+
+char wrapped_type(const Class *cls)
+{
+    for (size_t i = 0; i < COUNT_OF(wrappers); i++)
+        if (strcmp(cls->name->text, wrappers[i].name) == 0)
+            return wrappers[i].type;
+    return 0;
+}
+
 /* The wrapper classes, and the offset of `value` in each. Looked up once they are loaded. */
 static _Atomic(Class *) wrapper_classes[COUNT_OF(wrappers)];
 static _Atomic uint32_t value_offsets[COUNT_OF(wrappers)];
@@ -56,9 +77,7 @@ static Class *loaded_wrapper(size_t i)
 
 Object *value_box(Thread *thread, char type, Value value)
 {
-    size_t i = 0;
-    while (wrappers[i].type != type)
-        i++;
+    size_t i = wrapper_index(type);
     if (!loaded_wrapper(i) && !class_load_boot(thread, wrappers[i].name))
         return NULL;
     Object *box = instance_new(thread, loaded_wrapper(i));

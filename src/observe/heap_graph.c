@@ -150,7 +150,7 @@ static void search_from_referents(Search *search)
 {
     for (uint32_t node = 0; node < graph_size(&search->graph); node++) {
         const Object *object = graph_object(&search->graph, node);
-        if (class_has_referent(class_of(object))) {
+        if (shape_is_reference(class_of(object)->shape)) {
             reach(search, FIELD_AT(Ref, object, vm->offsets.reference_referent), node);
             explore(search);
         }

@@ -49,9 +49,4 @@ static inline uint32_t graph_size(const HeapGraph *graph)
     return (uint32_t)ITEM_COUNT(GraphNode, graph->nodes);
 }
 
-static inline bool class_has_referent(const Class *cls)
-{
-    return cls->shape >= SHAPE_SOFT_REFERENCE && cls->shape <= SHAPE_PHANTOM_REFERENCE;
-}
-
 #endif

@@ -43,7 +43,6 @@ Object *method_type_of(Thread *thread, Class *from, const Symbol *descriptor);
 
 /* Appends the field descriptor of a class. */
 void descriptor_append(Buffer *out, const Class *cls);
-const char *wrapper_name(char type); /* "java/lang/Integer" for 'I'. */
 
 /* ---- Code that the VM writes. The classes are weak: root the mirror before the next collection. ---- */
 

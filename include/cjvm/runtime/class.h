@@ -230,6 +230,11 @@ typedef enum Shape {
     SHAPE_PHANTOM_REFERENCE,
 } Shape;
 
+static inline bool shape_is_reference(Shape shape)
+{
+    return shape >= SHAPE_SOFT_REFERENCE && shape <= SHAPE_PHANTOM_REFERENCE;
+}
+
 enum { DISPLAY_SIZE = 8, SECONDARY = DISPLAY_SIZE };
 
 /* A class, an interface, an array class, a primitive type or void. */

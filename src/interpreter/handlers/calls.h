@@ -55,12 +55,11 @@ HANDLER(invoke_hot_direct)
     return LIKELY(RECEIVER) ? op_invoke_hot_static(m, form) : slow(m, fault_null);
 }
 
-/* A linked CallSite. b: the Handle of the appendix, or 0. */
+/* A linked CallSite. b: the Handle of its appendix. */
 HANDLER(invoke_appendix)
 {
     Method *callee = META(Method, c);
-    if (m->pc->b)
-        (&SLOT(Slot, a))[callee->argument_slots - 1] = *META(Ref, b);
+    (&SLOT(Slot, a))[callee->argument_slots - 1] = *META(Ref, b);
     return call(m, callee);
 }
 

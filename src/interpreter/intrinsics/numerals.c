@@ -3,13 +3,7 @@
 
 Text text_of_number(uint8_t buffer[static 20], int64_t number)
 {
-    uint8_t *first = buffer + 20;
-    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--first = (uint8_t)('0' + magnitude % 10);
-    while (magnitude /= 10);
-    if (number < 0)
-        *--first = '-';
+    uint8_t *first = (uint8_t *)text_put_decimal((char *)buffer + 20, number);
     return (Text){first, (int32_t)(buffer + 20 - first), CODER_LATIN1};
 }
 

@@ -91,7 +91,6 @@ void asm_place_case(Assembler *a, int switch_at, int n);
 
 /* ---- Conversions of the value on top of the stack ---- */
 
-char wrapped_type(const Class *cls); /* 0 if the class is no wrapper. */
 void asm_widen(Assembler *a, char from, char to);
 void asm_box(Assembler *a, char type);
 void asm_unbox(Assembler *a, const char *class_name, char type); /* By intValue() or its like. */

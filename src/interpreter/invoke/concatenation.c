@@ -35,13 +35,7 @@ typedef struct Recipe {
 /* Writes the digits so that they end at `end`. */
 static Span span_of_number(int64_t number, char *end)
 {
-    char *start = end;
-    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--start = (char)('0' + magnitude % 10);
-    while (magnitude /= 10);
-    if (number < 0)
-        *--start = '-';
+    char *start = text_put_decimal(end, number);
     return (Span){start, (uint32_t)(end - start), CODER_LATIN1};
 }
 

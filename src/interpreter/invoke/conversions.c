@@ -3,31 +3,6 @@
 
 #include <stdio.h>
 
-static const struct {
-    char type;
-    char name[24];
-} wrappers[] = {
-#define X(letter, primitive, wrapper) {letter, wrapper},
-    PRIMITIVE_TYPES(X)
-#undef X
-};
-
-const char *wrapper_name(char type)
-{
-    size_t i = 0;
-    while (wrappers[i].type != type)
-        i++;
-    return wrappers[i].name;
-}
-
-char wrapped_type(const Class *cls)
-{
-    for (size_t i = 0; i < COUNT_OF(wrappers); i++)
-        if (strcmp(cls->name->text, wrappers[i].name) == 0)
-            return wrappers[i].type;
-    return 0;
-}
-
 void asm_widen(Assembler *a, char from, char to)
 {
     if (from == to || !strchr("JFD", to) || from == 'D' || (from == 'F' && to == 'J'))

@@ -267,7 +267,7 @@ void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
     buffer_printf(fact, "],\"died\":%d,\"survived\":%d", counts[0], counts[1]);
     for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++) {
         Identity *identity = ITEMS(Identity *, objects)[i];
-        if (*identity->handle && class_has_referent(identity->cls->cls))
+        if (*identity->handle && shape_is_reference(identity->cls->cls->shape))
             record_touch_object(identity); /* The collector may have cleared it. */
     }
 }

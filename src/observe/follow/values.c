@@ -14,16 +14,9 @@ Cell cell_of(char type, Value value)
     return cell;
 }
 
-/* Without printf, because a recording is mostly small numbers. */
 void print_integer(Buffer *out, int64_t number)
 {
-    char digits[24], *first = digits + sizeof digits;
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--first = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (number < 0)
-        *--first = '-';
+    char digits[20], *first = text_put_decimal(digits + sizeof digits, number);
     buffer_append(out, first, (size_t)(digits + sizeof digits - first));
 }
 
