@@ -1,4 +1,5 @@
 # -Xprof charges each stack with its processor time, in the format that flame-graph tools read.
+# cjvm only
 source "$HERE/../support/check.sh"
 
 exits 3 '' -Xprof:work-%p.txt -cp "$CLASSES" ProfiledWork
