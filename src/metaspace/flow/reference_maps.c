@@ -4,7 +4,7 @@
  * forgets a local that is out of scope, and such a local must keep its object. The flow runs when a
  * collection first meets the method. Its result for each block is kept, and the rest is replayed. */
 #include "cjvm/metaspace.h"
-#include "flow.h"
+#include "slot_flow.h"
 
 /* A row has one bit for each slot, so up to 32 locals and 32 operands need no nodes at all. */
 enum { ITEM_BITS = 32 };
@@ -36,44 +36,27 @@ static void set_bit(Row *row, int slot, bool reference)
         row_set(row, slot / ITEM_BITS, row->items[slot / ITEM_BITS] ^ 1U << slot % ITEM_BITS);
 }
 
-static void push(AbstractFrame *frame, bool reference)
+static uint32_t get_letter(const Row *row, int slot)
 {
-    set_bit(&frame->stack, frame->depth++, reference);
+    return get_bit(row, slot) ? 'L' : SLOT_UNSET;
 }
 
-static bool pop(AbstractFrame *frame)
+static void set_letter(Row *row, int slot, uint32_t letter)
 {
-    bool reference = get_bit(&frame->stack, --frame->depth);
-    set_bit(&frame->stack, frame->depth, false);
-    return reference;
+    set_bit(row, slot, letter == 'L');
 }
+
+static const SlotCoding as_bits = {get_letter, set_letter};
 
 static void execute(void *client, const Bytecode *bytecode)
 {
     Mapper *mapper = client;
-    AbstractFrame *frame = &mapper->frame;
-    Opcode opcode = bytecode->opcode;
-    StackEffect effect = bytecode_stack_effect(bytecode, mapper->pool);
-    if (opcode >= BC_istore && opcode <= BC_astore) {
-        for (int n = effect.pops; n-- > 0;)
-            set_bit(&frame->locals, bytecode->index + n, pop(frame));
-    } else if (opcode >= BC_pop && opcode <= BC_swap) {
-        bool popped[4];
-        for (int n = effect.pops; n-- > 0;)
-            popped[n] = pop(frame);
-        for (const char *letter = opcode_info[opcode].pushes; *letter; letter++)
-            push(frame, popped[*letter - 'a']);
-    } else {
-        for (int n = 0; n < effect.pops; n++)
-            pop(frame);
-        for (int n = 0; n < effect.pushes; n++)
-            push(frame, effect.type == 'L');
-    }
+    slots_execute(as_bits, &mapper->frame, bytecode, mapper->pool);
 }
 
 static void push_exception(void *client, const ExceptionHandler *handler)
 {
-    push(&((Mapper *)client)->frame, true);
+    slots_push(as_bits, &((Mapper *)client)->frame, 'L');
 }
 
 static uint32_t on_both_paths(void *client, int index, uint32_t old, uint32_t incoming)

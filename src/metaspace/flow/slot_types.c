@@ -3,51 +3,29 @@
  * Slots have no tags, so their types come from the bytecode. This is the flow of reference_maps.c with a
  * letter for each slot. The two agree: a slot is an L here just where the collector keeps it up to date. */
 #include "cjvm/metaspace.h"
-#include "flow.h"
+#include "slot_flow.h"
 
 struct SlotTypes {
     AbstractFrame frame;
     Flow flow;
 };
 
-static void push(AbstractFrame *frame, uint32_t letter)
+static uint32_t get_letter(const Row *row, int slot)
 {
-    row_set(&frame->stack, frame->depth++, letter);
+    return row->items[slot];
 }
 
-static uint32_t pop(AbstractFrame *frame)
-{
-    uint32_t letter = frame->stack.items[--frame->depth];
-    row_set(&frame->stack, frame->depth, SLOT_UNSET);
-    return letter;
-}
+static const SlotCoding as_letters = {get_letter, row_set};
 
 static void execute(void *client, const Bytecode *bytecode)
 {
     SlotTypes *types = client;
-    AbstractFrame *frame = &types->frame;
-    Opcode opcode = bytecode->opcode;
-    StackEffect effect = bytecode_stack_effect(bytecode, &types->flow.method->owner->pool);
-    if (opcode >= BC_istore && opcode <= BC_astore) {
-        for (int n = effect.pops; n-- > 0;)
-            row_set(&frame->locals, bytecode->index + n, pop(frame));
-    } else if (opcode >= BC_pop && opcode <= BC_swap) {
-        uint32_t popped[4];
-        for (int n = effect.pops; n-- > 0;)
-            popped[n] = pop(frame);
-        for (const char *letter = opcode_info[opcode].pushes; *letter; letter++)
-            push(frame, popped[*letter - 'a']);
-    } else {
-        for (int n = 0; n < effect.pops; n++)
-            pop(frame);
-        for (int n = 0; n < effect.pushes; n++)
-            push(frame, n ? SLOT_SECOND_HALF : effect.type);
-    }
+    slots_execute(as_letters, &types->frame, bytecode, &types->flow.method->owner->pool);
 }
 
 static void push_exception(void *client, const ExceptionHandler *handler)
 {
-    push(&((SlotTypes *)client)->frame, 'L');
+    slots_push(as_letters, &((SlotTypes *)client)->frame, 'L');
 }
 
 static uint32_t conflict(void *client, int index, uint32_t old, uint32_t incoming)
