@@ -59,6 +59,9 @@ void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_free(Buffer *buffer);
 
 #define AUTO_BUFFER __attribute__((cleanup(buffer_free))) Buffer
+/* A buffer as an array of that type. */
+#define ITEMS(type, buffer) ((type *)(buffer).data)
+#define ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))
 
 /* ---- Arenas: memory that is freed all at once. ----
  *

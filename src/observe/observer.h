@@ -8,9 +8,6 @@
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
-#define ITEMS(type, buffer) ((type *)(buffer).data)
-#define ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))
-
 /* What they keep for each thread. Only that thread uses it, or another one at a safepoint. */
 typedef struct Observer {
     uint32_t granted; /* What Thread.quiet_steps was set to, if those bytecodes are to be counted. */

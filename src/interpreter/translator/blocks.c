@@ -123,7 +123,7 @@ static int translate_run(Translator *t, int bci)
             return bci;
         }
         note->flags |= NOTE_DONE;
-        int before = ITEM_COUNT(Draft, t->drafts);
+        size_t before = ITEM_COUNT(Draft, t->drafts);
         emit_report(t, EVENT_BYTECODE);
         translate_bytecode(t);
         if (t->effort == EFFORT_LITERAL && ITEM_COUNT(Draft, t->drafts) == before)
@@ -154,7 +154,7 @@ static void sweep(Translator *t, int bci)
 static void sweep_waiting(Translator *t)
 {
     Buffer *waiting = &t->body->waiting;
-    for (int i = 0; i < ITEM_COUNT(int, *waiting); i++)
+    for (size_t i = 0; i < ITEM_COUNT(int, *waiting); i++)
         sweep(t, ITEMS(int, *waiting)[i]);
     waiting->size = 0;
 }

@@ -51,7 +51,7 @@ void drafts_join(Translator *t)
 {
     if (!t->aside.size)
         return;
-    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Label, t->labels); i++)
         if (label_at(t, i)->aside)
             label_at(t, i)->at += ITEM_COUNT(Draft, t->drafts);
     buffer_append(&t->drafts, t->aside.data, t->aside.size);
@@ -59,7 +59,7 @@ void drafts_join(Translator *t)
 
 void drafts_replace(Translator *t, Buffer drafts, const int *moved)
 {
-    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Label, t->labels); i++)
         label_at(t, i)->at = moved[label_at(t, i)->at];
     buffer_free(&t->drafts);
     t->drafts = drafts;
@@ -74,7 +74,7 @@ void mark_targets(Translator *t)
     for (int i = 0; i < count; i++)
         if (draft_has_target(&drafts[i]))
             drafts[target_of(t, &drafts[i])].targeted = true;
-    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Label, t->labels); i++)
         if (label_at(t, i)->pinned)
             drafts[label_at(t, i)->at].targeted = true;
 }

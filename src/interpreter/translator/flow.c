@@ -73,10 +73,10 @@ static void remove_unreached(Translator *t)
 {
     AUTO_BUFFER starts = {0};
     buffer_append(&starts, &(int){0}, sizeof(int));
-    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Label, t->labels); i++)
         if (label_at(t, i)->pinned)
             buffer_append(&starts, &label_at(t, i)->at, sizeof(int));
-    for (int i = 0; i < ITEM_COUNT(int, starts); i++) {
+    for (size_t i = 0; i < ITEM_COUNT(int, starts); i++) {
         for (Draft *draft = draft_at(t, ITEMS(int, starts)[i]); !draft->reached; draft++) {
             draft->reached = true;
             if (draft_has_target(draft))
@@ -149,10 +149,10 @@ static void invert(Translator *t, int index, Buffer *out)
 
 void improve_flow(Translator *t)
 {
-    for (int i = 0; i < ITEM_COUNT(Draft, t->drafts); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Draft, t->drafts); i++)
         if (draft_at(t, i)->in.op == OP_constant)
             thread_constant(t, i);
-    for (int i = 0; i < ITEM_COUNT(Draft, t->drafts); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Draft, t->drafts); i++)
         if (draft_has_target(draft_at(t, i)))
             thread_jump(t, i);
     remove_unreached(t);

@@ -60,7 +60,7 @@ static void use_accumulators(Translator *t, Draft *drafts, int count)
 {
     AUTO_FREE Held *held = checked_calloc(count + 1, sizeof *held);
     held[0].known = true;
-    for (int i = 0; i < ITEM_COUNT(Label, t->labels); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Label, t->labels); i++)
         if (label_at(t, i)->pinned)
             held[label_at(t, i)->at].known = true;
     mark_targets(t);

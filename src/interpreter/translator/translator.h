@@ -112,9 +112,6 @@ typedef struct Translator {
     int inlined_size;               /* Bytes of bytecode. */
 } Translator;
 
-#define ITEMS(type, buffer) ((type *)(buffer).data)
-#define ITEM_COUNT(type, buffer) ((int)((buffer).size / sizeof(type)))
-
 /* ---- drafts.c ---- */
 
 /* The result is good until the next one. Its site is the current bytecode. */
