@@ -3,7 +3,6 @@
  * A file is a header and then records: a tag, a time, a length and a body, all big-endian. Identifiers
  * have four bytes here. An object's is its Ref, a class's is that of its mirror, and a name's is the
  * MetaWord of its Symbol. Analysers then reckon with 4-byte references and 8-byte headers, as cjvm has. */
-#include "../natives/builtin.h"
 #include "heap_graph.h"
 
 #include <errno.h>
@@ -402,19 +401,10 @@ void hprof_start(void)
     events_listen(EVENT_OUT_OF_MEMORY, out_of_memory);
 }
 
-/* HotSpotDiagnostic.dumpHeap0(String path, boolean live). A dump has only what is reachable in any case. */
-static Value dump_heap(Thread *thread, Slot *args)
+int hprof_dump_heap(Thread *thread, const char *path)
 {
-    AUTO_FREE char *path = string_to_utf8(arg_object(args, 1));
     safepoint_begin(thread);
     int error = dump_to(path).error;
     safepoint_end(thread);
-    if (error)
-        throw_new(thread, "java/io/IOException", "%s", strerror(error));
-    return VOID_VALUE;
+    return error;
 }
-
-const BuiltinClass hprof_builtins[] = {
-    {"com/sun/management/internal/HotSpotDiagnostic", METHODS({"dumpHeap0", NULL, dump_heap})},
-    {0},
-};

@@ -161,5 +161,7 @@ void jdk_virtual_thread_wake(Object *object);
 /* Starts the listeners that `options` asks for, after heap_create and before any class is loaded.
  * False, with a malloc'd message, if an -Xlog option is wrong or its file cannot be opened. */
 bool observe_start(char **error);
+/* Writes the reachable objects to a new file, in the HPROF format. Returns 0, or an errno. */
+int hprof_dump_heap(Thread *thread, const char *path);
 
 #endif
