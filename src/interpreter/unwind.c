@@ -132,8 +132,11 @@ Op advance(Thread *thread)
     return retry(thread);
 }
 
+/* A handler may lead back to the athrow without a branch, so this polls as one would. */
 Op throw_operand(Thread *thread, intptr_t ref)
 {
+    if (thread->poll)
+        return answer_poll(thread, 0);
     if (!ref)
         return fault_null(thread, 0);
     thread->exception = ref_decode((Ref)ref);

@@ -122,9 +122,21 @@ static bool is_worth_inlining(const Translator *t, const Call *call)
     return true;
 }
 
+/* After a join the model takes a long or a double for two slots that have nothing to do with each other. The
+ * callee's descriptor knows better, and so they are settled together. */
+static void pair_halves(Translator *t, const Body *body)
+{
+    char letters[UINT8_MAX + 1];
+    int count = argument_letters(body->method, letters);
+    for (int i = 1; i < count && may_wait(t, body->base + i - 1); i++)
+        if (letters[i] == SLOT_SECOND_HALF)
+            t->slots[body->base + i - 1].wide = true;
+}
+
 /* An argument may go on waiting only if it is the same all through the callee. */
 static void bind_arguments(Translator *t, const Body *body)
 {
+    pair_halves(t, body);
     for (int slot = body->base; slot < t->top; slot++) {
         const Operand *operand = &t->slots[slot];
         if (body_stores(body, slot - body->base) || (operand->where == COPY && operand->source >= body->base))

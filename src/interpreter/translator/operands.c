@@ -111,30 +111,41 @@ void store_local(Translator *t, int local, bool wide)
     copy_value(t, local, value, wide);
 }
 
-int result_slot(const Translator *t, char type)
+/* Whether the bytecode at bci returns a value, or is a goto that is translated as such a return. */
+static bool returns_value(const Translator *t, int bci)
+{
+    const Method *method = t->body->method;
+    uint8_t opcode = method->bytecode[bci];
+    if (opcode != BC_goto)
+        return opcode >= BC_ireturn && opcode <= BC_areturn;
+    Bytecode jump = bytecode_at(method, bci);
+    return jumps_to_return(t, method, &jump) && method->return_type != 'V';
+}
+
+/* Where the next bytecodes would take a result at once: to a local, or out of an inlined body. */
+static int destination(const Translator *t, char type)
 {
     const Body *body = t->body;
+    const uint8_t *bytecode = body->method->bytecode;
     int bci = t->at.next;
-    if (t->effort == EFFORT_LITERAL || type == 'V' || bci >= body->method->code_length)
-        return t->top;
-    if (body->method->bytecode[bci] == BC_dup && !(body->notes[bci].flags & NOTE_TARGET) &&
-        type_slots(type) == 1)
-        bci++; /* As in (x = f()) != null */
     if (body->notes[bci].flags & NOTE_TARGET)
         return t->top;
-    uint8_t opcode = body->method->bytecode[bci];
-    if (opcode == BC_goto && body->caller && bci == t->at.next) {
-        Bytecode next = bytecode_at(body->method, bci);
-        return jumps_to_return(t, body->method, &next) && body->method->return_type != 'V' ? body->result
-                                                                                           : t->top;
-    }
-    if (opcode >= BC_ireturn && opcode <= BC_areturn && body->caller && bci == t->at.next)
+    if (body->caller && returns_value(t, bci))
         return body->result;
-    if (opcode < BC_istore || opcode > BC_astore_3)
+    if (bytecode[bci] == BC_dup && type_slots(type) == 1 && !(body->notes[bci + 1].flags & NOTE_TARGET))
+        bci++; /* As in (x = f()) != null */
+    if (bytecode[bci] < BC_istore || bytecode[bci] > BC_astore_3)
         return t->top;
     int local = body->base + bytecode_at(body->method, bci).index;
-    bool near = t->top - local <= UINT16_MAX; /* As a call's d must be. */
-    return near && next_copy(t, body->stack, local, type_slots(type) == 2) == t->top ? local : t->top;
+    return next_copy(t, body->stack, local, type_slots(type) == 2) == t->top ? local : t->top;
+}
+
+int result_slot(const Translator *t, char type)
+{
+    if (t->effort == EFFORT_LITERAL || type == 'V' || t->at.next >= t->body->method->code_length)
+        return t->top;
+    int slot = destination(t, type);
+    return t->top - slot <= UINT16_MAX ? slot : t->top; /* A call has that distance in its d. */
 }
 
 void push_result(Translator *t, int slot, char type)
