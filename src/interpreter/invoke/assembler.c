@@ -200,6 +200,10 @@ Class *assembler_define(Assembler *a)
     Thread *thread = a->thread;
     if (thread->exception || a->too_large || a->pool_count > UINT16_MAX)
         return NULL;
+    /* This may collect, so it comes before the definition, whose objects have no roots yet. */
+    Class *nest_host = a->stub ? NULL : class_nest_host(thread, a->host);
+    if (thread->exception)
+        return NULL;
     AUTO_BUFFER file = {0};
     put_class_file(a, &file);
     ClassDefinition definition = {
@@ -208,12 +212,12 @@ Class *assembler_define(Assembler *a)
         .size = file.size,
         .source = a->host->name->text,
         .protection_domain = class_protection_domain(a->host),
-        .nest_host = a->stub ? NULL : class_nest_host(thread, a->host),
+        .nest_host = nest_host,
         .hidden = true,
         .weak = a->weak,
         .trusted = true,
     };
-    Class *cls = thread->exception ? NULL : class_define(thread, &definition);
+    Class *cls = class_define(thread, &definition);
     if (!cls)
         return NULL;
     const PoolBinding *bindings = (const PoolBinding *)a->bindings.data;
