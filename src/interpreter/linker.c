@@ -197,6 +197,13 @@ static bool may_remember(const Link *link, const Class *cls)
     return cls->keeper->permanent || cls->keeper == link->method->owner->keeper;
 }
 
+/* The rest go by the interface table: even an invokevirtual, of a method that its class has only from an
+ * interface. */
+static bool uses_vtable(const Bytecode *bytecode, const Method *resolved)
+{
+    return bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL;
+}
+
 static Op link_selected_call(const Link *link, Method *resolved)
 {
     if (!link->thread)
@@ -208,7 +215,7 @@ static Op link_selected_call(const Link *link, Method *resolved)
         return OP_unlinked;
     }
     Class *receiver = class_of(object);
-    if (link->bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL) {
+    if (uses_vtable(link->bytecode, resolved)) {
         Method *target = receiver->vtable[resolved->vtable_index];
         instruction->c = resolved->vtable_index;
         if (target != resolved && !may_remember(link, target->owner))
@@ -217,7 +224,6 @@ static Op link_selected_call(const Link *link, Method *resolved)
         return OP_invoke_virtual_cached;
     }
 
-    /* An invokevirtual comes here too, for a method that its class has only from an interface. */
     Class *interface = referenced_class(link->method, link->bytecode);
     Method *target = interface_select(link->thread, receiver, interface, resolved);
     if (!target)
@@ -276,12 +282,20 @@ Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instructi
     return link_instruction(&(Link){NULL, method, bytecode, instruction, false});
 }
 
+/* The method that an invokevirtual or an invokeinterface selects by, if it is resolved already. */
+static Method *resolved_for_selection(const Method *method, const Bytecode *bytecode)
+{
+    bool selects = bytecode->opcode == BC_invokevirtual || bytecode->opcode == BC_invokeinterface;
+    Method *resolved = selects ? link_method(NULL, method, bytecode->opcode, bytecode->index) : NULL;
+    return resolved && !(resolved->traits & TRAIT_POLYMORPHIC) ? resolved : NULL;
+}
+
 Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction)
 {
-    Method *resolved = link_method(NULL, method, bytecode->opcode, bytecode->index), *target;
-    if (!resolved || resolved->traits & TRAIT_POLYMORPHIC)
+    Method *resolved = resolved_for_selection(method, bytecode), *target;
+    if (!resolved)
         return OP_unlinked;
-    if (bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL) {
+    if (uses_vtable(bytecode, resolved)) {
         target = receiver->vtable[resolved->vtable_index];
     } else {
         MetaWord word =
@@ -295,11 +309,10 @@ Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver
 
 Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction)
 {
-    bool selects = bytecode->opcode == BC_invokevirtual || bytecode->opcode == BC_invokeinterface;
-    Method *resolved = selects ? link_method(NULL, method, bytecode->opcode, bytecode->index) : NULL;
-    if (!resolved || resolved->traits & TRAIT_POLYMORPHIC)
+    Method *resolved = resolved_for_selection(method, bytecode);
+    if (!resolved)
         return OP_unlinked;
-    if (bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL) {
+    if (uses_vtable(bytecode, resolved)) {
         instruction->c = resolved->vtable_index;
         return OP_invoke_virtual;
     }
