@@ -212,7 +212,7 @@ Op run_native(Thread *thread, intptr_t detail)
     return advance(thread);
 }
 
-/* The operands b and c are the method's two arguments, of one slot each. */
+/* The operands b and c are the method's one or two arguments, of one slot each. */
 Op redo_call(Thread *thread, intptr_t detail)
 {
     const Instruction *pc = thread->pc;

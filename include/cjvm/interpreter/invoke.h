@@ -55,7 +55,4 @@ Class *accessor_of_method(Thread *thread, Method *method, Class *instantiated);
 /* A class whose two methods get and set the field. */
 Class *accessor_of_field(Thread *thread, Field *field);
 
-/* The native String.joinPieces, which ends a string concatenation. */
-Value concatenation_join(Thread *thread, Slot *args);
-
 #endif

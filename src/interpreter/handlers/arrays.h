@@ -59,8 +59,10 @@ HANDLER(aastore)
     return STEP_ON;
 }
 
-/* String.length and String.charAt. The two bytes of d are the offsets of `value` and `coder`. */
-#define STRING_VALUE(string) object_at(m, FIELD_AT(Ref, string, m->pc->d & 0xff))
+/* String.length and String.charAt. The two bytes of d are the offsets of `value` and `coder`. If no
+ * constructor has run, `value` is null. That leads charAt to the heap's unused first page, and a length of 0.
+ */
+#define STRING_VALUE(string) FIELD_AT(Ref, string, m->pc->d & 0xff)
 #define STRING_CODER(string) FIELD_AT(uint8_t, string, m->pc->d >> 8)
 
 HANDLER(string_length)
@@ -68,14 +70,16 @@ HANDLER(string_length)
     if (UNLIKELY(!REF_B))
         return slow(m, fault_null);
     Object *string = object_at(m, REF_B);
-    return give_int(m, array_length(STRING_VALUE(string)) >> STRING_CODER(string));
+    if (UNLIKELY(!STRING_VALUE(string)))
+        return slow(m, redo_call);
+    return give_int(m, array_length(object_at(m, STRING_VALUE(string))) >> STRING_CODER(string));
 }
 
 HANDLER(string_char_at)
 {
     if (UNLIKELY(!REF_B))
         return slow(m, fault_null);
-    Object *string = object_at(m, REF_B), *value = STRING_VALUE(string);
+    Object *string = object_at(m, REF_B), *value = object_at(m, STRING_VALUE(string));
     uint32_t index = INT_C, size = array_length(value);
     if (LIKELY(STRING_CODER(string) == CODER_LATIN1))
         return LIKELY(index < size) ? give_int(m, ELEMENTS(uint8_t, value)[index]) : slow(m, redo_call);

@@ -1,5 +1,6 @@
-/* base64.c: the inner loops of java.util.Base64. The arguments are (coder, from, start, end, to, at, for
- * URLs). */
+/* base64.c: the inner loops of java.util.Base64.
+ *
+ * The arguments are (coder, from, start, end, to, at, for URLs). */
 #include "support.h"
 
 #define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"

@@ -1,5 +1,5 @@
 /* buffers.c: java.nio's buffers. */
-#include "support.h"
+#include "text.h"
 
 /* ---- Values of `size` bytes, in either byte order. Each declines for a NULL address. ---- */
 

@@ -2,7 +2,7 @@
  *
  * Threads may race on a StringBuilder. They may garble its text, but must not break the heap, so each
  * field is read once and checked against the array. */
-#include "support.h"
+#include "text.h"
 
 #define BUILDER_FIELD(name) FIELD("java/lang/AbstractStringBuilder", name)
 
@@ -67,11 +67,6 @@ INTRINSIC(builder_construct)
     return DONE;
 }
 
-static bool is_string(Ref ref)
-{
-    return ref && class_of(ref_decode(ref)) == vm->known.string_class;
-}
-
 /* Also for an Object or a CharSequence that is a String. */
 INTRINSIC(append_string)
 {
@@ -105,13 +100,13 @@ INTRINSIC(append_char)
 
 INTRINSIC(append_int)
 {
-    uint8_t buffer[20];
+    uint8_t buffer[LONGEST_NUMBER];
     return append(thread, args[0], text_of_number(buffer, INT_ARG(1)));
 }
 
 INTRINSIC(append_long)
 {
-    uint8_t buffer[20];
+    uint8_t buffer[LONGEST_NUMBER];
     return append(thread, args[0], text_of_number(buffer, LONG_ARG(1)));
 }
 

@@ -73,8 +73,7 @@ static Outcome one_block(const Slot *args, void (*crypt)(Schedule, const void *,
 DEFINE_INTRINSIC(aes_encrypt, one_block(args, encrypt_block))
 DEFINE_INTRINSIC(aes_decrypt, one_block(args, decrypt_block))
 
-/* CounterMode.implCrypt(from, start, count, to, at). Of the key stream's last block, `used` bytes are spent.
- */
+/* CounterMode.implCrypt(from, start, count, to, at). Of the key stream's block, `used` bytes are spent. */
 INTRINSIC(counter_mode)
 {
     Object *mode = OBJECT_ARG(0);

@@ -1,7 +1,7 @@
 /* coding.c: the inner loops of charsets and of compact strings.
  *
  * Most take (from, start, to, at, count). A UTF-16 string is kept in a byte[], and indexed by chars. */
-#include "support.h"
+#include "text.h"
 
 #define SOURCE(size) units_in(OBJECT_ARG(0), INT_ARG(1), INT_ARG(4), size)
 #define DESTINATION(size) units_in(OBJECT_ARG(2), INT_ARG(3), INT_ARG(4), size)

@@ -1,5 +1,5 @@
 /* hashing.c: hash codes of arrays and strings, and look-ups in the two common hash maps. */
-#include "support.h"
+#include "text.h"
 
 /* hash * 31 + element, over and over. Four at a time, only one multiplication waits for the last. */
 #define POLYNOMIAL(type) \
@@ -44,7 +44,7 @@ static uint32_t string_hash(Object *string)
 
 INTRINSIC(string_hash_code)
 {
-    return args[0] ? int_outcome((int32_t)string_hash(OBJECT_ARG(0))) : DECLINED;
+    return has_text(args[0]) ? int_outcome((int32_t)string_hash(OBJECT_ARG(0))) : DECLINED;
 }
 
 #define HASH_RANGE(type, array, start, count, hash) \
@@ -111,11 +111,12 @@ static bool goes_by_identity(const Class *cls)
                                             : IS_BOOT_CLASS(hasher, "java/lang/Enum");
 }
 
-ALWAYS_INLINE Key key_of(Thread *thread, Object *object)
+ALWAYS_INLINE Key key_of(Thread *thread, Ref ref)
 {
+    Object *object = ref_decode(ref);
     const Class *cls = class_of(object);
     Key key = {object, KEY_OTHER, 0};
-    if (cls == vm->known.string_class)
+    if (cls == vm->known.string_class && has_text(ref))
         key = (Key){object, KEY_STRING, string_hash(object)};
     else if (IS_BOOT_CLASS(cls, "java/lang/Integer"))
         key = (Key){object, KEY_INTEGER, INTEGER_VALUE_OF(object)};
@@ -163,7 +164,7 @@ ALWAYS_INLINE Object *first_in_bin(const Object *table, uint32_t hash)
 /* HashMap.getNode(key) */
 INTRINSIC(hash_map_get_node)
 {
-    Key key = args[0] && args[1] ? key_of(thread, OBJECT_ARG(1)) : (Key){0};
+    Key key = args[0] && args[1] ? key_of(thread, args[1]) : (Key){0};
     if (key.kind == KEY_OTHER)
         return DECLINED;
     Object *node = first_in_bin(acquire(OBJECT_ARG(0), FIELD("java/util/HashMap", "table")), key.hash);
@@ -183,7 +184,7 @@ INTRINSIC(hash_map_get_node)
 /* A negative hash marks a tree, or a bin that is being moved or computed. */
 INTRINSIC(concurrent_map_get)
 {
-    Key key = args[0] && args[1] ? key_of(thread, OBJECT_ARG(1)) : (Key){0};
+    Key key = args[0] && args[1] ? key_of(thread, args[1]) : (Key){0};
     if (key.kind == KEY_OTHER)
         return DECLINED;
     key.hash &= INT32_MAX;

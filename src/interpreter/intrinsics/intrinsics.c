@@ -34,8 +34,7 @@ static bool names(const Row *row, const Method *method)
            text_starts_with(method->descriptor->text, row->text + owner->length + name->length);
 }
 
-/* Rows are chained by the lengths of their names, which spares hashing any text. Links are indexes plus one.
- */
+/* Rows are chained by the lengths of their names, so no text is hashed. Links are indexes plus one. */
 static uint16_t first_rows[256], next_rows[COUNT_OF(rows)];
 
 static uint16_t *chain_of(size_t class_length, size_t name_length)

@@ -1,8 +1,9 @@
 /* intrinsics.h: library methods that the VM does itself, because they are hot and C is faster.
  *
  * An intrinsic runs with no frame, and neither collects nor throws. It does the common case, or
- * declines before any side effect; the real method then runs, and throws what it always did. So it
- * must check even its receiver for null. -Xliteral uses none. */
+ * declines; the real method then runs on the same arguments, and throws what it always did. So it must
+ * check even its receiver for null, and before it declines may change only what the real method would
+ * change again or go on from. A synchronized method cannot have one, and -Xliteral uses none. */
 #ifndef CJVM_INTRINSICS_H
 #define CJVM_INTRINSICS_H
 

@@ -1,7 +1,7 @@
 /* letters.c: intrinsics of Character, and those of String that depend on case.
  *
  * They know ASCII, which no version of Unicode changes, and decline for anything else. */
-#include "support.h"
+#include "text.h"
 
 static bool is_between(uint32_t c, char first, char last)
 {
@@ -90,7 +90,7 @@ static bool has_usual_cases(const Object *locale)
 /* (string, locale). Flips the case of the letters from `first` to `last`. */
 ALWAYS_INLINE Outcome change_case(Thread *thread, const Slot *args, char first, char last)
 {
-    if (!args[0] || !args[1])
+    if (!has_text(args[0]) || !args[1])
         return DECLINED;
     Text text = text_of(OBJECT_ARG(0));
     if (text.coder != CODER_LATIN1)

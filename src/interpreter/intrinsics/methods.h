@@ -20,7 +20,7 @@ ONE_INSTRUCTION("java/lang/Float", "intBitsToFloat", "(I)F", nop)
 ONE_INSTRUCTION("java/lang/Double", "doubleToRawLongBits", "(D)J", nop)
 ONE_INSTRUCTION("java/lang/Double", "longBitsToDouble", "(J)D", nop)
 
-/* invoke/concatenation.c */
+/* joining.c */
 FUNCTION("java/lang/String", "joinPieces", "", join_pieces)
 
 /* strings.c */

@@ -1,21 +1,15 @@
 /* numerals.c: numbers to text and back. Whatever is malformed or unusual is declined. */
-#include "support.h"
-
-Text text_of_number(uint8_t buffer[static 20], int64_t number)
-{
-    uint8_t *first = (uint8_t *)text_put_decimal((char *)buffer + 20, number);
-    return (Text){first, (int32_t)(buffer + 20 - first), CODER_LATIN1};
-}
+#include "text.h"
 
 INTRINSIC(int_to_string)
 {
-    uint8_t buffer[20];
+    uint8_t buffer[LONGEST_NUMBER];
     return object_outcome(try_new_string(thread, text_of_number(buffer, INT_ARG(0))));
 }
 
 INTRINSIC(long_to_string)
 {
-    uint8_t buffer[20];
+    uint8_t buffer[LONGEST_NUMBER];
     return object_outcome(try_new_string(thread, text_of_number(buffer, LONG_ARG(0))));
 }
 
@@ -27,9 +21,9 @@ typedef struct Numeral {
 } Numeral;
 
 /* False unless something follows the sign. */
-static bool numeral_open(Numeral *numeral, const Object *string)
+static bool numeral_open(Numeral *numeral, Ref string)
 {
-    Text text = string ? text_of(string) : (Text){0};
+    Text text = has_text(string) ? text_of(ref_decode(string)) : (Text){0};
     if (!text.length || text.coder != CODER_LATIN1)
         return false;
     bool negative = *text.bytes == '-';
@@ -37,7 +31,7 @@ static bool numeral_open(Numeral *numeral, const Object *string)
     return numeral->at < numeral->end;
 }
 
-static Outcome parse_integer(const Object *string, int32_t radix, uint64_t highest)
+static Outcome parse_integer(Ref string, int32_t radix, uint64_t highest)
 {
     Numeral numeral;
     if (!numeral_open(&numeral, string))
@@ -56,13 +50,13 @@ static Outcome parse_integer(const Object *string, int32_t radix, uint64_t highe
 
 INTRINSIC(parse_int)
 {
-    Outcome outcome = parse_integer(OBJECT_ARG(0), INT_ARG(1), INT32_MAX);
+    Outcome outcome = parse_integer(args[0], INT_ARG(1), INT32_MAX);
     return (Outcome){(uint32_t)outcome.bits, outcome.done};
 }
 
 INTRINSIC(parse_long)
 {
-    return parse_integer(OBJECT_ARG(0), INT_ARG(1), INT64_MAX);
+    return parse_integer(args[0], INT_ARG(1), INT64_MAX);
 }
 
 /* Up to 15 digits and a point. Both the digits and the power of ten are then exact, so that one division
@@ -71,7 +65,7 @@ INTRINSIC(parse_double)
 {
     enum { EXACT_DIGITS = 15 };
     Numeral numeral;
-    if (!numeral_open(&numeral, OBJECT_ARG(0)))
+    if (!numeral_open(&numeral, args[0]))
         return DECLINED;
     int64_t digits = 0, scale = 1;
     int count = 0;

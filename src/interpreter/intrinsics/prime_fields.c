@@ -34,8 +34,8 @@ ALWAYS_INLINE uint64_t shift_down(uint64_t limb, int count)
 /* Leaves each limb below `top` within half of its range. */
 ALWAYS_INLINE void carry_up_to(const Prime *prime, uint64_t *limbs, int top)
 {
-    UNROLLED for (int i = 0; i < top; i++)
-    {
+    UNROLLED
+    for (int i = 0; i < top; i++) {
         uint64_t carry = shift_down(limbs[i] + ((uint64_t)1 << (prime->bits - 1)), prime->bits);
         limbs[i] -= carry << prime->bits;
         limbs[i + 1] += carry;
@@ -45,8 +45,8 @@ ALWAYS_INLINE void carry_up_to(const Prime *prime, uint64_t *limbs, int top)
 /* Replaces a limb that is too high by the prime's terms. */
 ALWAYS_INLINE void fold(const Prime *prime, uint64_t *limbs, int high)
 {
-    UNROLLED for (int t = 0; t < prime->term_count; t++)
-    {
+    UNROLLED
+    for (int t = 0; t < prime->term_count; t++) {
         int place = high * prime->bits - prime->power + prime->terms[t].exponent;
         int at = place / prime->bits, shift = place % prime->bits;
         uint64_t value = limbs[high] * (uint64_t)prime->terms[t].factor;
@@ -77,10 +77,15 @@ ALWAYS_INLINE Outcome multiply(const Prime *prime, Ref first, Ref second, Ref pr
     if (!x || !y || !result)
         return DECLINED;
     uint64_t limbs[2 * MOST_LIMBS] = {0};
-    for (int i = 0; i < count; i++)
-        UNROLLED for (int j = 0; j < count; j++) limbs[i + j] += x[i] * y[j];
+    for (int i = 0; i < count; i++) {
+        UNROLLED
+        for (int j = 0; j < count; j++)
+            limbs[i + j] += x[i] * y[j];
+    }
     carry_up_to(prime, limbs, 2 * count - 1);
-    UNROLLED for (int high = 2 * count - 1; high >= count; high--) fold(prime, limbs, high);
+    UNROLLED
+    for (int high = 2 * count - 1; high >= count; high--)
+        fold(prime, limbs, high);
     reduce_into(prime, limbs, result);
     return DONE;
 }
@@ -139,11 +144,12 @@ INTRINSIC(field_multiply_montgomery)
     if (!args[0] || !x || !y || !result)
         return DECLINED;
     unsigned __int128 sums[2 * MONTGOMERY_LIMBS] = {0};
-    UNROLLED for (int i = 0; i < MONTGOMERY_LIMBS; i++)
-    {
+    UNROLLED
+    for (int i = 0; i < MONTGOMERY_LIMBS; i++) {
         uint64_t multiplier = ((uint64_t)sums[i] + x[i] * y[0]) & MONTGOMERY_MASK;
-        UNROLLED for (int j = 0; j < MONTGOMERY_LIMBS; j++) sums[i + j] +=
-            (unsigned __int128)x[i] * y[j] + (unsigned __int128)multiplier * prime[j];
+        UNROLLED
+        for (int j = 0; j < MONTGOMERY_LIMBS; j++)
+            sums[i + j] += (unsigned __int128)x[i] * y[j] + (unsigned __int128)multiplier * prime[j];
         sums[i + 1] += sums[i] >> MONTGOMERY_BITS;
     }
     uint64_t whole[MONTGOMERY_LIMBS], less[MONTGOMERY_LIMBS], borrow = 0;

@@ -1,7 +1,5 @@
 /* readers.c: the loops with which the class library scans lines, properties, the jimage and a zip's names. */
-#include "support.h"
-
-#include "cjvm/thread.h"
+#include "text.h"
 
 /* The index of the first line break from `at`, or the text's length. */
 static int32_t line_end(Text text, int32_t at)
@@ -123,7 +121,7 @@ INTRINSIC(image_string)
 INTRINSIC(image_string_matches)
 {
     Text string;
-    if (!args[2] || INT_ARG(3) < 0 || !image_string(args, &string) || !string.length)
+    if (!has_text(args[2]) || INT_ARG(3) < 0 || !image_string(args, &string) || !string.length)
         return DECLINED;
     return int_outcome(text_matches_at(text_of(OBJECT_ARG(2)), INT_ARG(3), string) ? string.length : -1);
 }
@@ -131,7 +129,7 @@ INTRINSIC(image_string_matches)
 /* unmaskedHashCode(name, seed): FNV-1. */
 INTRINSIC(image_hash)
 {
-    if (!args[0])
+    if (!has_text(args[0]))
         return DECLINED;
     Text name = text_of(OBJECT_ARG(0));
     uint32_t hash = args[1];

@@ -1,5 +1,5 @@
 /* splitting.c: cutting text into pieces, for String.split and StringTokenizer. */
-#include "support.h"
+#include "text.h"
 
 /* ---- String.split ---- */
 
@@ -54,7 +54,7 @@ static Object *try_empty_string(Thread *thread)
 INTRINSIC(string_split)
 {
     Separator separator;
-    if (!args[0] || !args[1] || !separator_parse(text_of(OBJECT_ARG(1)), &separator))
+    if (!has_text(args[0]) || !has_text(args[1]) || !separator_parse(text_of(OBJECT_ARG(1)), &separator))
         return DECLINED;
     Text text = text_of(OBJECT_ARG(0));
     int32_t count = !text.length, at = 0;
@@ -81,7 +81,7 @@ INTRINSIC(string_split)
 
 #define TOKENIZER_FIELD(type, name) FIELD_AT(type, OBJECT_ARG(0), FIELD("java/util/StringTokenizer", name))
 
-static bool text_has(Text text, uint16_t unit)
+static bool text_contains(Text text, uint16_t unit)
 {
     for (int32_t i = 0; i < text.length; i++)
         if (text_at(text, i) == unit)
@@ -92,13 +92,13 @@ static bool text_has(Text text, uint16_t unit)
 /* (tokenizer, start): the end of the run of delimiters, or of other characters, that starts there. */
 static Outcome tokenizer_pass(const Slot *args, bool delimiting)
 {
-    if (!args[0] || !TOKENIZER_FIELD(Ref, "delimiters") || TOKENIZER_FIELD(bool, "retDelims") ||
-        TOKENIZER_FIELD(bool, "hasSurrogates") || INT_ARG(1) < 0)
+    if (!args[0] || !has_text(TOKENIZER_FIELD(Ref, "str")) || !has_text(TOKENIZER_FIELD(Ref, "delimiters")) ||
+        TOKENIZER_FIELD(bool, "retDelims") || TOKENIZER_FIELD(bool, "hasSurrogates") || INT_ARG(1) < 0)
         return DECLINED;
     Text text = text_of(ref_decode(TOKENIZER_FIELD(Ref, "str")));
     Text delimiters = text_of(ref_decode(TOKENIZER_FIELD(Ref, "delimiters")));
     int32_t at = INT_ARG(1);
-    while (at < text.length && text_has(delimiters, text_at(text, at)) == delimiting)
+    while (at < text.length && text_contains(delimiters, text_at(text, at)) == delimiting)
         at++;
     return int_outcome(at);
 }

@@ -1,48 +1,5 @@
 /* strings.c: intrinsics of String. */
-#include "support.h"
-
-void text_copy(uint8_t *to, int coder, Text text)
-{
-    if (coder == text.coder) {
-        memmove(to, text.bytes, (size_t)text.length << coder);
-    } else if (coder == CODER_UTF16) {
-        for (int32_t i = 0; i < text.length; i++)
-            ((uint16_t *)to)[i] = text.bytes[i];
-    } else {
-        for (int32_t i = 0; i < text.length; i++)
-            to[i] = (uint8_t)((const uint16_t *)text.bytes)[i];
-    }
-}
-
-int text_narrowest_coder(Text text)
-{
-    uint16_t all = 0;
-    for (int32_t i = 0; text.coder == CODER_UTF16 && i < text.length; i++)
-        all |= ((const uint16_t *)text.bytes)[i];
-    return all > UINT8_MAX ? CODER_UTF16 : CODER_LATIN1;
-}
-
-Object *try_blank_string(Thread *thread, int64_t length, int coder)
-{
-    const Class *cls = vm->known.string_class;
-    Object *value = try_new_array(thread, vm->known.byte_array, length << coder);
-    Object *string = value ? try_new(thread, cls, cls->instance_size) : NULL;
-    if (string) {
-        FIELD_AT(Ref, string, vm->offsets.string_value) = ref_encode(value);
-        FIELD_AT(uint8_t, string, vm->offsets.string_coder) = (uint8_t)coder;
-    }
-    return string;
-}
-
-/* Whether an empty result is the literal "" varies with the JDK, so that is left to it. */
-Object *try_new_string(Thread *thread, Text text)
-{
-    int coder = text_narrowest_coder(text);
-    Object *string = text.length ? try_blank_string(thread, text.length, coder) : NULL;
-    if (string)
-        text_copy(text_of(string).bytes, coder, text);
-    return string;
-}
+#include "text.h"
 
 Outcome string_construct(Thread *thread, Object *string, Text text)
 {
@@ -99,13 +56,13 @@ static int32_t find_unit(Text text, uint16_t unit, int32_t from)
     return -1;
 }
 
-/* Declares `text`, and `other` for a second String. */
+/* Each declines, or declares `text`; the second also `other`, for a String that is the first argument. */
 #define RECEIVER_TEXT() \
-    if (!args[0]) \
+    if (!has_text(args[0])) \
         return DECLINED; \
     Text text = text_of(OBJECT_ARG(0))
 #define BOTH_TEXTS() \
-    if (!args[1]) \
+    if (!has_text(args[1])) \
         return DECLINED; \
     RECEIVER_TEXT(), other = text_of(OBJECT_ARG(1))
 
@@ -145,7 +102,7 @@ INTRINSIC(string_has_suffix)
 /* regionMatches(start, other, other_start, count) */
 INTRINSIC(string_region_matches)
 {
-    if (!args[0] || !args[2])
+    if (!has_text(args[0]) || !has_text(args[2]))
         return DECLINED;
     Text other = text_of(OBJECT_ARG(2));
     if (INT_ARG(3) < 0 || INT_ARG(4) < 0 || INT_ARG(4) > other.length - INT_ARG(3))
@@ -238,13 +195,6 @@ INTRINSIC(string_trim)
     return intrinsic_string_substring(thread, (Slot[]){args[0], (Slot)begin, (Slot)end});
 }
 
-/* Copies `text` to `to` in that coder, and returns the end of the copy. */
-static uint8_t *put(uint8_t *to, int coder, Text text)
-{
-    text_copy(to, coder, text);
-    return to + ((size_t)text.length << coder);
-}
-
 INTRINSIC(string_concat)
 {
     BOTH_TEXTS();
@@ -253,7 +203,7 @@ INTRINSIC(string_concat)
         return DECLINED;
     Object *string = try_blank_string(thread, (int64_t)text.length + other.length, coder);
     if (string)
-        put(put(text_of(string).bytes, coder, text), coder, other);
+        text_copy(text_copy(text_of(string).bytes, coder, text), coder, other);
     return object_outcome(string);
 }
 
@@ -272,16 +222,15 @@ INTRINSIC(string_replace_char)
     return object_outcome(string);
 }
 
-static bool is_latin1_string(const Object *object)
+static bool is_latin1_string(Ref object)
 {
-    return object && class_of(object) == vm->known.string_class && text_of(object).coder == CODER_LATIN1;
+    return is_string(object) && text_of(ref_decode(object)).coder == CODER_LATIN1;
 }
 
 /* replace(part, replacement), in Latin-1, where a search never declines. */
 INTRINSIC(string_replace)
 {
-    if (!is_latin1_string(OBJECT_ARG(0)) || !is_latin1_string(OBJECT_ARG(1)) ||
-        !is_latin1_string(OBJECT_ARG(2)))
+    if (!is_latin1_string(args[0]) || !is_latin1_string(args[1]) || !is_latin1_string(args[2]))
         return DECLINED;
     Text text = text_of(OBJECT_ARG(0)), part = text_of(OBJECT_ARG(1)), replacement = text_of(OBJECT_ARG(2));
     if (!part.length || (part.length == 1 && replacement.length == 1))
@@ -299,10 +248,11 @@ INTRINSIC(string_replace)
     int32_t from = 0;
     while (count--) {
         int32_t at = (int32_t)find_text(text, part, from).bits;
-        to = put(put(to, CODER_LATIN1, text_slice(text, from, at - from)), CODER_LATIN1, replacement);
+        to = text_copy(to, CODER_LATIN1, text_slice(text, from, at - from));
+        to = text_copy(to, CODER_LATIN1, replacement);
         from = at + part.length;
     }
-    put(to, CODER_LATIN1, text_slice(text, from, text.length - from));
+    text_copy(to, CODER_LATIN1, text_slice(text, from, text.length - from));
     return object_outcome(string);
 }
 
@@ -311,17 +261,19 @@ INTRINSIC(string_join)
 {
     const Object *strings = OBJECT_ARG(3);
     int32_t count = INT_ARG(4);
-    if (!args[0] || !args[1] || !args[2] || count < 2 || !has_range(strings, 0, count))
+    if (!has_text(args[0]) || !has_text(args[1]) || !has_text(args[2]) || count < 2 ||
+        !has_range(strings, 0, count))
         return DECLINED;
     Text prefix = text_of(OBJECT_ARG(0)), suffix = text_of(OBJECT_ARG(1)), delimiter = text_of(OBJECT_ARG(2));
     int64_t length = (int64_t)prefix.length + suffix.length + (int64_t)(count - 1) * delimiter.length;
     int coder = prefix.coder | suffix.coder | delimiter.coder;
     for (int32_t i = 0; i < count; i++) {
-        const Object *piece = array_load_ref(strings, i);
-        if (!piece || length > INT32_MAX)
+        Ref piece = ELEMENTS(Ref, strings)[i];
+        if (!has_text(piece) || length > INT32_MAX)
             return DECLINED;
-        length += text_of(piece).length;
-        coder |= text_of(piece).coder;
+        Text text = text_of(ref_decode(piece));
+        length += text.length;
+        coder |= text.coder;
     }
     Object *string = length ? try_blank_string(thread, length, coder) : NULL;
     if (!string)
@@ -334,9 +286,9 @@ INTRINSIC(string_join)
         if (!piece || text.coder > coder ||
             ((int64_t)before.length + text.length + suffix.length) << coder > end - to)
             return DECLINED;
-        to = put(put(to, coder, before), coder, text);
+        to = text_copy(text_copy(to, coder, before), coder, text);
     }
-    put(to, coder, suffix);
+    text_copy(to, coder, suffix);
     return object_outcome(string);
 }
 

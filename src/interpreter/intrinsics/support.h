@@ -1,4 +1,4 @@
-/* support.h: what intrinsics are written with. */
+/* support.h: what intrinsics are written with: outcomes, arguments, range checks and allocation. */
 #ifndef CJVM_INTRINSICS_SUPPORT_H
 #define CJVM_INTRINSICS_SUPPORT_H
 
@@ -89,7 +89,7 @@ static inline void *unsafe_address(const Slot *args)
     return (void *)((uintptr_t)OBJECT_ARG(0) + (uintptr_t)LONG_ARG(1));
 }
 
-/* The index of the first byte that differs, or `size`. */
+/* arrays.c: the index of the first byte that differs, or `size`. */
 size_t bytes_mismatch(const uint8_t *x, const uint8_t *y, size_t size);
 
 enum { LARGEST_RESULT = 64 << 20 }; /* In bytes. It is far below every limit that the library checks. */
@@ -112,62 +112,5 @@ static inline Object *try_new_array(Thread *thread, const Class *cls, int64_t le
         ((Array *)array)->length = (int32_t)length;
     return array;
 }
-
-/* ---- The characters of a String or a StringBuilder ---- */
-
-typedef struct Text {
-    uint8_t *bytes;
-    int32_t length;
-    int coder;
-} Text;
-
-static inline Text text_of(const Object *string)
-{
-    Object *value = object_from(vm_base, FIELD_AT(Ref, string, vm->offsets.string_value));
-    int coder = FIELD_AT(uint8_t, string, vm->offsets.string_coder);
-    return (Text){ELEMENTS(uint8_t, value), array_length(value) >> coder, coder};
-}
-
-static inline uint16_t text_at(Text text, int32_t index)
-{
-    return text.coder == CODER_LATIN1 ? text.bytes[index] : ((const uint16_t *)text.bytes)[index];
-}
-
-static inline Text text_slice(Text text, int32_t start, int32_t length)
-{
-    return (Text){text.bytes + ((size_t)start << text.coder), length, text.coder};
-}
-
-static inline bool text_equals(Text x, Text y)
-{
-    return x.coder == y.coder && x.length == y.length &&
-           !memcmp(x.bytes, y.bytes, (size_t)x.length << x.coder);
-}
-
-/* A range of a char[] that has it. */
-static inline Text text_of_chars(const Object *chars, int32_t start, int32_t length)
-{
-    return (Text){(uint8_t *)(ELEMENTS(uint16_t, chars) + start), length, CODER_UTF16};
-}
-
-bool text_matches_at(Text text, int64_t start, Text part);
-uint32_t text_hash(Text text);
-int text_narrowest_coder(Text text);
-/* Copies all of `text` to `to`, in that coder, which must be able to hold it. */
-void text_copy(uint8_t *to, int coder, Text text);
-/* A String of `text`, in Latin-1 if it fits, as every String must be. NULL rather than collect. */
-Object *try_new_string(Thread *thread, Text text);
-/* The same, with its characters still to be filled in. */
-Object *try_blank_string(Thread *thread, int64_t length, int coder);
-/* Does the work of a constructor, for a new String. */
-Outcome string_construct(Thread *thread, Object *string, Text text);
-/* A number's digits, at the end of `buffer`. */
-Text text_of_number(uint8_t buffer[static 20], int64_t number);
-/* Character.digit, for ASCII. */
-int digit_value(uint32_t c, int32_t radix);
-/* How many of the first bytes are ASCII. */
-int32_t ascii_prefix(const uint8_t *bytes, int32_t count);
-/* The bytes of a ByteBuffer from an index to its limit. Empty if there is anything that Java must check. */
-Text buffer_from(Object *buffer, int32_t index);
 
 #endif

@@ -1,7 +1,7 @@
 /* utf8.c: UTF-8, for the charset's coders and for String.
  *
  * Only what is well formed is converted here, so the library reports or replaces every error itself. */
-#include "support.h"
+#include "text.h"
 
 /* ---- Converting as much as is well formed and fits. Each moves both pointers past that. ---- */
 

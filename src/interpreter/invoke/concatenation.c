@@ -1,136 +1,13 @@
 /* concatenation.c: what StringConcatFactory does.
  *
  * A site's method turns objects and floating-point numbers into strings, in Java, and passes everything to
- * String.joinPieces with a Recipe. That is C: it measures the pieces, allocates once and copies. */
+ * String.joinPieces with a Recipe. That is C, in intrinsics/joining.c. */
+#include "../intrinsics/joining.h"
 #include "linking.h"
-
-#include "../intrinsics/support.h"
-#include "cjvm/heap.h"
 
 #define CONCAT_HELPER "java/lang/StringConcatHelper"
 
 enum { ARGUMENT_MARK = 1, CONSTANT_MARK = 2 };
-enum { LONGEST_NUMBER = 20 }; /* Long.MIN_VALUE */
-
-/* A run of characters, of one byte each or two. */
-typedef struct Span {
-    const void *start;
-    uint32_t length;
-    uint32_t coder;
-} Span;
-
-typedef struct Piece {
-    Span text;     /* If it is constant. */
-    char type;     /* Of an argument: L for a String, I, J, C or Z. 0 for a constant. */
-    uint16_t slot; /* Of an argument. */
-} Piece;
-
-typedef struct Recipe {
-    const Piece *pieces;
-    uint32_t count; /* At least 1. */
-} Recipe;
-
-/* ---- Joining ---- */
-
-/* Writes the digits so that they end at `end`. */
-static Span span_of_number(int64_t number, char *end)
-{
-    char *start = text_put_decimal(end, number);
-    return (Span){start, (uint32_t)(end - start), CODER_LATIN1};
-}
-
-static Span span_of_string(Ref ref)
-{
-    if (!ref)
-        return (Span){"null", 4, CODER_LATIN1};
-    const Object *string = ref_decode(ref), *value = field_load_ref(string, vm->offsets.string_value);
-    if (UNLIKELY(!value)) /* Its constructor has not run. */
-        return (Span){"", 0, CODER_LATIN1};
-    uint32_t coder = FIELD_AT(uint8_t, string, vm->offsets.string_coder);
-    return (Span){ELEMENTS(char, value), (uint32_t)array_length(value) >> coder, coder};
-}
-
-ALWAYS_INLINE Span span_of_piece(const Piece *piece, const Slot *args, char *digits)
-{
-    const Slot *argument = &args[piece->slot];
-    switch (piece->type) {
-    case 0: return piece->text;
-    case 'L': return span_of_string(*argument);
-    case 'C': return (Span){argument, 1, *argument > UINT8_MAX}; /* Its low bytes come first. */
-    case 'Z': return *argument ? (Span){"true", 4, CODER_LATIN1} : (Span){"false", 5, CODER_LATIN1};
-    case 'I': return span_of_number((int32_t)*argument, digits + LONGEST_NUMBER);
-    default: return span_of_number(slot_load(argument, 'J').j, digits + LONGEST_NUMBER);
-    }
-}
-
-/* Fills in a Span for each piece, which lasts until the next collection. Returns the bytes of the whole. */
-ALWAYS_INLINE size_t measure(const Recipe *recipe, const Slot *args, Span *spans, char *digits,
-                             uint32_t *coder)
-{
-    size_t length = 0;
-    *coder = CODER_LATIN1;
-    for (size_t i = 0; i < recipe->count; i++) {
-        spans[i] = span_of_piece(&recipe->pieces[i], args, digits + i * LONGEST_NUMBER);
-        length += spans[i].length;
-        *coder |= spans[i].coder;
-    }
-    return length << *coder;
-}
-
-ALWAYS_INLINE void fill(Object *string, Object *value, const Span *spans, uint32_t count, uint32_t coder)
-{
-    char *to = ELEMENTS(char, value);
-    for (const Span *span = spans; span < spans + count; span++) {
-        if (span->coder == coder)
-            memcpy(to, span->start, (size_t)span->length << coder);
-        else
-            for (uint32_t i = 0; i < span->length; i++)
-                ((uint16_t *)to)[i] = ((const uint8_t *)span->start)[i];
-        to += (size_t)span->length << coder;
-    }
-    FIELD_AT(uint8_t, string, vm->offsets.string_coder) = (uint8_t)coder;
-    field_store_ref(string, vm->offsets.string_value, value);
-    atomic_thread_fence(memory_order_release); /* These are final fields. */
-}
-
-/* The usual case: the string and its array fit in the thread's allocation buffer. */
-Outcome intrinsic_join_pieces(Thread *thread, const Slot *args)
-{
-    const Recipe *recipe = meta_decode((MetaWord)args[0]);
-    Span spans[recipe->count];
-    char digits[recipe->count * LONGEST_NUMBER];
-    uint32_t coder;
-    size_t size = measure(recipe, args, spans, digits, &coder);
-    const Class *string_class = vm->known.string_class, *array_class = vm->known.byte_array;
-    Object *string = heap_try_allocate(thread, string_class->instance_size + array_size(array_class, size));
-    if (!string)
-        return (Outcome){0};
-    Array *value = (Array *)((char *)string + string_class->instance_size);
-    string->class_word = meta_encode(string_class);
-    value->header.class_word = meta_encode(array_class);
-    value->length = (int32_t)size;
-    fill(string, &value->header, spans, recipe->count, coder);
-    return (Outcome){ref_encode(string), true};
-}
-
-Value concatenation_join(Thread *thread, Slot *args)
-{
-    const Recipe *recipe = meta_decode((MetaWord)args[0]);
-    Span spans[recipe->count];
-    char digits[recipe->count * LONGEST_NUMBER];
-    uint32_t coder;
-    size_t size = measure(recipe, args, spans, digits, &coder);
-    if (size > INT32_MAX)
-        return THROW(thread, OutOfMemoryError, "Overflow: String length out of range"), VOID_VALUE;
-    Object *value = array_new(thread, vm->known.byte_array, (int32_t)size);
-    ROOT(thread, value);
-    Object *string = value ? object_new(thread, vm->known.string_class) : NULL;
-    if (string) {
-        measure(recipe, args, spans, digits, &coder); /* The pieces may have moved. */
-        fill(string, value, spans, recipe->count, coder);
-    }
-    return OBJECT_VALUE(string);
-}
 
 /* ---- Writing a recipe, and the code that uses it ---- */
 
@@ -152,20 +29,12 @@ void concatenation_add_text(Concatenation *c, const char *text, size_t size)
 static void end_text(Concatenation *c)
 {
     AUTO_FREE uint16_t *units = checked_calloc(c->text.size + 1, sizeof *units);
-    size_t count = utf8_decode(c->text.data, c->text.size, units);
-    uint32_t coder = CODER_LATIN1;
-    for (size_t i = 0; i < count; i++)
-        coder |= units[i] > UINT8_MAX;
-    for (size_t i = 0; coder == CODER_LATIN1 && i < count; i++)
-        ((uint8_t *)units)[i] = (uint8_t)units[i];
-    const void *start = arena_copy(&c->assembler->host->keeper->arena, units, (count << coder) + 1);
-    buffer_append(&c->pieces, &(Piece){.text = {start, (uint32_t)count, coder}}, sizeof(Piece));
+    Text decoded = {(uint8_t *)units, (int32_t)utf8_decode(c->text.data, c->text.size, units), CODER_UTF16};
+    int coder = text_narrowest_coder(decoded);
+    uint8_t *bytes = arena_alloc(&c->assembler->host->keeper->arena, ((size_t)decoded.length << coder) + 1);
+    text_copy(bytes, coder, decoded);
+    buffer_append(&c->pieces, &(Piece){.text = {bytes, decoded.length, coder}}, sizeof(Piece));
     c->text.size = 0;
-}
-
-static bool is_string(const char *type)
-{
-    return text_starts_with(type, STRING_TYPE);
 }
 
 void concatenation_add_value(Concatenation *c, const char *type)
@@ -175,7 +44,7 @@ void concatenation_add_value(Concatenation *c, const char *type)
     if (*type == 'F' || *type == 'D')
         asm_call_named(c->assembler, BC_invokestatic, JAVA_LANG(String), "valueOf",
                        *type == 'F' ? "(F)" STRING_TYPE : "(D)" STRING_TYPE);
-    else if (type_is_reference(*type) && !is_string(type))
+    else if (type_is_reference(*type) && !text_starts_with(type, STRING_TYPE))
         asm_call_named(c->assembler, BC_invokestatic, CONCAT_HELPER, "stringOf",
                        "(" OBJECT_TYPE ")" STRING_TYPE);
     char kind = (char)(strchr("BS", *type) ? 'I' : strchr("IJCZ", *type) ? *type : 'L');
