@@ -4,6 +4,8 @@
 
 #include "cjvm/runtime.h"
 
+/* ---- Translating ---- */
+
 /* Makes vm->untranslated. Comes before the first class is loaded. */
 void interpreter_prepare(void);
 
@@ -13,12 +15,16 @@ void method_translate_ahead(Method *method);
 /* Selects the targets of a class's interface methods before their first calls. Runs no Java. */
 void class_select_ahead(Thread *thread, Class *cls);
 
+/* ---- Calling ---- */
+
 /* call_method after selection by the receiver, which is checked for null. */
 Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
 
 /* For a built-in: when it returns, `method` starts in its frame and on its arguments. Does not collect
  * unless it throws. */
 void native_frame_become(Thread *thread, Method *method);
+
+/* ---- Making objects ---- */
 
 /* An instance as the `new` bytecode makes it: the class is checked and initialised. */
 Object *instance_new(Thread *thread, Class *cls);
@@ -27,7 +33,6 @@ Object *instance_new(Thread *thread, Class *cls);
 Object *multi_array_new(Thread *thread, Class *cls, const Slot *lengths, int dimensions);
 
 const char *wrapper_name(char type); /* "java/lang/Integer" for 'I'. */
-char wrapped_type(const Class *cls); /* 0 if the class is no wrapper. */
 /* Boxes a primitive in a new wrapper. */
 Object *value_box(Thread *thread, char type, Value value);
 /* The letter of the primitive that an object wraps, with its value; 0 if it is null or no wrapper. */
@@ -48,19 +53,5 @@ typedef struct CallSite {
 /* Links the bytecode at bci once, however many threads ask. With a NULL thread it only looks.
  * `arguments` are those of the call that is about to be made. */
 const CallSite *call_site_link(Thread *thread, Method *caller, int bci, const Slot *arguments);
-
-/* Resolves a MethodType, MethodHandle or Dynamic entry; see Constant.resolved. */
-Handle resolve_dynamic_constant(Thread *thread, Class *from, int index);
-
-/* MethodHandle.invokeBasic and linkTo* have one Method for each erased descriptor: native, hidden,
- * TRAIT_POLYMORPHIC, and static unless it is invokeBasic. The interpreter runs one by jumping to the
- * Method that a MemberName stands for, which it finds along these fields. */
-typedef struct HandleOffsets {
-    uint32_t handle_form;   /* MethodHandle.form */
-    uint32_t form_entry;    /* LambdaForm.vmentry */
-    uint32_t member_target; /* MemberName.vmtarget, injected: a long with the Method *. */
-} HandleOffsets;
-
-HandleOffsets handle_offsets(void);
 
 #endif

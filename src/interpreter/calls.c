@@ -1,12 +1,14 @@
-/* calls.c: calling Java from C. */
+/* calls.c: calling Java from C.
+ *
+ * Each call pushes two frames: an entry frame, at which returns and exceptions leave the loop, and the
+ * callee's. */
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
+#include "frames.h"
 #include "interface_table.h"
-#include "slow_paths.h"
+#include "loop.h"
 #include "translator/translate.h"
-
-Instruction entry_instructions[2] = {{.op = OP_invoke_static}, {.op = OP_exit}};
 
 static Slot *first_free_slot(const FrameStack *stack)
 {
@@ -39,7 +41,7 @@ Value call_method(Thread *thread, Method *method, const Value *arguments)
     *--stack->top = (Frame){entry_instructions, locals, code};
     thread->pc = code->instructions;
     interpret(thread);
-    thread->pc = stack->top++->return_pc;
+    pop_frame(thread);
     return thread->exception ? VOID_VALUE : slot_load(locals, method->return_type);
 }
 
@@ -75,20 +77,23 @@ static Method *find_named(Thread *thread, NamedMethod *named)
     return method;
 }
 
+/* Loads nothing: where there is a receiver, its class is loaded already. */
+static bool takes_receiver(const NamedMethod *named)
+{
+    const Class *cls = class_find_loaded(vm->boot_loader, symbol_of(named->class_name));
+    const Method *method =
+        cls ? class_find_method(cls, symbol_of(named->name), symbol_of(named->descriptor)) : NULL;
+    return method && !(method->flags & ACC_STATIC);
+}
+
 Value call_named(Thread *thread, NamedMethod *named, const Value *arguments)
 {
     Method *method = named->method;
     if (method && method->name != vm->init_name)
         return (method->flags & ACC_STATIC ? call_method : call_virtual)(thread, method, arguments);
 
-    /* Finding the method or making the object can collect, so the arguments need roots. Whether there
-     * is a receiver is known only from the method, and a class with instances is already loaded. */
-    bool constructor = named->name[0] == '<';
-    Class *loaded = class_find_loaded(vm->boot_loader, symbol_of(named->class_name));
-    if (!method && loaded)
-        method = class_find_method(loaded, symbol_of(named->name), symbol_of(named->descriptor));
-    bool receiver = !constructor && method && !(method->flags & ACC_STATIC);
-
+    /* Finding the method or making the object can collect, so the arguments need roots. */
+    bool constructor = named->name[0] == '<', receiver = !constructor && takes_receiver(named);
     Value copies[NAMED_ARGUMENT_LIMIT] = {receiver ? *arguments++ : VOID_VALUE};
     Root roots[NAMED_ARGUMENT_LIMIT];
     roots[0] = root_enter(thread, &roots[0], &copies[0].l);

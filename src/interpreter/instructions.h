@@ -4,7 +4,11 @@
  *
  * Its handler is op_name, under handlers/. The forms are those of operations.h. The string describes
  * the operands a, b and c: I (any 32 bits), J, F or D for a slot that is read, the same in lower case
- * for one that is written, T for a branch target, and - for anything else. */
+ * for one that is written, T for a branch target, and - for anything else. Hot code trusts it: a lower-case
+ * letter promises that the handler ends in give_int or its like.
+ *
+ * The translator tests for ranges of operations, so the order matters from if_icmpeq to athrow, from get_byte
+ * to arraylength, among the three invoke_intrinsic and among the returns. */
 
 /* handlers/moves.h */
 INSTRUCTION(nop, PLAIN, "---")

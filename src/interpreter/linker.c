@@ -3,12 +3,16 @@
  * A site links when it first runs, so errors arise where the JVMS puts them. Other threads may be
  * running or linking it too, so each links a copy, and the first to finish writes the site: its operands
  * first and its operation last. With no Thread, the same code links only what is already resolved. */
+#include "linker.h"
+
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
+#include "frames.h"
 #include "interface_table.h"
 #include "intrinsics/intrinsics.h"
+#include "invoke/constants.h"
 #include "slow_paths.h"
 
 typedef struct Link {
@@ -95,6 +99,7 @@ static Op link_field_access(Link *link)
     }
     link->instruction->c = (int32_t)field->offset;
     bool get = opcode == BC_getfield || opcode == BC_getstatic;
+    /* The maker of a snapshot must hear of every such read, so the site stays unlinked. */
     if (get && (field->traits & TRAIT_WATCHED || (link->provisional && is_unset_constant(field)))) {
         EMIT(EVENT_WATCHED_USE, .thread = link->thread, .field = field);
         link->provisional = true;
@@ -154,12 +159,17 @@ static bool may_register_finalizer(const Link *link, const Method *callee)
                                                 caller->above_finalizer || caller->traits & TRAIT_ACCESSOR);
 }
 
+static bool does_nothing(const Link *link, const Method *callee)
+{
+    return callee->code_length == 1 && callee->bytecode[0] == BC_return && !options.literal &&
+           !(callee->flags & ACC_SYNCHRONIZED) && !may_register_finalizer(link, callee);
+}
+
 static Op link_direct_call(const Link *link, Method *callee)
 {
     link->instruction->c = meta_encode(callee);
     bool is_static = callee->flags & ACC_STATIC;
-    if (callee->code_length == 1 && callee->bytecode[0] == BC_return && !options.literal &&
-        !(callee->flags & ACC_SYNCHRONIZED) && !may_register_finalizer(link, callee))
+    if (does_nothing(link, callee))
         return is_static ? OP_nop : OP_null_check;
     int intrinsic = intrinsic_function_of(callee);
     if (intrinsic == NO_INTRINSIC)
@@ -209,7 +219,7 @@ static Op link_selected_call(const Link *link, Method *resolved)
     if (!link->thread)
         return OP_unlinked;
     Instruction *instruction = link->instruction;
-    Object *object = ref_decode(top_slots(link->thread)[instruction->a]);
+    Object *object = object_in_slot(link->thread, instruction->a);
     if (!object) {
         THROW(link->thread, NullPointerException, NULL);
         return OP_unlinked;
@@ -324,8 +334,8 @@ Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *
 
 /* An operand that stays as it is must not be written: a thread that linked provisionally is reading it. */
 #define UPDATE(operand) \
-    if (site->operand != linked->operand) \
-    __atomic_store_n(&site->operand, linked->operand, __ATOMIC_RELAXED)
+    (site->operand != linked->operand ? __atomic_store_n(&site->operand, linked->operand, __ATOMIC_RELAXED) \
+                                      : (void)0)
 
 /* False if another thread has linked the site meanwhile, perhaps for another receiver. */
 static bool publish(Instruction *site, const Instruction *linked, bool provisional)
@@ -363,9 +373,11 @@ Op link_site(Thread *thread, intptr_t detail)
     return !thread->exception && publish(site, &copy, link.provisional) ? copy.op : retry(thread);
 }
 
+/* An inline cache has missed. Its site has the operands of the general form too, and becomes that for good.
+ */
 Op forget_cache(Thread *thread, intptr_t detail)
 {
-    Op op = op_alone(__atomic_load_n(&thread->pc->op, __ATOMIC_ACQUIRE));
+    Op op = op_alone_at(thread->pc);
     if (op == OP_invoke_virtual_cached)
         patch(thread->pc, OP_invoke_virtual);
     else if (op == OP_invoke_interface_cached)
@@ -373,11 +385,12 @@ Op forget_cache(Thread *thread, intptr_t detail)
     return retry(thread);
 }
 
+/* These two add to the receiver's interface table what the instruction did not find there. */
 Op select_for_site(Thread *thread, intptr_t detail)
 {
     Method *method;
     Bytecode bytecode = current_bytecode(thread, &method);
-    Class *receiver = class_of(ref_decode(top_slots(thread)[thread->pc->a]));
+    Class *receiver = class_of(object_in_slot(thread, thread->pc->a));
     Method *resolved = link_method(thread, method, bytecode.opcode, bytecode.index);
     interface_select(thread, receiver, referenced_class(method, &bytecode), resolved);
     return retry(thread);
@@ -386,18 +399,6 @@ Op select_for_site(Thread *thread, intptr_t detail)
 Op select_for_handle(Thread *thread, intptr_t detail)
 {
     Method *resolved = (Method *)detail;
-    interface_select(thread, class_of(ref_decode(top_slots(thread)[0])), resolved->owner, resolved);
-    return retry(thread);
-}
-
-Op check_receiver(Thread *thread, intptr_t detail)
-{
-    Object *receiver = ref_decode(top_slots(thread)[thread->pc->a]);
-    if (!receiver)
-        return fault_null(thread, 0);
-    AUTO_FREE char *name = class_binary_name(class_of(receiver));
-    AUTO_FREE char *caller = class_binary_name(meta_decode(thread->pc->b));
-    THROW(thread, IllegalAccessError,
-          "Receiver class %s must be the current class or a subtype of interface %s", name, caller);
+    interface_select(thread, class_of(object_in_slot(thread, 0)), resolved->owner, resolved);
     return retry(thread);
 }

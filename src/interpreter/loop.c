@@ -3,12 +3,7 @@
  * The cases come from instructions.h and fusions.h, and their bodies from handlers/. Unless
  * CJVM_PLAIN_SWITCH is defined, each case ends by jumping straight to the next one's label. Every case
  * then has a jump of its own for the processor to predict. */
-#include "cjvm/heap.h"
-#include "cjvm/thread.h"
-#include "interface_table.h"
-#include "intrinsics/intrinsics.h"
-#include "machine.h"
-#include "step_counts.h"
+#include "loop.h"
 
 #include "handlers/arithmetic.h"
 #include "handlers/arrays.h"
@@ -17,6 +12,9 @@
 #include "handlers/fields.h"
 #include "handlers/moves.h"
 #include "handlers/objects.h"
+#include "step_counts.h"
+
+Instruction entry_instructions[2] = {{.op = OP_invoke_static}, {.op = OP_exit}};
 
 /* step_iadd_k is op_iadd in the form CONST_C, and so on. */
 #define OPERATION(suffix, form, name, operands) \

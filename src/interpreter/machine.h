@@ -1,7 +1,8 @@
 /* machine.h: the interpreter's registers, and the vocabulary of its handlers.
  *
  * A handler is a function that the loop inlines once for each of its forms. `form` is then a constant
- * and the Machine a set of machine registers, so that what is left is a few instructions. */
+ * and the Machine a set of machine registers, so that what is left is a few instructions. The files of
+ * handlers/ are parts of loop.c, and nothing else includes them. */
 #ifndef CJVM_MACHINE_H
 #define CJVM_MACHINE_H
 
@@ -73,18 +74,18 @@ ALWAYS_INLINE float float_from_bits(int32_t bits)
 }
 
 /* The operands, wherever the form says that they are. */
-#define INT_A (form & ACC_A ? (int32_t)m->integer : SLOT(int32_t, a))
-#define INT_B (form & ACC_B ? (int32_t)m->integer : SLOT(int32_t, b))
-#define INT_C (form & ACC_C ? (int32_t)m->integer : form & CONST_C ? m->pc->c : SLOT(int32_t, c))
-#define LONG_A (form & ACC_A ? (int64_t)m->integer : SLOT(SlotLong, a))
-#define LONG_B (form & ACC_B ? (int64_t)m->integer : SLOT(SlotLong, b))
-#define LONG_C (form & ACC_C ? (int64_t)m->integer : form & CONST_C ? *META(int64_t, c) : SLOT(SlotLong, c))
-#define FLOAT_A (form & ACC_A ? m->single : SLOT(float, a))
-#define FLOAT_B (form & ACC_B ? m->single : SLOT(float, b))
-#define FLOAT_C (form & ACC_C ? m->single : form & CONST_C ? float_from_bits(m->pc->c) : SLOT(float, c))
-#define DOUBLE_A (form & ACC_A ? m->real : SLOT(SlotDouble, a))
-#define DOUBLE_B (form & ACC_B ? m->real : SLOT(SlotDouble, b))
-#define DOUBLE_C (form & ACC_C ? m->real : form & CONST_C ? *META(double, c) : SLOT(SlotDouble, c))
+#define INT_A (form & HELD_A ? (int32_t)m->integer : SLOT(int32_t, a))
+#define INT_B (form & HELD_B ? (int32_t)m->integer : SLOT(int32_t, b))
+#define INT_C (form & HELD_C ? (int32_t)m->integer : form & CONST_C ? m->pc->c : SLOT(int32_t, c))
+#define LONG_A (form & HELD_A ? (int64_t)m->integer : SLOT(SlotLong, a))
+#define LONG_B (form & HELD_B ? (int64_t)m->integer : SLOT(SlotLong, b))
+#define LONG_C (form & HELD_C ? (int64_t)m->integer : form & CONST_C ? *META(int64_t, c) : SLOT(SlotLong, c))
+#define FLOAT_A (form & HELD_A ? m->single : SLOT(float, a))
+#define FLOAT_B (form & HELD_B ? m->single : SLOT(float, b))
+#define FLOAT_C (form & HELD_C ? m->single : form & CONST_C ? float_from_bits(m->pc->c) : SLOT(float, c))
+#define DOUBLE_A (form & HELD_A ? m->real : SLOT(SlotDouble, a))
+#define DOUBLE_B (form & HELD_B ? m->real : SLOT(SlotDouble, b))
+#define DOUBLE_C (form & HELD_C ? m->real : form & CONST_C ? *META(double, c) : SLOT(SlotDouble, c))
 #define REF_A ((Ref)INT_A)
 #define REF_B ((Ref)INT_B)
 

@@ -1,4 +1,4 @@
-/* operations.c: the tables that describe operations. */
+/* operations.c: the tables that describe operations, and finding one operation from another. */
 #include "operations.h"
 
 const OpInfo op_info[SINGLE_OP_COUNT] = {
@@ -25,7 +25,7 @@ Op op_alone(Op op)
 {
     if (op >= SINGLE_OP_COUNT)
         op = op_parts[op - SINGLE_OP_COUNT][0];
-    return op_info[op].form & ANY_ACC ? op_in_form(op, op_info[op].form & ~ANY_ACC) : op;
+    return op_info[op].form & ANY_HELD ? op_in_form(op, op_info[op].form & ~ANY_HELD) : op;
 }
 
 Op op_get_field(char type, Form form)

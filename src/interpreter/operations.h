@@ -10,27 +10,28 @@
 /* Where an instruction finds its operands, if not in the slots that they name. */
 typedef enum Form {
     /* The previous instruction wrote this slot, so its value is in an accumulator too. */
-    ACC_A = 1 << 0,
-    ACC_B = 1 << 1,
-    ACC_C = 1 << 2,
+    HELD_A = 1 << 0,
+    HELD_B = 1 << 1,
+    HELD_C = 1 << 2,
     CONST_C = 1 << 3, /* c is the value itself, or for a long or a double its MetaWord. */
     STATIC = 1 << 4,  /* The field is in the mirror whose Handle is b. */
     UNSAFE = 1 << 5,  /* The field is at the long offset in slot c, from an object or from null. */
     VOLATILE = 1 << 6,
-    ANY_ACC = ACC_A | ACC_B | ACC_C,
+    ANY_HELD = HELD_A | HELD_B | HELD_C,
 } Form;
 
+/* The sets of forms that an instruction can have. Each form adds its suffix to the instruction's name. */
 /* clang-format off */
 #define FORMS_PLAIN(F, ...) F(, 0, __VA_ARGS__)
-#define FORMS_UNARY(F, ...) F(, 0, __VA_ARGS__) F(_b, ACC_B, __VA_ARGS__)
+#define FORMS_UNARY(F, ...) F(, 0, __VA_ARGS__) F(_b, HELD_B, __VA_ARGS__)
 #define FORMS_BINARY(F, ...) FORMS_UNARY(F, __VA_ARGS__) \
-    F(_k, CONST_C, __VA_ARGS__) F(_bk, ACC_B | CONST_C, __VA_ARGS__) F(_c, ACC_C, __VA_ARGS__)
-#define FORMS_STORE(F, ...) F(, 0, __VA_ARGS__) F(_a, ACC_A, __VA_ARGS__) \
-    F(_k, CONST_C, __VA_ARGS__) F(_ak, ACC_A | CONST_C, __VA_ARGS__) F(_c, ACC_C, __VA_ARGS__)
+    F(_k, CONST_C, __VA_ARGS__) F(_bk, HELD_B | CONST_C, __VA_ARGS__) F(_c, HELD_C, __VA_ARGS__)
+#define FORMS_STORE(F, ...) F(, 0, __VA_ARGS__) F(_a, HELD_A, __VA_ARGS__) \
+    F(_k, CONST_C, __VA_ARGS__) F(_ak, HELD_A | CONST_C, __VA_ARGS__) F(_c, HELD_C, __VA_ARGS__)
 #define FORMS_GET(F, ...) FORMS_UNARY(F, __VA_ARGS__) F(_v, VOLATILE, __VA_ARGS__) \
     F(_s, STATIC, __VA_ARGS__) F(_sv, STATIC | VOLATILE, __VA_ARGS__) \
     F(_u, UNSAFE, __VA_ARGS__) F(_uv, UNSAFE | VOLATILE, __VA_ARGS__)
-#define FORMS_PUT(F, ...) FORMS_GET(F, __VA_ARGS__) F(_a, ACC_A, __VA_ARGS__)
+#define FORMS_PUT(F, ...) FORMS_GET(F, __VA_ARGS__) F(_a, HELD_A, __VA_ARGS__)
 
 /* A file that defines OPERATION(suffix, form, name, operands) and includes instructions.h sees them all. */
 #define INSTRUCTION(name, forms, operands) FORMS_##forms(OPERATION, name, operands)
@@ -40,7 +41,7 @@ typedef enum Op {
 #include "instructions.h"
 #undef OPERATION
     SINGLE_OP_COUNT,
-    LAST_SINGLE_OP = SINGLE_OP_COUNT - 1,
+    LAST_SINGLE_OP = SINGLE_OP_COUNT - 1, /* So that the fusions are numbered from SINGLE_OP_COUNT. */
 #define FUSION(w, x, y, z) OP_##w##__##x##__##y##__##z,
 #include "fusions.h"
 #undef FUSION
@@ -66,6 +67,12 @@ Op op_in_form(Op op, Form form);
 /* What does the work of one Instruction with neither an accumulator nor its successors. */
 Op op_alone(Op op);
 
+/* The same for an Instruction that another thread may be patching. */
+static inline Op op_alone_at(const Instruction *instruction)
+{
+    return op_alone(__atomic_load_n(&instruction->op, __ATOMIC_ACQUIRE));
+}
+
 /* The instruction that reads or writes a field of that descriptor letter. */
 Op op_get_field(char type, Form form);
 Op op_put_field(char type, Form form);
@@ -75,6 +82,7 @@ static inline bool op_is_conditional(Op op)
     return op >= OP_if_icmpeq && op < OP_jump;
 }
 
+/* The branch that is taken when this one is not, in the same form. */
 static inline Op op_negate(Op op)
 {
     bool second = (op - OP_if_icmpeq) / BINARY_FORM_COUNT % 2;

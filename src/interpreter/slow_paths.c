@@ -1,24 +1,12 @@
-/* slow_paths.c: faults, allocation, monitors and calls, when a handler cannot finish them itself. */
+/* slow_paths.c: what a handler cannot finish itself, other than linking and unwinding. */
 #include "slow_paths.h"
-#include "cjvm/runtime/events.h"
 
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
+#include "frames.h"
 #include "translator/translate.h"
-
-Bytecode current_bytecode(const Thread *thread, Method **method)
-{
-    const Code *code = thread->frames.top->code;
-    const Site *site = code_site(code, thread->pc);
-    *method = code->scopes[site->scope].method;
-    return bytecode_at(*method, site->bci);
-}
-
-static Object *object_in(const Thread *thread, int slot)
-{
-    return ref_decode(top_slots(thread)[slot]);
-}
 
 /* ---- Faults ---- */
 
@@ -38,13 +26,14 @@ Op fault_division(Thread *thread, intptr_t detail)
 Op fault_bounds(Thread *thread, intptr_t index)
 {
     THROW(thread, ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", (int)index,
-          array_length(object_in(thread, thread->pc->b)));
+          array_length(object_in_slot(thread, thread->pc->b)));
     return retry(thread);
 }
 
 Op fault_cast(Thread *thread, intptr_t detail)
 {
-    const Class *actual = class_of(object_in(thread, thread->pc->b)), *wanted = meta_decode(thread->pc->c);
+    const Class *actual = class_of(object_in_slot(thread, thread->pc->b)),
+                *wanted = meta_decode(thread->pc->c);
     AUTO_FREE char *actual_name = class_binary_name(actual), *wanted_name = class_binary_name(wanted);
     AUTO_FREE char *origins = classes_describe_origin(actual, wanted);
     THROW(thread, ClassCastException, "class %s cannot be cast to class %s (%s)", actual_name, wanted_name,
@@ -54,8 +43,20 @@ Op fault_cast(Thread *thread, intptr_t detail)
 
 Op fault_array_store(Thread *thread, intptr_t detail)
 {
-    AUTO_FREE char *name = class_binary_name(class_of(object_in(thread, thread->pc->a)));
+    AUTO_FREE char *name = class_binary_name(class_of(object_in_slot(thread, thread->pc->a)));
     THROW(thread, ArrayStoreException, "%s", name);
+    return retry(thread);
+}
+
+Op fault_receiver(Thread *thread, intptr_t detail)
+{
+    Object *receiver = object_in_slot(thread, thread->pc->a);
+    if (!receiver)
+        return fault_null(thread, 0);
+    AUTO_FREE char *name = class_binary_name(class_of(receiver));
+    AUTO_FREE char *caller = class_binary_name(meta_decode(thread->pc->b));
+    THROW(thread, IllegalAccessError,
+          "Receiver class %s must be the current class or a subtype of interface %s", name, caller);
     return retry(thread);
 }
 
@@ -78,9 +79,8 @@ static Method *resolved_by_caller(const Thread *thread, Method *selected)
 Op fault_abstract(Thread *thread, intptr_t detail)
 {
     Method *abstract = thread->frames.top->code->method;
-    Class *receiver = class_of(object_in(thread, 0));
-    thread->pc = thread->frames.top->return_pc;
-    thread->frames.top++;
+    Class *receiver = class_of(object_in_slot(thread, 0));
+    pop_frame(thread);
     if (method_select(thread, receiver, resolved_by_caller(thread, abstract))) {
         AUTO_FREE char *name = method_source_name(abstract);
         THROW(thread, AbstractMethodError, "'%s'", name);
@@ -88,12 +88,14 @@ Op fault_abstract(Thread *thread, intptr_t detail)
     return retry(thread);
 }
 
+/* ---- Polls and events ---- */
+
 /* A branch polls before it runs, so `while (weak.get() != null)` would hold its referent at every
  * collection. A null test's own operand, which d marks, is therefore swapped for a lasting object. */
 Op answer_poll(Thread *thread, intptr_t detail)
 {
     const Instruction *pc = thread->pc;
-    if (op_is_conditional(op_alone(pc->op)) && pc->d && top_slots(thread)[pc->b])
+    if (op_is_conditional(op_alone_at(pc)) && pc->d && top_slots(thread)[pc->b])
         top_slots(thread)[pc->b] = *vm->known.object_class->mirror;
     safepoint_poll(thread);
     return retry(thread);
@@ -105,7 +107,7 @@ Op report_event(Thread *thread, intptr_t detail)
     EMIT((EventKind)thread->pc->c, .thread = thread, .method = code->method,
          .index = code_site(code, thread->pc)->bci);
     thread->pc++;
-    return op_alone(__atomic_load_n(&thread->pc->op, __ATOMIC_ACQUIRE));
+    return op_alone_at(thread->pc);
 }
 
 /* ---- Allocation ---- */
@@ -138,9 +140,9 @@ Op allocate(Thread *thread, intptr_t detail)
     return advance(thread);
 }
 
-Op register_finalizer(Thread *thread, intptr_t detail)
+Op register_finalizer(Thread *thread, intptr_t ref)
 {
-    Object *object = ref_decode((Ref)detail);
+    Object *object = ref_decode((Ref)ref);
     CALL(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", OBJECT_VALUE(object));
     return advance(thread);
 }
@@ -222,13 +224,15 @@ Op redo_call(Thread *thread, intptr_t detail)
     const Slot *slots = top_slots(thread);
     Value arguments[] = {
         slot_load(&slots[pc->b], callee->flags & ACC_STATIC ? 'I' : 'L'),
-        INT_VALUE(op_info[op_alone(pc->op)].form & CONST_C ? pc->c : (int32_t)slots[pc->c]),
+        INT_VALUE(op_info[op_alone_at(pc)].form & CONST_C ? pc->c : (int32_t)slots[pc->c]),
     };
     Value result = (callee->flags & ACC_STATIC ? call_method : call_virtual)(thread, callee, arguments);
     if (!thread->exception)
         slot_store(top_slots(thread) + pc->a, callee->return_type, result);
     return advance(thread);
 }
+
+/* ---- Hot code ---- */
 
 /* A counter is full. It may be shared, so a site must fill it b times before it counts as hot. Then
  * the frame changes over, which is possible because every translation uses the same slots. */

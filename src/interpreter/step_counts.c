@@ -26,8 +26,8 @@ static uint64_t *count_at(const void *metadata)
 static void write_counts(const Event *event)
 {
     FILE *file = fopen(getenv("CJVM_STEP_COUNTS"), "a");
-    for (size_t i = 0; file && i < codes.size / sizeof(Code *); i++) {
-        const Code *code = ((const Code **)codes.data)[i];
+    for (size_t i = 0; file && i < ITEM_COUNT(Code *, codes); i++) {
+        const Code *code = ITEMS(const Code *, codes)[i];
         fprintf(file, "%s.%s", code->method->owner->name->text, code->method->name->text);
         for (const Instruction *pc = code->instructions; pc < code->instructions + code->instruction_count;
              pc++)

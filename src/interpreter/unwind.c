@@ -2,14 +2,10 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
+#include "frames.h"
+#include "loop.h"
 #include "slow_paths.h"
-
-Instruction *code_entry(Code *code, int scope, int bci)
-{
-    const Entry key = {.bci = (uint16_t)bci, .scope = (uint16_t)scope};
-    const Entry *entry = bsearch(&key, code->entries, code->entry_count, sizeof key, compare_entries);
-    return entry ? &code->instructions[entry->instruction] : NULL;
-}
+#include "translator/translate.h"
 
 static size_t first_operand(const Scope *scope)
 {
@@ -96,12 +92,6 @@ static bool enter_handler(Thread *thread)
     }
 }
 
-static void pop_frame(Thread *thread)
-{
-    thread->pc = thread->frames.top->return_pc;
-    thread->frames.top++;
-}
-
 static void unwind(Thread *thread)
 {
     while (thread->frames.top->code) {
@@ -122,7 +112,7 @@ Op retry(Thread *thread)
 {
     if (thread->exception)
         unwind(thread);
-    return op_alone(__atomic_load_n(&thread->pc->op, __ATOMIC_ACQUIRE));
+    return op_alone_at(thread->pc);
 }
 
 Op advance(Thread *thread)

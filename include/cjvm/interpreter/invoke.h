@@ -46,8 +46,7 @@ void descriptor_append(Buffer *out, const Class *cls);
 
 /* ---- Code that the VM writes. The classes are weak: root the mirror before the next collection. ---- */
 
-/* A static method that does what a LambdaForm says. NULL, with no exception, if that is left to the library.
- */
+/* A static method that does what a LambdaForm says. NULL, with no exception, leaves that to the library. */
 Method *lambda_form_compile(Thread *thread, Object *form);
 
 /* A class whose method calls `method`, or runs it as the constructor of a new `instantiated`. */

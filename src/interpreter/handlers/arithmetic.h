@@ -1,6 +1,8 @@
 /* arithmetic.h: a = b op c (JVMS 2.11.3, 2.11.4).
  *
  * Java's integers wrap and C's signed ones may not, so sums and products are done unsigned. */
+#include "../machine.h"
+
 #include <math.h>
 
 #define COMPUTE(name, give, result) \

@@ -1,4 +1,8 @@
-/* arrays.h: element loads and stores. a is the value, b the array and c the index. */
+/* arrays.h: element loads and stores, and the library's methods that are much the same.
+ *
+ * a is the value, b the array and c the index. */
+#include "../machine.h"
+#include "cjvm/heap.h"
 
 /* Declares `array` and `index`, or leaves the handler. A negative index is a large unsigned one. */
 #define CHECK_ELEMENT() \

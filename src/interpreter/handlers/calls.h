@@ -2,6 +2,10 @@
  *
  * In every call, a is the slot of the first argument, which becomes the callee's local 0. The result
  * goes d slots below that: to the top of the operand stack, or straight into a local. */
+#include "../frames.h"
+#include "../interface_table.h"
+#include "../intrinsics/intrinsics.h"
+#include "../machine.h"
 
 #define RECEIVER SLOT(Ref, a)
 
@@ -103,7 +107,7 @@ HANDLER(invoke_interface_cached)
 HANDLER(invoke_checked)
 {
     if (UNLIKELY(!RECEIVER || !class_has_supertype(class_at(m, RECEIVER), META(Class, b), m->pc->b)))
-        return slow(m, check_receiver);
+        return slow(m, fault_receiver);
     return call(m, META(Method, c));
 }
 

@@ -1,6 +1,8 @@
-/* control.h: branches, switches and throwing. A target is a byte distance from the instruction.
+/* control.h: branches, switches and throwing, and the instructions that stand for no bytecode.
  *
- * Whatever can close a loop polls for a safepoint first. After the poll it runs again. */
+ * A target is a byte distance from the instruction. Whatever can close a loop polls for a safepoint first,
+ * and after the poll runs again. */
+#include "../machine.h"
 
 ALWAYS_INLINE Step branch_by(Machine *m, int32_t bytes)
 {
@@ -67,6 +69,8 @@ HANDLER(athrow)
 {
     return slow_with(m, throw_operand, REF_B);
 }
+
+/* ---- Counting, reporting and linking ---- */
 
 /* Starts each method and each loop that is not yet hot. d picks a counter, which sites share at random but
  * threads do not: counting writes to no shared page. c is the count at which to look closer. */

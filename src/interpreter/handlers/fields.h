@@ -1,6 +1,8 @@
 /* fields.h: getfield, putfield, getstatic, putstatic, and Unsafe's accessors.
  *
  * a is the value, b the object and c the offset. Static fields are those of the class's mirror. */
+#include "../machine.h"
+#include "cjvm/thread.h"
 
 ALWAYS_INLINE Ref field_holder(Machine *m, Form form)
 {
@@ -19,7 +21,7 @@ ALWAYS_INLINE void *field_address(Machine *m, Form form, Ref holder)
     return (char *)object_at(m, holder) + m->pc->c;
 }
 
-/* Only Unsafe's plain accesses can be misaligned. */
+/* A plain access goes through memcpy, because one of Unsafe's can be misaligned. */
 #define GETTER(name, type, give) \
     HANDLER(name) \
     { \

@@ -2,6 +2,8 @@
  *
  * Locals and operands are slots of one frame, so iload and istore are both a move. Outside -Xliteral
  * most of them vanish: the instruction that uses a value names the slot where it already is. */
+#include "../machine.h"
+#include "cjvm/classfile/bytecode.h"
 
 HANDLER(nop)
 {

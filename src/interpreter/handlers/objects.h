@@ -1,4 +1,7 @@
 /* objects.h: allocation, type tests and monitors. */
+#include "../machine.h"
+#include "cjvm/heap.h"
+#include "cjvm/thread.h"
 
 ALWAYS_INLINE Step give_new(Machine *m, Object *object, MetaWord class_word)
 {

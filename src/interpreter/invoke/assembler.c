@@ -112,8 +112,8 @@ Assembler assembler_begin(Thread *thread, Class *host, const char *suffix)
 
 void assembler_free(Assembler *a)
 {
-    const PoolBinding *bindings = (const PoolBinding *)a->bindings.data;
-    for (size_t i = 0; i < a->bindings.size / sizeof *bindings; i++)
+    const PoolBinding *bindings = ITEMS(PoolBinding, a->bindings);
+    for (size_t i = 0; i < ITEM_COUNT(PoolBinding, a->bindings); i++)
         if (bindings[i].object)
             handle_free(bindings[i].object);
     Buffer *buffers[] = {&a->pool, &a->bindings, &a->interfaces, &a->fields, &a->methods, &a->code};
@@ -220,8 +220,8 @@ Class *assembler_define(Assembler *a)
     Class *cls = class_define(thread, &definition);
     if (!cls)
         return NULL;
-    const PoolBinding *bindings = (const PoolBinding *)a->bindings.data;
-    for (size_t i = 0; i < a->bindings.size / sizeof *bindings; i++)
+    const PoolBinding *bindings = ITEMS(PoolBinding, a->bindings);
+    for (size_t i = 0; i < ITEM_COUNT(PoolBinding, a->bindings); i++)
         resolve_entry(cls, &bindings[i]);
     for (uint32_t i = 0; a->stub && i < cls->method_count; i++)
         cls->methods[i].traits |= TRAIT_FORCE_INLINE | TRAIT_LAMBDA_FORM;
@@ -257,17 +257,10 @@ static void put_pool_instruction(Assembler *a, Opcode opcode, int index, int sta
     put_u2(&a->code, index);
 }
 
-static int slots_of(const char *types)
-{
-    int slots = 0;
-    for (; *types; types++)
-        slots += type_slots(*types);
-    return slots;
-}
-
 void asm_op(Assembler *a, Opcode opcode)
 {
-    put_opcode(a, opcode, slots_of(opcode_info[opcode].pushes) - slots_of(opcode_info[opcode].pops));
+    StackEffect effect = bytecode_stack_effect(&(Bytecode){.opcode = opcode}, NULL);
+    put_opcode(a, opcode, effect.pushes - effect.pops);
 }
 
 /* Typed instructions come in the order int, long, float, double, reference. */
@@ -443,6 +436,13 @@ void asm_place(Assembler *a, AsmLabel *label)
         write_u2(a->code.data + at, (int)a->code.size - (at - 1));
         at = earlier;
     }
+}
+
+void asm_require_instance(Assembler *a, int slot, Class *cls, AsmLabel *otherwise)
+{
+    asm_load(a, 'L', slot);
+    asm_type(a, BC_instanceof, cls);
+    asm_jump(a, BC_ifeq, otherwise);
 }
 
 int asm_switch(Assembler *a, int count)

@@ -4,7 +4,7 @@
  * can inline it. Such a class is trusted, and most of its constant pool is born resolved: it can use a
  * private method or a class that has no name, and ldc can give any object.
  *
- * Writing never collects, except that asm_call_named may load a class outside java.*. The caller keeps
+ * Writing never collects, except that naming a class outside java.* may load it. The caller keeps
  * the classes that it mentions loaded until assembler_define returns. */
 #ifndef CJVM_INVOKE_ASSEMBLER_H
 #define CJVM_INVOKE_ASSEMBLER_H
@@ -85,11 +85,13 @@ void asm_call(Assembler *a, Class *cls, Method *method);
 
 void asm_jump(Assembler *a, Opcode opcode, AsmLabel *label);
 void asm_place(Assembler *a, AsmLabel *label);
+/* Jumps unless that local holds an instance of `cls`. */
+void asm_require_instance(Assembler *a, int slot, Class *cls, AsmLabel *otherwise);
 /* A tableswitch on 0 to count - 1, and the places of its cases. The case -1 is the default. */
 int asm_switch(Assembler *a, int count);
 void asm_place_case(Assembler *a, int switch_at, int n);
 
-/* ---- Conversions of the value on top of the stack ---- */
+/* ---- conversions.c: converting the value on top of the stack ---- */
 
 void asm_widen(Assembler *a, char from, char to);
 void asm_box(Assembler *a, char type);

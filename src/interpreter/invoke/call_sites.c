@@ -29,6 +29,8 @@ static const struct {
     {"java/lang/runtime/SwitchBootstraps", "enumSwitch", FACTORY("[" OBJECT_TYPE), link_enum_switch},
 };
 
+/* ---- The table of a method's linked sites ---- */
+
 /* An invoke bytecode is at least three bytes long, so bci / 3 tells the sites of a method apart. */
 enum { SHORTEST_INVOKE = 3 };
 
@@ -135,6 +137,7 @@ static bool link_in_java(Thread *thread, Class *from, int index, const Method *d
     if (!member)
         return false;
     ROOT(thread, member);
+    /* The appendix of a ConstantCallSite is its target, which can then be written in line. */
     Object *handle = declared ? NULL : array_load_ref(appendix_box, 0);
     if (handle &&
         class_is_subtype(class_of(handle), class_find_loaded(vm->boot_loader, SYMBOL(METHOD_HANDLE)))) {
@@ -187,8 +190,10 @@ static const CallSite *link_polymorphic(Thread *thread, Method *caller, const By
     if (!thread)
         return NULL;
     Object *handle = ref_decode(arguments[0]);
-    if (!handle)
-        return THROW(thread, NullPointerException, NULL), NULL;
+    if (!handle) {
+        THROW(thread, NullPointerException, NULL);
+        return NULL;
+    }
     site.target = declared->owner->name == SYMBOL(METHOD_HANDLE)
                       ? link_method_handle_call(thread, &call, handle)
                       : link_var_handle_call(thread, &call, handle);

@@ -59,7 +59,7 @@ void concatenation_end(Concatenation *c)
         end_text(c);
     Assembler *a = c->assembler;
     c->recipe->pieces = arena_copy(&a->host->keeper->arena, c->pieces.data, c->pieces.size);
-    c->recipe->count = (uint32_t)(c->pieces.size / sizeof(Piece));
+    c->recipe->count = (uint32_t)ITEM_COUNT(Piece, c->pieces);
     buffer_printf(&c->descriptor, ")" OBJECT_TYPE);
     Method model = {.owner = vm->known.string_class, .name = SYMBOL("joinPieces"), .flags = ACC_STATIC};
     asm_call(a, model.owner, erased_native(&model, symbol_of(c->descriptor.data)));

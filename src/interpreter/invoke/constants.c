@@ -2,9 +2,9 @@
  *
  * The VM resolves the classes and members that such an entry names, and the class library makes the
  * object. Threads may race to do so: the first outcome, a value or an error, stands for all. */
-#include "linking.h"
+#include "constants.h"
 
-#include "cjvm/thread.h"
+#include "cjvm/interpreter/invoke.h"
 
 /* ---- Method types ---- */
 

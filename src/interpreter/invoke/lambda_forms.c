@@ -112,7 +112,7 @@ static bool is_compilable(const Object *form)
         return false;
     for (int i = arity_of(form); i < array_length(names); i++) {
         Function function = function_of(array_load_ref(names, i));
-        if (function.member ? is_control_structure(function.member) : !function.handle)
+        if (function.member && is_control_structure(function.member))
             return false;
         if (!is_plain(function) && !function.handle)
             return false;
@@ -121,11 +121,6 @@ static bool is_compilable(const Object *form)
 }
 
 /* ---- Terms ---- */
-
-static char basic_type(char type)
-{
-    return (char)(type_is_reference(type) ? 'L' : strchr("ZBCS", type) ? 'I' : type);
-}
 
 static Term constant(char type, Value value)
 {
@@ -221,35 +216,42 @@ static Term write_field_access(FormCompiler *c, const Object *member, const Term
     return pop(c->a, (char)(store ? 'V' : type));
 }
 
+/* For a helper of the library that only reads a field of `handle`: the name of that field, or else NULL. */
+static const char *field_read_by(const Object *member, const Object *handle)
+{
+    if (is_member(member, DIRECT_HANDLE, "internalMemberName"))
+        return "member";
+    if (is_member(member, DIRECT_HANDLE, "internalMemberNameEnsureInit"))
+        return class_is_initialized(named_class(named_value(handle, "member").l, "clazz")) ? "member" : NULL;
+    if (is_member(member, DIRECT_HANDLE, "constructorMethod"))
+        return "initMethod";
+    if (is_member(member, "java/lang/invoke/DelegatingMethodHandle", "getTarget"))
+        return named_field(class_of(handle), "target") ? "target" : NULL;
+    return NULL;
+}
+
 /* What a few of the library's helpers give when their first argument is known. */
 static bool fold(FormCompiler *c, const Object *member, const Term *arguments, Term *result)
 {
     Object *known = arguments[0].value.l;
-    const char *field = NULL;
-    if (is_member(member, DIRECT_HANDLE, "internalMemberName")) {
-        field = "member";
-    } else if (is_member(member, DIRECT_HANDLE, "internalMemberNameEnsureInit")) {
-        field = class_is_initialized(named_class(named_value(known, "member").l, "clazz")) ? "member" : NULL;
-    } else if (is_member(member, DIRECT_HANDLE, "constructorMethod")) {
-        field = "initMethod";
-    } else if (is_member(member, "java/lang/invoke/DelegatingMethodHandle", "getTarget")) {
-        field = named_field(class_of(known), "target") ? "target" : NULL;
-    } else if (is_member(member, DIRECT_HANDLE, "allocateInstance")) {
+    const char *field = field_read_by(member, known);
+    if (field) {
+        *result = constant('L', named_value(known, field));
+        return true;
+    }
+    if (is_member(member, DIRECT_HANDLE, "allocateInstance")) {
         Class *cls = named_class(known, "instanceClass");
         if (!class_is_initialized(cls) || cls->flags & ACC_ABSTRACT)
             return false;
         asm_type(c->a, BC_new, cls);
-        *result = pop(c->a, 'L');
-        return true;
     } else if (is_member(member, JAVA_LANG(Class), "cast") && !class_is_primitive(class_of_mirror(known))) {
         push(c->a, arguments[1]);
         asm_cast(c->a, class_of_mirror(known));
-        *result = pop(c->a, 'L');
-        return true;
+    } else {
+        return false;
     }
-    if (field)
-        *result = constant('L', named_value(known, field));
-    return field;
+    *result = pop(c->a, 'L');
+    return true;
 }
 
 /* Calls a method as a reference of that kind would. */

@@ -119,6 +119,15 @@ static bool is_assignable(const Class *from, const Class *to)
     return from == to || (!class_is_primitive(from) && !class_is_primitive(to) && class_is_subtype(from, to));
 }
 
+/* The letter of the primitive type that a class wraps, or 0. */
+static char wrapped_type(const Class *cls)
+{
+    for (const char *type = "ZCFDBSIJ"; *type; type++)
+        if (strcmp(cls->name->text, wrapper_name(*type)) == 0)
+            return *type;
+    return 0;
+}
+
 static bool widens(char from, char to)
 {
     return value_widen(&VOID_VALUE, from, to);
@@ -228,23 +237,20 @@ static void write_conversion(Assembler *a, Class *from, Class *known, Class *to)
     }
 }
 
-/* Adds, gets or sets the field for a captured value. BC_nop adds it. */
+/* Gets or sets the field for a captured value. Only the constructor sets it, so that adds it too. */
 static void write_captured(Assembler *a, const Lambda *lambda, int n, Opcode opcode)
 {
     char name[FIELD_NAME_SIZE];
     snprintf(name, sizeof name, "arg$%d", n + 1);
     AUTO_BUFFER descriptor = {0};
     descriptor_append(&descriptor, lambda->factory.parameters[n]);
-    if (opcode == BC_nop)
+    if (opcode == BC_putfield)
         asm_add_field(a, ACC_PRIVATE | ACC_FINAL, name, descriptor.data);
-    else
-        asm_own_field(a, opcode, name, descriptor.data);
+    asm_own_field(a, opcode, name, descriptor.data);
 }
 
-static void write_factory_and_constructor(Assembler *a, const Lambda *lambda, const char *factory)
+static void write_factory(Assembler *a, const Lambda *lambda, const char *factory, const char *constructor)
 {
-    AUTO_FREE char *constructor =
-        checked_format("%.*sV", (int)(descriptor_result(factory) - factory), factory);
     asm_begin_method(a, ACC_PRIVATE | ACC_STATIC, "get$Lambda", factory);
     if (lambda->factory.count == 0) {
         asm_object(a, class_mirror(a->host)); /* Until there is an instance: see share_instance. */
@@ -256,11 +262,13 @@ static void write_factory_and_constructor(Assembler *a, const Lambda *lambda, co
     }
     asm_return(a, 'L');
     asm_end_method(a);
+}
 
+static void write_constructor(Assembler *a, const Lambda *lambda, const char *constructor)
+{
     asm_begin_method(a, ACC_PRIVATE, "<init>", constructor);
     for (int i = 0, slot = 1; i < lambda->factory.count; i++) {
         char type = lambda->factory.parameters[i]->type;
-        write_captured(a, lambda, i, BC_nop);
         asm_load(a, 'L', 0);
         asm_load(a, type, slot);
         write_captured(a, lambda, i, BC_putfield);
@@ -349,7 +357,11 @@ static Method *write_lambda(Thread *thread, const DynamicSite *site, const Lambd
     a.stub = false;
     for (int i = 0; i < lambda->interface_count; i++)
         asm_add_interface(&a, lambda->interfaces[i]);
-    write_factory_and_constructor(&a, lambda, site->descriptor->text);
+    const char *factory = site->descriptor->text;
+    AUTO_FREE char *constructor =
+        checked_format("%.*sV", (int)(descriptor_result(factory) - factory), factory);
+    write_factory(&a, lambda, factory, constructor);
+    write_constructor(&a, lambda, constructor);
     for (int i = 0; i < lambda->descriptor_count; i++)
         if (!write_forwarder(&a, lambda, lambda->descriptors[i]))
             return NULL;

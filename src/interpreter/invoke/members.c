@@ -3,68 +3,16 @@
  * The class library builds every method handle from five primitives. invokeBasic calls a handle whose
  * type is known to fit, and linkToStatic, linkToSpecial, linkToVirtual and linkToInterface call the
  * member that their last argument names. They are signature polymorphic, so the VM makes a Method
- * for each descriptor that they are called with. */
+ * for each erased descriptor that they are called with: native, hidden and TRAIT_POLYMORPHIC. */
 #include "linking.h"
+
+/* ---- A Method for each descriptor ---- */
 
 typedef struct InvokeState {
     Table natives; /* Of Method, by name and erased descriptor. */
 } InvokeState;
 
 static pthread_mutex_t natives_lock = PTHREAD_MUTEX_INITIALIZER;
-
-HandleOffsets handle_offsets(void)
-{
-    return (HandleOffsets){
-        .handle_form = FIELD(METHOD_HANDLE, "form"),
-        .form_entry = FIELD(LAMBDA_FORM, "vmentry"),
-        .member_target = FIELD(MEMBER_NAME, "vmtarget"),
-    };
-}
-
-Field *named_field(const Class *cls, const char *name)
-{
-    const Symbol *symbol = symbol_of(name);
-    Field *field = NULL;
-    for (; cls && !field; cls = cls->super)
-        field = class_declared_field(cls, symbol, NULL);
-    return field;
-}
-
-Value named_value(const Object *object, const char *name)
-{
-    const Field *field = named_field(class_of(object), name);
-    return value_load(object, field->offset, field->descriptor->text[0]);
-}
-
-void descriptor_append(Buffer *out, const Class *cls)
-{
-    if (!class_is_array(cls))
-        buffer_append(out, &cls->type, 1);
-    if (!class_is_primitive(cls))
-        buffer_append(out, cls->name->text, cls->name->length);
-    if (cls->type == 'L')
-        buffer_append(out, ";", 1);
-}
-
-void descriptor_append_erased(Buffer *out, char type)
-{
-    if (type_is_reference(type))
-        buffer_append(out, OBJECT_TYPE, strlen(OBJECT_TYPE));
-    else
-        buffer_append(out, strchr("ZBCS", type) ? "I" : &type, 1);
-}
-
-static const Symbol *erase(const Symbol *descriptor)
-{
-    AUTO_BUFFER erased = {0};
-    const char *type = descriptor->text + 1;
-    buffer_append(&erased, "(", 1);
-    for (; *type != ')'; type = descriptor_skip(type))
-        descriptor_append_erased(&erased, *type);
-    buffer_append(&erased, ")", 1);
-    descriptor_append_erased(&erased, type[1]);
-    return symbol_intern(erased.data, erased.size);
-}
 
 static bool same_native(const void *entry, const void *key)
 {
@@ -91,7 +39,7 @@ static Method *native_new(const Method *model, const Symbol *descriptor)
 
 Method *erased_native(const Method *model, const Symbol *descriptor)
 {
-    Method key = {.name = model->name, .descriptor = erase(descriptor)};
+    Method key = {.name = model->name, .descriptor = descriptor_erase(descriptor)};
     uint32_t hash = key.name->hash ^ key.descriptor->hash;
 
     pthread_mutex_lock(&natives_lock);
@@ -112,6 +60,8 @@ Method *linker_method(const Method *declared, const Symbol *descriptor)
     bool is_primitive = declared->traits & TRAIT_POLYMORPHIC && !(declared->flags & ACC_PUBLIC);
     return is_primitive ? erased_native(declared, descriptor) : NULL;
 }
+
+/* ---- Resolving the method that a handle names ---- */
 
 static bool throw_about_method(Thread *thread, const char *error, const char *complaint, const Method *method)
 {

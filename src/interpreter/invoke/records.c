@@ -82,9 +82,7 @@ static void write_equals(Assembler *a, const Record *record)
     asm_load(a, 'L', 0);
     asm_load(a, 'L', 1);
     asm_jump(a, BC_if_acmpeq, &equal);
-    asm_load(a, 'L', 1);
-    asm_type(a, BC_instanceof, record->cls);
-    asm_jump(a, BC_ifeq, &unequal);
+    asm_require_instance(a, 1, record->cls, &unequal);
     for (int i = record->count - 1; i >= 0; i--) {
         load_component(a, 0, record->fields[i]);
         write_comparison(a, load_component(a, 1, record->fields[i]), &unequal);

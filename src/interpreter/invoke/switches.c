@@ -14,18 +14,11 @@ static bool class_is_enum(const Class *cls)
 
 /* Each of these tests goes on if the selector matches, and otherwise jumps to `next`. */
 
-static void test_class(Assembler *a, Class *cls, AsmLabel *next)
-{
-    asm_load(a, 'L', SELECTOR_SLOT);
-    asm_type(a, BC_instanceof, cls);
-    asm_jump(a, BC_ifeq, next);
-}
-
 /* Tests the selector or, given an enum class, the selector's name. */
 static void test_text(Assembler *a, const Symbol *text, Class *enum_class, AsmLabel *next)
 {
     if (enum_class)
-        test_class(a, enum_class, next);
+        asm_require_instance(a, SELECTOR_SLOT, enum_class, next);
     asm_text(a, text->text);
     asm_load(a, 'L', SELECTOR_SLOT);
     if (enum_class)
@@ -98,7 +91,7 @@ static bool test_label(Assembler *a, int index, Class *enum_class, AsmLabel *nex
         Class *cls = resolve_class(a->thread, a->host, index);
         if (!cls || (enum_class && cls != enum_class))
             return false;
-        test_class(a, cls, next);
+        asm_require_instance(a, SELECTOR_SLOT, cls, next);
     } else if (pool->tags[index] == CONSTANT_String) {
         test_text(a, pool_symbol(pool, index), enum_class, next);
     } else if (pool->tags[index] == CONSTANT_Integer && !enum_class) {

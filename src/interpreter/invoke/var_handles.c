@@ -83,6 +83,8 @@ static Method *end_with_next_level(Assembler *a, const Access *access, AsmLabel 
 
 /* ---- Level 1 ---- */
 
+/* The library has a class of handle for each place and type. Of a view of bytes, only get and set are done.
+ */
 static bool find_variable(const Access *access, const Object *handle, Variable *variable)
 {
     const char *name = class_of(handle)->name->text;
@@ -108,9 +110,9 @@ static bool find_variable(const Access *access, const Object *handle, Variable *
     return true;
 }
 
-/* The method of Unsafe for an access mode: "getAndAddAcquire" on an int is getAndAddInt. Unsafe implements
- * the weaker orders of its atomic updates by the strongest, so that is called directly. */
-static Method *find_operation(const Access *access, const Variable *variable, const Class *unsafe)
+/* Unsafe's name for an access mode: "getAndAddAcquire" on an int is getAndAddInt. Unsafe implements the
+ * weaker orders of its atomic updates by the strongest, so that is called directly. */
+static const Symbol *operation_name(const Access *access, const Variable *variable)
 {
     static const char orders[][9] = {"Volatile", "Opaque", "Acquire", "Release", "Plain", ""};
     const char *mode = access->mode->name->text, *order = orders[0];
@@ -128,27 +130,25 @@ static Method *find_operation(const Access *access, const Variable *variable, co
     char name[64];
     snprintf(name, sizeof name, "%.*s%c%s%s", stem, *mode == 's' ? "put" : mode, type[0] - 'a' + 'A',
              type + 1, order);
+    return symbol_of(name);
+}
 
+/* It takes an object and an offset in place of the handle and the coordinates. NULL if Unsafe has none. */
+static Method *find_operation(const Access *access, const Variable *variable, const Class *unsafe)
+{
     const char *values = access->implementation->descriptor->text + 1;
     for (int i = 0; i <= variable->coordinates; i++)
         values = descriptor_skip(values);
     const char *end = strchr(values, ')');
     AUTO_FREE char *descriptor = checked_format("(" OBJECT_TYPE "J%.*s%s%s", (int)(end - values), values,
                                                 variable->place == IN_BYTES ? "Z" : "", end);
-    return class_declared_method(unsafe, symbol_of(name), symbol_of(descriptor));
+    return class_declared_method(unsafe, operation_name(access, variable), symbol_of(descriptor));
 }
 
 /* The verifier vouches for an argument's declared class, but not for an interface. */
 static bool is_surely_a(const Class *declared, const Class *cls)
 {
     return !class_is_interface(class_element(cls)) && class_is_subtype(declared, cls);
-}
-
-static void require_instance(Assembler *a, int slot, Class *cls, AsmLabel *otherwise)
-{
-    asm_load(a, 'L', slot);
-    asm_type(a, BC_instanceof, cls);
-    asm_jump(a, BC_ifeq, otherwise);
 }
 
 static void check_index(Assembler *a, const Variable *variable, AsmLabel *otherwise)
@@ -172,7 +172,7 @@ static void check_arguments(Assembler *a, const Access *access, const Variable *
         asm_load(a, 'L', HOLDER_SLOT);
         asm_jump(a, BC_ifnull, otherwise);
     } else if (variable->holder) {
-        require_instance(a, HOLDER_SLOT, variable->holder, otherwise);
+        asm_require_instance(a, HOLDER_SLOT, variable->holder, otherwise);
     }
     if (variable->coordinates == 2)
         check_index(a, variable, otherwise);
@@ -191,7 +191,7 @@ static void check_arguments(Assembler *a, const Access *access, const Variable *
         AsmLabel is_null = {0};
         asm_load(a, 'L', 1 + i);
         asm_jump(a, BC_ifnull, &is_null);
-        require_instance(a, 1 + i, variable->cls, otherwise);
+        asm_require_instance(a, 1 + i, variable->cls, otherwise);
         asm_place(a, &is_null);
     }
 }
@@ -253,7 +253,7 @@ static Method *link_for_class(Thread *thread, Class *host, const Access *access,
     asm_begin_method(&a, ACC_PRIVATE, "accessAny", access->descriptor->text);
     AsmLabel next_level = {0};
     if (access->implementation) {
-        require_instance(&a, HANDLE_SLOT, cls, &next_level);
+        asm_require_instance(&a, HANDLE_SLOT, cls, &next_level);
         asm_load(&a, 'L', HANDLE_SLOT);
         asm_field(&a, named_field(cls, "exact"), false);
         asm_jump(&a, BC_ifne, &next_level);
@@ -265,11 +265,13 @@ static Method *link_for_class(Thread *thread, Class *host, const Access *access,
     return end_with_next_level(&a, access, &next_level);
 }
 
+/* ---- Choosing the level ---- */
+
 Method *link_var_handle_call(Thread *thread, const PolymorphicSite *site, Object *handle)
 {
     Class *host = site->caller->owner;
     if (host->traits & TRAIT_TRUSTED && site->caller->name == SYMBOL("accessAny"))
-        return NULL;
+        return NULL; /* Level 2 is the caller, so this is level 3. */
     ROOT(thread, handle);
     Access access;
     access.mode = site->declared;

@@ -20,7 +20,7 @@ static void branch_on(Translator *t, Op op, int left, int right, int target)
     Draft *draft =
         right < 0 ? emit(t, op_in_form(op, CONST_C), label, b, 0) : emit_reading(t, op, label, b, right);
     draft->spends_b = b == left;
-    draft->in.d = draft->spends_b && t->at.opcode >= BC_ifnull; /* See answer_poll. */
+    draft->instruction.d = draft->spends_b && t->at.opcode >= BC_ifnull; /* See answer_poll. */
     tally_branch(t, draft);
 }
 

@@ -8,11 +8,6 @@ static void push_constant(Translator *t, char type, Value value)
     push(t, (Operand){.where = CONSTANT, .wide = wide, .bits = wide ? value.j : value.i});
 }
 
-static bool is_wide(char type)
-{
-    return type == 'J' || type == 'D';
-}
-
 /* ---- Arithmetic and arrays ---- */
 
 static const uint16_t arithmetic_ops[OPCODE_COUNT] = {
@@ -78,7 +73,7 @@ static void store_element(Translator *t, Op op)
 static Draft *emit_linked(Translator *t, int a, int b)
 {
     Draft *draft = emit(t, OP_unlinked, a, b, 0);
-    draft->in.op = link_quietly(t->body->method, &t->at, &draft->in);
+    draft->instruction.op = link_quietly(t->body->method, &t->at, &draft->instruction);
     return draft;
 }
 
@@ -138,6 +133,7 @@ static bool cast_must_succeed(const Translator *t)
     return exact && wanted && class_is_subtype(meta_decode(exact), wanted);
 }
 
+/* new and the three bytecodes for arrays, checkcast and instanceof. */
 static void allocate_or_test(Translator *t)
 {
     Opcode opcode = t->at.opcode;
@@ -154,7 +150,7 @@ static void allocate_or_test(Translator *t)
     int result = result_slot(t, 'L');
     if (opcode == BC_checkcast && result == t->top)
         result = b; /* The value stays where it is. */
-    const Instruction *made = &emit_linked(t, result, b)->in;
+    const Instruction *made = &emit_linked(t, result, b)->instruction;
     Operand operand = {.where = COPY, .source = result, .type = opcode == BC_instanceof ? 'Z' : 'L'};
     operand.not_null = opcode != BC_checkcast && opcode != BC_instanceof;
     operand.exact = made->op == OP_new_object && t->effort == EFFORT_HOT ? made->c : 0;
@@ -179,9 +175,9 @@ void translate_bytecode(Translator *t)
     case BC_dconst_0 ... BC_dconst_1: push_constant(t, 'D', DOUBLE_VALUE(opcode - BC_dconst_0)); break;
     case BC_bipush ... BC_sipush: push_constant(t, 'I', INT_VALUE(t->at.value)); break;
     case BC_ldc: load_constant(t); break;
-    case BC_iload ... BC_aload: push(t, copy_of(t, local, is_wide(info->pushes[0]))); break;
+    case BC_iload ... BC_aload: push(t, copy_of(t, local, type_slots(info->pushes[0]) == 2)); break;
     case BC_iaload ... BC_saload: compute(t, loads[opcode - BC_iaload]); break;
-    case BC_istore ... BC_astore: store_local(t, local, is_wide(info->pops[0])); break;
+    case BC_istore ... BC_astore: store_local(t, local, type_slots(info->pops[0]) == 2); break;
     case BC_iastore ... BC_sastore: store_element(t, stores[opcode - BC_iastore]); break;
     case BC_pop ... BC_swap: rearrange(t, opcode); break;
     case BC_iinc: increment(t); break;

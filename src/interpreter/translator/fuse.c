@@ -5,8 +5,6 @@
 #include "../step_counts.h"
 #include "translator.h"
 
-#include <ctype.h>
-
 /* ---- Accumulators ---- */
 
 /* The slot whose value is in an accumulator, and its letter as a source in instructions.h. */
@@ -18,10 +16,11 @@ typedef struct Held {
 
 static Held held_after(const Draft *draft)
 {
-    char written = op_info[draft->in.op].operands[0];
+    char letter = op_info[draft->instruction.op].operands[0];
+    bool writes = letter >= 'a'; /* Not by ctype.h: in a Turkish locale, i is not the lower case of I. */
     if (draft->call_result)
-        return (Held){draft->in.a - draft->in.d, draft->call_result, true};
-    return (Held){draft->in.a, (char)(islower(written) ? toupper(written) : 0), true};
+        return (Held){draft->instruction.a - draft->instruction.d, draft->call_result, true};
+    return (Held){draft->instruction.a, (char)(writes ? letter - 'a' + 'A' : 0), true};
 }
 
 static void meet(Held *held, Held other)
@@ -35,22 +34,23 @@ static void meet(Held *held, Held other)
 /* A jump keeps the accumulators, unless a slow path may have finished the instruction before it. */
 static Held held_across(const Draft *jump)
 {
-    bool kept = jump->in.op == OP_jump && !jump->targeted &&
-                (jump[-1].call_result || jump[-1].in.op == OP_constant || jump[-1].in.op == OP_move);
+    bool kept = jump->instruction.op == OP_jump && !jump->targeted &&
+                (jump[-1].call_result || jump[-1].instruction.op == OP_constant ||
+                 jump[-1].instruction.op == OP_move);
     return kept ? held_after(&jump[-1]) : (Held){.known = true};
 }
 
-static void read_from_accumulator(Instruction *in, Held held)
+static void read_from_accumulator(Instruction *instruction, Held held)
 {
-    static const Form forms[] = {ACC_A, ACC_B, ACC_C};
-    const OpInfo *info = &op_info[in->op];
-    const int32_t operands[] = {in->a, in->b, in->c};
+    static const Form forms[] = {HELD_A, HELD_B, HELD_C};
+    const OpInfo *info = &op_info[instruction->op];
+    const int32_t operands[] = {instruction->a, instruction->b, instruction->c};
     for (int i = 0; i < 3; i++) {
         if (info->operands[i] != held.type || operands[i] != held.slot)
             continue;
-        Op op = op_in_form(in->op, info->form | forms[i]);
+        Op op = op_in_form(instruction->op, info->form | forms[i]);
         if (op != OP_none) {
-            in->op = op;
+            instruction->op = op;
             return;
         }
     }
@@ -69,11 +69,11 @@ static void use_accumulators(Translator *t, Draft *drafts, int count)
         if (draft_falls_through(&drafts[i]))
             meet(&held[i + 1], held_after(&drafts[i]));
         if (draft_has_target(&drafts[i]))
-            meet(&held[label_at(t, drafts[i].in.a)->at], held_across(&drafts[i]));
+            meet(&held[label_at(t, drafts[i].instruction.a)->at], held_across(&drafts[i]));
     }
     for (int i = 0; i < count; i++)
         if (held[i].type)
-            read_from_accumulator(&drafts[i].in, held[i]);
+            read_from_accumulator(&drafts[i].instruction, held[i]);
 }
 
 /* ---- Fusions ---- */
@@ -96,7 +96,7 @@ static int match(const uint16_t *parts, const Draft *drafts, int available)
 {
     int length = 1;
     for (; length < LONGEST_FUSION && parts[length] != OP_none; length++)
-        if (length == available || drafts[length].in.op != parts[length])
+        if (length == available || drafts[length].instruction.op != parts[length])
             return 0;
     return length;
 }
@@ -112,10 +112,10 @@ static void use_fusions(Draft *drafts, int count)
         Op op;
     } *best = checked_calloc(count + 1, sizeof *best);
     for (int i = count - 1; i >= 0; i--) {
-        best[i].op = drafts[i].in.op;
+        best[i].op = drafts[i].instruction.op;
         best[i].dispatches = best[i + 1].dispatches + 1;
         int best_length = 1;
-        for (int n = first_fusion[drafts[i].in.op]; n; n = next_fusion[n]) {
+        for (int n = first_fusion[drafts[i].instruction.op]; n; n = next_fusion[n]) {
             int length = match(op_parts[n - 1], &drafts[i], count - i);
             int dispatches = best[i + length].dispatches + 1;
             if (length && (dispatches < best[i].dispatches ||
@@ -127,7 +127,7 @@ static void use_fusions(Draft *drafts, int count)
         }
     }
     for (int i = 0; i < count; i++)
-        drafts[i].in.op = best[i].op;
+        drafts[i].instruction.op = best[i].op;
 }
 
 void fuse_instructions(Translator *t)

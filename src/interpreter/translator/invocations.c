@@ -23,7 +23,7 @@ typedef struct Call {
     Method *target;        /* The method that it runs, or probably runs; or NULL. */
 } Call;
 
-/* A recursive call is to the code in the making, so `assemble` replaces its 0. */
+/* A recursive call is to the code in the making, so make_code replaces its 0. */
 static void bind_to_hot_code(const Translator *t, Instruction *call)
 {
     Method *callee = meta_decode(call->c);
@@ -38,9 +38,9 @@ static void emit_call(Translator *t, const Call *call)
 {
     settle_range(t, call->arguments, t->top);
     Draft *draft = emit(t, call->real.op, call->arguments, call->real.b, call->real.c);
-    draft->in.d = (uint16_t)(call->arguments - call->result);
+    draft->instruction.d = (uint16_t)(call->arguments - call->result);
     if (t->effort == EFFORT_HOT && (call->real.op == OP_invoke_static || call->real.op == OP_invoke_direct))
-        bind_to_hot_code(t, &draft->in);
+        bind_to_hot_code(t, &draft->instruction);
     if (call->real.op != OP_unlinked && call->type != 'V' && call->type != 'F' && call->type != 'D')
         draft->call_result = call->type == 'J' ? 'J' : 'I';
 }
@@ -48,7 +48,7 @@ static void emit_call(Translator *t, const Call *call)
 /* What the site's inline cache has seen. */
 static void follow_profile(Call *call, const Instruction *profile)
 {
-    Op op = op_alone(__atomic_load_n(&profile->op, __ATOMIC_ACQUIRE));
+    Op op = op_alone_at(profile);
     call->real = (Instruction){.op = op,
                                .b = __atomic_load_n(&profile->b, __ATOMIC_RELAXED),
                                .c = __atomic_load_n(&profile->c, __ATOMIC_RELAXED)};
@@ -74,7 +74,8 @@ static void check_receiver_at(Translator *t, int slot)
 static void emit_guard(Translator *t, const Call *call, int end)
 {
     int otherwise = label_new(t);
-    emit(t, call->guard.op, otherwise, source_of(t, call->arguments), call->guard.c)->in.d = call->guard.d;
+    emit(t, call->guard.op, otherwise, source_of(t, call->arguments), call->guard.c)->instruction.d =
+        call->guard.d;
 
     Operand saved[UINT8_MAX + 1];
     size_t size = (t->top - call->arguments) * sizeof *saved;
@@ -165,35 +166,44 @@ static void inline_body(Translator *t, Body *body)
     t->at = at;
 }
 
-/* Replaces the call by an instruction or by its target's body, if that can be done. */
-static bool expand(Translator *t, const Call *call)
+/* Does what the call would have done before its target starts. */
+static void stand_in_for_call(Translator *t, const Call *call, Pattern pattern, int end)
 {
-    Special special = special_of(call->target);
-    Body body = {0};
-    if (special.pattern == NOT_SPECIAL) {
-        if (!is_worth_inlining(t, call))
-            return false;
-        body_begin(t, &body, call->target, call->arguments);
-        if (body.has_monitors) {
-            body_end(&body);
-            return false;
-        }
-    }
-    body.result = call->result;
-    body.end = label_new(t);
-    body.joins = call->guard.op != OP_nop || body.return_count > 1;
-    body.value = (Operand){.where = COPY, .source = call->result, .type = call->type};
-
     if (call->guard.op != OP_nop) {
-        emit_guard(t, call, body.end);
+        emit_guard(t, call, end);
         if (call->guard.op == OP_guard_class && may_wait(t, call->arguments))
             t->slots[call->arguments].exact = call->guard.c;
     } else if (call->real.op == OP_invoke_appendix) {
         emit(t, OP_load_handle, t->top, 0, call->real.b);
         push(t, (Operand){0});
-    } else if (!(call->target->flags & ACC_STATIC) && special.pattern != AS_OPERANDS) {
+    } else if (!(call->target->flags & ACC_STATIC) && pattern != AS_OPERANDS) {
         check_receiver_at(t, call->arguments);
     }
+}
+
+/* Begins the target's body, if that is to be inlined. The locks of a frame are all its own method's. */
+static bool choose_to_inline(Translator *t, const Call *call, Body *body)
+{
+    if (!is_worth_inlining(t, call))
+        return false;
+    body_begin(t, body, call->target, call->arguments);
+    if (body->has_monitors)
+        body_end(body);
+    return !body->has_monitors;
+}
+
+/* Replaces the call by an instruction or by its target's body, if that can be done. */
+static bool expand(Translator *t, const Call *call)
+{
+    Special special = special_of(call->target);
+    Body body = {0};
+    if (special.pattern == NOT_SPECIAL && !choose_to_inline(t, call, &body))
+        return false;
+    body.result = call->result;
+    body.end = label_new(t);
+    body.joins = call->guard.op != OP_nop || body.return_count > 1;
+    body.value = (Operand){.where = COPY, .source = call->result, .type = call->type};
+    stand_in_for_call(t, call, special.pattern, body.end);
 
     if (special.pattern == NOT_SPECIAL) {
         inline_body(t, &body);
@@ -212,36 +222,42 @@ static bool expand(Translator *t, const Call *call)
     return true;
 }
 
-void translate_invocation(Translator *t)
+/* ---- Calls ---- */
+
+/* Finds the target from the constant pool, else from the receiver's known class, else from the profile. */
+static void find_target(const Translator *t, Call *call)
 {
     Method *method = t->body->method;
-    StackEffect effect = bytecode_stack_effect(&t->at, &method->owner->pool);
-    bool has_receiver = t->at.opcode != BC_invokestatic && t->at.opcode != BC_invokedynamic;
-    int end = t->top;
-    Call call = {.arguments = end - effect.pops, .type = effect.declared};
+    Instruction *real = &call->real;
+    real->op = link_quietly(method, &t->at, real);
+    MetaWord exact = t->slots[call->arguments].exact;
+    if (real->op == OP_unlinked && exact)
+        real->op = link_to_class(method, &t->at, meta_decode(exact), real);
+    const Instruction *profile = t->body->notes[t->at.bci].profile;
+    if (real->op == OP_unlinked && profile)
+        follow_profile(call, profile);
+    else if (real->op != OP_unlinked && real->op != OP_invoke_checked)
+        call->target = meta_decode(real->c);
+}
+
+void translate_invocation(Translator *t)
+{
+    StackEffect effect = bytecode_stack_effect(&t->at, &t->body->method->owner->pool);
+    Call call = {.arguments = t->top - effect.pops, .type = effect.declared};
     t->top = call.arguments;
     call.result = result_slot(t, call.type);
-    t->top = end;
+    t->top += effect.pops;
+    find_target(t, &call);
 
-    Op op = call.real.op = link_quietly(method, &t->at, &call.real);
-    if (op == OP_unlinked && has_receiver && t->slots[call.arguments].exact)
-        op = call.real.op =
-            link_to_class(method, &t->at, meta_decode(t->slots[call.arguments].exact), &call.real);
-    if (op == OP_nop || op == OP_null_check) {
-        if (op == OP_null_check)
+    if (call.real.op == OP_nop || call.real.op == OP_null_check) { /* The target is empty. */
+        if (call.real.op == OP_null_check)
             check_receiver_at(t, call.arguments);
         t->top = call.arguments;
-        return;
+    } else if (!call.target || t->effort == EFFORT_LITERAL || !expand(t, &call)) {
+        emit_call(t, &call);
+        t->top = call.arguments;
+        push_result(t, call.result, call.type);
     }
-    if (op == OP_unlinked && t->body->notes[t->at.bci].profile)
-        follow_profile(&call, t->body->notes[t->at.bci].profile);
-    else if (op != OP_unlinked && op != OP_invoke_checked)
-        call.target = meta_decode(call.real.c);
-    if (call.target && t->effort != EFFORT_LITERAL && expand(t, &call))
-        return;
-    emit_call(t, &call);
-    t->top = call.arguments;
-    push_result(t, call.result, call.type);
 }
 
 /* ---- Returns ---- */

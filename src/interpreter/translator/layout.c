@@ -22,21 +22,21 @@ static void place_trace(Layout *layout, int index)
         Draft draft = *draft_at(t, index);
         int next = index + 1;
         layout->moved[index] = ITEM_COUNT(Draft, layout->drafts);
-        if (draft.in.op == OP_jump && can_follow(layout, index, target_of(t, &draft))) {
+        if (draft.instruction.op == OP_jump && can_follow(layout, index, target_of(t, &draft))) {
             index = target_of(t, &draft);
             continue;
         }
-        if (op_is_conditional(draft.in.op) && (draft.mostly_taken || layout->moved[next] >= 0) &&
+        if (op_is_conditional(draft.instruction.op) && (draft.mostly_taken || layout->moved[next] >= 0) &&
             can_follow(layout, index, target_of(t, &draft))) {
             next = target_of(t, &draft);
-            draft.in.op = op_negate(draft.in.op);
-            draft.in.a = label_to(t, index + 1);
+            draft.instruction.op = op_negate(draft.instruction.op);
+            draft.instruction.a = label_to(t, index + 1);
         }
         buffer_append(&layout->drafts, &draft, sizeof draft);
         if (!draft_falls_through(&draft))
             return;
         if (layout->moved[next] >= 0) {
-            Draft jump = {.in = {.op = OP_jump, .a = label_to(t, next)}, .site = draft.site};
+            Draft jump = {.instruction = {.op = OP_jump, .a = label_to(t, next)}, .site = draft.site};
             buffer_append(&layout->drafts, &jump, sizeof jump);
             return;
         }

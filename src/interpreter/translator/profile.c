@@ -2,8 +2,10 @@
 #include "cjvm/runtime/options.h"
 #include "translator.h"
 
-/* A method is quick for the first quarter of the threshold, and warm for the rest. */
-enum { DEFAULT_THRESHOLD = 1200, FILLS = 8, QUICK_FILLS = 2, FREQUENT_ARRIVALS = 200 };
+/* The threshold is reached by filling a counter FILLS times (see heat_up). A method is quick for the first of
+ * those, and warm for the rest. */
+enum { DEFAULT_THRESHOLD = 1200, FILLS = 8, QUICK_FILLS = 2 };
+enum { FREQUENT_ARRIVALS = 200 };
 
 void emit_counter(Translator *t, int bci)
 {
@@ -12,19 +14,22 @@ void emit_counter(Translator *t, int bci)
     uint32_t hash = (uint32_t)(meta_encode(t->method) + bci) * 0x9e3779b1U;
     /* At least 2, so that a frame that has just changed over gets somewhere before it changes again. */
     int full = (int)MIN(MAX(threshold / FILLS, 2), UINT16_MAX);
-    emit(t, OP_count, bci, fills, full)->in.d = (hash >> 16) % HEAT_COUNTERS;
+    emit(t, OP_count, bci, fills, full)->instruction.d = (hash >> 16) % HEAT_COUNTERS;
 }
 
-static bool is_polymorphic(Op op)
+/* Whether a call of `code` says more than the one noted so far: a site that has seen several targets in any
+ * translation is not worth a guard. */
+static bool tells_of_receivers(const Code *code, Op op, const Note *note)
 {
-    return op == OP_invoke_virtual || op == OP_invoke_interface;
+    if (op == OP_invoke_virtual || op == OP_invoke_interface)
+        return code->effort != EFFORT_HOT && !code->lacks_caches; /* Or it may have started so. */
+    return !note->profile && (op == OP_invoke_virtual_cached || op == OP_invoke_interface_cached);
 }
 
 void gather_profile(Body *body)
 {
     for (const Code *code = body->method->code; code; code = code->previous) {
         body->tallied |= code->effort == EFFORT_WARM;
-        bool had_caches = code->effort != EFFORT_HOT && !code->lacks_caches;
         for (uint32_t i = 0; i < code->instruction_count; i++) {
             const Instruction *instruction = &code->instructions[i];
             Op op = __atomic_load_n(&instruction->op, __ATOMIC_ACQUIRE);
@@ -34,9 +39,7 @@ void gather_profile(Body *body)
             if (op == OP_tally) {
                 *(instruction->a ? &note->fall_throughs : &note->arrivals) +=
                     (uint32_t)__atomic_load_n(&instruction->b, __ATOMIC_RELAXED);
-            } else if (is_polymorphic(op) ? had_caches
-                                          : !note->profile && (op == OP_invoke_virtual_cached ||
-                                                               op == OP_invoke_interface_cached)) {
+            } else if (tells_of_receivers(code, op, note)) {
                 note->profile = instruction;
             }
         }

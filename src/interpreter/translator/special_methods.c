@@ -11,16 +11,14 @@ enum { STORES_ARE_ORDERED = false };
 
 static bool skip_prefix(const char **text, const char *prefix)
 {
-    size_t length = strlen(prefix);
-    if (strncmp(*text, prefix, length) != 0)
+    if (!text_starts_with(*text, prefix))
         return false;
-    *text += length;
+    *text += strlen(prefix);
     return true;
 }
 
 /* Unsafe has a hundred accessors, such as getIntVolatile(Object, long), so these go by their pattern.
- * Acquiring is made volatile, and so is releasing unless a plain store does that, as one of a reference does.
- */
+ * Acquiring is made volatile. So is releasing, unless a plain store does that, as one of a reference does. */
 static Special unsafe_accessor(const Method *method)
 {
     static const char type_names[][10] = {"Boolean", "Byte",  "Short",  "Char",     "Int",
@@ -67,5 +65,5 @@ void emit_special(Translator *t, Special special, int arguments, int result)
                        ? emit(t, special.op, result, b, 0)
                        : emit_reading(t, special.op, result, b, arguments + type_slots(operands[1]));
     if (special.op == OP_string_length || special.op == OP_string_char_at)
-        draft->in.d = (uint16_t)(vm->offsets.string_value | vm->offsets.string_coder << 8);
+        draft->instruction.d = (uint16_t)(vm->offsets.string_value | vm->offsets.string_coder << 8);
 }

@@ -1,17 +1,21 @@
-/* translate.c: a whole method: what comes before its bytecode, or instead of it. */
+/* translate.c: the translation of a whole method, from choosing the effort to installing the Code. */
 #include "../intrinsics/intrinsics.h"
-#include "cjvm/interpreter.h"
+#include "cjvm/interpreter/invoke.h"
 #include "cjvm/runtime/options.h"
 #include "translator.h"
 
-/* Room for the frames of inlined methods, and how often a method may be translated. */
-enum { INLINING_SLOTS = 128, TRANSLATION_LIMIT = 32 };
+enum {
+    INLINING_SLOTS = 128,   /* Room for the frames of inlined methods. */
+    TRANSLATION_LIMIT = 32, /* After so many, a loop that starts to run no longer brings another. */
+};
 
 void interpreter_prepare(void)
 {
     vm->untranslated = arena_alloc(&vm->arena, sizeof(Code));
     vm->untranslated->frame_size = UINT32_MAX;
 }
+
+/* ---- What comes before a method's bytecode, or instead of it ---- */
 
 static void emit_lock(Translator *t)
 {
@@ -34,16 +38,16 @@ static void emit_intrinsic_attempt(Translator *t)
     label_place(t, otherwise);
 }
 
-/* invokeBasic and linkTo*: see HandleOffsets. */
+/* invokeBasic and linkTo* (see invoke/members.c) jump to the Method that a MemberName stands for. */
 static void emit_handle_jump(Translator *t)
 {
-    HandleOffsets offsets = handle_offsets();
     const char *name = t->method->name->text;
-    int member = t->method->argument_slots - 1, target = (int)offsets.member_target;
+    int member = t->method->argument_slots - 1, target = (int)FIELD(MEMBER_NAME, "vmtarget");
     if (!strcmp(name, "invokeBasic"))
-        emit(t, OP_invoke_basic, (int)offsets.handle_form, (int)offsets.form_entry, target);
+        emit(t, OP_invoke_basic, (int)FIELD(METHOD_HANDLE, "form"), (int)FIELD(LAMBDA_FORM, "vmentry"),
+             target);
     else if (!strcmp(name, "linkToStatic") || !strcmp(name, "linkToSpecial"))
-        emit(t, OP_link_to_direct, 0, member, target)->in.d = !strcmp(name, "linkToSpecial");
+        emit(t, OP_link_to_direct, 0, member, target)->instruction.d = !strcmp(name, "linkToSpecial");
     else
         emit(t, OP_link_to_virtual, 0, member, target);
 }
@@ -53,7 +57,7 @@ static bool is_handle_jump(const Method *method)
     const char *name = method->name->text;
     return method->traits & TRAIT_POLYMORPHIC && !(method->flags & ACC_VARARGS) &&
            (!strcmp(name, "invokeBasic") ||
-            (!strncmp(name, "linkTo", 6) && strcmp(name, "linkToNative") != 0));
+            (text_starts_with(name, "linkTo") && strcmp(name, "linkToNative") != 0));
 }
 
 static void translate_native(Translator *t)
@@ -93,52 +97,64 @@ static void translate_method(Translator *t)
     }
 }
 
-/* One translation's buffers are kept for the next, so that it need not grow its own. */
-static atomic_flag spare_is_taken = ATOMIC_FLAG_INIT;
+/* ---- One translation ---- */
 
-static void exchange_buffers(Translator *t, bool discard)
+/* Its buffers are kept for the next, so that that need not grow its own. One that finds them taken does. */
+static atomic_flag spares_are_taken = ATOMIC_FLAG_INIT;
+
+/* Swaps the translator's buffers with the spare ones if it has taken those, and otherwise frees them. */
+static void exchange_buffers(Translator *t, bool has_spares)
 {
     Buffer *own[] = {&t->model, &t->drafts, &t->aside, &t->labels, &t->scopes, &t->entries};
     static Buffer spares[COUNT_OF(own)];
     for (size_t i = 0; i < COUNT_OF(own); i++) {
-        Buffer buffer = *own[i];
-        if (discard) {
-            buffer_free(own[i]);
-        } else {
+        if (has_spares) {
+            Buffer emptied = {own[i]->data, 0, own[i]->capacity};
             *own[i] = spares[i];
-            spares[i] = (Buffer){buffer.data, 0, buffer.capacity};
+            spares[i] = emptied;
+        } else {
+            buffer_free(own[i]);
         }
     }
 }
 
+/* Makes the outermost body, its Scope and the model of its frame. */
+static void begin_frame(Translator *t, Body *body)
+{
+    Method *method = t->method;
+    body_begin(t, body, method, 0);
+    t->body = body;
+    t->first_operand = body->stack;
+    t->slot_count = body->stack + (method->bytecode ? method->max_stack : 0);
+    t->slot_capacity = t->slot_count + (t->effort == EFFORT_HOT ? INLINING_SLOTS : 0);
+    t->slots = buffer_extend(&t->model, (t->slot_capacity + SPARE_SLOTS) * sizeof *t->slots);
+    buffer_append(&t->scopes, &(Scope){.method = method}, sizeof(Scope));
+}
+
 static Code *translate(Method *method, Effort effort, bool counts_loops)
 {
-    Translator t = {.effort = effort, .method = method, .counts_loops = counts_loops};
-    bool borrowed = !atomic_flag_test_and_set_explicit(&spare_is_taken, memory_order_acquire);
-    if (borrowed)
-        exchange_buffers(&t, false);
-    t.arena = &method->owner->keeper->arena;
+    Translator t = {.effort = effort,
+                    .method = method,
+                    .arena = &method->owner->keeper->arena,
+                    .counts_loops = counts_loops};
+    bool has_spares = !atomic_flag_test_and_set_explicit(&spares_are_taken, memory_order_acquire);
+    exchange_buffers(&t, has_spares);
     Body body;
-    body_begin(&t, &body, method, 0);
-    t.body = &body;
-    t.first_operand = body.stack;
-    t.slot_count = body.stack + (method->bytecode ? method->max_stack : 0);
-    t.slot_capacity = t.slot_count + (effort == EFFORT_HOT ? INLINING_SLOTS : 0);
-    t.slots = buffer_extend(&t.model, (t.slot_capacity + 2) * sizeof *t.slots);
-    buffer_append(&t.scopes, &(Scope){.method = method}, sizeof(Scope));
+    begin_frame(&t, &body);
 
     translate_method(&t);
     drafts_join(&t);
     if (effort == EFFORT_HOT) {
         improve_flow(&t);
+        lay_out(&t);
         fuse_instructions(&t);
     }
-    Code *code = assemble(&t);
+    Code *code = make_code(&t);
 
     body_end(&body);
-    exchange_buffers(&t, !borrowed);
-    if (borrowed)
-        atomic_flag_clear_explicit(&spare_is_taken, memory_order_release);
+    exchange_buffers(&t, has_spares);
+    if (has_spares)
+        atomic_flag_clear_explicit(&spares_are_taken, memory_order_release);
     return code;
 }
 

@@ -19,4 +19,7 @@ Code *method_code(Method *method);
 /* What replaces `running` once one of its counters is full: hot code after warm, and otherwise warm. */
 Code *method_next_code(Code *running);
 
+/* The instruction at which `code` can be entered for that bci of that scope, or NULL. */
+Instruction *code_entry(Code *code, int scope, int bci);
+
 #endif

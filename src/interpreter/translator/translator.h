@@ -6,11 +6,12 @@
  *
  *     iload_1; iload_2; iadd; istore_3     becomes     iadd 3, 1, 2
  *
- * Where control flow joins, the operand stack is in its slots. */
+ * Such a value *waits*. To *settle* it is to emit the move that puts it in its own slot, as must be done
+ * before a call, before control flow joins, and before the local that it copies changes. */
 #ifndef CJVM_TRANSLATOR_H
 #define CJVM_TRANSLATOR_H
 
-#include "../slow_paths.h"
+#include "../linker.h"
 #include "cjvm/runtime/events.h"
 #include "translate.h"
 
@@ -37,18 +38,19 @@ typedef struct Operand {
 
 /* An instruction in the making. Its branch target is still the number of a Label. */
 typedef struct Draft {
-    Instruction in;
+    Instruction instruction;
     Site site;
     char call_result;  /* For a linked call: the letter of instructions.h for what it leaves, or 0. */
     bool spends_b;     /* For a branch: nothing reads slot b afterwards. */
     bool mostly_taken; /* For a conditional branch. */
     bool targeted;     /* See mark_targets. */
-    bool reached;
+    bool reached;      /* See remove_unreached. */
 } Draft;
 
 typedef struct Label {
-    int at; /* The index of a Draft. */
-    bool aside, used;
+    int at;      /* The index of a Draft. */
+    bool aside;  /* That index is among the drafts set aside. */
+    bool used;   /* For the end of an inlined body: some path leads to it. */
     bool pinned; /* Reached from a switch, or from outside the code. */
 } Label;
 
@@ -91,19 +93,23 @@ typedef struct Body {
     Operand value;   /* What it returns. */
 } Body;
 
+/* An appendix, an intrinsic's result and `shuffle` reach a little above the operand stack. */
+enum { SPARE_SLOTS = 2 };
+
 typedef struct Translator {
     Effort effort;
     Method *method;
     Arena *arena;
-    Body *body;
-    Bytecode at;
-    bool reachable;
-    bool counts_loops;
+    Body *body;        /* The innermost. */
+    Bytecode at;       /* The bytecode of that body which is being translated. */
+    bool reachable;    /* Whether control can come to the next draft from the last. */
+    bool counts_loops; /* Whether a loop that has not run yet gets a counter. */
 
-    Operand *slots;
-    int top, slot_capacity, slot_count;
-    int first_operand;
-    uint32_t absent; /* As in Site. */
+    Operand *slots;                /* The model of the frame. */
+    int top;                       /* The slot above the operand stack. */
+    int slot_count, slot_capacity; /* How many the frame has so far, and how many inlining may bring it to. */
+    int first_operand;             /* The slot above the locals of `method`. */
+    uint32_t absent;               /* As in Site. */
 
     Buffer model;         /* Holds `slots`. */
     Buffer drafts, aside; /* Drafts. Those set aside seldom run, and go last. */
@@ -119,7 +125,8 @@ Draft *emit(Translator *t, Op op, int a, int b, int c);
 /* Emits what tells of an event, if it has a listener. */
 void emit_report(Translator *t, EventKind kind);
 int label_new(Translator *t);
-void label_place(Translator *t, int label);
+void label_place(Translator *t, int label); /* At the next draft. */
+/* Makes a label the way in for a handler or a running loop at that bci of the present body. */
 void entry_add(Translator *t, int bci, int label);
 /* Appends the drafts that were set aside. */
 void drafts_join(Translator *t);
@@ -130,7 +137,6 @@ bool draft_falls_through(const Draft *draft);
 int label_to(Translator *t, int index);
 /* Replaces the drafts. The one that was at i, or what stands for it, is now at moved[i]. */
 void drafts_replace(Translator *t, Buffer drafts, const int *moved);
-Code *assemble(Translator *t);
 
 /* Room for one more item, which is not cleared. Buffers keep their memory between translations. */
 ALWAYS_INLINE void *item_add(Buffer *buffer, size_t size)
@@ -153,12 +159,12 @@ static inline Draft *draft_at(const Translator *t, int index)
 
 static inline int target_of(const Translator *t, const Draft *draft)
 {
-    return label_at(t, draft->in.a)->at;
+    return label_at(t, draft->instruction.a)->at;
 }
 
 static inline bool draft_has_target(const Draft *draft)
 {
-    return op_info[op_alone(draft->in.op)].operands[0] == 'T';
+    return op_info[op_alone(draft->instruction.op)].operands[0] == 'T';
 }
 
 /* ---- operands.c. A slot is named by its number in the frame. ---- */
@@ -185,6 +191,7 @@ int source_of(Translator *t, int slot);
 Draft *emit_reading(Translator *t, Op op, int a, int b, int c_slot);
 /* Before a local changes, the operands that are copies of it must get their own. */
 void settle_copies(Translator *t, int local, bool wide);
+/* The translation of istore and its like, and of pop, swap and the dup family. */
 void store_local(Translator *t, int local, bool wide);
 void rearrange(Translator *t, Opcode opcode);
 
@@ -194,6 +201,7 @@ void push_result(Translator *t, int slot, char type);
 
 /* ---- profile.c: what earlier translations have seen ---- */
 
+/* Fills in the notes of a body from its method's earlier code. */
 void gather_profile(Body *body);
 /* Call these at the start of a block, and after emitting a conditional branch. */
 void tally_block(Translator *t, int bci);
@@ -201,7 +209,7 @@ void tally_branch(Translator *t, Draft *branch);
 /* Whether the present bytecode never ran while it was watched, and whether it ran a lot. */
 bool is_rare(const Translator *t);
 bool is_frequent(const Translator *t);
-void emit_counter(Translator *t, int bci);
+void emit_counter(Translator *t, int bci); /* Of a loop, or COUNTS_CALLS. */
 
 /* ---- blocks.c ---- */
 
@@ -258,10 +266,12 @@ Special special_of(Method *method);
 /* The arguments start at the slot `arguments`. */
 void emit_special(Translator *t, Special special, int arguments, int result);
 
-/* ---- flow.c, layout.c and fuse.c: the hot translation's passes over the drafts ---- */
+/* ---- flow.c, layout.c, fuse.c and code.c: the passes over the drafts. All but the last are for hot code.
+ * ---- */
 
 void improve_flow(Translator *t);
 void lay_out(Translator *t);
 void fuse_instructions(Translator *t);
+Code *make_code(Translator *t);
 
 #endif

@@ -1,0 +1,39 @@
+/* frames.h: a thread's frames, as C code sees them while the loop's registers are in the Thread. */
+#ifndef CJVM_FRAMES_H
+#define CJVM_FRAMES_H
+
+#include "cjvm/classfile/bytecode.h"
+
+static inline Slot *top_slots(const Thread *thread)
+{
+    return thread->frames.top->locals;
+}
+
+static inline Object *object_in_slot(const Thread *thread, int slot)
+{
+    return ref_decode(top_slots(thread)[slot]);
+}
+
+/* Whether the slots of `code`, which grow up from `locals`, stay below the control record `frame`. */
+static inline bool frame_fits(const Frame *frame, const Slot *locals, const Code *code)
+{
+    return (uintptr_t)locals + code->frame_size <= (uintptr_t)frame;
+}
+
+/* Leaves thread->pc at the call that made the frame. */
+static inline void pop_frame(Thread *thread)
+{
+    thread->pc = thread->frames.top->return_pc;
+    thread->frames.top++;
+}
+
+/* The bytecode that thread->pc came from, and its method, which may be an inlined one. */
+static inline Bytecode current_bytecode(const Thread *thread, Method **method)
+{
+    const Code *code = thread->frames.top->code;
+    const Site *site = code_site(code, thread->pc);
+    *method = code->scopes[site->scope].method;
+    return bytecode_at(*method, site->bci);
+}
+
+#endif

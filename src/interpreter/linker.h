@@ -1,0 +1,24 @@
+/* linker.h: linking an instruction before it runs, for the translator and for a snapshot.
+ *
+ * Each function fills in the operands that come from the constant pool, and gives the operation. The caller
+ * has set those that name slots. Each gives OP_unlinked rather than load, initialise or throw. */
+#ifndef CJVM_LINKER_H
+#define CJVM_LINKER_H
+
+#include "cjvm/classfile/bytecode.h"
+#include "operations.h"
+
+/* Any bytecode with a symbolic reference, but for a call that selects by its receiver. */
+Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instruction);
+/* Such a call, in the form that has no inline cache. */
+Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction);
+/* Such a call, on a receiver of exactly that class. */
+Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction);
+
+/* Whether it is Object's own constructor. */
+static inline bool method_constructs_object(const Method *method)
+{
+    return !method->owner->super && method->name == vm->init_name;
+}
+
+#endif
