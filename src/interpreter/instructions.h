@@ -2,7 +2,7 @@
  *
  *     INSTRUCTION(name, forms, "abc")
  *
- * Its handler is op_name, under handlers/. The forms are those of operations.h. The string describes
+ * Its handler is HANDLER(name), under handlers/. The forms are those of operations.h. The string describes
  * the operands a, b and c: I (any 32 bits), J, F or D for a slot that is read, the same in lower case
  * for one that is written, T for a branch target, and - for anything else. Hot code trusts it: a lower-case
  * letter promises that the handler ends in give_int or its like.
