@@ -14,12 +14,8 @@ void mirror_attach(Class *cls, Object *mirror)
     FIELD_AT(Class *, mirror, at->mirror_class) = cls;
     field_store_ref(mirror, at->mirror_loader, loader_object(cls->loader));
     field_store_ref(mirror, at->mirror_module, module_object(class_module(cls)));
-    if (cls->component) {
-        Object *component = class_mirror(cls->component);
-        field_store_ref(mirror, at->mirror_component, component);
-        field_store_ref(mirror, at->mirror_protection_domain,
-                        field_load_ref(component, at->mirror_protection_domain));
-    }
+    if (cls->component)
+        field_store_ref(mirror, at->mirror_component, class_mirror(cls->component));
     if (at->mirror_modifiers)
         FIELD_AT(uint16_t, mirror, at->mirror_modifiers) = class_modifiers(cls);
     if (at->mirror_primitive)

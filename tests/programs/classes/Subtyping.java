@@ -58,6 +58,8 @@ public class Subtyping {
         Check.equal(Shy.class.getModule(), Shy[].class.getModule());
         Check.equal(Object.class.getModule(), int.class.getModule());
         Check.equal(Object.class.getModule(), int[].class.getModule());
+        Check.that(Shy.class.getProtectionDomain().getCodeSource() != null, "a class has its place as its source");
+        Check.equal(Object.class.getProtectionDomain(), Shy[].class.getProtectionDomain());
         Class<?> deepest = Class.forName("[".repeat(255) + "I");
         Check.fails(IllegalArgumentException.class, () -> java.lang.reflect.Array.newInstance(deepest, 0));
     }
