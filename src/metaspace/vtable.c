@@ -36,18 +36,43 @@ static bool can_share_entry(const Class *cls, const Method *method, const Method
             inherited->vtable_index == (int32_t)entry);
 }
 
+static bool check_not_final(Thread *thread, const Class *cls, const Method *overridden)
+{
+    if (!(overridden->flags & ACC_FINAL))
+        return true;
+    MESSAGE_PARTS;
+    return THROW(thread, IncompatibleClassChangeError, "class %s overrides final method %s.%s%s",
+                 NAME_OF(cls), NAME_OF(overridden->owner), overridden->name->text,
+                 overridden->descriptor->text);
+}
+
+/* The virtual method that a class declares with the name and descriptor of an inherited one, or NULL. */
+static Method *namesake(const Class *cls, const Method *inherited)
+{
+    Method *method = methods_find(cls->methods, cls->method_index, inherited->name, inherited->descriptor);
+    return method && is_virtual(method) ? method : NULL;
+}
+
+/* An interface has no table, but Object's final methods are closed to it too. */
+static bool check_interface(Thread *thread, const Class *interface)
+{
+    for (uint32_t entry = 0; entry < interface->super->vtable_count; entry++) {
+        const Method *inherited = interface->super->vtable[entry];
+        if (namesake(interface, inherited) && !check_not_final(thread, interface, inherited))
+            return false;
+    }
+    return true;
+}
+
 static bool inherit_entry(Thread *thread, Class *cls, Method **vtable, uint32_t entry)
 {
     Method *inherited = vtable[entry] = cls->super->vtable[entry];
-    Method *method = methods_find(cls->methods, cls->method_index, inherited->name, inherited->descriptor);
-    const Method *overridden = method && is_virtual(method) ? overridden_in(cls, entry) : NULL;
+    Method *method = namesake(cls, inherited);
+    const Method *overridden = method ? overridden_in(cls, entry) : NULL;
     if (!overridden)
         return true;
-    if (overridden->flags & ACC_FINAL) {
-        MESSAGE_PARTS;
-        return THROW(thread, IncompatibleClassChangeError, "class %s overrides final method %s.%s%s",
-                     NAME_OF(cls), NAME_OF(overridden->owner), method->name->text, method->descriptor->text);
-    }
+    if (!check_not_final(thread, cls, overridden))
+        return false;
     vtable[entry] = method;
     if (can_share_entry(cls, method, inherited, entry))
         method->vtable_index = (int32_t)entry;
@@ -59,7 +84,7 @@ Method **vtable_plan(Thread *thread, Class *cls)
     for (uint32_t i = 0; i < cls->method_count; i++)
         cls->methods[i].vtable_index = NOT_VIRTUAL;
     if (class_is_interface(cls))
-        return checked_calloc(1, sizeof(Method *));
+        return check_interface(thread, cls) ? checked_calloc(1, sizeof(Method *)) : NULL;
 
     cls->vtable_count = cls->super ? cls->super->vtable_count : 0;
     Method **vtable = checked_calloc(cls->vtable_count + cls->method_count, sizeof(Method *));

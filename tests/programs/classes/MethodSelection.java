@@ -40,6 +40,9 @@ public class MethodSelection {
         Check.equal("p/A", call("invokevirtual", "p/A", "q/B", closed, with("", type("q/B extends p/A"))));
         Check.fails(IncompatibleClassChangeError.class, "class p.B overrides final method p.A.m()Ljava/lang/String;",
                 () -> call("invokevirtual", "p/A", "p/B", closed, with("", type("p/B extends p/A"))));
+        Check.fails(IncompatibleClassChangeError.class, "class I overrides final method java.lang.Object.notify()V",
+                () -> new Asm(52, "abstract interface I").method("public abstract notify ()V", null).load());
+        new Asm(52, "abstract interface I").method("public static notify ()V", "return").method("public abstract hashCode ()I", null).load();
     }
 
     static void defaults() throws Throwable {
