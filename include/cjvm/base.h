@@ -140,6 +140,8 @@ static inline char *text_put_decimal(char *end, int64_t number)
 /* ---- Modified UTF-8 (JVMS 4.4.7) ---- */
 
 bool utf8_is_valid(const uint8_t *bytes, size_t size);
+/* The same, but a character may take more bytes than it needs. */
+bool utf8_is_loosely_valid(const uint8_t *bytes, size_t size);
 /* Returns the number of UTF-16 units, and stores them unless units is NULL. Four-byte forms of
  * standard UTF-8 give a surrogate pair, and a malformed byte gives U+FFFD. */
 size_t utf8_decode(const char *bytes, size_t size, uint16_t *units);

@@ -10,6 +10,7 @@
 /* The major versions that changed the format. */
 enum {
     JAVA_1 = 45,
+    JAVA_1_4 = 48,
     JAVA_5 = 49,
     JAVA_6 = 50,
     JAVA_7 = 51,

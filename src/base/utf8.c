@@ -32,6 +32,24 @@ static bool is_plain_word(const uint8_t *bytes)
     return !((word | (word - 0x0101010101010101u)) & 0x8080808080808080u);
 }
 
+ALWAYS_INLINE bool sequences_are_valid(const uint8_t *bytes, size_t size, bool allow_overlong)
+{
+    for (size_t at = 0; at < size;) {
+        if (bytes[at] && bytes[at] < 0x80) {
+            at++;
+            continue;
+        }
+        size_t start = at;
+        int32_t point = bytes[at] ? next_code_point(bytes, size, &at) : MALFORMED;
+        if (point == MALFORMED || point > 0xffff)
+            return false;
+        char shortest[3];
+        if (!allow_overlong && (size_t)utf8_encode((uint16_t)point, shortest) != at - start)
+            return false;
+    }
+    return true;
+}
+
 bool utf8_is_valid(const uint8_t *bytes, size_t size)
 {
     size_t at = 0;
@@ -39,19 +57,12 @@ bool utf8_is_valid(const uint8_t *bytes, size_t size)
         at += 8;
     if (size >= 8 && size - at < 8 && is_plain_word(bytes + size - 8))
         return true;
-    while (at < size) {
-        if (bytes[at] && bytes[at] < 0x80) {
-            at++;
-            continue;
-        }
-        size_t start = at;
-        int32_t point = next_code_point(bytes, size, &at);
-        char shortest[3];
-        if (point == MALFORMED || point > 0xffff ||
-            (size_t)utf8_encode((uint16_t)point, shortest) != at - start)
-            return false;
-    }
-    return true;
+    return sequences_are_valid(bytes + at, size - at, false);
+}
+
+bool utf8_is_loosely_valid(const uint8_t *bytes, size_t size)
+{
+    return sequences_are_valid(bytes, size, true);
 }
 
 size_t utf8_decode(const char *bytes, size_t size, uint16_t *units)

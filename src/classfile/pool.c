@@ -14,13 +14,20 @@ static void intern_texts(Parser *parser)
     parser->text_count = 0;
 }
 
+/* Early tools wrote overlong forms, which java still takes from class files of their time. */
+static bool text_is_legal(const Parser *parser, const uint8_t *text, size_t length)
+{
+    return utf8_is_valid(text, length) || (parser->version < JAVA_1_4 && utf8_is_loosely_valid(text, length));
+}
+
 static bool read_text(Parser *parser, Constant *entry)
 {
     uint16_t length = take_u2(parser);
     const uint8_t *text = take(parser, length);
     if (UNLIKELY(parser->file->error))
         return false;
-    REQUIRE(parser, !parser->thorough || utf8_is_valid(text, length), "Illegal UTF8 string in constant pool");
+    REQUIRE(parser, !parser->thorough || text_is_legal(parser, text, length),
+            "Illegal UTF8 string in constant pool");
     parser->texts[parser->text_count++] = (PoolText){(const char *)text, length, &entry->utf8};
     if (parser->text_count == TEXT_BATCH)
         intern_texts(parser);

@@ -133,6 +133,17 @@ public class ClassFormat {
         refused("Short length on BootstrapMethods ", r -> { r.member(18, "m", "()V"); r.add("BootstrapMethods", 0); });
     }
 
+    static void overlongText() throws ReflectiveOperationException {
+        String overlong = "\u00c1\u0081\u00e0\u0081\u0082";
+        Class<?> old = define(r -> {
+            r.major = 47;
+            r.field(0x19, "f", "Ljava/lang/String;", r.attribute("ConstantValue", u2(r.entry(8, u2(r.text(overlong))))));
+        });
+        Check.equal("AB", old.getField("f").get(null));
+        refused("Illegal UTF8 string in constant pool ", r -> { r.major = 48; r.text(overlong); });
+        refused("Illegal UTF8 string in constant pool ", r -> { r.major = 47; r.text("\0"); });
+    }
+
     static void members() {
         refused("Illegal field name \"a/b\" in class T", r -> r.field(0, "a/b", "I"));
         refused("Illegal field name \"a-b\" in class T", r -> { r.major = 48; r.field(0, "a-b", "I"); });
@@ -188,9 +199,10 @@ public class ClassFormat {
         Check.that(define(r -> r.add("Synthetic")).isSynthetic(), "the attribute stands for the flag");
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws ReflectiveOperationException {
         header();
         pool();
+        overlongText();
         members();
         attributes();
     }
