@@ -4,9 +4,7 @@
  *
  * A pass over the method finds which instruction pushed each operand. The expression is then rebuilt
  * backwards from the null one. Programs match on these texts, so they are java's to the letter. */
-#include "cjvm/classfile.h"
-#include "cjvm/metaspace.h"
-#include "flow.h"
+#include "slot_flow.h"
 
 enum { MAX_DETAIL = 5, MAX_INDEX_NESTING = 64, TRACKED_LOCALS = 64 };
 
@@ -74,14 +72,28 @@ static Before execute(Explainer *explainer, const Bytecode *bytecode)
     return state;
 }
 
+/* Type inference passes over a handler that nothing can reach, so its code may do anything to the stack.
+ * Only a flow can tell which those are. */
+static void enter_handlers(Explainer *explainer)
+{
+    const Method *method = explainer->method;
+    bool maybe_inferred = method->handler_count && method->owner->major_version <= JAVA_6;
+    SlotTypes *types = maybe_inferred ? slot_types_new(method) : NULL;
+    for (int n = 0; n < method->handler_count; n++) {
+        const ExceptionHandler *handler = &method->handlers[n];
+        if (!types || slot_types_reach_handler(types, handler))
+            explainer->before[handler->handler_pc] = (Before){.reached = true, .depth = 1};
+    }
+    slot_types_free(types);
+}
+
 /* Unlike a true data flow, this stops when it first comes to `wanted`, and a handler starts with no
  * local written. That decides whether a local is called a parameter, so it must be as java has it. */
 static void trace_operands(Explainer *explainer, int wanted)
 {
     const Method *method = explainer->method;
     explainer->before[0].reached = true;
-    for (int n = 0; n < method->handler_count; n++)
-        explainer->before[method->handlers[n].handler_pc] = (Before){.reached = true, .depth = 1};
+    enter_handlers(explainer);
     for (bool progress = true; progress;) {
         progress = false;
         for (int bci = 0; bci < method->code_length;) {

@@ -47,4 +47,7 @@ ALWAYS_INLINE void slots_execute(SlotCoding coding, AbstractFrame *frame, const 
     }
 }
 
+/* Whether the flow comes to the handler's code with the one operand that an exception would leave. */
+bool slot_types_reach_handler(const SlotTypes *types, const ExceptionHandler *handler);
+
 #endif

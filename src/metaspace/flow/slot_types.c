@@ -92,6 +92,12 @@ int slot_types_at(SlotTypes *types, int bci, char *letters)
     return method->max_locals + frame->depth;
 }
 
+bool slot_types_reach_handler(const SlotTypes *types, const ExceptionHandler *handler)
+{
+    const SavedFrame *frame = &types->flow.frames[handler->handler_pc];
+    return frame->present && frame->depth == 1;
+}
+
 void slot_types_free(SlotTypes *types)
 {
     if (!types)
