@@ -179,7 +179,7 @@ bool jar_read_manifest(const Jar *jar, Manifest *manifest)
     if (result == READ_DAMAGED)
         return false;
     manifest_parse(manifest);
-    manifest->is_regular &=
-        jar->manifest_count == (result == READ_OK) && !jar_has_variant(jar, MANIFEST_NAME);
+    manifest->is_regular &= !jar->is_unusual && jar->manifest_count == (result == READ_OK) &&
+                            !jar_has_variant(jar, MANIFEST_NAME);
     return true;
 }

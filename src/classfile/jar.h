@@ -45,6 +45,7 @@ struct Jar {
     uint32_t mask;
     uint32_t manifest_count; /* In any mixture of cases. */
     bool is_signed, has_index;
+    bool is_unusual; /* java.util.zip may refuse it, or read it in another way. */
 };
 
 /* The entries with that hash, the last first: `after` is NULL, or the previous result. */

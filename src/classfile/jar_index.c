@@ -37,8 +37,15 @@ bool jar_read_at(const Jar *jar, uint64_t offset, void *bytes, size_t size)
 
 /* ---- Finding the directory ---- */
 
-/* Searches the last `span` bytes for the end record, whose comment must end the file. */
-static bool find_end(const Jar *jar, uint64_t file_size, size_t span, Directory *directory)
+static bool has_record_at(const Jar *jar, uint64_t offset)
+{
+    uint32_t signature;
+    return jar_read_at(jar, offset, &signature, sizeof signature) && signature == RECORD_SIGNATURE;
+}
+
+/* Searches the last `span` bytes for the end record. Its comment should end the file. If it does not, the
+ * record is believed as long as it leads to a directory. */
+static bool find_end(Jar *jar, uint64_t file_size, size_t span, Directory *directory)
 {
     span = MIN(span, file_size);
     AUTO_FREE char *tail = checked_realloc(NULL, span);
@@ -50,7 +57,11 @@ static bool find_end(const Jar *jar, uint64_t file_size, size_t span, Directory 
             continue;
         *directory =
             (Directory){file_size - distance, end->directory_size, end->directory_offset, end->count};
-        return sizeof *end + end->comment_size == distance;
+        if (sizeof *end + end->comment_size == distance)
+            return true;
+        jar->is_unusual = true;
+        if (directory->size <= directory->end && has_record_at(jar, directory->end - directory->size))
+            return true;
     }
     return false;
 }
@@ -61,7 +72,7 @@ static bool widens(uint64_t wide, uint64_t narrow, uint64_t limit)
     return wide == narrow || narrow == limit;
 }
 
-static bool find_directory(const Jar *jar, uint64_t file_size, Directory *directory)
+static bool find_directory(Jar *jar, uint64_t file_size, Directory *directory)
 {
     if (!find_end(jar, file_size, sizeof(ZipEnd), directory) &&
         !find_end(jar, file_size, sizeof(ZipEnd) + UINT16_MAX, directory))
@@ -82,7 +93,7 @@ static bool find_directory(const Jar *jar, uint64_t file_size, Directory *direct
            widens(end.directory_offset, narrow.offset, UINT32_MAX);
 }
 
-/* ---- Checking records. One bad record makes java.util.zip refuse the whole jar. ---- */
+/* ---- Checking records ---- */
 
 /* Modified UTF-8 is standard too, without its NUL and its surrogates. */
 static bool text_is_sound(const char *text, size_t size)
@@ -106,20 +117,23 @@ static bool extra_fields_are_sound(const char *fields, size_t size)
     return true;
 }
 
-/* The record's size, or 0 if it is bad. */
-static size_t record_check(const ZipRecord *record, size_t available)
+/* False if java.util.zip might refuse the whole jar because of this record. */
+static bool record_is_sound(const ZipRecord *record)
 {
-    if (available < sizeof *record || record->signature != RECORD_SIGNATURE)
-        return 0;
-    size_t size = sizeof *record + record->name_size + record->extra_size + record->comment_size;
-    if (size > MIN(available, UINT16_MAX) || record->flags & ENCRYPTED ||
+    const char *extra = record->name + record->name_size;
+    return text_is_sound(record->name, record->name_size) &&
+           extra_fields_are_sound(extra, record->extra_size) &&
+           text_is_sound(extra + record->extra_size, record->comment_size);
+}
+
+/* 0 if no reader would take the record. */
+static size_t record_size(const ZipRecord *record, size_t available)
+{
+    if (available < sizeof *record || record->signature != RECORD_SIGNATURE || record->flags & ENCRYPTED ||
         (record->method != STORED && record->method != DEFLATED))
         return 0;
-    const char *extra = record->name + record->name_size;
-    bool sound = text_is_sound(record->name, record->name_size) &&
-                 extra_fields_are_sound(extra, record->extra_size) &&
-                 text_is_sound(extra + record->extra_size, record->comment_size);
-    return sound ? size : 0;
+    size_t size = sizeof *record + record->name_size + record->extra_size + record->comment_size;
+    return size <= MIN(available, UINT16_MAX) ? size : 0;
 }
 
 /* ---- Indexing names ---- */
@@ -194,9 +208,10 @@ static bool index_directory(Jar *jar, const Directory *directory)
     size_t offset = 0;
     for (uint32_t i = 0; i < directory->count; i++) {
         const ZipRecord *record = (const ZipRecord *)(records + offset);
-        size_t size = record_check(record, directory->size - offset);
+        size_t size = record_size(record, directory->size - offset);
         if (!size)
             return false;
+        jar->is_unusual |= !record_is_sound(record);
         jar->entries[i] = (JarEntry){.offset = (uint32_t)offset, .size = (uint16_t)size};
         index_record(jar, i, record);
         offset += size;

@@ -226,6 +226,20 @@ START_TEST(what_makes_a_jar_unusual_is_noticed)
     jar_close(jar);
 }
 
+START_TEST(an_unusual_jar_is_read_but_not_called_regular)
+{
+    const char *names[] = {"plain", "\xed\x95\x9c", "\xf0\x9f\x98\x80", "\xe9"};
+    AUTO_BUFFER bytes = {0};
+    build_jar(&bytes, (Entry[]){{names[_i], "other"}, {MANIFEST_NAME, "A: b\n"}, {"A", "class"}, {0}}, "");
+    buffer_extend(&bytes, _i == 0 ? 100 : 0);
+    Jar *jar = open_bytes(&bytes, bytes.size);
+    assert_entry(jar, "A", "class");
+    AUTO_MANIFEST manifest = {0};
+    ck_assert(jar_read_manifest(jar, &manifest) && !manifest.is_regular);
+    ck_assert_str_eq(manifest_value(&manifest, "A"), "b");
+    jar_close(jar);
+}
+
 START_TEST(a_damaged_jar_never_gives_wrong_bytes)
 {
     AUTO_BUFFER bytes = {0};
@@ -296,6 +310,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_jdk_image_has_object);
     tcase_add_loop_test(tests, jar_entries_are_read_despite_a_script_and_a_comment, 0, 4);
     tcase_add_test(tests, what_makes_a_jar_unusual_is_noticed);
+    tcase_add_loop_test(tests, an_unusual_jar_is_read_but_not_called_regular, 0, 4);
     tcase_add_test(tests, a_damaged_jar_never_gives_wrong_bytes);
     tcase_add_test(tests, a_huge_manifest_is_refused);
     tcase_add_test(tests, manifest_values_are_joined_and_found_in_any_case);

@@ -65,8 +65,7 @@ typedef struct Jar Jar;
 /* Loads libzip, as the first read would. It has the form of a pthread's function, to be run in advance. */
 void *jar_prepare(void *unused);
 
-/* NULL, with errno set, unless the file is a zip archive that java.util.zip would accept too. An unusual
- * one may be refused although it would. */
+/* NULL, with errno set, unless the file is a zip archive. */
 Jar *jar_open(const char *path);
 void jar_close(Jar *jar);
 int jar_descriptor(const Jar *jar);
@@ -87,7 +86,8 @@ typedef struct Manifest {
     Resource file; /* Empty if the jar has no manifest. */
     Buffer main;   /* The main section: "name\0value\0" for each attribute. */
     bool has_sections;
-    /* There is no doubt that java.util.jar reads the main section in the same way, and in silence. */
+    /* There is no doubt that java.util.jar opens the jar, and reads the main section in the same way and in
+     * silence. */
     bool is_regular;
 } Manifest;
 

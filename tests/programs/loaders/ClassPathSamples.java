@@ -56,6 +56,7 @@ public class ClassPathSamples {
         jar("self-indexed.jar", null, "p/B", "JarIndex-Version: 1.0\n\nself-indexed.jar\np\n");
         jar("signed.jar", "Manifest-Version: 1.0\n", "p/A", "q/A", "q/B");
         jar("\u00e9.jar", null, "p/A");
+        jar("korean.jar", null, "p/A", "\ud55c\ud83d\ude00");
         jar("twice.jar", null, "p/A", "p/Z");
         Path twice = Path.of("twice.jar");
         Files.writeString(twice, Files.readString(twice, StandardCharsets.ISO_8859_1).replace("p/Z.class", "p/A.class"), StandardCharsets.ISO_8859_1);
