@@ -71,7 +71,7 @@ void buffer_free(Buffer *buffer);
 typedef struct Arena {
     struct ArenaChunk *chunks;
     _Atomic uint64_t room; /* What is left of the current chunk: see arena.c. */
-    size_t size;           /* Of all its chunks. */
+    size_t size;           /* Of all its chunks, since it was last sealed. */
 } Arena;
 
 /* The region is zeroed, writable memory, or an image of an earlier one. Returns its first
@@ -84,6 +84,8 @@ size_t arena_region_used(void);   /* Bytes in the chunks of live arenas, beyond 
 void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 void arena_free(Arena *arena);
+/* Leaves the rest of its current chunk unused, and has it grow again as a new arena does. */
+void arena_seal(Arena *arena);
 
 /* ---- Tables: hash sets of pointers, in an arena. Start one as {0}. ----
  *

@@ -14,6 +14,8 @@ const Jimage *boot_image(const char **path);
 void boot_path_append(const char *paths);
 /* Makes the bootstrap loader, and fills in vm->known and vm->offsets. Runs no Java. */
 bool metaspace_bootstrap(Thread *thread);
+/* For a snapshot: whatever is added later lies apart from it, and so counts as used and dirties few pages. */
+void metaspace_freeze(void);
 
 /* ---- Symbols ---- */
 
@@ -25,9 +27,6 @@ const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length);
 void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* The same, for ParseOptions. */
 /* NULL if there is none. The next collection may free it. */
 const Symbol *symbol_find(const char *text, size_t length);
-/* For a snapshot: later symbols go into a small table of their own. In the large one each would dirty a page.
- */
-void symbols_freeze(void);
 
 /* A literal's symbol, looked up once. */
 #define SYMBOL(text) \

@@ -174,6 +174,12 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size)
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
+void arena_seal(Arena *arena)
+{
+    arena->room = 0;
+    arena->size = 0;
+}
+
 void arena_free(Arena *arena)
 {
     ArenaChunk *chunk = arena->chunks;

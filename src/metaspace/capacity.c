@@ -1,4 +1,4 @@
-/* capacity.c: how far metaspace may grow (-XX:MetaspaceSize, -XX:MaxMetaspaceSize).
+/* capacity.c: how far metaspace may grow beyond the snapshot (-XX:MetaspaceSize, -XX:MaxMetaspaceSize).
  *
  * Only a full collection finds dead loaders, and a program can fill metaspace without ever filling the
  * heap. So passing a mark starts a collection, and the mark then moves to twice what is left. */
@@ -38,4 +38,13 @@ bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
     if (!fits(size, limit))
         collect(thread, true);
     return fits(size, limit) || heap_report_exhaustion(thread, "Metaspace");
+}
+
+void metaspace_freeze(void)
+{
+    symbols_freeze();
+    arena_seal(&vm->arena);
+    arena_seal(&vm->boot_classes);
+    for (Loader *loader = vm->loaders; loader; loader = loader->next)
+        arena_seal(&loader->arena);
 }

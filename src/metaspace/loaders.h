@@ -26,6 +26,8 @@ static inline bool set_contains(const Table *set, const void *metadata)
 
 /* ---- symbols.c ---- */
 
+/* Later symbols go into a small table of their own. In the large one each would dirty a page. */
+void symbols_freeze(void);
 /* At a safepoint: frees the symbols that no other Loader holds. */
 void symbols_release(Loader *dying);
 

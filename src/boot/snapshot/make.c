@@ -104,7 +104,7 @@ static const char *prepare(Thread *thread, Header *header)
     header->heap_size = heap_compact_for_image(thread);
     if (header->heap_size > HEAP_IMAGE_LIMIT)
         return "its objects take too much room";
-    symbols_freeze();
+    metaspace_freeze();
     header->metaspace_size = arena_region_extent();
     header->base = vm_base;
     snprintf(header->keys, sizeof header->keys, "%s", watch_keys());
