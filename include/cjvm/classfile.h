@@ -107,12 +107,41 @@ static inline AttributeWalk attribute_walk(Bytes table)
 /* The contents of the next attribute of that name. One that is newer than the class file's version
  * means nothing, and is never found. */
 Bytes attribute_next(const Class *cls, AttributeWalk *walk, const char *name);
+/* The contents of the first attribute of that name among a class's, a member's or a Code's. */
+Bytes attribute_find(const Class *cls, Bytes attributes, const char *name);
 /* The checked table that starts at `count`, such as a record component's. */
 Bytes attribute_table_at(const uint8_t *count);
+
+/* An entry of a LocalVariableTable or a LocalVariableTypeTable. `name` and `type` are pool indexes. */
+typedef struct LocalVariable {
+    uint16_t start_pc, length, name, type, slot;
+} LocalVariable;
+
+enum { LOCAL_VARIABLE_SIZE = 10 };
+
+/* `table` is the contents of such an attribute, which start with the number of entries. */
+static inline LocalVariable local_variable_at(const uint8_t *table, int n)
+{
+    const uint8_t *entry = table + 2 + (size_t)n * LOCAL_VARIABLE_SIZE;
+    return (LocalVariable){read_u2(entry), read_u2(entry + 2), read_u2(entry + 4), read_u2(entry + 6),
+                           read_u2(entry + 8)};
+}
+
+int method_line_number(const Method *method, int bci); /* -1 if unknown, -2 if native. */
+/* The name of a local at bci, or NULL. With `inclusive`, a scope still holds at the bci that ends it. */
+const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive);
+const Symbol *class_source_file(const Class *cls); /* Or NULL. */
+uint16_t class_modifiers(const Class *cls);        /* As Class.getModifiers has them. */
 
 /* ---- Names (JVMS 4.2, 4.3) ---- */
 
 /* Whether the text, which a NUL follows, is a binary name in internal form or an array type. */
 bool class_name_is_valid(const char *name, size_t length);
+
+/* Whether a Java identifier may start with this byte. Any character beyond ASCII counts as a letter. */
+static inline bool is_java_letter(uint8_t byte)
+{
+    return byte >= 0x80 || byte == '_' || byte == '$' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
 
 #endif

@@ -24,7 +24,6 @@ const Symbol *symbol_intern(const char *text, size_t length);
 const Symbol *symbol_of(const char *text);
 /* A symbol that lasts at least as long as the Loader, or for good if that is NULL. */
 const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length);
-void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* The same, for ParseOptions. */
 /* NULL if there is none. The next collection may free it. */
 const Symbol *symbol_find(const char *text, size_t length);
 
@@ -107,8 +106,6 @@ bool class_link(Thread *thread, Class *cls);
 /* Also true while this very thread is initialising it. */
 bool class_initialize(Thread *thread, Class *cls);
 Class *class_initialize_boot(Thread *thread, const char *name); /* Loads it too. */
-/* Verifies a class unless it is trusted, and rids its methods of jsr and ret. For class_link's use. */
-bool class_verify(Thread *thread, Class *cls);
 
 /* ---- Looking at classes. Nothing here collects unless it takes a Thread. ---- */
 
@@ -130,14 +127,6 @@ Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *de
 uint32_t boot_field_offset(const char *class_name, const char *name);
 /* Whether a class, or one of its superclasses, is the bootstrap class of that name. */
 bool class_extends_boot_class(const Class *cls, const Symbol *name);
-
-/* The contents of the first attribute of that name among a class's, a member's or a Code's. */
-Bytes attribute_find(const Class *cls, Bytes attributes, const char *name);
-int method_line_number(const Method *method, int bci); /* -1 if unknown, -2 if native. */
-/* The name of a local at bci, or NULL. With `inclusive`, a scope still holds at the bci that ends it. */
-const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive);
-const Symbol *class_source_file(const Class *cls); /* Or NULL. */
-uint16_t class_modifiers(const Class *cls);        /* As Class.getModifiers has them. */
 Class *class_nest_host(Thread *thread, Class *cls);
 
 /* Names for messages, in malloc memory: as Class.getName has it; as source has it ("int[]"); and
@@ -145,9 +134,6 @@ Class *class_nest_host(Thread *thread, Class *cls);
 char *class_binary_name(const Class *cls);
 char *class_source_name(const Class *cls);
 char *method_source_name(const Method *method);
-char *binary_name_of(const Symbol *internal_name); /* With dots for slashes. Malloc'd. */
-/* Appends the source form of the field type at `descriptor`, and returns the end of that type. */
-const char *descriptor_print(Buffer *out, const char *descriptor);
 
 /* ---- Resolution (JVMS 5.4.3). A failure is remembered and thrown again. ---- */
 

@@ -1,6 +1,7 @@
 /* annotations.c: the annotations through which the class library talks to the VM (JVMS 4.7.16).
  *
  * A malformed annotation is no format error, so the walk just ends there. */
+#include "cursor.h"
 #include "parser.h"
 
 enum { MAX_NESTING = 32 };
@@ -18,25 +19,12 @@ static const struct {
     {"Ljava/lang/invoke/LambdaForm$Compiled;", TRAIT_LAMBDA_FORM},
 };
 
-typedef struct Cursor {
-    const uint8_t *at, *end;
-} Cursor;
-
-/* The next one or two bytes as a number; 0 past the end. */
-static uint32_t next(Cursor *cursor, int size)
-{
-    uint32_t value = 0;
-    while (size--)
-        value = value << 8 | (cursor->at < cursor->end ? *cursor->at++ : 0);
-    return value;
-}
-
 static bool skip_value(Cursor *cursor, int depth);
 
 static bool skip_values(Cursor *cursor, bool named, int depth)
 {
-    for (uint32_t count = next(cursor, 2); count > 0; count--) {
-        next(cursor, named ? 2 : 0);
+    for (uint64_t count = take_number(cursor, 2); count > 0; count--) {
+        take_number(cursor, named ? 2 : 0);
         if (depth > MAX_NESTING || !skip_value(cursor, depth + 1))
             return false;
     }
@@ -45,12 +33,12 @@ static bool skip_values(Cursor *cursor, bool named, int depth)
 
 static bool skip_value(Cursor *cursor, int depth)
 {
-    uint32_t tag = next(cursor, 1);
+    uint64_t tag = take_number(cursor, 1);
     if (tag == '[')
         return skip_values(cursor, false, depth);
-    next(cursor, 2);
+    take_number(cursor, 2);
     if (tag == 'e')
-        next(cursor, 2);
+        take_number(cursor, 2);
     return tag == '@' ? skip_values(cursor, true, depth) : tag != 0;
 }
 
@@ -64,10 +52,10 @@ static uint16_t trait_of(const Symbol *type)
 
 uint16_t annotation_traits(const ConstantPool *pool, Bytes annotations)
 {
-    Cursor cursor = {annotations.data, annotations.data + annotations.size};
+    Cursor cursor = {annotations.data, annotations.data + annotations.size, false};
     uint16_t traits = 0;
-    for (uint32_t count = next(&cursor, 2); count > 0; count--) {
-        uint32_t type = next(&cursor, 2);
+    for (uint64_t count = take_number(&cursor, 2); count > 0; count--) {
+        uint64_t type = take_number(&cursor, 2);
         if (type >= pool->count || pool->tags[type] != CONSTANT_Utf8 || !skip_values(&cursor, true, 0))
             break;
         traits |= trait_of(pool->entries[type].utf8);

@@ -1,4 +1,4 @@
-/* attributes.c: the attributes that the JVMS defines (4.7): checking them, and finding them later.
+/* attributes.c: checking the attributes that the JVMS defines (4.7).
  *
  * They stay in the format of the file, because most are never read. An attribute that is unknown, out
  * of its place or newer than the file's version is skipped. */
@@ -66,8 +66,6 @@ static const struct AttributeRule {
         {"", 0, 0, 0, true},
 };
 
-enum { VARIABLE_SIZE = 10 }; /* Of an entry in the two tables of local variables. */
-
 static bool parse_table(Parser *parser, Holder *holder, Bytes *table);
 
 static AttributeKind kind_named(const Symbol *name, int version)
@@ -89,6 +87,11 @@ static AttributeKind kind_at(Parser *parser, int index)
 static bool has_seen(const Holder *holder, AttributeKind kind)
 {
     return holder->seen & 1U << kind;
+}
+
+static uint64_t key_of_four(uint16_t first, uint16_t second, uint16_t third, uint16_t fourth)
+{
+    return (uint64_t)first << 48 | (uint64_t)second << 32 | (uint64_t)third << 16 | fourth;
 }
 
 /* ---- Attributes of any declaration ---- */
@@ -215,14 +218,10 @@ static bool read_line_numbers(Parser *parser, Holder *holder)
     return lines;
 }
 
-static bool check_variable(Parser *parser, const Method *method, const uint8_t *entry, AttributeKind kind)
+static bool check_variable(Parser *parser, const Method *method, LocalVariable variable, AttributeKind kind)
 {
     const char *table = rules[kind].name;
-    uint16_t start = read_u2(entry);
-    uint16_t length = read_u2(entry + 2);
-    uint16_t name = read_u2(entry + 4);
-    uint16_t type = read_u2(entry + 6);
-    uint16_t slot = read_u2(entry + 8);
+    uint16_t start = variable.start_pc, length = variable.length, name = variable.name, type = variable.type;
     REQUIRE(parser, start < method->code_length, "Invalid start_pc %u in %s", start, table);
     REQUIRE(parser, start + length <= method->code_length, "Invalid length %u in %s", length, table);
     REQUIRE(parser, tag_at(parser, name) == CONSTANT_Utf8, "Name index %u in %s has bad constant type", name,
@@ -235,20 +234,23 @@ static bool check_variable(Parser *parser, const Method *method, const uint8_t *
     if (!check_field_name(parser, name) || (!generic && !check_field_descriptor(parser, name, type)))
         return false;
     int slots = generic ? 1 : type_slots(text_at(parser, type)->text[0]);
-    REQUIRE(parser, slot + slots <= method->max_locals, "Invalid index %u in %s", slot, table);
+    REQUIRE(parser, variable.slot + slots <= method->max_locals, "Invalid index %u in %s", variable.slot,
+            table);
     return true;
 }
 
 static bool read_variable_table(Parser *parser, const Holder *holder, AttributeKind kind)
 {
-    size_t count = take_u2(parser);
-    if (holder->length != 2 + count * VARIABLE_SIZE)
+    const uint8_t *table = parser->at;
+    uint32_t count = take_u2(parser);
+    if (holder->length != 2 + count * LOCAL_VARIABLE_SIZE)
         return malformed(parser, "%s has wrong length", rules[kind].name);
-    const uint8_t *entries = take(parser, count * VARIABLE_SIZE);
-    for (size_t i = 0; entries && i < count; i++)
-        if (!check_variable(parser, holder->method, entries + i * VARIABLE_SIZE, kind))
+    if (!take(parser, count * LOCAL_VARIABLE_SIZE))
+        return false;
+    for (uint32_t n = 0; n < count; n++)
+        if (!check_variable(parser, holder->method, local_variable_at(table, (int)n), kind))
             return false;
-    return entries;
+    return true;
 }
 
 static bool read_variables(Parser *parser, Holder *holder)
@@ -261,27 +263,17 @@ static bool read_variable_types(Parser *parser, Holder *holder)
     return read_variable_table(parser, holder, ATTRIBUTE_LocalVariableTypeTable);
 }
 
-/* Gives the next attribute's name and contents. */
-static uint16_t walk_step(AttributeWalk *walk, Bytes *contents)
-{
-    const uint8_t *attribute = walk->next;
-    *contents = (Bytes){attribute + 6, read_u4(attribute + 2)};
-    walk->next = contents->data + contents->size;
-    walk->left--;
-    return read_u2(attribute);
-}
-
 /* A variable is its range, name and slot. No two are the same, and only they have generic types. */
 static bool match_variables(Parser *parser, Bytes table, AttributeKind kind)
 {
     for (AttributeWalk walk = attribute_walk(table); walk.left;) {
         Bytes contents;
-        if (kind_at(parser, walk_step(&walk, &contents)) != kind)
+        if (kind_at(parser, attribute_step(&walk, &contents)) != kind)
             continue;
-        for (uint32_t at = 2; at < contents.size; at += VARIABLE_SIZE) {
-            const uint8_t *entry = contents.data + at;
-            uint16_t name = read_u2(entry + 4);
-            uint64_t key = (uint64_t)read_u4(entry) << 32 | (uint32_t)name << 16 | read_u2(entry + 8);
+        for (int n = 0; n < read_u2(contents.data); n++) {
+            LocalVariable variable = local_variable_at(contents.data, n);
+            uint16_t name = variable.name;
+            uint64_t key = key_of_four(variable.start_pc, variable.length, name, variable.slot);
             if (kind == ATTRIBUTE_LocalVariableTable)
                 REQUIRE(parser, key_set_add(&parser->keys, key),
                         "Duplicated LocalVariableTable attribute entry for '%s'",
@@ -313,7 +305,7 @@ static bool read_code(Parser *parser, Holder *holder)
         return false;
     if (!parser->thorough || parser->version < JAVA_5 || !has_seen(&code, ATTRIBUTE_LocalVariableTable))
         return true;
-    key_set_clear(&parser->keys, method->code_attributes.size / VARIABLE_SIZE);
+    key_set_clear(&parser->keys, method->code_attributes.size / LOCAL_VARIABLE_SIZE);
     return match_variables(parser, method->code_attributes, ATTRIBUTE_LocalVariableTable) &&
            (!has_seen(&code, ATTRIBUTE_LocalVariableTypeTable) ||
             match_variables(parser, method->code_attributes, ATTRIBUTE_LocalVariableTypeTable));
@@ -348,7 +340,7 @@ static bool read_inner_class(Parser *parser)
     REQUIRE(parser, inner != outer, "Class is both outer and inner class");
     if (!check_class_flags(parser, &flags, true))
         return false;
-    uint64_t key = (uint64_t)inner << 48 | (uint64_t)outer << 32 | (uint32_t)name << 16 | flags;
+    uint64_t key = key_of_four(inner, outer, name, flags);
     REQUIRE(parser, parser->version < JAVA_5 || key_set_add(&parser->keys, key),
             "Duplicate entry in InnerClasses attribute");
     return true;
@@ -566,27 +558,7 @@ bool parse_class_attributes(Parser *parser)
     return true;
 }
 
-/* ---- Finding attributes in a checked table ---- */
-
-Bytes attribute_next(const Class *cls, AttributeWalk *walk, const char *name)
+int attribute_first_version(const Symbol *name)
 {
-    size_t length = strlen(name);
-    while (walk->left) {
-        Bytes contents;
-        const Symbol *found = cls->pool.entries[walk_step(walk, &contents)].utf8;
-        if (found->length != length || memcmp(found->text, name, length) != 0)
-            continue;
-        AttributeKind kind = kind_named(found, UINT16_MAX);
-        if (cls->major_version >= rules[kind].since)
-            return contents;
-    }
-    return (Bytes){0};
-}
-
-Bytes attribute_table_at(const uint8_t *count)
-{
-    AttributeWalk walk = attribute_walk((Bytes){count, 2});
-    for (Bytes contents; walk.left;)
-        walk_step(&walk, &contents);
-    return (Bytes){count, (uint32_t)(walk.next - count)};
+    return rules[kind_named(name, UINT16_MAX)].since;
 }

@@ -2,9 +2,6 @@
 #include "parser.h"
 
 enum {
-    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    CLASS_FLAGS = ACC_PUBLIC | ACC_FINAL | ACC_SUPER | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC |
-                  ACC_ANNOTATION | ACC_ENUM,
     FIELD_FLAGS =
         VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_VOLATILE | ACC_TRANSIENT | ACC_SYNTHETIC | ACC_ENUM,
     METHOD_FLAGS = VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_BRIDGE | ACC_VARARGS |
@@ -41,7 +38,7 @@ bool check_class_flags(Parser *parser, uint16_t *flags, bool inner)
     if (*flags & since(parser, JAVA_9, ACC_MODULE))
         return refuse(parser, JAVA_LANG(NoClassDefFoundError),
                       "%s is not a class because access_flag ACC_MODULE is set", parser->name);
-    *flags &= CLASS_FLAGS | (inner ? VISIBILITY | ACC_STATIC : 0);
+    *flags &= inner ? INNER_CLASS_FLAGS : CLASS_FLAGS;
     if ((*flags & ACC_INTERFACE) && parser->version < JAVA_6)
         *flags |= ACC_ABSTRACT;
     return !parser->thorough || class_flags_are_legal(parser, *flags) ||

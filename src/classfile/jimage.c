@@ -6,6 +6,7 @@
  * of attributes: the parts of the name, as offsets into the strings, and where the contents lie. Words
  * are in the machine's byte order. Every offset is checked before it is used. */
 #include "cjvm/classfile/archive.h"
+#include "cursor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,30 +38,6 @@ typedef struct __attribute__((packed)) Packing {
     uint32_t method, settings; /* Strings. */
     uint8_t is_last;
 } Packing;
-
-/* Reading past the end sets `failed`, and gives zeros. */
-typedef struct Cursor {
-    const uint8_t *at, *end;
-    bool failed;
-} Cursor;
-
-static uint64_t take_number(Cursor *cursor, size_t size)
-{
-    cursor->failed |= size > (size_t)(cursor->end - cursor->at);
-    uint64_t number = 0;
-    while (size-- && !cursor->failed)
-        number = number << 8 | *cursor->at++;
-    return number;
-}
-
-static void take_bytes(Cursor *cursor, size_t size, Buffer *out)
-{
-    cursor->failed |= size > (size_t)(cursor->end - cursor->at);
-    if (cursor->failed)
-        return;
-    buffer_append(out, cursor->at, size);
-    cursor->at += size;
-}
 
 /* ---- The index ---- */
 
@@ -178,6 +155,15 @@ static ReadResult find_location(const Jimage *image, const char *name, uint64_t 
 /* ---- jlink --compress=1, "compact-cp": a class's Utf8 constants are among the image's strings ---- */
 
 enum { TAG_UTF8 = 1, TAG_LONG = 5, TAG_DOUBLE = 6, TAG_SHARED = 23, TAG_SHARED_DESCRIPTOR = 25 };
+
+static void take_bytes(Cursor *cursor, size_t size, Buffer *out)
+{
+    cursor->failed |= size > (size_t)(cursor->end - cursor->at);
+    if (cursor->failed)
+        return;
+    buffer_append(out, cursor->at, size);
+    cursor->at += size;
+}
 
 /* | 1 | 2 bits: size in bytes | the number |, or a four-byte number with the top bit clear. */
 static uint64_t take_index(Cursor *cursor)

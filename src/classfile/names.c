@@ -75,17 +75,14 @@ bool class_name_is_valid(const char *name, size_t length)
     return scan_class_name(name) == name + length;
 }
 
-/* Before Java 5 a name was made of Java identifiers. Any character beyond ASCII counts as a letter. */
+/* Before Java 5 a name was made of Java identifiers. */
 static bool suits_version(const Parser *parser, const char *name)
 {
     if (parser->version >= JAVA_5 || *name == '[')
         return true;
-    for (const char *at = name; *at; at++) {
-        uint8_t c = (uint8_t)*at;
-        bool letter = c >= 0x80 || c == '_' || c == '$' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-        if (!letter && c != '/' && (at == name || c < '0' || c > '9'))
+    for (const char *at = name; *at; at++)
+        if (!is_java_letter((uint8_t)*at) && *at != '/' && (at == name || *at < '0' || *at > '9'))
             return false;
-    }
     return true;
 }
 

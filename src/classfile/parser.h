@@ -111,6 +111,13 @@ bool refuse_descriptor(Parser *parser, const char *kind, int name, int index);
 
 /* ---- flags.c. Each drops the bits that mean nothing, and checks the rest. ---- */
 
+enum {
+    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
+    CLASS_FLAGS = ACC_PUBLIC | ACC_FINAL | ACC_SUPER | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC |
+                  ACC_ANNOTATION | ACC_ENUM,
+    INNER_CLASS_FLAGS = CLASS_FLAGS | VISIBILITY | ACC_STATIC,
+};
+
 bool check_class_flags(Parser *parser, uint16_t *flags, bool inner);
 bool check_field_flags(Parser *parser, Field *field);
 bool check_method_flags(Parser *parser, Method *method);
@@ -120,6 +127,17 @@ bool check_method_flags(Parser *parser, Method *method);
 bool parse_field_attributes(Parser *parser, Field *field);
 bool parse_method_attributes(Parser *parser, Method *method);
 bool parse_class_attributes(Parser *parser);
+int attribute_first_version(const Symbol *name); /* 0 for one that the JVMS does not define. */
+
+/* Gives the next attribute's contents, and returns the index of its name. */
+static inline uint16_t attribute_step(AttributeWalk *walk, Bytes *contents)
+{
+    const uint8_t *attribute = walk->next;
+    *contents = (Bytes){attribute + 6, read_u4(attribute + 2)};
+    walk->next = contents->data + contents->size;
+    walk->left--;
+    return read_u2(attribute);
+}
 
 /* ---- annotations.c ---- */
 

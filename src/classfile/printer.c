@@ -1,12 +1,12 @@
 /* printer.c: instructions and constants in the words and columns of `javap -c`. */
 #include "cjvm/classfile/printer.h"
 
-#include "cjvm/classfile/bytecode.h"
+#include "cjvm/classfile.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { OPERAND_COLUMN = 14, COMMENT_COLUMN = 34 };
+enum { OPERAND_COLUMN = 14, COMMENT_COLUMN = 34, MOST_DIGITS = 32 };
 
 /* ---- Constants ---- */
 
@@ -33,11 +33,26 @@ static void print_name(Buffer *out, const Symbol *name)
 {
     bool plain = name->length > 0;
     uint8_t previous = '/';
-    for (const uint8_t *at = (const uint8_t *)name->text; *at; previous = *at++) {
-        bool letter = ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') || *at == '_' || *at == '$' || *at > 0x7f;
-        plain &= letter || (previous != '/' && (*at == '/' || (*at >= '0' && *at <= '9')));
-    }
+    for (const uint8_t *at = (const uint8_t *)name->text; *at; previous = *at++)
+        plain &= is_java_letter(*at) || (previous != '/' && (*at == '/' || (*at >= '0' && *at <= '9')));
     buffer_printf(out, plain ? "%s" : "\"%s\"", name->text);
+}
+
+/* Stores the fewest digits that give the number back, and returns the power of ten of the first. */
+static int shortest_digits(double magnitude, bool single, char *digits)
+{
+    char text[MOST_DIGITS];
+    int precision = 1, count = 0;
+    do
+        snprintf(text, sizeof text, "%.*e", precision++, magnitude);
+    while ((single ? strtof(text, NULL) : strtod(text, NULL)) != magnitude);
+    const char *at = text;
+    for (; *at != 'e'; at++)
+        if (*at >= '0' && *at <= '9')
+            digits[count++] = *at;
+    while (count > 1 && digits[count - 1] == '0')
+        digits[--count] = '\0';
+    return (int)strtol(at + 1, NULL, 10);
 }
 
 void print_floating(Buffer *out, double number, bool single)
@@ -46,19 +61,8 @@ void print_floating(Buffer *out, double number, bool single)
         buffer_printf(out, isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity");
         return;
     }
-    char text[32], digits[32] = "";
-    int precision = 1, count = 0;
-    do
-        snprintf(text, sizeof text, "%.*e", precision++, fabs(number));
-    while ((single ? strtof(text, NULL) : strtod(text, NULL)) != fabs(number));
-    const char *at = text;
-    for (; *at != 'e'; at++)
-        if (*at >= '0' && *at <= '9')
-            digits[count++] = *at;
-    int exponent = (int)strtol(at + 1, NULL, 10);
-    while (count > 1 && digits[count - 1] == '0')
-        digits[--count] = '\0';
-
+    char digits[MOST_DIGITS] = "";
+    int exponent = shortest_digits(fabs(number), single, digits), count = (int)strlen(digits);
     buffer_printf(out, "%s", signbit(number) ? "-" : "");
     if (exponent < -3 || exponent >= 7)
         buffer_printf(out, "%c.%sE%d", digits[0], count > 1 ? digits + 1 : "0", exponent);

@@ -74,11 +74,6 @@ static void print_failed_claim(Thread *thread, Class *cls, Buffer *out)
 
 /* ---- Classes ---- */
 
-Object *class_protection_domain(const Class *cls)
-{
-    return field_load_ref(class_mirror(cls), vm->offsets.mirror_protection_domain);
-}
-
 /* Compilers before Java 5 made illegal accesses, which java tolerates within one jar of the class path. */
 static bool is_tolerated(const Class *from, const Class *cls)
 {
@@ -96,21 +91,6 @@ bool class_is_accessible(const Class *from, const Class *cls, char **reason)
         return is_tolerated(from, cls);
     *reason = module_access_refusal(from, cls);
     return !*reason;
-}
-
-bool class_check_package_access(Thread *thread, const Loader *loader, Object *domain, const Class *cls)
-{
-    static _Thread_local bool asking; /* The manager's own code names classes too. */
-    cls = class_element(cls);
-    if (!domain || loader == vm->boot_loader || !security_manager_is_set() || asking ||
-        class_is_primitive(cls))
-        return true;
-    asking = true;
-    CALL(thread, "java/lang/ClassLoader", "checkPackageAccess",
-         "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V", OBJECT_VALUE(loader_object(loader)),
-         OBJECT_VALUE(class_mirror(cls)), OBJECT_VALUE(domain));
-    asking = false;
-    return !thread->exception;
 }
 
 bool class_check_access(Thread *thread, const Class *from, const Class *cls)

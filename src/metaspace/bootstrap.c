@@ -29,6 +29,7 @@ static void find_other_offsets(const KnownClasses *known)
     at->reference_next = field_offset_in(known->reference_class, "next");
     at->reference_discovered = field_offset_in(known->reference_class, "discovered");
     at->loader_data = field_offset_in(known->class_loader_class, "vmloader");
+    at->system_security = field_offset_in(known->system_class, "security");
 }
 
 static bool load_first_classes(Thread *thread, KnownClasses *known)

@@ -4,9 +4,6 @@
 
 #include "loaders.h"
 
-/* THROW for a check that also answers callers without a Thread, who want nothing thrown. */
-#define REFUSE(thread, name, ...) ((thread) && THROW(thread, name, __VA_ARGS__))
-
 /* ---- define.c ---- */
 
 /* Puts a finished class on its keeper's list. */
@@ -105,30 +102,9 @@ bool check_method_access(Thread *thread, Class *from, const Class *named, const 
 /* Whether an attribute that is a list of Class entries names `wanted`. */
 bool class_list_names(const Class *cls, Bytes list, const Class *wanted);
 
-/* ---- describe.c ---- */
+/* ---- verifier/verify.c ---- */
 
-/* As method_source_name, but with the given class or with none. */
-char *describe_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
-/* Where two classes come from, with their loaders' parents. */
-char *describe_origins(const Class *first, const Class *second);
-const char *class_kind(const Class *cls); /* "class", "abstract class" or "interface" */
-
-/* The malloc'd parts of one message, which are freed when the block of MESSAGE_PARTS ends. */
-typedef struct MessageParts {
-    size_t count;
-    char *parts[12];
-} MessageParts;
-
-const char *message_parts_add(MessageParts *parts, char *part);
-
-static inline void message_parts_free(MessageParts *parts)
-{
-    while (parts->count)
-        free(parts->parts[--parts->count]);
-}
-
-#define MESSAGE_PARTS __attribute__((cleanup(message_parts_free))) MessageParts parts_ = {0}
-#define PART(text) message_parts_add(&parts_, text)
-#define NAME_OF(cls) PART(class_binary_name(cls))
+/* Verifies a class unless it is trusted, and rids its methods of jsr and ret. */
+bool class_verify(Thread *thread, Class *cls);
 
 #endif

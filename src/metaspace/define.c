@@ -10,6 +10,8 @@
 /* About how many bytes of metaspace a byte of a class file becomes. */
 enum { GROWTH = 2 };
 
+ClassTransformer *_Atomic class_transformer;
+
 /* ---- What the VM must know of a few classes of the bootstrap loader ---- */
 
 static const struct {

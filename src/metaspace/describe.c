@@ -1,80 +1,5 @@
-/* describe.c: what attributes say of a class, and the names by which people know classes and methods. */
-#include "classes.h"
-
-/* ---- Attributes ---- */
-
-Bytes attribute_find(const Class *cls, Bytes attributes, const char *name)
-{
-    AttributeWalk walk = attribute_walk(attributes);
-    return attribute_next(cls, &walk, name);
-}
-
-/* The entries may be in any order, and in several tables. */
-int method_line_number(const Method *method, int bci)
-{
-    if (method->flags & ACC_NATIVE)
-        return -2;
-    int best_start = -1;
-    int line = -1;
-    AttributeWalk walk = attribute_walk(method->code_attributes);
-    for (Bytes table; (table = attribute_next(method->owner, &walk, "LineNumberTable")).data;) {
-        for (uint32_t at = 2; at < table.size; at += 4) {
-            int start = read_u2(table.data + at);
-            if (start == bci)
-                return read_u2(table.data + at + 2);
-            if (start < bci && start >= best_start) {
-                best_start = start;
-                line = read_u2(table.data + at + 2);
-            }
-        }
-    }
-    return line;
-}
-
-const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive)
-{
-    AttributeWalk walk = attribute_walk(method->code_attributes);
-    for (Bytes table; (table = attribute_next(method->owner, &walk, "LocalVariableTable")).data;)
-        for (const uint8_t *entry = table.data + 2; entry + 10 <= table.data + table.size; entry += 10)
-            if (read_u2(entry + 8) == local && bci >= read_u2(entry) &&
-                bci < read_u2(entry) + read_u2(entry + 2) + inclusive)
-                return pool_symbol(&method->owner->pool, read_u2(entry + 4));
-    return NULL;
-}
-
-const Symbol *class_source_file(const Class *cls)
-{
-    Bytes source = attribute_find(cls, cls->attributes, "SourceFile");
-    return source.data ? pool_symbol(&cls->pool, read_u2(source.data)) : NULL;
-}
-
-/* A member class's own flags cannot say private, protected or static. Its InnerClasses entry does. */
-static uint16_t declared_flags(const Class *cls)
-{
-    Bytes table = attribute_find(cls, cls->attributes, "InnerClasses");
-    size_t count = table.data ? read_u2(table.data) : 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *entry = table.data + 2 + 8 * i;
-        if (pool_symbol(&cls->pool, read_u2(entry)) == cls->name)
-            return read_u2(entry + 6);
-    }
-    return cls->flags;
-}
-
-uint16_t class_modifiers(const Class *cls)
-{
-    enum {
-        VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-        MODIFIERS = VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC |
-                    ACC_ANNOTATION | ACC_ENUM,
-    };
-    uint16_t flags = declared_flags(class_element(cls));
-    if (class_is_array(cls))
-        return (flags & VISIBILITY) | ACC_FINAL | ACC_ABSTRACT;
-    return (flags & MODIFIERS) | (flags & ACC_INTERFACE ? ACC_ABSTRACT : 0);
-}
-
-/* ---- Names ---- */
+/* describe.c: the names by which people know classes, types and methods. */
+#include "messages.h"
 
 static void print_dotted(Buffer *out, const char *name, size_t length)
 {
@@ -156,22 +81,7 @@ char *method_source_name(const Method *method)
     return describe_method(method->owner, method->name, method->descriptor);
 }
 
-char *describe_origins(const Class *first, const Class *second)
-{
-    MESSAGE_PARTS;
-    return checked_format("%s; %s", PART(class_describe_origin_and_parent(first)),
-                          PART(class_describe_origin_and_parent(second)));
-}
-
 const char *class_kind(const Class *cls)
 {
     return class_is_interface(cls) ? "interface" : cls->flags & ACC_ABSTRACT ? "abstract class" : "class";
-}
-
-/* ---- The parts of a message ---- */
-
-const char *message_parts_add(MessageParts *parts, char *part)
-{
-    assert(parts->count < COUNT_OF(parts->parts));
-    return parts->parts[parts->count++] = part;
 }

@@ -88,7 +88,7 @@ static void list_reference_offsets(Class *cls)
 {
     const Class *super = cls->super;
     uint32_t inherited = super ? super->reference_count : 0;
-    bool drops_referent = super && cls->shape >= SHAPE_SOFT_REFERENCE && super->shape == SHAPE_PLAIN;
+    bool drops_referent = super && shape_is_reference(cls->shape) && super->shape == SHAPE_PLAIN;
     if (cls->reference_count == inherited && !drops_referent) {
         cls->reference_offsets = super ? super->reference_offsets : NULL;
         return;

@@ -8,9 +8,7 @@ pthread_cond_t class_state_changed = PTHREAD_COND_INITIALIZER;
 
 static const Symbol *disputed_type(const Method *selected, const Method *overridden)
 {
-    Loader *first = selected->owner->loader;
-    Loader *second = overridden->owner->loader;
-    return first == second ? NULL : loaders_constrain(first, second, selected->descriptor);
+    return loaders_constrain(selected->owner->loader, overridden->owner->loader, selected->descriptor);
 }
 
 static bool constrain_overriding(Thread *thread, const Class *cls)

@@ -3,9 +3,7 @@
 #define CJVM_METASPACE_LOADERS_H
 
 #include "cjvm/metaspace/modules.h"
-
-/* Held to change any loader's dictionary or constraints. */
-extern INTERNAL pthread_mutex_t dictionary_lock;
+#include "messages.h"
 
 /* ---- Tables whose entries are their own keys ---- */
 
@@ -26,6 +24,7 @@ static inline bool set_contains(const Table *set, const void *metadata)
 
 /* ---- symbols.c ---- */
 
+void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* For ParseOptions. */
 /* Later symbols go into a small table of their own. In the large one each would dirty a page. */
 void symbols_freeze(void);
 /* At a safepoint: frees the symbols that no other Loader holds. */
@@ -45,17 +44,24 @@ static inline bool loader_is_dying(const Loader *loader)
     return !loader->permanent && !loader->marked;
 }
 
-/* ---- loading.c ---- */
+/* ---- dictionary.c ---- */
+
+/* Held to change any loader's dictionary or constraints. */
+extern INTERNAL pthread_mutex_t dictionary_lock;
 
 Class *dictionary_find(const Loader *loader, const Symbol *name);
-/* class_load for a supertype of a class that is being defined. Detects circularity. */
-Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name, const Symbol *super_name);
 /* Checks for duplicates and loader constraints, and enters a class that is not hidden into its loader's
  * dictionary. Returns the class now known by that name. */
 Class *loader_record_definition(Thread *thread, Class *cls);
 /* The same checks beforehand, so that a refused class costs no metaspace. */
 bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name);
-bool security_manager_is_set(void);
+/* The same for a class that the loader has been asked for, whoever defined it. */
+Class *loader_record_initiation(Thread *thread, Loader *loader, Class *cls);
+
+/* ---- loading.c ---- */
+
+/* class_load for a supertype of a class that is being defined. Detects circularity. */
+Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name, const Symbol *super_name);
 
 /* ---- boot_path.c ---- */
 
@@ -90,11 +96,8 @@ Package *package_of(Loader *loader, const Symbol *class_name);
 char *module_access_refusal(const Class *from, const Class *cls);
 void modules_purge(Loader *loader);
 
-/* ---- origin.c ---- */
+/* ---- security.c ---- */
 
-char *loader_describe(const Loader *loader); /* "'app'", or "p.MyLoader @1b6d3586". Malloc'd. */
-
-/* classes_describe_origin for one class, with its loader's parent. */
-char *class_describe_origin_and_parent(const Class *cls);
+bool security_manager_is_set(void);
 
 #endif

@@ -1,103 +1,9 @@
 /* loading.c: from a name to a class (JVMS 5.3).
  *
- * Each loader has a dictionary of the classes that it has defined or initiated, which is read without a
- * lock. On a miss one thread loads the class and the others wait: here for the bootstrap loader, on the
- * loader's own monitor for an ordinary one, and within loadClass for one that is parallel capable. */
-#include "classes.h"
-
-pthread_mutex_t dictionary_lock = PTHREAD_MUTEX_INITIALIZER;
-ClassTransformer *_Atomic class_transformer;
-
-/* ---- Dictionaries ---- */
-
-static bool class_has_name(const void *cls, const void *name)
-{
-    return ((const Class *)cls)->name == name;
-}
-
-Class *dictionary_find(const Loader *loader, const Symbol *name)
-{
-    return table_find(&loader->dictionary, name->hash, class_has_name, name);
-}
-
-static bool throw_duplicate(Thread *thread, const Loader *loader, const Class *existing)
-{
-    AUTO_FREE char *who = loader_describe(loader), *name = class_binary_name(existing);
-    AUTO_FREE char *origin = class_describe_origin_and_parent(existing);
-    return THROW(thread, LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", who,
-                 class_kind(existing), name, origin);
-}
-
-static bool throw_violation(Thread *thread, const Loader *loader, const Class *required)
-{
-    AUTO_FREE char *who = loader_describe(loader), *other = loader_describe(required->loader);
-    AUTO_FREE char *name = class_binary_name(required), *origin = class_describe_origin_and_parent(required);
-    return THROW(thread, LinkageError,
-                 "loader constraint violation: loader %s wants to load %s %s. "
-                 "A different %s with the same name was previously loaded by %s. (%s)",
-                 who, class_kind(required), name, class_kind(required), other, origin);
-}
-
-/* The class that the loader has, or is bound to, by that name; or NULL. Needs dictionary_lock. */
-static Class *committed_class(const Loader *loader, const Symbol *name)
-{
-    Class *cls = dictionary_find(loader, name);
-    return cls ? cls : constraint_required_class(loader, name);
-}
-
-static bool throw_conflict(Thread *thread, const Loader *loader, const Class *committed)
-{
-    return dictionary_find(loader, committed->name) ? throw_duplicate(thread, loader, committed)
-                                                    : throw_violation(thread, loader, committed);
-}
-
-/* Returns `cls`, or the other class that stands in its way. */
-static Class *dictionary_add(Loader *loader, Class *cls)
-{
-    pthread_mutex_lock(&dictionary_lock);
-    Class *committed = committed_class(loader, cls->name);
-    if ((!committed || committed == cls) && !dictionary_find(loader, cls->name)) {
-        loader_depend_on(loader, cls);
-        constraint_settle(loader, cls);
-        table_insert(&loader->dictionary, &loader->arena, cls->name->hash, cls);
-    }
-    pthread_mutex_unlock(&dictionary_lock);
-    return committed ? committed : cls;
-}
-
-static Class *record_initiation(Thread *thread, Loader *loader, Class *cls)
-{
-    Class *known = dictionary_add(loader, cls);
-    if (known == cls)
-        return cls;
-    throw_conflict(thread, loader, known);
-    return NULL;
-}
-
-/* As in java, the bootstrap loader answers a second definition with the first. */
-static bool yields_to(const Loader *loader, const Class *committed)
-{
-    return loader == vm->boot_loader && committed->loader == loader;
-}
-
-bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name)
-{
-    pthread_mutex_lock(&dictionary_lock);
-    Class *committed = committed_class(loader, name);
-    pthread_mutex_unlock(&dictionary_lock);
-    return !committed || yields_to(loader, committed) || throw_conflict(thread, loader, committed);
-}
-
-Class *loader_record_definition(Thread *thread, Class *cls)
-{
-    if (cls->traits & TRAIT_HIDDEN)
-        return cls;
-    Class *known = dictionary_add(cls->loader, cls);
-    if (known == cls || yields_to(cls->loader, known))
-        return known;
-    throw_conflict(thread, cls->loader, known);
-    return NULL;
-}
+ * If the loader's dictionary lacks the name, one thread loads the class and the others wait: here for the
+ * bootstrap loader, on the loader's own monitor for an ordinary one, and within loadClass for one that is
+ * parallel capable. */
+#include "loaders.h"
 
 /* ---- Loads in progress ---- */
 
@@ -224,7 +130,7 @@ static Class *call_load_class(Thread *thread, Loader *loader, const Symbol *name
     Class *cls = mirror ? class_of_mirror(mirror) : NULL;
     if (!cls || cls->name != name || cls->type != 'L' || cls->traits & TRAIT_HIDDEN)
         return NULL;
-    return record_initiation(thread, loader, cls);
+    return loader_record_initiation(thread, loader, cls);
 }
 
 static Class *load_holding_monitor(Thread *thread, Loader *loader, const Symbol *name)
@@ -242,12 +148,6 @@ static Class *load_holding_monitor(Thread *thread, Loader *loader, const Symbol 
     return cls;
 }
 
-bool security_manager_is_set(void)
-{
-    uint32_t manager = FIELD("java/lang/System", "security");
-    return manager && field_load_ref(class_mirror(vm->known.system_class), manager);
-}
-
 /* The platform and application loaders hand any class of the bootstrap loader's modules straight to it,
  * so there is no need to run them, unless a security manager wants to be asked. */
 static bool delegates_to_bootstrap_loader(const Loader *loader, const Symbol *name)
@@ -260,7 +160,7 @@ static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *
     if (delegates_to_bootstrap_loader(loader, name)) {
         Class *cls = class_try_load(thread, vm->boot_loader, name);
         if (cls || thread->exception)
-            return cls ? record_initiation(thread, loader, cls) : NULL;
+            return cls ? loader_record_initiation(thread, loader, cls) : NULL;
     }
     Object *class_loader = loader_object(loader);
     ROOT(thread, class_loader); /* Keeps the Loader. */
@@ -271,7 +171,7 @@ static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *
 
 /* ---- Array classes (JVMS 5.3.3) ---- */
 
-/* An array's name, taken apart. Both are NULL if it is malformed. */
+/* An array's name, taken apart. If it is malformed, both `primitive` and `element` are NULL. */
 typedef struct ArrayName {
     size_t dimensions;
     Class *primitive;

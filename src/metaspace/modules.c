@@ -4,10 +4,6 @@
  * first classes load before that, into a java.base that has no java.lang.Module yet. */
 #include "loaders.h"
 
-typedef struct ModuleState {
-    Module java_base;
-} ModuleState;
-
 typedef struct Text {
     const char *start;
     size_t length;
@@ -18,14 +14,9 @@ static pthread_mutex_t modules_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void modules_begin(void)
 {
-    vm->modules = arena_alloc(&vm->arena, sizeof *vm->modules);
-    vm->modules->java_base.loader = vm->boot_loader;
-    vm->modules->java_base.name = symbol_of("java.base");
-}
-
-static Module *module_java_base(void)
-{
-    return &vm->modules->java_base;
+    vm->java_base = arena_alloc(&vm->arena, sizeof *vm->java_base);
+    vm->java_base->loader = vm->boot_loader;
+    vm->java_base->name = symbol_of("java.base");
 }
 
 Module *module_new_unnamed(Loader *loader)
@@ -102,8 +93,7 @@ Package *package_find_for_class(const Loader *loader, const Symbol *class_name)
 /* The module of the packages that no module has declared. */
 static Module *default_module(const Loader *loader)
 {
-    return loader == vm->boot_loader && !module_java_base()->object ? module_java_base()
-                                                                    : loader->unnamed_module;
+    return loader == vm->boot_loader && !vm->java_base->object ? vm->java_base : loader->unnamed_module;
 }
 
 Package *package_of(Loader *loader, const Symbol *class_name)
@@ -157,7 +147,7 @@ static char *definition_conflict(const ModuleDefinition *definition)
 static Module *module_add(const ModuleDefinition *definition)
 {
     Loader *loader = definition->loader;
-    Module *module = module_java_base();
+    Module *module = vm->java_base;
     if (loader != module->loader || definition->name != module->name)
         module = arena_alloc(&loader->arena, sizeof *module);
     module->loader = loader;
@@ -173,21 +163,13 @@ static Module *module_add(const ModuleDefinition *definition)
     return module;
 }
 
-static void set_mirror_modules(const Class *cls, const Object *object)
-{
-    for (; cls; cls = cls->array_class)
-        field_store_ref(class_mirror(cls), vm->offsets.mirror_module, object);
-}
-
 /* Every class so far is in java.base, and its mirror was made when there was no Module to name. */
 static void adopt_early_classes(const Object *java_base)
 {
     for (const Loader *loader = vm->loaders; loader; loader = loader->next)
         for (const Class *cls = loader->classes; cls; cls = cls->next)
-            if (class_module(cls) == module_java_base())
-                set_mirror_modules(cls, java_base);
-    for (const char *type = "ZCFDBSIJV"; *type; type++)
-        set_mirror_modules(class_of_primitive(*type), java_base);
+            if (class_module(cls) == vm->java_base)
+                field_store_ref(class_mirror(cls), vm->offsets.mirror_module, java_base);
 }
 
 Module *module_define(Thread *thread, const ModuleDefinition *definition)
@@ -198,7 +180,7 @@ Module *module_define(Thread *thread, const ModuleDefinition *definition)
     pthread_mutex_unlock(&modules_lock);
     if (conflict)
         THROW(thread, IllegalStateException, "%s", conflict);
-    else if (module == module_java_base())
+    else if (module == vm->java_base)
         adopt_early_classes(definition->object);
     return module;
 }
@@ -222,7 +204,7 @@ void module_add_reads(Module *module, Module *target)
 {
     if (!target)
         module->reads_all_unnamed = true;
-    else if (target != module_java_base())
+    else if (target != vm->java_base)
         edge_add(&module->reads, module, target);
 }
 
@@ -256,7 +238,7 @@ void modules_purge(Loader *loader)
 
 static bool module_reads(const Module *module, const Module *target)
 {
-    return !module->name || target == module_java_base() || (!target->name && module->reads_all_unnamed) ||
+    return !module->name || target == vm->java_base || (!target->name && module->reads_all_unnamed) ||
            set_contains(&module->reads, target);
 }
 
@@ -285,12 +267,12 @@ char *module_access_refusal(const Class *from, const Class *cls)
     if (readable && package_is_exported(cls->package, user))
         return NULL;
 
-    AUTO_FREE char *from_name = class_binary_name(from), *class_name = class_binary_name(cls);
-    AUTO_FREE char *user_name = module_describe(user), *owner_name = module_describe(owner);
-    AUTO_FREE char *package = binary_name_of(cls->package->name);
-    AUTO_FREE char *reason =
-        readable ? checked_format("%s does not export %s to %s", owner_name, package, user_name)
-                 : checked_format("%s does not read %s", user_name, owner_name);
-    return checked_format("class %s (in %s) cannot access class %s (in %s) because %s", from_name, user_name,
-                          class_name, owner_name, reason);
+    MESSAGE_PARTS;
+    const char *user_name = PART(module_describe(user)), *owner_name = PART(module_describe(owner));
+    const char *package = PART(binary_name_of(cls->package->name));
+    const char *reason =
+        PART(readable ? checked_format("%s does not export %s to %s", owner_name, package, user_name)
+                      : checked_format("%s does not read %s", user_name, owner_name));
+    return checked_format("class %s (in %s) cannot access class %s (in %s) because %s", NAME_OF(from),
+                          user_name, NAME_OF(cls), owner_name, reason);
 }

@@ -65,3 +65,10 @@ char *class_describe_origin_and_parent(const Class *cls)
     }
     return text.data;
 }
+
+char *describe_origins(const Class *first, const Class *second)
+{
+    MESSAGE_PARTS;
+    return checked_format("%s; %s", PART(class_describe_origin_and_parent(first)),
+                          PART(class_describe_origin_and_parent(second)));
+}

@@ -44,15 +44,10 @@ Handle resolve_string(Thread *thread, Class *from, int index)
 
 /* ---- Fields ---- */
 
-static const Symbol *disputed_type(const Class *from, const Class *owner, const Symbol *descriptor)
-{
-    return from->loader == owner->loader ? NULL : loaders_constrain(from->loader, owner->loader, descriptor);
-}
-
 static bool constrain_field(Thread *thread, const Class *from, const Field *field)
 {
     const Class *owner = field->owner;
-    const Symbol *type = disputed_type(from, owner, field->descriptor);
+    const Symbol *type = loaders_constrain(from->loader, owner->loader, field->descriptor);
     MESSAGE_PARTS;
     return !type ||
            THROW(thread, LinkageError,
@@ -152,7 +147,7 @@ Field *link_field(Thread *thread, const Method *from, int opcode, int index)
 static bool constrain_method(Thread *thread, const Class *from, const Class *named, const Method *method)
 {
     const Class *owner = method->owner;
-    const Symbol *type = disputed_type(from, owner, method->descriptor);
+    const Symbol *type = loaders_constrain(from->loader, owner->loader, method->descriptor);
     MESSAGE_PARTS;
     return !type ||
            THROW(thread, LinkageError,

@@ -2,7 +2,6 @@
  *
  * A class's method is selected by its vtable entry. An interface's is searched for, and the interpreter
  * remembers the result. */
-#include "cjvm/classfile/bytecode.h"
 #include "classes.h"
 
 static Method *refuse_abstract(Thread *thread, const Class *receiver, const Method *resolved,

@@ -4,9 +4,9 @@
 #include "cjvm/classfile.h"
 #include "cjvm/classfile/printer.h"
 #include "cjvm/heap.h"
-#include "cjvm/metaspace.h"
 #include "fuzzer.h"
 #include "interpreter/translator/translate.h"
+#include "metaspace/loaders.h"
 
 enum { CLASSES_BETWEEN_COLLECTIONS = 500, SITES_SAMPLED = 16 };
 

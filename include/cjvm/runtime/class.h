@@ -51,6 +51,7 @@ enum Trait {
     TRAIT_POLYMORPHIC = 1 << 5,      /* Method: signature polymorphic (JVMS 2.9.3). Class: has one. */
     TRAIT_SCOPED = 1 << 6,           /* Method: marked @ScopedMemoryAccess.Scoped. */
     TRAIT_INJECTED = 1 << 7,         /* Member: added by the VM, and invisible to reflection. */
+    TRAIT_WATCHED = 1 << 8,          /* Field or native method: see EVENT_WATCHED_USE. */
     TRAIT_FINALIZER = 1 << 9,        /* Class: its finalize() does something. */
     TRAIT_CLONEABLE = 1 << 10,       /* Class. */
     TRAIT_RECORD = 1 << 11,          /* Class. */
@@ -58,7 +59,6 @@ enum Trait {
     TRAIT_ACCESSOR = 1 << 13,        /* Class: made by reflection, and free of access control. */
     TRAIT_DEFAULT_METHODS = 1 << 14, /* Class: an interface with an instance method that has code. */
     TRAIT_SEALED = 1 << 15,          /* Class. */
-    TRAIT_WATCHED = 1 << 15,         /* Field or native method: see EVENT_WATCHED_USE. */
 };
 
 /* Bytes of a class file, in its own format. */

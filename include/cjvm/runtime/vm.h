@@ -13,7 +13,6 @@
     X(cloneable, "java/lang/Cloneable") \
     X(serializable, "java/io/Serializable") \
     X(class_loader, "java/lang/ClassLoader") \
-    X(module, "java/lang/Module") \
     X(system, "java/lang/System") \
     X(thread, "java/lang/Thread") \
     X(throwable, "java/lang/Throwable") \
@@ -47,6 +46,7 @@ typedef struct KnownOffsets {
     uint32_t string_value, string_coder;
     uint32_t reference_referent, reference_next, reference_discovered;
     uint32_t loader_data;       /* long: a ClassLoader's Loader *, or 0. */
+    uint32_t system_security;   /* The static field of the security manager; 0 in a JDK without one. */
     uint32_t mirror_class;      /* long: a mirror's Class *. */
     uint32_t mirror_size;       /* int: its bytes, static fields included. */
     uint32_t mirror_references; /* int: how many static reference fields it has. */
@@ -61,6 +61,7 @@ typedef struct Vm {
     _Atomic(struct SymbolTable *) symbols;
     Loader *boot_loader;
     Loader *loaders; /* All of them. */
+    Module *java_base;
     KnownClasses known;
     KnownOffsets offsets;
     const Symbol *init_name, *clinit_name; /* "<init>" and "<clinit>" */
@@ -68,12 +69,9 @@ typedef struct Vm {
     int64_t unloaded_class_count;
 
     /* What each part keeps for itself, allocated in `arena`. */
-    struct MetaspaceState *metaspace;
-    struct ModuleState *modules;
     struct HeapState *heap;
     struct ThreadState *threads;
     struct InvokeState *invoke;
-    struct NativesState *natives;
     struct RunState *run_state;
 } Vm;
 

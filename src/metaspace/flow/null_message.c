@@ -4,6 +4,7 @@
  *
  * A pass over the method finds which instruction pushed each operand. The expression is then rebuilt
  * backwards from the null one. Programs match on these texts, so they are java's to the letter. */
+#include "../messages.h"
 #include "slot_flow.h"
 
 enum { MAX_DETAIL = 5, MAX_INDEX_NESTING = 64, TRACKED_LOCALS = 64 };

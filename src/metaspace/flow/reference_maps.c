@@ -3,7 +3,6 @@
  * A slot holds one if it does on every path to the instruction. StackMapTable is no help here: it
  * forgets a local that is out of scope, and such a local must keep its object. The flow runs when a
  * collection first meets the method. Its result for each block is kept, and the rest is replayed. */
-#include "cjvm/metaspace.h"
 #include "slot_flow.h"
 
 /* A row has one bit for each slot, so up to 32 locals and 32 operands need no nodes at all. */

@@ -2,7 +2,6 @@
  *
  * Slots have no tags, so their types come from the bytecode. This is the flow of reference_maps.c with a
  * letter for each slot. The two agree: a slot is an L here just where the collector keeps it up to date. */
-#include "cjvm/metaspace.h"
 #include "slot_flow.h"
 
 struct SlotTypes {

@@ -6,7 +6,6 @@
 #include "subroutines.h"
 
 #include "cjvm/classfile.h"
-#include "cjvm/metaspace.h"
 #include "coverage.h"
 
 enum { MAX_NESTING = 255, UNCLAIMED = -1, NO_LOCAL = -1 };

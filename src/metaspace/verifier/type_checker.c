@@ -132,8 +132,9 @@ static bool check_variable_table(Verifier *verifier)
     const Method *method = verifier->method;
     AttributeWalk walk = attribute_walk(method->code_attributes);
     for (Bytes table; (table = attribute_next(verifier->cls, &walk, "LocalVariableTable")).data;) {
-        for (const uint8_t *entry = table.data + 2; entry + 10 <= table.data + table.size; entry += 10) {
-            int start = read_u2(entry), length = read_u2(entry + 2);
+        for (int n = 0; n < read_u2(table.data); n++) {
+            LocalVariable variable = local_variable_at(table.data, n);
+            int start = variable.start_pc, length = variable.length;
             if (!is_instruction(verifier, start))
                 return format_error(verifier, "Illegal local variable table start_pc %d", start);
             if (start + length != method->code_length && !is_instruction(verifier, start + length))

@@ -15,7 +15,6 @@
 
 #include "../flow/flow.h"
 #include "../flow/subroutines.h"
-#include "cjvm/classfile.h"
 #include "cjvm/metaspace.h"
 
 /* A verification type (JVMS 4.10.1.2). A class or an array type is the MetaWord of its name. */

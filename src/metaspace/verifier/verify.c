@@ -1,4 +1,5 @@
 /* verify.c: verifying a class (JVMS 4.10), and ridding its methods of subroutines. */
+#include "../classes.h"
 #include "cjvm/runtime/options.h"
 #include "verifier.h"
 

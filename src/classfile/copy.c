@@ -1,0 +1,66 @@
+/* copy.c: moving a parsed class into the one block that it keeps in the method area.
+ *
+ *     | methods | fields | pool entries | exception handlers | member indexes | pool tags | the file's body |
+ */
+#include "parser.h"
+
+size_t classfile_copy_size(const ClassFile *file)
+{
+    return file->pool.count * (sizeof(Constant) + 1) + file->field_count * sizeof(Field) +
+           file->method_count * sizeof(Method) + file->handler_count * sizeof(ExceptionHandler) +
+           member_index_size(file->field_index) + member_index_size(file->method_index) + file->body.size;
+}
+
+static void *append(char **next, const void *bytes, size_t size)
+{
+    if (!size)
+        return NULL;
+    *next += size;
+    return memcpy(*next - size, bytes, size);
+}
+
+static MemberIndex append_index(char **next, MemberIndex index)
+{
+    return (MemberIndex){append(next, index.slots, member_index_size(index)), index.mask};
+}
+
+/* Makes a pointer into the file's body point into its copy. */
+static void relocate(const uint8_t **pointer, const ClassFile *file, const uint8_t *body)
+{
+    if (*pointer)
+        *pointer = body + (*pointer - file->body.data);
+}
+
+void classfile_copy(const ClassFile *file, Class *cls, void *memory)
+{
+    char *next = memory; /* The most strictly aligned parts come first. */
+    cls->methods = append(&next, file->methods, file->method_count * sizeof(Method));
+    cls->fields = append(&next, file->fields, file->field_count * sizeof(Field));
+    cls->pool.entries = append(&next, file->pool.entries, file->pool.count * sizeof(Constant));
+    ExceptionHandler *handlers = append(&next, file->handlers, file->handler_count * sizeof *handlers);
+    cls->field_index = append_index(&next, file->field_index);
+    cls->method_index = append_index(&next, file->method_index);
+    cls->pool.tags = append(&next, file->pool.tags, file->pool.count);
+    const uint8_t *body = append(&next, file->body.data, file->body.size);
+
+    cls->pool.count = file->pool.count;
+    cls->field_count = file->field_count;
+    cls->method_count = file->method_count;
+    cls->major_version = file->major_version;
+    cls->minor_version = file->minor_version;
+    cls->attributes = file->attributes;
+    relocate(&cls->attributes.data, file, body);
+    for (uint32_t i = 0; i < cls->field_count; i++) {
+        cls->fields[i].owner = cls;
+        relocate(&cls->fields[i].attributes.data, file, body);
+    }
+    for (uint32_t i = 0; i < cls->method_count; i++) {
+        Method *method = &cls->methods[i];
+        method->owner = cls;
+        relocate(&method->bytecode, file, body);
+        relocate(&method->attributes.data, file, body);
+        relocate(&method->code_attributes.data, file, body);
+        if (method->handlers)
+            method->handlers = handlers + (method->handlers - file->handlers);
+    }
+}
