@@ -36,17 +36,17 @@ static Handle url_class_path; /* The one that the places came from. */
 static int32_t url_count;     /* How many URLs it had then. */
 static Loader *application_loader;
 static Place *places;
-static Table opened; /* Places, by their sources' names. */
-static bool searching;
+static Table opened;   /* Places, by their sources' names. */
+static bool searching; /* The search runs a little Java, which an agent can make need a class. */
 
 /* ---- Places ---- */
 
 /* Puts a place for each element of a URL[] at *link. */
-static void places_insert(Loader *loader, Place **link, const Object *urls)
+static void places_insert(Place **link, const Object *urls)
 {
     for (int32_t i = urls ? array_length(urls) : 0; i--;) {
         Place *place = checked_calloc(1, sizeof *place);
-        place->source.url = loader_new_handle(loader, array_load_ref(urls, i));
+        place->source.url = loader_new_handle(application_loader, array_load_ref(urls, i));
         place->next = *link;
         *link = place;
     }
@@ -105,7 +105,7 @@ static void print_package_attributes(const Manifest *manifest, Buffer *out)
 
 /* Sets the source's manifest to a java.util.jar.Manifest that says as much of packages as the jar's does. It
  * holds null if that is nothing. False if the class library finds fault with the manifest. */
-static bool place_make_manifest(Thread *thread, Loader *loader, Place *place)
+static bool place_make_manifest(Thread *thread, Place *place)
 {
     if (place->source.manifest)
         return true;
@@ -123,18 +123,18 @@ static bool place_make_manifest(Thread *thread, Loader *loader, Place *place)
                 .l;
     if (thread->exception)
         return false;
-    place->source.manifest = loader_new_handle(loader, object);
+    place->source.manifest = loader_new_handle(application_loader, object);
     return true;
 }
 
 /* What a jar's Class-Path names is searched right after it. */
-static bool follow_class_path(Thread *thread, Loader *loader, Place *place)
+static bool follow_class_path(Thread *thread, Place *place)
 {
     const Manifest *manifest = &place->manifest;
     const char *value = manifest_value(manifest, "Class-Path");
     /* On meeting these words the loader parses the whole manifest, and drops the jar if it cannot. */
     bool mentioned = manifest->file.size && strcasestr((const char *)manifest->file.bytes, "Class-Path: ");
-    if (mentioned && manifest->has_sections && !place_make_manifest(thread, loader, place))
+    if (mentioned && manifest->has_sections && !place_make_manifest(thread, place))
         return false;
     if (!value)
         return true;
@@ -145,7 +145,7 @@ static bool follow_class_path(Thread *thread, Loader *loader, Place *place)
                         "(Ljava/net/URL;Ljava/lang/String;)[Ljava/net/URL;",
                         OBJECT_VALUE(ref_decode(*place->source.url)), OBJECT_VALUE(string))
                        .l;
-    places_insert(loader, &place->next, urls);
+    places_insert(&place->next, urls);
     return !thread->exception;
 }
 
@@ -179,14 +179,14 @@ static bool place_redirects(Thread *thread, const Place *place)
 
 /* ---- Searching ---- */
 
-static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
+static PlaceKind place_open(Thread *thread, Place *place)
 {
     if (!place_locate(place))
         return PLACE_UNKNOWN;
     uint32_t hash = hash_bytes(place->source.name, strlen(place->source.name));
     if (table_find(&opened, hash, place_has_source, place->source.name))
         return PLACE_REPEATED;
-    table_insert(&opened, &loader->arena, hash, place);
+    table_insert(&opened, &application_loader->arena, hash, place);
     if (text_ends_with(place->source.name, "/"))
         return PLACE_FOLDER;
 
@@ -194,10 +194,17 @@ static PlaceKind place_open(Thread *thread, Loader *loader, Place *place)
     if (!place->jar)
         return errno == ENOENT ? PLACE_MISSING : PLACE_UNKNOWN;
     bool plain = jar_read_manifest(place->jar, &place->manifest) && place->manifest.is_regular &&
-                 follow_class_path(thread, loader, place);
+                 follow_class_path(thread, place);
     place->redirects = plain && place_redirects(thread, place);
     thread->exception = NULL; /* If it matters, the loader will meet it again. */
     return plain ? PLACE_JAR : PLACE_UNKNOWN;
+}
+
+/* A place is opened when a search first comes to it. */
+static void place_visit(Thread *thread, Place *place)
+{
+    if (place->kind == PLACE_UNOPENED)
+        place->kind = place_open(thread, place);
 }
 
 /* READ_DAMAGED stands for every reason to leave the class to the loader. */
@@ -233,26 +240,45 @@ static bool places_begin(Thread *thread, Loader *loader)
             return false;
         application_loader = loader;
         url_count = array_length(urls);
-        places_insert(loader, &places, urls);
+        places_insert(&places, urls);
         url_class_path = loader_new_handle(loader, url_class_path_of(loader));
     }
     return ref_decode(*url_class_path) == url_class_path_of(loader);
 }
 
-/* Reads the class from the first place that has it, which is ready to define it. NULL declines. */
-static Place *search(Thread *thread, Loader *loader, const Symbol *name, Resource *resource)
+static void search_end(Thread *thread, Object *monitor)
 {
-    if (!places_begin(thread, loader))
-        return NULL;
+    searching = false;
+    monitor_exit(thread, monitor);
+}
+
+/* Takes the places for this thread, until search_end. False if they cannot be used now. */
+static bool search_begin(Thread *thread, Loader *loader, Object *monitor)
+{
+    ROOT(thread, monitor);
+    monitor_enter(thread, monitor);
+    if (searching) {
+        monitor_exit(thread, monitor);
+        return false;
+    }
+    searching = true;
+    if (places_begin(thread, loader))
+        return true;
+    search_end(thread, monitor);
+    return false;
+}
+
+/* Reads the class from the first place that has it, which is ready to define it. NULL declines. */
+static Place *search(Thread *thread, const Symbol *name, Resource *resource)
+{
     AUTO_FREE char *file = class_file_name(name->text);
     for (Place *place = places; place; place = place->next) {
-        if (place->kind == PLACE_UNOPENED)
-            place->kind = place_open(thread, loader, place);
+        place_visit(thread, place);
         ReadResult result = place_read(place, file, resource);
         if (result == READ_MISSING)
             continue;
         bool in_package = strchr(name->text, '/');
-        bool ready = result == READ_OK && (!in_package || place_make_manifest(thread, loader, place));
+        bool ready = result == READ_OK && (!in_package || place_make_manifest(thread, place));
         thread->exception = NULL;
         return ready ? place : NULL;
     }
@@ -263,16 +289,11 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
 {
     Object *monitor = url_class_path_of(loader);
     ROOT(thread, monitor);
-    if (!monitor)
+    if (!monitor || !search_begin(thread, loader, monitor))
         return NULL;
-    monitor_enter(thread, monitor);
-    Place *place = NULL;
-    if (!searching) { /* The search runs a little Java, which an agent can make need a class. */
-        searching = true;
-        place = search(thread, loader, name, resource);
-        searching = false;
-    }
-    return monitor_exit(thread, monitor) && place ? &place->source : NULL;
+    Place *place = search(thread, name, resource);
+    search_end(thread, monitor);
+    return place ? &place->source : NULL;
 }
 
 /* ---- Missing resources ----
@@ -301,16 +322,13 @@ static bool place_lacks(const Place *place, const char *name)
     }
 }
 
-static bool places_lack(Thread *thread, Loader *loader, const char *name)
+static bool places_lack(Thread *thread, const char *name)
 {
-    if (!places_begin(thread, loader))
-        return false;
-    const Object *urls = field_load_ref(url_class_path_of(loader), FIELD(URL_CLASS_PATH, "path"));
+    const Object *urls = field_load_ref(ref_decode(*url_class_path), FIELD(URL_CLASS_PATH, "path"));
     if (FIELD_AT(int32_t, urls, FIELD("java/util/ArrayList", "size")) != url_count)
         return false; /* The class path has grown. */
     for (Place *place = places; place; place = place->next) {
-        if (place->kind == PLACE_UNOPENED)
-            place->kind = place_open(thread, loader, place);
+        place_visit(thread, place);
         if (!place_lacks(place, name))
             return false;
     }
@@ -321,16 +339,12 @@ bool class_path_lacks(Thread *thread, Loader *loader, const char *name)
 {
     Object *monitor = loader_is_application(loader) ? url_class_path_of(loader) : NULL;
     ROOT(thread, monitor);
-    if (!monitor || security_manager_is_set() || !is_plain_resource(name))
+    if (!monitor || security_manager_is_set() || !is_plain_resource(name) ||
+        !search_begin(thread, loader, monitor))
         return false;
-    monitor_enter(thread, monitor);
-    bool lacks = false;
-    if (!searching) {
-        searching = true;
-        lacks = places_lack(thread, loader, name);
-        searching = false;
-    }
-    return monitor_exit(thread, monitor) && lacks;
+    bool lacks = places_lack(thread, name);
+    search_end(thread, monitor);
+    return lacks;
 }
 
 /* ---- Keeping the JDK's loader in step ----
@@ -342,8 +356,7 @@ bool class_path_lacks(Thread *thread, Loader *loader, const char *name)
 static const Place *place_reach(Thread *thread, const char *name)
 {
     for (Place *place = places; place; place = place->next) {
-        if (place->kind == PLACE_UNOPENED)
-            place->kind = place_open(thread, application_loader, place);
+        place_visit(thread, place);
         if (place->kind == PLACE_UNKNOWN)
             return NULL;
         if (strcmp(place->source.name, name) == 0)

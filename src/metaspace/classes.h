@@ -27,9 +27,10 @@ typedef struct MirrorLayout {
 } MirrorLayout;
 
 int type_size_shift(char type); /* log2 of the size of a field or an element. */
-/* Give the fields their offsets. */
+/* These two give the fields their offsets. */
 void lay_out_instance(Class *cls);
 MirrorLayout lay_out_statics(Class *cls);
+/* Tells the collector where an instance has references: see Class.reference_offsets. */
 void describe_references(Class *cls);
 
 /* ---- supertypes.c ---- */

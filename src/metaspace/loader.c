@@ -114,6 +114,22 @@ void loader_depend_on(Loader *loader, const Class *cls)
  * A loader depends on every class in its dictionary, so no living dictionary holds a dying class. Only
  * constraints and module edges are weak. No lock is needed: none is ever held across a safepoint. */
 
+/* Whether it is the Loader of a weak hidden class, which no constraint or module edge can lead to. */
+static bool is_keeper(const Loader *loader)
+{
+    return loader->unnamed_module->loader != loader;
+}
+
+static void report_unloading(const Loader *loader)
+{
+    for (const Class *cls = loader->classes; cls; cls = cls->next) {
+        if (class_is_array(cls))
+            continue;
+        vm->unloaded_class_count++;
+        EMIT(EVENT_CLASS_UNLOADED, .cls = cls);
+    }
+}
+
 static Loader *unlink_dying_loaders(void)
 {
     Loader *dying = NULL;
@@ -134,14 +150,9 @@ void loaders_unload(void)
     Loader *dying = unlink_dying_loaders();
     bool only_keepers = true;
     for (Loader *loader = dying; loader; loader = loader->next) {
-        for (const Class *cls = loader->classes; cls; cls = cls->next) {
-            if (class_is_array(cls))
-                continue;
-            vm->unloaded_class_count++;
-            EMIT(EVENT_CLASS_UNLOADED, .cls = cls);
-        }
+        report_unloading(loader);
         constraints_purge(loader);
-        only_keepers &= loader->unnamed_module->loader != loader;
+        only_keepers &= is_keeper(loader);
     }
     for (Loader *loader = vm->loaders; loader && !only_keepers; loader = loader->next) {
         constraints_purge(loader);

@@ -80,17 +80,17 @@ void list_maximally_specific(const Class *cls, const Symbol *name, const Symbol 
         if (method && !(method->flags & (ACC_STATIC | ACC_PRIVATE)))
             buffer_append(methods, (void *)&method, sizeof(Method *));
     }
-    size_t count = methods->size / sizeof(Method *);
+    size_t count = ITEM_COUNT(Method *, *methods);
     if (count > 1)
-        methods->size = keep_most_specific(cls, (Method **)methods->data, count) * sizeof(Method *);
+        methods->size = keep_most_specific(cls, ITEMS(Method *, *methods), count) * sizeof(Method *);
 }
 
 Method *only_default_method(const Buffer *methods, int *count)
 {
     Method *found = NULL;
     *count = 0;
-    for (size_t i = 0; i < methods->size / sizeof(Method *); i++) {
-        Method *method = ((Method **)methods->data)[i];
+    for (size_t i = 0; i < ITEM_COUNT(Method *, *methods); i++) {
+        Method *method = ITEMS(Method *, *methods)[i];
         if (!(method->flags & ACC_ABSTRACT)) {
             found = method;
             ++*count;
@@ -105,7 +105,7 @@ static Method *find_superinterface_method(const Class *cls, const Symbol *name, 
     list_maximally_specific(cls, name, descriptor, &methods);
     int count;
     Method *method = only_default_method(&methods, &count);
-    return method || !methods.size ? method : *(Method **)methods.data;
+    return method || !methods.size ? method : ITEMS(Method *, methods)[0];
 }
 
 /* A signature polymorphic method matches every descriptor. */

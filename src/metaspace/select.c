@@ -26,8 +26,8 @@ static Method *refuse_abstract(Thread *thread, const Class *receiver, const Meth
 static void refuse_conflict(Thread *thread, const Buffer *methods)
 {
     AUTO_BUFFER message = {0};
-    for (size_t i = 0; i < methods->size / sizeof(Method *); i++) {
-        const Method *method = ((Method **)methods->data)[i];
+    for (size_t i = 0; i < ITEM_COUNT(Method *, *methods); i++) {
+        const Method *method = ITEMS(Method *, *methods)[i];
         buffer_printf(&message, " %s.%s", method->owner->name->text, method->name->text);
     }
     THROW(thread, IncompatibleClassChangeError, "Conflicting default methods:%s", message.data);

@@ -15,21 +15,22 @@ static char *package_label(const Class *cls)
     return cls->package->name->length ? binary_name_of(cls->package->name) : checked_format("unnamed");
 }
 
-/* A sealed type names its subtypes, and they are in its module. NULL, or in malloc memory why `cls` is none.
- */
+/* A sealed type names its subtypes, and they are in its module. Returns why `cls` is none of them, in malloc
+ * memory; or NULL. */
 static char *sealing_refusal(const Class *cls, const Class *super)
 {
     MESSAGE_PARTS;
     if (class_module(cls) != class_module(super))
-        return checked_format(
-            "Failed same module check: subclass %s is in module '%s' with loader %s, and sealed class %s is in module '%s' with loader %s",
-            NAME_OF(cls), module_label(cls), PART(loader_describe(cls->loader)), NAME_OF(super),
-            module_label(super), PART(loader_describe(super->loader)));
+        return checked_format("Failed same module check: subclass %s is in module '%s' with loader %s, "
+                              "and sealed class %s is in module '%s' with loader %s",
+                              NAME_OF(cls), module_label(cls), PART(loader_describe(cls->loader)),
+                              NAME_OF(super), module_label(super), PART(loader_describe(super->loader)));
     if (!(cls->flags & ACC_PUBLIC) && cls->package != super->package)
-        return checked_format(
-            "Failed same package check: non-public subclass %s is in package '%s' with classloader %s, and sealed class %s is in package '%s' with classloader %s",
-            NAME_OF(cls), PART(package_label(cls)), PART(loader_describe(cls->loader)), NAME_OF(super),
-            PART(package_label(super)), PART(loader_describe(super->loader)));
+        return checked_format("Failed same package check: non-public subclass %s is in package '%s' with "
+                              "classloader %s, and sealed class %s is in package '%s' with classloader %s",
+                              NAME_OF(cls), PART(package_label(cls)), PART(loader_describe(cls->loader)),
+                              NAME_OF(super), PART(package_label(super)),
+                              PART(loader_describe(super->loader)));
     if (!(cls->traits & TRAIT_HIDDEN) &&
         class_list_names(super, attribute_find(super, super->attributes, "PermittedSubclasses"), cls))
         return NULL;

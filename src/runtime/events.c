@@ -19,8 +19,8 @@ void events_listen(EventKind kind, Listener *listener)
 void event_dispatch(const Event *event)
 {
     /* The list may grow, and so move, while a listener waits for its turn to stop the world. */
-    for (size_t i = 0; i < subscriptions.size / sizeof(Subscription); i++) {
-        Subscription subscription = ((const Subscription *)subscriptions.data)[i];
+    for (size_t i = 0; i < ITEM_COUNT(Subscription, subscriptions); i++) {
+        Subscription subscription = ITEMS(Subscription, subscriptions)[i];
         if (subscription.kind == event->kind)
             subscription.listener(event);
     }

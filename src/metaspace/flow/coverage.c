@@ -3,8 +3,8 @@
 
 static void add_cover(Coverage *coverage, int zone, uint32_t handler)
 {
-    uint32_t *first = (uint32_t *)coverage->firsts.data + zone;
-    uint32_t number = (uint32_t)(coverage->covers.size / sizeof(Cover)) + 1;
+    uint32_t *first = &ITEMS(uint32_t, coverage->firsts)[zone];
+    uint32_t number = (uint32_t)ITEM_COUNT(Cover, coverage->covers) + 1;
     buffer_append(&coverage->covers, &(Cover){handler, *first ? number - *first : 0}, sizeof(Cover));
     *first = number;
 }

@@ -39,8 +39,8 @@ static inline int coverage_leaf(const Coverage *coverage, int bci)
 
 static inline const Cover *coverage_first(const Coverage *coverage, int zone)
 {
-    uint32_t number = ((const uint32_t *)coverage->firsts.data)[zone];
-    return number ? (const Cover *)coverage->covers.data + number - 1 : NULL;
+    uint32_t number = ITEMS(uint32_t, coverage->firsts)[zone];
+    return number ? &ITEMS(Cover, coverage->covers)[number - 1] : NULL;
 }
 
 static inline const Cover *cover_next(const Cover *cover)

@@ -154,8 +154,8 @@ static void print_method(Explainer *explainer, int index)
         AUTO_BUFFER name = {0};
         type = descriptor_print(&name, type);
         /* By prefix, so that StringBuilder is shortened too. */
-        bool familiar =
-            !strncmp(name.data, "java.lang.Object", 16) || !strncmp(name.data, "java.lang.String", 16);
+        bool familiar = text_starts_with(name.data, "java.lang.Object") ||
+                        text_starts_with(name.data, "java.lang.String");
         buffer_printf(&explainer->text, "%s", name.data + (familiar ? strlen("java.lang.") : 0));
     }
     buffer_printf(&explainer->text, ")");

@@ -40,8 +40,7 @@ typedef struct Expander {
     bool offset_overflow, too_large;
 } Expander;
 
-#define INTS(buffer) ((int *)(buffer).data)
-#define INT_COUNT(buffer) ((int)((buffer).size / sizeof(int)))
+typedef enum Outcome { FITS, NEEDS_FAR_JUMPS, TOO_LARGE } Outcome;
 
 bool method_has_subroutines(const Method *method)
 {
@@ -90,8 +89,8 @@ static int compare_ints(const void *first, const void *second)
 static void claim_all(Expander *expander, Call *call)
 {
     claim(expander, call, call->entry);
-    for (int i = 0; i < INT_COUNT(call->bcis); i++) {
-        int bci = INTS(call->bcis)[i];
+    for (size_t i = 0; i < ITEM_COUNT(int, call->bcis); i++) {
+        int bci = ITEMS(int, call->bcis)[i];
         if (bci == expander->method->code_length)
             continue;
         Bytecode bytecode = bytecode_at(expander->method, bci);
@@ -103,9 +102,9 @@ static void claim_all(Expander *expander, Call *call)
             claim(expander, call, bytecode_case_target(&bytecode, n));
         claim_handlers(expander, call, bci);
     }
-    qsort(call->bcis.data, (size_t)INT_COUNT(call->bcis), sizeof(int), compare_ints);
+    qsort(call->bcis.data, ITEM_COUNT(int, call->bcis), sizeof(int), compare_ints);
     if (call->handlers.size)
-        qsort(call->handlers.data, (size_t)INT_COUNT(call->handlers), sizeof(int), compare_ints);
+        qsort(call->handlers.data, ITEM_COUNT(int, call->handlers), sizeof(int), compare_ints);
 }
 
 /* ---- Writing them ---- */
@@ -233,11 +232,12 @@ static Origin emit_instruction(Expander *expander, Call *call, int bci, int foll
 
 static void emit_code(Expander *expander, Call *call)
 {
-    int count = INT_COUNT(call->bcis);
-    for (int i = 0; i < count; i++) {
-        int bci = INTS(call->bcis)[i], start = here(expander);
+    size_t count = ITEM_COUNT(int, call->bcis);
+    for (size_t i = 0; i < count; i++) {
+        int bci = ITEMS(int, call->bcis)[i], start = here(expander);
         expander->address[bci] = start;
-        Origin origin = emit_instruction(expander, call, bci, i + 1 < count ? INTS(call->bcis)[i + 1] : -1);
+        Origin origin =
+            emit_instruction(expander, call, bci, i + 1 < count ? ITEMS(int, call->bcis)[i + 1] : -1);
         origin.bci = (uint16_t)bci;
         Origin *origins = buffer_extend(&expander->out->origins, (here(expander) - start) * sizeof origin);
         for (int n = 0; n < here(expander) - start; n++)
@@ -249,21 +249,22 @@ static void emit_code(Expander *expander, Call *call)
 /* The address of the call's first instruction at or after bci. Its code has just been written. */
 static int address_from(const Expander *expander, const Call *call, int bci)
 {
-    int low = 0, high = INT_COUNT(call->bcis);
+    size_t low = 0, high = ITEM_COUNT(int, call->bcis);
     while (low < high) {
-        int middle = (low + high) / 2;
-        if (INTS(call->bcis)[middle] < bci)
+        size_t middle = (low + high) / 2;
+        if (ITEMS(int, call->bcis)[middle] < bci)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < INT_COUNT(call->bcis) ? expander->address[INTS(call->bcis)[low]] : here(expander);
+    return low < ITEM_COUNT(int, call->bcis) ? expander->address[ITEMS(int, call->bcis)[low]]
+                                             : here(expander);
 }
 
 static void emit_handlers(Expander *expander, const Call *call)
 {
-    for (int i = 0; i < INT_COUNT(call->handlers); i++) {
-        ExceptionHandler handler = expander->method->handlers[INTS(call->handlers)[i]];
+    for (size_t i = 0; i < ITEM_COUNT(int, call->handlers); i++) {
+        ExceptionHandler handler = expander->method->handlers[ITEMS(int, call->handlers)[i]];
         handler.start_pc = (uint16_t)address_from(expander, call, handler.start_pc);
         handler.end_pc = (uint16_t)address_from(expander, call, handler.end_pc);
         handler.handler_pc = (uint16_t)expander->address[handler.handler_pc];
@@ -298,20 +299,20 @@ static int expand_call(Expander *expander, Call *call)
     emit_code(expander, call);
     emit_handlers(expander, call);
     expander->too_large |= here(expander) > UINT16_MAX || call->nesting > MAX_NESTING ||
-                           expander->out->handlers.size > UINT16_MAX * sizeof(ExceptionHandler);
-    for (size_t i = 0; i < call->jumps.size / sizeof(Jump) && !expander->too_large; i++)
-        fill_in_jump(expander, call, (const Jump *)call->jumps.data + i);
+                           ITEM_COUNT(ExceptionHandler, expander->out->handlers) > UINT16_MAX;
+    for (size_t i = 0; i < ITEM_COUNT(Jump, call->jumps) && !expander->too_large; i++)
+        fill_in_jump(expander, call, &ITEMS(Jump, call->jumps)[i]);
 
     int entry = expander->address[call->entry];
-    for (int i = 0; i < INT_COUNT(call->bcis); i++)
-        expander->address[INTS(call->bcis)[i]] = UNCLAIMED;
+    for (size_t i = 0; i < ITEM_COUNT(int, call->bcis); i++)
+        expander->address[ITEMS(int, call->bcis)[i]] = UNCLAIMED;
     buffer_free(&call->bcis);
     buffer_free(&call->handlers);
     buffer_free(&call->jumps);
     return entry;
 }
 
-static Expander expand_method(const Method *method, Expansion *out, bool far)
+static Outcome expand_method(const Method *method, Expansion *out, bool far)
 {
     size_t places = method->code_length + 1U;
     AUTO_FREE int *address = checked_calloc(places, sizeof(int));
@@ -324,20 +325,20 @@ static Expander expand_method(const Method *method, Expansion *out, bool far)
     coverage_build(&expander.coverage, method, NULL, NULL);
     expand_call(&expander, &(Call){.address_local = NO_LOCAL});
     coverage_free(&expander.coverage);
-    return (Expander){.offset_overflow = expander.offset_overflow, .too_large = expander.too_large};
+    return expander.too_large ? TOO_LARGE : expander.offset_overflow ? NEEDS_FAR_JUMPS : FITS;
 }
 
 bool subroutines_expand(const Method *method, Expansion *expansion)
 {
     *expansion = (Expansion){.method = *method};
-    Expander outcome = expand_method(method, expansion, false);
-    if (outcome.offset_overflow && !outcome.too_large)
+    Outcome outcome = expand_method(method, expansion, false);
+    if (outcome == NEEDS_FAR_JUMPS)
         outcome = expand_method(method, expansion, true);
     expansion->method.bytecode = (const uint8_t *)expansion->code.data;
     expansion->method.code_length = (uint16_t)expansion->code.size;
-    expansion->method.handlers = (const ExceptionHandler *)expansion->handlers.data;
-    expansion->method.handler_count = (uint16_t)(expansion->handlers.size / sizeof(ExceptionHandler));
-    return !outcome.too_large;
+    expansion->method.handlers = ITEMS(ExceptionHandler, expansion->handlers);
+    expansion->method.handler_count = (uint16_t)ITEM_COUNT(ExceptionHandler, expansion->handlers);
+    return outcome == FITS;
 }
 
 /* ---- Installing the result ---- */
@@ -372,7 +373,7 @@ static Bytes new_code_attributes(const Expansion *expansion, const Method *metho
         return (Bytes){0};
     AUTO_FREE int *lines = original_lines(method);
     AUTO_BUFFER entries = {0};
-    const Origin *origins = (const Origin *)expansion->origins.data;
+    const Origin *origins = ITEMS(Origin, expansion->origins);
     for (int bci = 0, line = 0; bci < expansion->method.code_length; bci++) {
         if (lines[origins[bci].bci] && lines[origins[bci].bci] != line) {
             line = lines[origins[bci].bci];

@@ -36,8 +36,8 @@ typedef struct Expansion {
 
 /* For these the instructions, targets and handler ranges must be well formed. */
 bool method_has_subroutines(const Method *method);
-/* False if the result would pass the limits of a method: 65,535 bytes or handlers; or
- * if subroutines nest more than 255 deep. Either way the expansion is to be freed. */
+/* False if the result would pass the limits of a method: 65,535 bytes or handlers. Also if
+ * subroutines nest more than 255 deep. Either way the expansion is to be freed. */
 bool subroutines_expand(const Method *method, Expansion *expansion);
 /* Gives the method the expanded code, with line numbers to match. */
 void expansion_install(const Expansion *expansion, Method *method);

@@ -4,6 +4,16 @@
  * each path arrives with a frame that is assignable to the declared one. */
 #include "verifier.h"
 
+#define FRAME_EXPECTED "Expected stackmap frame at this location."
+
+/* The frame declared for a bci, or NULL. */
+static const SavedFrame *stack_map_frame(const Verifier *verifier, int bci)
+{
+    if ((unsigned)bci >= verifier->method->code_length || !verifier->places[bci].frame)
+        return NULL;
+    return &ITEMS(SavedFrame, verifier->stack_map)[verifier->places[bci].frame - 1];
+}
+
 /* A comparison with a declared frame, and the error if it fails. */
 typedef struct Match {
     Verifier *verifier;
@@ -49,15 +59,20 @@ static void match_frame(Verifier *verifier, const SavedFrame *declared, const ch
     match_stack(&match, declared);
 }
 
-static void check_jump(Verifier *verifier, int target)
+/* The frame that every target of a jump or an exception must have declared. NULL after a fault. */
+static const SavedFrame *frame_at_target(Verifier *verifier, int target)
 {
     const SavedFrame *declared = stack_map_frame(verifier, target);
-    if (!declared) {
-        verify_error(verifier, "Expected stackmap frame at this location.",
-                     "Expecting a stackmap frame at branch target %d", target);
-        return;
-    }
-    match_frame(verifier, declared, "Inconsistent stackmap frames at branch target %d", target);
+    if (UNLIKELY(!declared))
+        verify_error(verifier, FRAME_EXPECTED, "Expecting a stackmap frame at branch target %d", target);
+    return declared;
+}
+
+static void check_jump(Verifier *verifier, int target)
+{
+    const SavedFrame *declared = frame_at_target(verifier, target);
+    if (declared)
+        match_frame(verifier, declared, "Inconsistent stackmap frames at branch target %d", target);
 }
 
 /* ---- Exception handlers ---- */
@@ -67,13 +82,10 @@ static void check_jump(Verifier *verifier, int target)
 /* What does not depend on where the exception comes from: the handler's stack is that one object. */
 static void check_handler_stack(Verifier *verifier, const ExceptionHandler *handler)
 {
-    const SavedFrame *declared = stack_map_frame(verifier, handler->handler_pc);
     verifier->bci = handler->handler_pc;
-    if (!declared) {
-        verify_error(verifier, "Expected stackmap frame at this location.",
-                     "Expecting a stackmap frame at branch target %d", handler->handler_pc);
+    const SavedFrame *declared = frame_at_target(verifier, handler->handler_pc);
+    if (!declared)
         return;
-    }
     push_type(verifier, handler_catch_type(verifier, handler));
     match_stack(&(Match){verifier, NULL, HANDLER_MISMATCH, handler->handler_pc}, declared);
     row_set(&verifier->frame.stack, 0, TYPE_TOP);
@@ -173,8 +185,7 @@ void check_types(Verifier *verifier)
             abstract_frame_restore(&verifier->frame, declared);
             verifier->start_depth = declared->depth;
         } else if (!reached) {
-            verify_error(verifier, "Expected stackmap frame at this location.",
-                         "Expecting a stack map frame");
+            verify_error(verifier, FRAME_EXPECTED, "Expecting a stack map frame");
         }
         Bytecode bytecode = bytecode_at(method, verifier->bci);
         check_instruction(verifier, &bytecode);

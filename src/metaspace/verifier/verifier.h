@@ -132,8 +132,8 @@ typedef struct Signature {
 
 /* That of a member's or a dynamic entry. Valid until the next call. */
 const Signature *signature_of_entry(Verifier *verifier, int index);
-Type type_of_descriptor(const Verifier *verifier,
-                        const char *descriptor);              /* The field type or V that starts there. */
+/* The field type or V that starts there. */
+Type type_of_descriptor(const Verifier *verifier, const char *descriptor);
 Type type_array_of(const Verifier *verifier, Type component); /* Both are named types. */
 Type type_component(const Verifier *verifier, Type array);
 
@@ -168,19 +168,10 @@ bool check_old_code(Verifier *verifier); /* What must hold before subroutines ar
 void infer_types(Verifier *verifier);
 void check_handler_frames(Verifier *verifier); /* Against the locals as they now are. */
 
-static inline const SavedFrame *stack_map_frame(const Verifier *verifier, int bci)
-{
-    if ((unsigned)bci >= verifier->method->code_length || !verifier->places[bci].frame)
-        return NULL;
-    return (const SavedFrame *)verifier->stack_map.data + verifier->places[bci].frame - 1;
-}
-
 /* ---- errors.c. All give false. ---- */
 
-/* A VerifyError at the instruction in hand. */
-bool verify_error(Verifier *verifier, const char *reason, const char *format, ...) PRINTF_LIKE(3);
-/* The same, because the type in a slot of the "stack" or the "locals" is not the one wanted; or, if
- * that is TYPE_TOP, not what `wanted_text` says. */
+/* The type in a slot of the "stack" or the "locals" is not the one wanted; or, if that is TYPE_TOP, not
+ * what `wanted_text` says. */
 typedef struct Mismatch {
     const char *part;
     int slot;
@@ -189,7 +180,10 @@ typedef struct Mismatch {
     bool in_stack_map; /* That is where `wanted` comes from. */
 } Mismatch;
 
+/* A VerifyError at the instruction in hand. */
+bool verify_error(Verifier *verifier, const char *reason, const char *format, ...) PRINTF_LIKE(3);
 bool type_error(Verifier *verifier, Mismatch mismatch, const char *format, ...) PRINTF_LIKE(3);
+/* A ClassFormatError, for what the parser leaves to the verifier. */
 bool format_error(Verifier *verifier, const char *format, ...) PRINTF_LIKE(2);
 
 #define BAD_BYTECODE "Error exists in the bytecode"
