@@ -2,7 +2,6 @@
 #include "builtin.h"
 
 #include "cjvm/heap.h"
-#include "cjvm/metaspace.h"
 
 #define THROW_STORE(thread, ...) THROW(thread, ArrayStoreException, "arraycopy: " __VA_ARGS__)
 #define THROW_BOUNDS(thread, ...) THROW(thread, ArrayIndexOutOfBoundsException, "arraycopy: " __VA_ARGS__)

@@ -3,11 +3,11 @@
  * Method.native_binding is 0 while unbound, the number of a built-in, or LIBRARY plus an index into
  * this process's table of library functions. A snapshot brings along indexes into another process's
  * table, so an entry counts only if it names the method in turn. An entry is freed with its class. */
-#include "cjvm/metaspace.h"
-#include "cjvm/natives.h"
-#include "cjvm/runtime/events.h"
 #include "jni/environment.h"
 #include "native_code.h"
+
+#include "cjvm/natives.h"
+#include "cjvm/runtime/events.h"
 
 #include <ffi.h>
 

@@ -1,7 +1,7 @@
 /* callers.c: the natives that ask who is calling: Reflection.getCallerClass, AccessController and
  * their kin. */
 #include "builtin.h"
-#include "cjvm/metaspace.h"
+
 #include "cjvm/thread.h"
 
 #define CONTEXT "java/security/AccessControlContext"
@@ -28,7 +28,7 @@ static Value get_caller_class(Thread *thread, Slot *args)
     do
         stack_walk_next(&walk);
     while (walk.method && is_go_between(walk.method));
-    return OBJECT_VALUE(walk.method ? class_mirror(walk.method->owner) : NULL);
+    return mirror_value(walk.method ? walk.method->owner : NULL);
 }
 
 /* For deserialisation: the loader of the newest frame that is neither the JDK's nor reflection's. */
@@ -68,11 +68,6 @@ static Value get_class_context(Thread *thread, Slot *args)
 }
 
 /* ---- AccessController ---- */
-
-static Value get_protection_domain(Thread *thread, Slot *args)
-{
-    return OBJECT_VALUE(class_protection_domain(arg_class(args, 0)));
-}
 
 static Value get_inherited_context(Thread *thread, Slot *args)
 {
@@ -118,18 +113,14 @@ static Value get_stack_context(Thread *thread, Slot *args)
     Domains found = list_domains(thread, NULL);
     if (!found.count && found.privileged && !found.privileged_context)
         return OBJECT_VALUE(NULL); /* Nothing but privileged system code. */
-    Object *domains = NULL;
+    Object *domains =
+        found.count ? boot_array_new(thread, "[Ljava/security/ProtectionDomain;", found.count) : NULL;
     ROOT(thread, domains);
-    if (found.count) {
-        Class *array_class = class_load_boot(thread, "[Ljava/security/ProtectionDomain;");
-        if (!array_class || !(domains = array_new(thread, array_class, found.count)))
-            return VOID_VALUE;
-    }
-    Class *cls = class_load_boot(thread, CONTEXT);
-    Object *context = cls && class_initialize(thread, cls) ? object_new(thread, cls) : NULL;
+    Class *cls = thread->exception ? NULL : class_initialize_boot(thread, CONTEXT);
+    Object *context = cls ? object_new(thread, cls) : NULL;
     if (!context)
         return VOID_VALUE;
-    found = list_domains(thread, domains);
+    found = list_domains(thread, domains); /* Again, because its context may have moved. */
     field_store_ref(context, FIELD(CONTEXT, "context"), domains);
     field_store_ref(context, FIELD(CONTEXT, "privilegedContext"), found.privileged_context);
     FIELD_AT(bool, context, FIELD(CONTEXT, "isPrivileged")) = found.privileged;
@@ -137,12 +128,7 @@ static Value get_stack_context(Thread *thread, Slot *args)
     return OBJECT_VALUE(context);
 }
 
-static const Builtin reflection_methods[] = {{"getCallerClass", NULL, get_caller_class}, {0}};
-static const Builtin vm_methods[] = {{"latestUserDefinedLoader0", NULL, latest_user_defined_loader}, {0}};
-static const Builtin security_manager_methods[] = {{"getClassContext", NULL, get_class_context}, {0}};
-
 static const Builtin access_controller_methods[] = {
-    {"getProtectionDomain", NULL, get_protection_domain},
     {"getInheritedAccessControlContext", NULL, get_inherited_context},
     {"getStackAccessControlContext", NULL, get_stack_context},
     {"ensureMaterializedForStackWalk", NULL, NULL},
@@ -150,9 +136,9 @@ static const Builtin access_controller_methods[] = {
 };
 
 const BuiltinClass callers_builtins[] = {
-    {"jdk/internal/reflect/Reflection", reflection_methods},
-    {"jdk/internal/misc/VM", vm_methods},
-    {"java/lang/SecurityManager", security_manager_methods},
+    {"jdk/internal/reflect/Reflection", METHODS({"getCallerClass", NULL, get_caller_class})},
+    {"jdk/internal/misc/VM", METHODS({"latestUserDefinedLoader0", NULL, latest_user_defined_loader})},
+    {"java/lang/SecurityManager", METHODS({"getClassContext", NULL, get_class_context})},
     {"java/security/AccessController", access_controller_methods},
     {0},
 };

@@ -4,7 +4,6 @@
 #include "reflection.h"
 
 #include "cjvm/heap.h"
-#include "cjvm/metaspace.h"
 
 #define CLASS "java/lang/Class"
 
@@ -25,11 +24,9 @@ static bool caller_may_name(Thread *thread, const Slot *args, const Class *cls)
 /* forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller) */
 static Value for_name(Thread *thread, Slot *args)
 {
-    if (!args[0]) {
-        THROW(thread, NullPointerException, NULL);
+    if (!arg_check_not_null(thread, args, 0))
         return VOID_VALUE;
-    }
-    AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
+    AUTO_FREE char *name = arg_text(args, 0);
     Loader *loader = loader_of(arg_object(args, 2));
     Class *cls = NULL;
     if (!strchr(name, '/')) {
@@ -46,7 +43,7 @@ static Value for_name(Thread *thread, Slot *args)
 
 static Value get_primitive_class(Thread *thread, Slot *args)
 {
-    AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
+    AUTO_FREE char *name = arg_text(args, 0);
     for (const char *type = "ZBCSIJFDV"; *type; type++)
         if (strcmp(class_of_primitive(*type)->name->text, name) == 0)
             return OBJECT_VALUE(class_mirror(class_of_primitive(*type)));
@@ -72,10 +69,8 @@ static Value is_instance(Thread *thread, Slot *args)
 
 static Value is_assignable_from(Thread *thread, Slot *args)
 {
-    if (!args[1]) {
-        THROW(thread, NullPointerException, NULL);
+    if (!arg_check_not_null(thread, args, 1))
         return VOID_VALUE;
-    }
     return INT_VALUE(class_is_subtype(arg_class(args, 1), arg_class(args, 0)));
 }
 
@@ -108,7 +103,7 @@ static Value is_record(Thread *thread, Slot *args)
 static Value get_superclass(Thread *thread, Slot *args)
 {
     const Class *cls = arg_class(args, 0);
-    return OBJECT_VALUE(cls->super && !class_is_interface(cls) ? class_mirror(cls->super) : NULL);
+    return mirror_value(class_is_interface(cls) ? NULL : cls->super);
 }
 
 static Value get_interfaces(Thread *thread, Slot *args)
@@ -172,6 +167,7 @@ static Value has_static_initializer(Thread *thread, Slot *args)
 
 /* ---- Protection domain and signers ---- */
 
+/* Of the receiver, or for AccessController of the argument. */
 static Value get_protection_domain(Thread *thread, Slot *args)
 {
     return OBJECT_VALUE(class_protection_domain(arg_class(args, 0)));
@@ -215,20 +211,11 @@ static const Builtin class_methods[] = {
     {0},
 };
 
-static const Builtin reflection_methods[] = {
-    {"getClassAccessFlags", NULL, get_access_flags},
-    {0},
-};
-
-static const Builtin object_stream_class_methods[] = {
-    {"initNative", NULL, NULL},
-    {"hasStaticInitializer", NULL, has_static_initializer},
-    {0},
-};
-
 const BuiltinClass class_builtins[] = {
     {CLASS, class_methods},
-    {"jdk/internal/reflect/Reflection", reflection_methods},
-    {"java/io/ObjectStreamClass", object_stream_class_methods},
+    {"jdk/internal/reflect/Reflection", METHODS({"getClassAccessFlags", NULL, get_access_flags})},
+    {"java/security/AccessController", METHODS({"getProtectionDomain", NULL, get_protection_domain})},
+    {"java/io/ObjectStreamClass",
+     METHODS({"initNative", NULL, NULL}, {"hasStaticInitializer", NULL, has_static_initializer})},
     {0},
 };

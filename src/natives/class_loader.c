@@ -1,18 +1,12 @@
-/* class_loader.c: the natives of ClassLoader, BootLoader and NativeImageBuffer. */
+/* class_loader.c: the natives that define and find classes, and those of the JDK's own loaders. */
 #include "builtin.h"
-#include "native_code.h"
+#include "jdk/jdk.h"
 
 #include "cjvm/metaspace/modules.h"
-
 #include "cjvm/thread.h"
 
 /* The flags of defineClass0. */
 enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };
-
-static Value mirror_value(const Class *cls)
-{
-    return OBJECT_VALUE(cls ? class_mirror(cls) : NULL);
-}
 
 /* ---- Defining ---- */
 
@@ -50,11 +44,6 @@ static Class *define_from_array(Thread *thread, ClassDefinition *definition, con
     return NULL;
 }
 
-static char *string_to_utf8_or_null(const Object *string)
-{
-    return string ? string_to_utf8(string) : NULL;
-}
-
 /* What (ClassLoader, String, bytes, int, int, ProtectionDomain, String source) have in common. */
 static ClassDefinition definition_from(const Slot *args, const char *source)
 {
@@ -67,7 +56,7 @@ static ClassDefinition definition_from(const Slot *args, const char *source)
 
 static Value define_class1(Thread *thread, Slot *args)
 {
-    AUTO_FREE char *source = string_to_utf8_or_null(arg_object(args, 6));
+    AUTO_FREE char *source = arg_text(args, 6);
     ClassDefinition definition = definition_from(args, source);
     return mirror_value(define_from_array(thread, &definition, args + 1));
 }
@@ -75,7 +64,7 @@ static Value define_class1(Thread *thread, Slot *args)
 /* The caller has checked that the buffer is direct, and passes its own position and length. */
 static Value define_class2(Thread *thread, Slot *args)
 {
-    AUTO_FREE char *source = string_to_utf8_or_null(arg_object(args, 6));
+    AUTO_FREE char *source = arg_text(args, 6);
     ClassDefinition definition = definition_from(args, source);
     const uint8_t *start =
         FIELD_AT(const uint8_t *, arg_object(args, 2), FIELD("java/nio/Buffer", "address"));
@@ -174,7 +163,7 @@ static Value find_loaded_class(Thread *thread, Slot *args)
 
 static bool is_missing_resource(Thread *thread, const Slot *args)
 {
-    AUTO_FREE char *name = arg_object(args, 1) ? string_to_utf8(arg_object(args, 1)) : NULL;
+    AUTO_FREE char *name = arg_text(args, 1);
     return name && class_path_lacks(thread, loader_of(arg_object(args, 0)), name);
 }
 
@@ -203,27 +192,18 @@ static Value get_jar_file(Thread *thread, Slot *args)
 
 static Value get_system_package_names(Thread *thread, Slot *args)
 {
-    AUTO_BUFFER found = {0};
+    AUTO_BUFFER names = {0};
     const Package *package;
     for (uint32_t cursor = 0; (package = table_next(&vm->boot_loader->packages, &cursor));)
         if (package->boot_location && package->name->length)
-            buffer_append(&found, &package->name, sizeof(Symbol *));
-    const Symbol **symbols = (const Symbol **)found.data;
-    int32_t count = (int32_t)(found.size / sizeof(Symbol *));
-    Object *names = array_new(thread, vm->known.string_array, count);
-    ROOT(thread, names);
-    for (int32_t i = 0; names && i < count; i++) {
-        Object *name = string_from_utf8(thread, symbols[i]->text);
-        if (!name)
-            return VOID_VALUE;
-        array_store_ref(names, i, name);
-    }
-    return OBJECT_VALUE(names);
+            buffer_append(&names, &(const char *){package->name->text}, sizeof(const char *));
+    return OBJECT_VALUE(string_array_new(thread, ITEMS(const char *, names), ITEM_COUNT(const char *, names),
+                                         string_from_utf8));
 }
 
 static Value get_system_package_location(Thread *thread, Slot *args)
 {
-    AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
+    AUTO_FREE char *name = arg_text(args, 0);
     const Package *package = *name ? package_find(vm->boot_loader, name, strlen(name)) : NULL;
     const Symbol *location = package ? package->boot_location : NULL;
     return OBJECT_VALUE(location ? string_from_utf8(thread, location->text) : NULL);
@@ -242,7 +222,7 @@ static Value get_native_map(Thread *thread, Slot *args)
 {
     const char *image_path;
     const Jimage *image = boot_image(&image_path);
-    AUTO_FREE char *path = string_to_utf8(arg_object(args, 0));
+    AUTO_FREE char *path = arg_text(args, 0);
     if (!image || image->size > INT32_MAX || strcmp(path, image_path) != 0)
         return VOID_VALUE;
     return OBJECT_VALUE(jdk_new_direct_buffer(thread, (void *)image->bytes, (int32_t)image->size));

@@ -2,7 +2,6 @@
 #include "builtin.h"
 #include "reflection.h"
 
-#include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
 
 static Bytes class_attribute(const Class *cls, const char *name)
@@ -10,12 +9,12 @@ static Bytes class_attribute(const Class *cls, const char *name)
     return attribute_find(cls, cls->attributes, name);
 }
 
-/* The classes in a Buffer of them, or NULL if an exception is pending. */
+/* The classes in a Buffer of them, or null if an exception is pending. */
 static Value class_list(Thread *thread, const Buffer *list)
 {
     if (thread->exception)
         return VOID_VALUE;
-    return OBJECT_VALUE(reflect_classes(thread, (Class *const *)list->data, list->size / sizeof(Class *)));
+    return OBJECT_VALUE(reflect_classes(thread, ITEMS(Class *, *list), ITEM_COUNT(Class *, *list)));
 }
 
 static void list_add(Buffer *list, Class *cls)
@@ -138,8 +137,7 @@ static void add_listed_classes(Thread *thread, Buffer *list, Class *from, Bytes 
 
 static Value get_nest_host(Thread *thread, Slot *args)
 {
-    const Class *host = class_nest_host(thread, arg_class(args, 0));
-    return OBJECT_VALUE(host ? class_mirror(host) : NULL);
+    return mirror_value(class_nest_host(thread, arg_class(args, 0)));
 }
 
 static Value get_nest_members(Thread *thread, Slot *args)
@@ -182,13 +180,8 @@ static const Builtin class_methods[] = {
     {0},
 };
 
-static const Builtin reflection_methods[] = {
-    {"areNestMates", NULL, are_nest_mates},
-    {0},
-};
-
 const BuiltinClass class_relatives_builtins[] = {
     {"java/lang/Class", class_methods},
-    {"jdk/internal/reflect/Reflection", reflection_methods},
+    {"jdk/internal/reflect/Reflection", METHODS({"areNestMates", NULL, are_nest_mates})},
     {0},
 };

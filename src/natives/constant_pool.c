@@ -4,12 +4,9 @@
 #include "reflection.h"
 
 #include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 
 #define CONSTANT_POOL "jdk/internal/reflect/ConstantPool"
 
-/* Sets of tags. */
-#define TAG(name) (1U << CONSTANT_##name)
 #define METHOD_TAGS (TAG(Methodref) | TAG(InterfaceMethodref))
 #define MEMBER_TAGS (METHOD_TAGS | TAG(Fieldref))
 
@@ -28,16 +25,19 @@ static const ConstantPool *pool_of(const Slot *args)
     return &arg_class(args, 1)->pool;
 }
 
-/* The entry that the arguments name, if it has one of these tags. */
-static const Constant *entry_of(Thread *thread, const Slot *args, uint32_t tags)
+const Constant *pool_entry_checked(Thread *thread, const ConstantPool *pool, uint32_t index, uint32_t tags)
 {
-    const ConstantPool *pool = pool_of(args);
-    uint32_t index = args[2];
     if (index == 0 || index >= pool->count)
         THROW(thread, IllegalArgumentException, "Constant pool index out of bounds");
     else if (!(tags >> pool->tags[index] & 1))
         THROW(thread, IllegalArgumentException, "Wrong type at constant pool index");
     return thread->exception ? NULL : &pool->entries[index];
+}
+
+/* The entry that the arguments name, if it has one of these tags. */
+static const Constant *entry_of(Thread *thread, const Slot *args, uint32_t tags)
+{
+    return pool_entry_checked(thread, pool_of(args), args[2], tags);
 }
 
 static Value get_size(Thread *thread, Slot *args)
@@ -86,34 +86,41 @@ static Value get_class(Thread *thread, Slot *args)
 {
     Class *cls =
         entry_of(thread, args, TAG(Class)) ? class_at(thread, arg_class(args, 1), arg_int(args, 2)) : NULL;
-    return OBJECT_VALUE(cls ? class_mirror(cls) : NULL);
+    return mirror_value(cls);
 }
 
-static Value get_member(Thread *thread, Slot *args, uint32_t tags)
+/* A member's entry, with its class resolved. `cls` is NULL if that threw, or was not to be loaded. */
+typedef struct MemberEntry {
+    const Class *cls;
+    const Symbol *name, *descriptor;
+} MemberEntry;
+
+static MemberEntry member_at(Thread *thread, const Slot *args, uint32_t tags)
 {
     const Constant *entry = entry_of(thread, args, tags);
-    const Class *cls = entry ? class_at(thread, arg_class(args, 1), entry->first) : NULL;
-    if (!cls)
-        return VOID_VALUE;
-    const Symbol *name = pool_member_name(pool_of(args), arg_int(args, 2));
-    const Symbol *descriptor = pool_member_descriptor(pool_of(args), arg_int(args, 2));
-    const Field *field = tags == METHOD_TAGS ? NULL : class_find_field(cls, name, descriptor);
-    const Method *method = tags == METHOD_TAGS ? class_find_method(cls, name, descriptor) : NULL;
-    if (field || method)
-        return OBJECT_VALUE(field ? reflect_field(thread, field) : reflect_method(thread, method));
-    THROW(thread, RuntimeException, "Unable to look up %s in target class",
-          tags == METHOD_TAGS ? "method" : "field");
-    return VOID_VALUE;
+    if (!entry)
+        return (MemberEntry){0};
+    return (MemberEntry){class_at(thread, arg_class(args, 1), entry->first),
+                         pool_member_name(pool_of(args), arg_int(args, 2)),
+                         pool_member_descriptor(pool_of(args), arg_int(args, 2))};
 }
 
 static Value get_field(Thread *thread, Slot *args)
 {
-    return get_member(thread, args, TAG(Fieldref));
+    MemberEntry member = member_at(thread, args, TAG(Fieldref));
+    const Field *field = member.cls ? class_find_field(member.cls, member.name, member.descriptor) : NULL;
+    if (member.cls && !field)
+        THROW(thread, RuntimeException, "Unable to look up field in target class");
+    return OBJECT_VALUE(field ? reflect_field(thread, field) : NULL);
 }
 
 static Value get_method(Thread *thread, Slot *args)
 {
-    return get_member(thread, args, METHOD_TAGS);
+    MemberEntry member = member_at(thread, args, METHOD_TAGS);
+    const Method *method = member.cls ? class_find_method(member.cls, member.name, member.descriptor) : NULL;
+    if (member.cls && !method)
+        THROW(thread, RuntimeException, "Unable to look up method in target class");
+    return OBJECT_VALUE(method ? reflect_method(thread, method) : NULL);
 }
 
 static Value get_class_index(Thread *thread, Slot *args)
@@ -128,16 +135,9 @@ static Value get_name_and_type_index(Thread *thread, Slot *args)
     return INT_VALUE(entry ? entry->second : 0);
 }
 
-/* A String[] with the text of each of these entries. */
-static Value texts_at(Thread *thread, const ConstantPool *pool, const int *indexes, int32_t count)
+static const char *text_at(const Slot *args, int index)
 {
-    Object *texts = array_new(thread, vm->known.string_array, count);
-    ROOT(thread, texts);
-    for (int32_t i = 0; i < count && !thread->exception; i++) {
-        Object *text = string_from_utf8(thread, pool_symbol(pool, indexes[i])->text);
-        array_store_ref(texts, i, text);
-    }
-    return OBJECT_VALUE(thread->exception ? NULL : texts);
+    return pool_symbol(pool_of(args), index)->text;
 }
 
 static Value get_member_info(Thread *thread, Slot *args)
@@ -146,20 +146,19 @@ static Value get_member_info(Thread *thread, Slot *args)
     if (!entry)
         return VOID_VALUE;
     const Constant *name_and_type = &pool_of(args)->entries[entry->second];
-    return texts_at(thread, pool_of(args), (int[]){entry->first, name_and_type->first, name_and_type->second},
-                    3);
+    const char *texts[] = {text_at(args, entry->first), text_at(args, name_and_type->first),
+                           text_at(args, name_and_type->second)};
+    return OBJECT_VALUE(string_array_new(thread, texts, COUNT_OF(texts), string_from_utf8));
 }
 
 static Value get_name_and_type_info(Thread *thread, Slot *args)
 {
     const Constant *entry = entry_of(thread, args, TAG(NameAndType));
-    return entry ? texts_at(thread, pool_of(args), (int[]){entry->first, entry->second}, 2) : VOID_VALUE;
+    if (!entry)
+        return VOID_VALUE;
+    const char *texts[] = {text_at(args, entry->first), text_at(args, entry->second)};
+    return OBJECT_VALUE(string_array_new(thread, texts, COUNT_OF(texts), string_from_utf8));
 }
-
-static const Builtin class_methods[] = {
-    {"getConstantPool", NULL, get_constant_pool},
-    {0},
-};
 
 static const Builtin pool_methods[] = {
     {"getSize0", NULL, get_size},
@@ -184,7 +183,7 @@ static const Builtin pool_methods[] = {
 };
 
 const BuiltinClass constant_pool_builtins[] = {
-    {"java/lang/Class", class_methods},
+    {"java/lang/Class", METHODS({"getConstantPool", NULL, get_constant_pool})},
     {CONSTANT_POOL, pool_methods},
     {0},
 };

@@ -2,10 +2,11 @@
  *
  * The class library keeps each loader's list of libraries and runs their JNI_OnLoad. The VM opens
  * libjava itself, because the natives that load the others are in it. */
-#include "cjvm/metaspace.h"
-#include "cjvm/runtime/options.h"
+#include "jdk/jdk.h"
 #include "jni/environment.h"
 #include "native_code.h"
+
+#include "cjvm/runtime/options.h"
 
 #include <dlfcn.h>
 

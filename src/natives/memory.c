@@ -2,7 +2,6 @@
 #include "builtin.h"
 
 #include "cjvm/heap.h"
-#include "cjvm/metaspace.h"
 
 /* ---- java.lang.Runtime ---- */
 

@@ -7,16 +7,13 @@
 #include "reflection.h"
 
 #include "cjvm/interpreter/invoke.h"
-#include "cjvm/metaspace.h"
 
-/* MemberName.flags, above the modifiers. */
+/* MemberName.flags, above the modifiers. reflection.h has two more. */
 enum {
     IS_METHOD = 1 << 16,
     IS_CONSTRUCTOR = 1 << 17,
     IS_FIELD = 1 << 18,
-    IS_CALLER_SENSITIVE = 1 << 20,
     IS_TRUSTED_FINAL = 1 << 21,
-    IS_HIDDEN = 1 << 22,
 };
 
 enum { LOOKUP_UNCONDITIONAL = 0x20, LOOKUP_TRUSTED = -1 };
@@ -53,12 +50,8 @@ static ReferenceKind kind_of_call(const Method *method, const Class *cls)
 
 static void set_method(Object *member, Method *method, const Class *cls, ReferenceKind kind)
 {
-    int flags =
-        (method->flags & METHOD_MODIFIERS) | (method->name == vm->init_name ? IS_CONSTRUCTOR : IS_METHOD);
-    if (method->traits & TRAIT_CALLER_SENSITIVE)
-        flags |= IS_CALLER_SENSITIVE;
-    if (method->traits & TRAIT_HIDDEN)
-        flags |= IS_HIDDEN;
+    int flags = (method->flags & METHOD_MODIFIERS) | method_trait_flags(method) |
+                (method->name == vm->init_name ? IS_CONSTRUCTOR : IS_METHOD);
     /* A virtual call names a class, even if that only inherits the method from an interface. */
     bool inherited = kind == REF_invokeVirtual && class_is_interface(method->owner);
     set_target(member, method, inherited ? cls : method->owner, flags, kind);
@@ -71,18 +64,13 @@ void member_name_set_method(Object *member_name, Method *method)
 
 Object *member_name_new(Thread *thread, Method *method)
 {
-    Object *mirror = class_mirror(method->owner);
+    Object *mirror = class_mirror(method->owner); /* Keeps a weak class loaded meanwhile. */
     ROOT(thread, mirror);
     Class *cls = class_load_boot(thread, MEMBER_NAME);
     Object *member = cls ? instance_new(thread, cls) : NULL;
     if (member)
         member_name_set_method(member, method);
     return member;
-}
-
-Method *member_name_method(const Object *member_name)
-{
-    return MEMBER_TARGET(member_name);
 }
 
 /* init(MemberName, Object): from a reflected member. The library itself sees to polymorphic methods. */
@@ -99,29 +87,37 @@ static Value init(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
+/* Stores a text in a field of the MemberName in slot 0, if that is still null. */
+static bool supply_text(Thread *thread, const Slot *args, uint32_t offset, const Symbol *text)
+{
+    if (field_load_ref(arg_object(args, 0), offset))
+        return true;
+    Object *string = string_of_symbol(thread, text);
+    field_store_ref(arg_object(args, 0), offset, string);
+    return string;
+}
+
+static void expand_member(Thread *thread, const Slot *args, const Class *owner, const Symbol *name,
+                          const Symbol *descriptor)
+{
+    if (!field_load_ref(arg_object(args, 0), FIELD(MEMBER_NAME, "clazz")))
+        field_store_ref(arg_object(args, 0), FIELD(MEMBER_NAME, "clazz"), class_mirror(owner));
+    if (supply_text(thread, args, FIELD(MEMBER_NAME, "name"), name))
+        supply_text(thread, args, FIELD(MEMBER_NAME, "type"), descriptor);
+}
+
 /* expand(MemberName): fills in what is null. The library parses a type that is given as a descriptor. */
 static Value expand(Thread *thread, Slot *args)
 {
-    const void *target = MEMBER_TARGET(arg_object(args, 0));
-    if (!target) {
+    const Object *member = arg_object(args, 0);
+    if (!MEMBER_TARGET(member)) {
         THROW(thread, InternalError, "nothing to expand");
-        return VOID_VALUE;
-    }
-    bool is_field = MEMBER_FLAGS(arg_object(args, 0)) & IS_FIELD;
-    const Field *field = target;
-    const Method *method = target;
-
-    uint32_t offset = FIELD(MEMBER_NAME, "clazz");
-    if (!field_load_ref(arg_object(args, 0), offset))
-        field_store_ref(arg_object(args, 0), offset, class_mirror(is_field ? field->owner : method->owner));
-    const uint32_t offsets[] = {FIELD(MEMBER_NAME, "name"), FIELD(MEMBER_NAME, "type")};
-    const Symbol *texts[] = {is_field ? field->name : method->name,
-                             is_field ? field->descriptor : method->descriptor};
-    for (size_t i = 0; i < COUNT_OF(offsets) && !thread->exception; i++) {
-        if (!field_load_ref(arg_object(args, 0), offsets[i])) {
-            Object *text = string_of_symbol(thread, texts[i]);
-            field_store_ref(arg_object(args, 0), offsets[i], text);
-        }
+    } else if (MEMBER_FLAGS(member) & IS_FIELD) {
+        const Field *field = MEMBER_TARGET(member);
+        expand_member(thread, args, field->owner, field->name, field->descriptor);
+    } else {
+        const Method *method = MEMBER_TARGET(member);
+        expand_member(thread, args, method->owner, method->name, method->descriptor);
     }
     return VOID_VALUE;
 }
@@ -184,6 +180,18 @@ static bool resolve_method(Thread *thread, const Slot *args, Request *request)
     return true;
 }
 
+/* False, with or without an exception, if there is no such member. An array has those of Object. */
+static bool resolve_request(Thread *thread, const Slot *args, Request *request)
+{
+    if (class_is_array(request->cls))
+        request->cls = vm->known.object_class;
+    if (class_is_primitive(request->cls) || request->name == vm->clinit_name ||
+        !class_link(thread, request->cls))
+        return false;
+    return reference_is_to_field(request->kind) ? resolve_field(thread, args, request)
+                                                : resolve_method(thread, args, request);
+}
+
 /* resolve(MemberName, Class caller, int lookupMode, boolean speculative) */
 static Value resolve(Thread *thread, Slot *args)
 {
@@ -206,17 +214,11 @@ static Value resolve(Thread *thread, Slot *args)
         .speculative = arg_int(args, 3),
         .unconditional = arg_int(args, 2) != LOOKUP_TRUSTED && arg_int(args, 2) & LOOKUP_UNCONDITIONAL,
     };
-    if (class_is_array(request.cls))
-        request.cls = vm->known.object_class;
-    bool is_field = reference_is_to_field(request.kind);
-    if (!class_is_primitive(request.cls) && request.name != vm->clinit_name &&
-        class_link(thread, request.cls) &&
-        (is_field ? resolve_field(thread, args, &request) : resolve_method(thread, args, &request)))
+    if (resolve_request(thread, args, &request))
         return OBJECT_VALUE(arg_object(args, 0));
-
     if (request.speculative)
         thread->exception = NULL;
-    else if (!thread->exception && is_field)
+    else if (!thread->exception && reference_is_to_field(request.kind))
         THROW(thread, NoSuchFieldError, "field resolution failed");
     else if (!thread->exception)
         THROW(thread, NoSuchMethodError, "method resolution failed");
@@ -275,8 +277,8 @@ static Value compile_form(Thread *thread, Slot *args)
 }
 
 static const Builtin methods[] = {
-    {"getNamedCon", NULL, NULL},
-    {"clearCallSiteContext", NULL, NULL},
+    {"getNamedCon", NULL, NULL},          /* The VM has no list of constants for an assertion to compare. */
+    {"clearCallSiteContext", NULL, NULL}, /* Only compiled code depends on a site's target. */
     {"init", NULL, init},
     {"expand", NULL, expand},
     {"resolve", NULL, resolve},

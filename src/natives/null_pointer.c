@@ -1,6 +1,6 @@
 /* null_pointer.c: the built-in of java.lang.NullPointerException. */
 #include "builtin.h"
-#include "cjvm/metaspace.h"
+
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
@@ -15,6 +15,5 @@ static Value get_extended_message(Thread *thread, Slot *args)
     return OBJECT_VALUE(string_from_utf8(thread, message));
 }
 
-static const Builtin methods[] = {{"getExtendedNPEMessage", NULL, get_extended_message}, {0}};
-
-const BuiltinClass null_pointer_builtins[] = {{JAVA_LANG(NullPointerException), methods}, {0}};
+const BuiltinClass null_pointer_builtins[] = {
+    {JAVA_LANG(NullPointerException), METHODS({"getExtendedNPEMessage", NULL, get_extended_message})}, {0}};

@@ -1,5 +1,6 @@
 /* object.c: java.lang.Object's class, hash, clone and monitor. */
 #include "builtin.h"
+
 #include "cjvm/heap.h"
 #include "cjvm/thread/continuation.h"
 
@@ -55,10 +56,8 @@ static const Builtin object_methods[] = {
     {"notifyAll", NULL, notify_all},  {0},
 };
 
-static const Builtin system_methods[] = {{"identityHashCode", NULL, hash_code}, {0}};
-
 const BuiltinClass object_builtins[] = {
     {"java/lang/Object", object_methods},
-    {"java/lang/System", system_methods},
+    {"java/lang/System", METHODS({"identityHashCode", NULL, hash_code})},
     {0},
 };

@@ -1,14 +1,13 @@
 /* platform.c: what the class library asks about the VM and the machine: System's clocks, streams and
  * properties, the VM's features, and the bits of numbers. */
-#include "cjvm/metaspace.h"
+#include "builtin.h"
+#include "jdk/jdk.h"
+
 #include "cjvm/natives.h"
 #include "cjvm/runtime/options.h"
-#include "native_code.h"
 
 #include <math.h>
 #include <unistd.h>
-
-enum { NANOS_PER_SECOND = 1000000000, NANOS_PER_MILLI = 1000000 };
 
 /* ---- Clocks ---- */
 
@@ -62,21 +61,6 @@ static Value set_err(Thread *thread, Slot *args)
 
 /* ---- The command line ---- */
 
-static Value string_array(Thread *thread, const char *const *texts, size_t count)
-{
-    Object *array = array_new(thread, vm->known.string_array, (int32_t)count);
-    if (!array)
-        return VOID_VALUE;
-    ROOT(thread, array);
-    for (size_t i = 0; i < count; i++) {
-        Object *string = string_from_platform(thread, texts[i]);
-        if (thread->exception)
-            return VOID_VALUE;
-        array_store_ref(array, (int32_t)i, string);
-    }
-    return OBJECT_VALUE(array);
-}
-
 /* Keys and values alternate. */
 static Value vm_properties(Thread *thread, Slot *args)
 {
@@ -85,18 +69,21 @@ static Value vm_properties(Thread *thread, Slot *args)
         texts[2 * i] = options.properties[i].key;
         texts[2 * i + 1] = options.properties[i].value;
     }
-    return string_array(thread, texts, 2 * options.property_count);
+    return OBJECT_VALUE(string_array_new(thread, texts, 2 * options.property_count, string_from_platform));
 }
 
 static Value vm_arguments(Thread *thread, Slot *args)
 {
-    return string_array(thread, options.vm_arguments, options.vm_argument_count);
+    return OBJECT_VALUE(
+        string_array_new(thread, options.vm_arguments, options.vm_argument_count, string_from_platform));
 }
 
 static Value is_preview_enabled(Thread *thread, Slot *args)
 {
     return INT_VALUE(options.enable_preview);
 }
+
+/* ---- The machine ---- */
 
 int natives_processor_count(void)
 {

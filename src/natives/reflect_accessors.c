@@ -4,7 +4,6 @@
 #include "reflection.h"
 
 #include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 
 /* Unboxes and widens an Object[] to fit a Class[]. Does not collect unless it throws. */
 static bool convert_arguments(Thread *thread, const Object *types, const Object *given, Value *values)
@@ -99,17 +98,13 @@ static Value refuse_polymorphic(Thread *thread, Slot *args)
 
 static const Builtin method_accessor[] = {{"invoke0", NULL, invoke}, {0}};
 static const Builtin constructor_accessor[] = {{"newInstance0", NULL, new_instance}, {0}};
-static const Builtin method_handle[] = {
-    {"invoke", NULL, refuse_polymorphic},
-    {"invokeExact", NULL, refuse_polymorphic},
-    {0},
-};
 
 const BuiltinClass reflect_accessors_builtins[] = {
     {"jdk/internal/reflect/NativeMethodAccessorImpl", method_accessor},
     {"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", method_accessor},
     {"jdk/internal/reflect/NativeConstructorAccessorImpl", constructor_accessor},
     {"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", constructor_accessor},
-    {"java/lang/invoke/MethodHandle", method_handle},
+    {"java/lang/invoke/MethodHandle",
+     METHODS({"invoke", NULL, refuse_polymorphic}, {"invokeExact", NULL, refuse_polymorphic})},
     {0},
 };

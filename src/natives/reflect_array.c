@@ -1,11 +1,9 @@
 /* reflect_array.c: java.lang.reflect.Array. */
 #include "builtin.h"
-#include "reflection.h"
 
 #include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 
-static bool illegal(Thread *thread, const char *message)
+static bool throw_illegal_argument(Thread *thread, const char *message)
 {
     return THROW(thread, IllegalArgumentException, "%s", message);
 }
@@ -13,13 +11,11 @@ static bool illegal(Thread *thread, const char *message)
 /* The class of the elements of the array in slot 0. */
 static const Class *component_of(Thread *thread, const Slot *args)
 {
-    if (!args[0]) {
-        THROW(thread, NullPointerException, NULL);
+    if (!arg_check_not_null(thread, args, 0))
         return NULL;
-    }
     const Class *cls = class_of(arg_object(args, 0));
     if (!class_is_array(cls))
-        illegal(thread, "Argument is not an array");
+        throw_illegal_argument(thread, "Argument is not an array");
     return cls->component;
 }
 
@@ -27,7 +23,7 @@ static const Class *primitive_component_of(Thread *thread, const Slot *args)
 {
     const Class *component = component_of(thread, args);
     if (component && !class_is_primitive(component)) {
-        illegal(thread, "Argument is not an array of primitive type");
+        throw_illegal_argument(thread, "Argument is not an array of primitive type");
         return NULL;
     }
     return component;
@@ -67,7 +63,7 @@ static Value get_primitive(Thread *thread, Slot *args)
         return VOID_VALUE;
     Value value = value_load(arg_object(args, 0), offset, component->type);
     if (!value_widen(&value, component->type, builtin_method(thread)->return_type)) {
-        illegal(thread, "argument type mismatch");
+        throw_illegal_argument(thread, "argument type mismatch");
         return VOID_VALUE;
     }
     return value;
@@ -76,7 +72,8 @@ static Value get_primitive(Thread *thread, Slot *args)
 static void store_primitive(Thread *thread, const Slot *args, const Class *component, char type, Value value)
 {
     size_t offset = element_offset(thread, args);
-    if (offset && (value_widen(&value, type, component->type) || illegal(thread, "argument type mismatch")))
+    if (offset && (value_widen(&value, type, component->type) ||
+                   throw_illegal_argument(thread, "argument type mismatch")))
         value_store(arg_object(args, 0), offset, component->type, value);
 }
 
@@ -97,7 +94,7 @@ static Value set(Thread *thread, Slot *args)
         if (!element || class_is_subtype(class_of(element), component))
             array_store_ref(arg_object(args, 0), arg_int(args, 1), element);
         else
-            illegal(thread, "array element type mismatch");
+            throw_illegal_argument(thread, "array element type mismatch");
     }
     return VOID_VALUE;
 }
@@ -131,23 +128,19 @@ static bool check_length(Thread *thread, int32_t length)
 
 static Value new_array(Thread *thread, Slot *args)
 {
-    if (!args[0]) {
-        THROW(thread, NullPointerException, NULL);
+    if (!arg_check_not_null(thread, args, 0))
         return VOID_VALUE;
-    }
     Class *cls = check_length(thread, arg_int(args, 1)) ? array_class_of(thread, args, 1) : NULL;
     return OBJECT_VALUE(cls ? array_new(thread, cls, arg_int(args, 1)) : NULL);
 }
 
 static Value multi_new_array(Thread *thread, Slot *args)
 {
-    if (!args[0] || !args[1]) {
-        THROW(thread, NullPointerException, NULL);
+    if (!arg_check_not_null(thread, args, 0) || !arg_check_not_null(thread, args, 1))
         return VOID_VALUE;
-    }
     int32_t dimensions = array_length(arg_object(args, 1)), lengths[MAX_DIMENSIONS];
     if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
-        illegal(thread, "Wrong number of dimensions");
+        THROW(thread, IllegalArgumentException, NULL);
         return VOID_VALUE;
     }
     memcpy(lengths, ELEMENTS(int32_t, arg_object(args, 1)), dimensions * sizeof *lengths);

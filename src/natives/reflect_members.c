@@ -6,7 +6,6 @@
 #include "reflection.h"
 
 #include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 
 #define FIELD_CLASS "java/lang/reflect/Field"
 #define METHOD_CLASS "java/lang/reflect/Method"
@@ -26,13 +25,13 @@
             field_store_ref(object, offset, value_); \
     } while (0)
 
-static Object *instance_of(Thread *thread, const Symbol *class_name)
+static Object *new_instance(Thread *thread, const Symbol *class_name)
 {
     Class *cls = class_load(thread, vm->boot_loader, class_name);
     return cls ? instance_new(thread, cls) : NULL;
 }
 
-static Object *array_of(Thread *thread, const Symbol *class_name, int32_t length)
+static Object *new_array(Thread *thread, const Symbol *class_name, int32_t length)
 {
     Class *cls = class_load(thread, vm->boot_loader, class_name);
     cls = cls ? class_array_of(thread, cls) : NULL;
@@ -62,7 +61,7 @@ Object *reflect_signature(Thread *thread, const Class *cls, Bytes attributes)
 Object *reflect_field(Thread *thread, const Field *field)
 {
     const Class *cls = field->owner;
-    Object *object = instance_of(thread, SYMBOL(FIELD_CLASS));
+    Object *object = new_instance(thread, SYMBOL(FIELD_CLASS));
     if (!object)
         return NULL;
     ROOT(thread, object);
@@ -99,7 +98,7 @@ static Value get_declared_fields(Thread *thread, Slot *args)
     int32_t count = 0;
     for (uint32_t i = 0; i < cls->field_count; i++)
         count += field_is_listed(&cls->fields[i], public_only);
-    Object *fields = array_of(thread, SYMBOL(FIELD_CLASS), count);
+    Object *fields = new_array(thread, SYMBOL(FIELD_CLASS), count);
     ROOT(thread, fields);
     for (int32_t i = 0, filled = 0; filled < count && !thread->exception; i++) {
         if (field_is_listed(&cls->fields[i], public_only)) {
@@ -160,7 +159,7 @@ Object *reflect_method(Thread *thread, const Method *method)
     const Class *cls = method->owner;
     Bytes attributes = method->attributes;
     bool is_constructor = method->name == vm->init_name;
-    Object *object = instance_of(thread, is_constructor ? SYMBOL(CONSTRUCTOR_CLASS) : SYMBOL(METHOD_CLASS));
+    Object *object = new_instance(thread, is_constructor ? SYMBOL(CONSTRUCTOR_CLASS) : SYMBOL(METHOD_CLASS));
     if (!object)
         return NULL;
     ROOT(thread, object);
@@ -188,12 +187,11 @@ Object *reflect_method(Thread *thread, const Method *method)
     return thread->exception ? NULL : object;
 }
 
-Method *method_of_reflected(const Object *method_or_constructor)
+Method *method_of_reflected(const Object *executable)
 {
-    const Object *object = method_or_constructor;
-    bool is_constructor = class_of(object)->name == SYMBOL(CONSTRUCTOR_CLASS);
-    const Class *cls = class_of_mirror(field_load_ref(object, EXECUTABLE_FIELD(is_constructor, "clazz")));
-    return &cls->methods[FIELD_AT(int32_t, object, EXECUTABLE_FIELD(is_constructor, "slot"))];
+    bool is_constructor = class_of(executable)->name == SYMBOL(CONSTRUCTOR_CLASS);
+    const Class *cls = class_of_mirror(field_load_ref(executable, EXECUTABLE_FIELD(is_constructor, "clazz")));
+    return &cls->methods[FIELD_AT(int32_t, executable, EXECUTABLE_FIELD(is_constructor, "slot"))];
 }
 
 static bool method_is_listed(const Method *method, bool constructors, bool public_only)
@@ -210,7 +208,7 @@ static Object *declared_executables(Thread *thread, Class *cls, bool constructor
     for (uint32_t i = 0; i < cls->method_count; i++)
         count += method_is_listed(&cls->methods[i], constructors, public_only);
     Object *methods =
-        array_of(thread, constructors ? SYMBOL(CONSTRUCTOR_CLASS) : SYMBOL(METHOD_CLASS), count);
+        new_array(thread, constructors ? SYMBOL(CONSTRUCTOR_CLASS) : SYMBOL(METHOD_CLASS), count);
     ROOT(thread, methods);
     for (int32_t i = 0, filled = 0; filled < count && !thread->exception; i++) {
         if (method_is_listed(&cls->methods[i], constructors, public_only)) {
@@ -243,13 +241,9 @@ static Object *reflect_parameter(Thread *thread, const Slot *executable, int ind
 {
     const ConstantPool *pool = &method_of_reflected(ref_decode(*executable))->owner->pool;
     int name = read_u2(entry);
-    if (name && ((uint32_t)name >= pool->count || pool->tags[name] != CONSTANT_Utf8)) {
-        THROW(thread, IllegalArgumentException,
-              (uint32_t)name < pool->count ? "Wrong type at constant pool index"
-                                           : "Constant pool index out of bounds");
+    if (name && !pool_entry_checked(thread, pool, (uint32_t)name, TAG(Utf8)))
         return NULL;
-    }
-    Object *object = instance_of(thread, SYMBOL(PARAMETER_CLASS));
+    Object *object = new_instance(thread, SYMBOL(PARAMETER_CLASS));
     if (!object)
         return NULL;
     ROOT(thread, object);
@@ -268,7 +262,7 @@ static Value get_parameters(Thread *thread, Slot *args)
     if (!attribute.size)
         return VOID_VALUE;
     int32_t count = (int32_t)MIN(attribute.data[0], (attribute.size - 1) / 4);
-    Object *parameters = array_of(thread, SYMBOL(PARAMETER_CLASS), count);
+    Object *parameters = new_array(thread, SYMBOL(PARAMETER_CLASS), count);
     ROOT(thread, parameters);
     for (int32_t i = 0; i < count && !thread->exception; i++) {
         Object *parameter = reflect_parameter(thread, args, i, attribute.data + 1 + 4 * (size_t)i);
@@ -286,7 +280,7 @@ static Object *reflect_component(Thread *thread, const Class *cls, const uint8_t
     AUTO_FREE char *getter = checked_format("()%s", descriptor->text);
     const Method *accessor =
         class_declared_method(cls, name, symbol_held_by(cls->loader, getter, strlen(getter)));
-    Object *object = instance_of(thread, SYMBOL(COMPONENT_CLASS));
+    Object *object = new_instance(thread, SYMBOL(COMPONENT_CLASS));
     if (!object)
         return NULL;
     ROOT(thread, object);
@@ -310,7 +304,7 @@ static Value get_record_components(Thread *thread, Slot *args)
         return VOID_VALUE;
     Bytes record = attribute_find(cls, cls->attributes, "Record");
     int32_t count = attribute_item(record, 0);
-    Object *components = array_of(thread, SYMBOL(COMPONENT_CLASS), count);
+    Object *components = new_array(thread, SYMBOL(COMPONENT_CLASS), count);
     ROOT(thread, components);
     const uint8_t *entry = record.data + 2;
     for (int32_t i = 0; i < count && !thread->exception; i++) {
@@ -330,20 +324,10 @@ static const Builtin class_methods[] = {
     {0},
 };
 
-static const Builtin field_methods[] = {
-    {"getTypeAnnotationBytes0", NULL, get_field_type_annotations},
-    {0},
-};
-
-static const Builtin executable_methods[] = {
-    {"getParameters0", NULL, get_parameters},
-    {"getTypeAnnotationBytes0", NULL, get_method_type_annotations},
-    {0},
-};
-
 const BuiltinClass reflect_members_builtins[] = {
     {"java/lang/Class", class_methods},
-    {FIELD_CLASS, field_methods},
-    {"java/lang/reflect/Executable", executable_methods},
+    {FIELD_CLASS, METHODS({"getTypeAnnotationBytes0", NULL, get_field_type_annotations})},
+    {"java/lang/reflect/Executable", METHODS({"getParameters0", NULL, get_parameters},
+                                             {"getTypeAnnotationBytes0", NULL, get_method_type_annotations})},
     {0},
 };

@@ -13,14 +13,21 @@ Object *reflect_classes(Thread *thread, Class *const *classes, size_t count);
 
 /* The member of a Field, Method or Constructor that is not null. */
 Field *field_of_reflected(const Object *field);
-Method *method_of_reflected(const Object *method_or_constructor);
+Method *method_of_reflected(const Object *executable);
 
 /* Makes a java.lang.invoke.MemberName stand for a method, and keep its class loaded. The name and the
  * type are left for MethodHandleNatives.expand. Does not collect. */
 void member_name_set_method(Object *member_name, Method *method);
 Object *member_name_new(Thread *thread, Method *method);
-/* The method that a resolved MemberName stands for. */
-Method *member_name_method(const Object *member_name);
+
+/* Above the modifiers, in the flags of a MemberName and of a StackWalker's frame. */
+enum { IS_CALLER_SENSITIVE = 1 << 20, IS_HIDDEN = 1 << 22 };
+
+static inline int32_t method_trait_flags(const Method *method)
+{
+    return (method->traits & TRAIT_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0) |
+           (method->traits & TRAIT_HIDDEN ? IS_HIDDEN : 0);
+}
 
 /* The flags that reflection shows. */
 enum { FIELD_MODIFIERS = 0x50DF, METHOD_MODIFIERS = 0x1DFF };
@@ -32,7 +39,13 @@ static inline bool field_is_trusted_final(const Field *field)
            (field->flags & ACC_STATIC || field->owner->traits & (TRAIT_HIDDEN | TRAIT_RECORD));
 }
 
-/* ---- Attributes ---- */
+/* ---- The constant pool and attributes ---- */
+
+/* A set of one tag. */
+#define TAG(name) (1U << CONSTANT_##name)
+
+/* For an index that the format check has not seen. Throws unless its entry has one of these tags. */
+const Constant *pool_entry_checked(Thread *thread, const ConstantPool *pool, uint32_t index, uint32_t tags);
 
 /* The two-byte item of that number in an attribute; 0 if the attribute is absent or too short. */
 static inline int attribute_item(Bytes attribute, uint32_t n)

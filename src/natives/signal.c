@@ -1,13 +1,13 @@
 /* signal.c: jdk.internal.misc.Signal and java.lang.Shutdown: how a program is told to end, and ends. */
 #include "builtin.h"
+
 #include "cjvm/thread.h"
 
 #include <signal.h>
 
-#define SIGNAL(name) \
-    { \
-#name, SIG##name \
-    }
+// clang-format off
+#define SIGNAL(name) {#name, SIG##name}
+// clang-format on
 
 static const struct {
     const char *name;
@@ -26,7 +26,7 @@ static Value find_signal(Thread *thread, Slot *args)
         THROW(thread, NullPointerException, "name");
         return VOID_VALUE;
     }
-    AUTO_FREE char *name = string_to_utf8(arg_object(args, 0));
+    AUTO_FREE char *name = arg_text(args, 0);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         if (strcmp(signals[i].name, name) == 0)
             return INT_VALUE(signals[i].number);
@@ -56,10 +56,8 @@ static const Builtin signal_methods[] = {
     {0},
 };
 
-static const Builtin shutdown_methods[] = {{"beforeHalt", NULL, NULL}, {"halt0", NULL, halt}, {0}};
-
 const BuiltinClass signal_builtins[] = {
     {"jdk/internal/misc/Signal", signal_methods},
-    {"java/lang/Shutdown", shutdown_methods},
+    {"java/lang/Shutdown", METHODS({"beforeHalt", NULL, NULL}, {"halt0", NULL, halt})},
     {0},
 };

@@ -1,11 +1,10 @@
 /* thread.c: java.lang.Thread, and the parking that Unsafe offers to it. */
 #include "builtin.h"
-#include "cjvm/metaspace.h"
-#include "cjvm/thread/continuation.h"
-#include "cjvm/thread/inspection.h"
 #include "stack_trace.h"
 
-#include <sched.h>
+#include "cjvm/thread/continuation.h"
+#include "cjvm/thread/inspection.h"
+
 #include <sys/prctl.h>
 
 static Value current_thread(Thread *thread, Slot *args)
@@ -44,7 +43,7 @@ static Value set_priority(Thread *thread, Slot *args)
 static Value set_native_name(Thread *thread, Slot *args)
 {
     if (arg_object(args, 0) == thread->object && thread_was_started_by_java(thread)) {
-        AUTO_FREE char *name = string_to_utf8(arg_object(args, 1));
+        AUTO_FREE char *name = arg_text(args, 1);
         prctl(PR_SET_NAME, name);
     }
     return VOID_VALUE;
@@ -52,38 +51,35 @@ static Value set_native_name(Thread *thread, Slot *args)
 
 static Value holds_lock(Thread *thread, Slot *args)
 {
-    const Object *object = arg_object(args, 0);
-    return INT_VALUE(object ? monitor_is_held(thread, object) : THROW(thread, NullPointerException, NULL));
+    return INT_VALUE(arg_check_not_null(thread, args, 0) && monitor_is_held(thread, arg_object(args, 0)));
 }
 
 /* ---- Blocking ---- */
 
 static Value yield(Thread *thread, Slot *args)
 {
-    thread_leave_vm(thread);
-    sched_yield();
-    thread_enter_vm(thread);
+    yield_processor(thread);
     return VOID_VALUE;
 }
 
-static Value sleep_for(Thread *thread, Slot *args, int64_t timeout)
+static Value sleep_for(Thread *thread, int64_t timeout)
 {
     if (timeout < 0)
         THROW(thread, IllegalArgumentException, "timeout value is negative");
     else if (thread_sleep(thread, timeout) && timeout == 0)
-        yield(thread, args);
+        yield_processor(thread);
     return VOID_VALUE;
 }
 
 static Value sleep_millis(Thread *thread, Slot *args)
 {
     int64_t millis = arg_long(args, 0);
-    return sleep_for(thread, args, millis < 0 ? millis : timeout_of_millis(millis));
+    return sleep_for(thread, millis < 0 ? millis : timeout_of_millis(millis));
 }
 
 static Value sleep_nanos(Thread *thread, Slot *args)
 {
-    return sleep_for(thread, args, arg_long(args, 0));
+    return sleep_for(thread, arg_long(args, 0));
 }
 
 static Value interrupt(Thread *thread, Slot *args)
@@ -94,7 +90,7 @@ static Value interrupt(Thread *thread, Slot *args)
 
 static int64_t timeout_until(int64_t epoch_millis)
 {
-    int64_t now_millis = os_epoch_nanos() / 1000000;
+    int64_t now_millis = os_epoch_nanos() / NANOS_PER_MILLI;
     return epoch_millis > now_millis ? timeout_of_millis(epoch_millis - now_millis) : 0;
 }
 
@@ -285,11 +281,9 @@ static const Builtin thread_methods[] = {
     {0},
 };
 
-static const Builtin unsafe_methods[] = {{"park", NULL, park}, {"unpark", NULL, unpark}, {0}};
-
 const BuiltinClass thread_builtins[] = {
     {"java/lang/Thread", thread_methods},
-    {"jdk/internal/misc/Unsafe", unsafe_methods},
+    {"jdk/internal/misc/Unsafe", METHODS({"park", NULL, park}, {"unpark", NULL, unpark})},
     {"sun/management/ThreadImpl", METHODS({"getThreads", NULL, get_threads})},
     {0},
 };

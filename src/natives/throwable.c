@@ -1,9 +1,9 @@
 /* throwable.c: java.lang.Throwable and java.lang.StackTraceElement. */
 #include "builtin.h"
-#include "cjvm/heap.h"
-#include "cjvm/metaspace.h"
-#include "cjvm/thread.h"
 #include "stack_trace.h"
+
+#include "cjvm/heap.h"
+#include "cjvm/thread.h"
 
 #define ELEMENT "java/lang/StackTraceElement"
 
@@ -73,9 +73,8 @@ static bool fill_elements(Thread *thread, Object *elements, Object *backtrace)
 
 Class *stack_trace_class(Thread *thread)
 {
-    Class *element_class = class_load_boot(thread, ELEMENT);
-    return element_class && class_initialize(thread, element_class) ? class_array_of(thread, element_class)
-                                                                    : NULL;
+    Class *element_class = class_initialize_boot(thread, ELEMENT);
+    return element_class ? class_array_of(thread, element_class) : NULL;
 }
 
 Object *stack_trace_new(Thread *thread, Object *backtrace)
@@ -100,11 +99,8 @@ static Value init_stack_trace_elements(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
-static const Builtin throwable_methods[] = {{"fillInStackTrace", NULL, fill_in_stack_trace}, {0}};
-static const Builtin element_methods[] = {{"initStackTraceElements", NULL, init_stack_trace_elements}, {0}};
-
 const BuiltinClass throwable_builtins[] = {
-    {"java/lang/Throwable", throwable_methods},
-    {ELEMENT, element_methods},
+    {"java/lang/Throwable", METHODS({"fillInStackTrace", NULL, fill_in_stack_trace})},
+    {ELEMENT, METHODS({"initStackTraceElements", NULL, init_stack_trace_elements})},
     {0},
 };

@@ -2,12 +2,10 @@
  *
  * An offset is a distance in bytes from an object's start, or an address if the object is null. A static
  * field is in its class's mirror. The receiver is slot 0, so an (object, offset) pair is at 1 and 2. */
-#include "cjvm/metaspace.h"
-#include "cjvm/thread.h"
-#include "native_code.h"
+#include "builtin.h"
 #include "reflection.h"
 
-#include <sched.h>
+#include "cjvm/thread.h"
 
 enum { OPERAND = 4 }; /* The slot after the pair. */
 
@@ -101,17 +99,17 @@ static Value exchange_reference(Thread *thread, Slot *args)
     return OBJECT_VALUE(ref_decode(seen));
 }
 
-static Value set_int(Thread *thread, Slot *args)
+static Value compare_and_set_int(Thread *thread, Slot *args)
 {
     return INT_VALUE(exchange_int(thread, args).i == arg_int(args, OPERAND));
 }
 
-static Value set_long(Thread *thread, Slot *args)
+static Value compare_and_set_long(Thread *thread, Slot *args)
 {
     return INT_VALUE(exchange_long(thread, args).j == arg_long(args, OPERAND));
 }
 
-static Value set_reference(Thread *thread, Slot *args)
+static Value compare_and_set_reference(Thread *thread, Slot *args)
 {
     return INT_VALUE(exchange_reference(thread, args).l == arg_object(args, OPERAND));
 }
@@ -125,12 +123,12 @@ static Value allocate_memory(Thread *thread, Slot *args)
 
 static Value reallocate_memory(Thread *thread, Slot *args)
 {
-    return LONG_VALUE((intptr_t)realloc((void *)arg_long(args, 1), (size_t)arg_long(args, 3)));
+    return LONG_VALUE((intptr_t)realloc(arg_address(args, 1), (size_t)arg_long(args, 3)));
 }
 
 static Value free_memory(Thread *thread, Slot *args)
 {
-    free((void *)arg_long(args, 1));
+    free(arg_address(args, 1));
     return VOID_VALUE;
 }
 
@@ -193,12 +191,12 @@ static Value static_field_offset(Thread *thread, Slot *args)
 static Value static_field_base(Thread *thread, Slot *args)
 {
     const Field *field = field_argument(thread, args, true);
-    return OBJECT_VALUE(field ? class_mirror(field->owner) : NULL);
+    return mirror_value(field ? field->owner : NULL);
 }
 
 static Value named_field_offset(Thread *thread, Slot *args)
 {
-    AUTO_FREE char *name = string_to_utf8(arg_object(args, 2));
+    AUTO_FREE char *name = arg_text(args, 2);
     const Field *field = class_declared_field(arg_class(args, 1), symbol_find(name, strlen(name)), NULL);
     if (!field)
         THROW(thread, InternalError, "%s", name);
@@ -237,17 +235,14 @@ static Value ensure_class_initialized(Thread *thread, Slot *args)
 
 static Value allocate_instance(Thread *thread, Slot *args)
 {
-    if (args[1])
-        return OBJECT_VALUE(instance_allocate(thread, arg_class(args, 1)));
-    THROW(thread, NullPointerException, NULL);
-    return VOID_VALUE;
+    return OBJECT_VALUE(arg_check_not_null(thread, args, 1) ? instance_allocate(thread, arg_class(args, 1))
+                                                            : NULL);
 }
 
 static Value throw_exception(Thread *thread, Slot *args)
 {
-    thread->exception = arg_object(args, 1);
-    if (!thread->exception)
-        THROW(thread, NullPointerException, NULL);
+    if (arg_check_not_null(thread, args, 1))
+        thread->exception = arg_object(args, 1);
     return VOID_VALUE;
 }
 
@@ -284,18 +279,15 @@ static Value close_scope(Thread *thread, Slot *args)
         safepoint_end(thread);
         if (!busy)
             return INT_VALUE(true);
-        thread_leave_vm(thread);
-        sched_yield();
-        thread_enter_vm(thread);
+        yield_processor(thread);
     }
 }
 
+// clang-format off
 #define ACCESSOR_ROWS(Name, name) \
-    {"get" #Name, NULL, get_##name}, {"put" #Name, NULL, put_##name}, \
-        {"get" #Name "Volatile", NULL, get_##name##_volatile}, \
-    { \
-        "put" #Name "Volatile", NULL, put_##name##_volatile \
-    }
+    {"get" #Name, NULL, get_##name}, {"get" #Name "Volatile", NULL, get_##name##_volatile}, \
+    {"put" #Name, NULL, put_##name}, {"put" #Name "Volatile", NULL, put_##name##_volatile}
+// clang-format on
 
 static const Builtin unsafe_methods[] = {
     ACCESSOR_ROWS(Boolean, boolean),
@@ -310,9 +302,9 @@ static const Builtin unsafe_methods[] = {
     {"putReference", NULL, put_reference},
     {"getReferenceVolatile", NULL, get_reference},
     {"putReferenceVolatile", NULL, put_reference_volatile},
-    {"compareAndSetInt", NULL, set_int},
-    {"compareAndSetLong", NULL, set_long},
-    {"compareAndSetReference", NULL, set_reference},
+    {"compareAndSetInt", NULL, compare_and_set_int},
+    {"compareAndSetLong", NULL, compare_and_set_long},
+    {"compareAndSetReference", NULL, compare_and_set_reference},
     {"compareAndExchangeInt", NULL, exchange_int},
     {"compareAndExchangeLong", NULL, exchange_long},
     {"compareAndExchangeReference", NULL, exchange_reference},

@@ -5,6 +5,7 @@
  * native library, so its methods are built in here. */
 #include "../builtin.h"
 #include "../jni/environment.h"
+
 #include "cjvm/heap.h"
 
 #include <errno.h>
@@ -14,14 +15,10 @@
 
 #define LIB_FALLBACK "jdk/internal/foreign/abi/fallback/LibFallback"
 
+/* Tells the class library that libfallbackLinker is part of the VM. */
 EXPORT jint JNI_OnLoad_fallbackLinker(JavaVM *java_vm, void *reserved)
 {
     return JNI_VERSION_1_8;
-}
-
-static void *arg_address(const Slot *args, int slot)
-{
-    return (void *)arg_long(args, slot);
 }
 
 /* ---- Describing a call. The parameters are those of libffi's functions. ---- */
@@ -38,8 +35,7 @@ static Value type_of_layout(Thread *thread, Slot *args)
     return call_replaced_method(thread, args);
 }
 
-/* What the JDK takes for an ffi_cif. An empty struct is passed as nothing at all, so libffi never hears of
- * it. */
+/* What the JDK takes for an ffi_cif. An empty struct is passed as nothing, so libffi never hears of it. */
 typedef struct Call {
     ffi_cif interface;
     unsigned declared;         /* The parameters, with the empty ones. */

@@ -105,9 +105,8 @@ static Method *field_accessor_factory(Thread *thread, char type)
     const char *kind = type_is_reference(type) ? "Object" : strrchr(wrapper_name(type), '/') + 1;
     char name[80];
     snprintf(name, sizeof name, PACKAGE "MethodHandle%sFieldAccessorImpl", kind);
-    Class *cls = class_load_boot(thread, name);
-    return cls && class_initialize(thread, cls) ? class_declared_method(cls, SYMBOL("fieldAccessor"), NULL)
-                                                : NULL;
+    Class *cls = class_initialize_boot(thread, name);
+    return cls ? class_declared_method(cls, SYMBOL("fieldAccessor"), NULL) : NULL;
 }
 
 /* newFieldAccessor(Field, boolean isReadOnly) */

@@ -1,5 +1,6 @@
 /* libraries.c: how each JDK's class library deals with native code. */
-#include "../native_code.h"
+#include "jdk.h"
+
 #include "cjvm/metaspace.h"
 
 void *jdk_find_native(Thread *thread, const Method *method, const char *symbol)

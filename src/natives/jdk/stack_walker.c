@@ -6,7 +6,8 @@
 #include "../builtin.h"
 #include "../reflection.h"
 #include "../stack_trace.h"
-#include "cjvm/metaspace.h"
+
+#include "cjvm/interpreter/invoke.h"
 #include "cjvm/thread/continuation.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
@@ -16,7 +17,6 @@
 #define CONTINUATION "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
 
 enum { MODE_CLASSES_ONLY = 0x2, MODE_CALLER_CLASS = 0x4, MODE_SHOW_HIDDEN = 0x20, MODE_LIVE_FRAMES = 0x100 };
-enum { FLAG_CALLER_SENSITIVE = 1 << 20, FLAG_HIDDEN = 1 << 22 };
 
 typedef struct Anchor {
     StackWalk walk;
@@ -30,14 +30,12 @@ typedef struct Anchor {
 static bool store_modern_frame(Thread *thread, const Anchor *anchor, Object *info)
 {
     Method *method = anchor->walk.method;
-    FIELD_AT(int32_t, info, FIELD(CLASS_FRAME_INFO, "flags")) |=
-        method->flags | (method->traits & TRAIT_CALLER_SENSITIVE ? FLAG_CALLER_SENSITIVE : 0) |
-        (method->traits & TRAIT_HIDDEN ? FLAG_HIDDEN : 0);
+    FIELD_AT(int32_t, info, FIELD(CLASS_FRAME_INFO, "flags")) |= method->flags | method_trait_flags(method);
     ROOT(thread, info);
     Object *subject = class_mirror(method->owner);
     if (!(anchor->mode & MODE_CLASSES_ONLY)) {
-        Class *cls = class_load_boot(thread, RESOLVED_NAME);
-        subject = cls && class_initialize(thread, cls) ? object_new(thread, cls) : NULL;
+        Class *cls = class_initialize_boot(thread, RESOLVED_NAME);
+        subject = cls ? object_new(thread, cls) : NULL;
         if (!subject)
             return false;
         field_store_ref(subject, FIELD(RESOLVED_NAME, "vmholder"), class_mirror(method->owner));
@@ -66,7 +64,7 @@ static Method *method_of_frame(const Object *info)
 {
     uint32_t member_name = FIELD(FRAME_INFO, "memberName");
     if (member_name)
-        return member_name_method(field_load_ref(info, member_name));
+        return MEMBER_TARGET(field_load_ref(info, member_name));
     const Object *resolved = field_load_ref(info, FIELD(CLASS_FRAME_INFO, "classOrMemberName"));
     return FIELD_AT(Method *, resolved, FIELD(RESOLVED_NAME, "vmtarget"));
 }
@@ -144,25 +142,20 @@ static Value call_modern_stack_walk(Thread *thread, Slot *args)
     return walk_stack(thread, args, arg_int(args, 1), arg_int(args, 2), true);
 }
 
-static Anchor *arg_anchor(const Slot *args, int slot)
-{
-    return (Anchor *)(intptr_t)arg_long(args, slot); // NOLINT(performance-no-int-to-ptr)
-}
-
 static Value fetch_frames(Thread *thread, Slot *args)
 {
-    return INT_VALUE(fill_batch(thread, arg_anchor(args, 3), batch_arguments(thread, args)));
+    return INT_VALUE(fill_batch(thread, arg_address(args, 3), batch_arguments(thread, args)));
 }
 
 static Value fetch_modern_frames(Thread *thread, Slot *args)
 {
     const Slot *batch = batch_arguments(thread, args);
-    return INT_VALUE(fill_batch(thread, arg_anchor(args, 2), batch) - arg_int(batch, 1));
+    return INT_VALUE(fill_batch(thread, arg_address(args, 2), batch) - arg_int(batch, 1));
 }
 
 static Value set_continuation(Thread *thread, Slot *args)
 {
-    Anchor *anchor = arg_anchor(args, 1);
+    Anchor *anchor = arg_address(args, 1);
     anchor->walk = continuation_walk(arg_object(args, 4), &anchor->frames);
     return VOID_VALUE;
 }
@@ -197,14 +190,10 @@ static const Builtin walker_methods[] = {
     {0},
 };
 
-static const Builtin factory_methods[] = {{"checkStackWalkModes", NULL, builtin_yes}, {0}};
-static const Builtin frame_info_methods[] = {{"expandStackFrameInfo", NULL, expand_frame_info}, {0}};
-static const Builtin element_methods[] = {{"initStackTraceElement", NULL, init_stack_trace_element}, {0}};
-
 const BuiltinClass stack_walker_builtins[] = {
     {WALKER, walker_methods},
-    {"java/lang/StackStreamFactory", factory_methods},
-    {FRAME_INFO, frame_info_methods},
-    {"java/lang/StackTraceElement", element_methods},
+    {"java/lang/StackStreamFactory", METHODS({"checkStackWalkModes", NULL, builtin_yes})},
+    {FRAME_INFO, METHODS({"expandStackFrameInfo", NULL, expand_frame_info})},
+    {"java/lang/StackTraceElement", METHODS({"initStackTraceElement", NULL, init_stack_trace_element})},
     {0},
 };

@@ -2,6 +2,7 @@
  * HotSpotDiagnosticMXBean.dumpThreads. Unlike the other dumps it covers virtual threads, mounted or not. */
 #include "../builtin.h"
 #include "../stack_trace.h"
+
 #include "cjvm/thread/continuation.h"
 #include "cjvm/thread/inspection.h"
 
@@ -70,7 +71,7 @@ static Object *locks_new(Thread *thread, const Slot *args, const Subject *subjec
 {
     AUTO_BUFFER held = {0};
     list_monitors(subject, arg_object(args, 0), &held);
-    int32_t count = (int32_t)(held.size / sizeof(HeldMonitor));
+    int32_t count = (int32_t)ITEM_COUNT(HeldMonitor, held);
     Object *locks = array_new(thread, array_class, count);
     ROOT(thread, locks);
     for (int32_t i = 0; i < count && !thread->exception; i++) {
@@ -82,7 +83,7 @@ static Object *locks_new(Thread *thread, const Slot *args, const Subject *subjec
     list_monitors(subject, arg_object(args, 0), &held);
     StackWalk walk = subject->walk;
     for (int32_t i = 0, index = 0; i < count; i++) {
-        const HeldMonitor *monitor = (const HeldMonitor *)held.data + i;
+        const HeldMonitor *monitor = &ITEMS(HeldMonitor, held)[i];
         for (; walk.method && (walk.scope || walk_depth(&walk) > monitor->depth); stack_walk_next(&walk))
             index += !(walk.method->traits & TRAIT_HIDDEN);
         field_store_ref(array_load_ref(locks, i), FIELD(LOCK, "obj"), monitor->object);
@@ -119,27 +120,23 @@ static void record_state(Object *snapshot, const Object *object, const Subject *
     ThreadStatus status = runner ? thread_status(runner) : unmounted_status(object);
     const Object *blocker =
         runner ? thread_blocker(runner) : continuation_awaited_monitor(continuation_of(object));
-    if (runner && !subject->is_virtual &&
-        runner->current != object) { /* It waits for the thread that it carries. */
-        status = STATUS_WAITING;
+    if (runner && !subject->is_virtual && runner->current != object) {
+        status = STATUS_WAITING; /* For the thread that it carries. */
         blocker = NULL;
     }
     bool parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;
     if (parked)
         blocker = field_load_ref(object, FIELD(THREAD, "parkBlocker"));
     FIELD_AT(int32_t, snapshot, FIELD(SNAPSHOT, "threadStatus")) = (int32_t)status;
-    FIELD_AT(int32_t, snapshot, FIELD(SNAPSHOT, "blockerTypeOrdinal")) = parked ? PARK_BLOCKER
-                                                                         : status == STATUS_BLOCKED
-                                                                             ? WAITING_TO_LOCK
-                                                                             : WAITING_ON;
+    int32_t blocker_type = parked ? PARK_BLOCKER : status == STATUS_BLOCKED ? WAITING_TO_LOCK : WAITING_ON;
+    FIELD_AT(int32_t, snapshot, FIELD(SNAPSHOT, "blockerTypeOrdinal")) = blocker_type;
     field_store_ref(snapshot, FIELD(SNAPSHOT, "blockerObject"), blocker);
     field_store_ref(snapshot, FIELD(SNAPSHOT, "name"), field_load_ref(object, FIELD(THREAD, "name")));
     if (runner && subject->is_virtual)
         field_store_ref(snapshot, FIELD(SNAPSHOT, "carrierThread"), runner->object);
 }
 
-/* At a safepoint: fills in all but the stack trace, and returns its backtrace. NULL if the thread has ended.
- */
+/* At a safepoint: fills in all but the stack trace, and returns a backtrace. NULL for an ended thread. */
 static Object *record(Thread *thread, const Slot *args, Object *const *snapshot, Class *locks_class)
 {
     AUTO_BUFFER frames = {0};

@@ -3,9 +3,9 @@
  * On 21 a monitor pins a virtual thread to its carrier. On 25 the thread yields: the VM sets its state to say
  * why, and later hands it to the JDK's unblocker thread, which schedules it again. */
 #include "../builtin.h"
+
 #include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 #include "cjvm/thread/continuation.h"
 
 #define CONTINUATION "jdk/internal/vm/Continuation"
@@ -91,7 +91,7 @@ void jdk_virtual_thread_block(Object *object)
 void jdk_virtual_thread_wait(Object *object, int64_t timeout)
 {
     VOLATILE(bool, notified) = false;
-    VOLATILE(int64_t, timeout) = timeout / 1000000;
+    VOLATILE(int64_t, timeout) = timeout / NANOS_PER_MILLI;
     VOLATILE(int32_t, state) = timeout == FOREVER ? STATE(WAITING) : STATE(TIMED_WAITING);
 }
 

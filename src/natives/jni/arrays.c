@@ -2,8 +2,8 @@
  *
  * Arrays move, so Get<Type>ArrayElements copies. GetPrimitiveArrayCritical does not: the thread stays
  * in the VM until the release, and so a collection waits for it as for any thread between two polls. */
-#include "../native_code.h"
-#include "cjvm/metaspace.h"
+#include "../builtin.h"
+#include "../jdk/jdk.h"
 #include "environment.h"
 
 static jsize get_array_length(JNIEnv *env, jarray array)
@@ -92,17 +92,6 @@ static void release_elements(JNIEnv *env, jarray reference, void *copy, jint mod
     }
     if (mode != JNI_COMMIT)
         free(copy);
-}
-
-bool array_check_region(Thread *thread, const Object *array, int32_t start, int32_t count)
-{
-    if (count < 0)
-        return THROW(thread, ArrayIndexOutOfBoundsException, "Length %d is negative", count);
-    if (start < 0 || start > array_length(array) - count)
-        return THROW(thread, ArrayIndexOutOfBoundsException,
-                     "Array region %d..%lld out of bounds for length %d", start, (long long)start + count,
-                     array_length(array));
-    return true;
 }
 
 static void get_region(JNIEnv *env, jarray reference, jsize start, jsize count, void *to)

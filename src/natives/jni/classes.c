@@ -1,8 +1,8 @@
 /* classes.c: JNI's functions for classes, objects and the registration of native methods. */
 #include "../native_code.h"
-#include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 #include "environment.h"
+
+#include "cjvm/interpreter.h"
 
 static jclass local_class(Thread *thread, const Class *cls)
 {
@@ -28,8 +28,7 @@ static Loader *context_loader(Thread *thread)
 {
     const Method *caller = stack_walk_start(thread).method;
     if (!caller) {
-        Object *system =
-            CALL(thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;").l;
+        Object *system = system_class_loader(thread);
         return thread->exception ? NULL : loader_of(system);
     }
     if (caller->owner->name != SYMBOL("jdk/internal/loader/NativeLibraries"))
@@ -85,20 +84,6 @@ static jobject get_module(JNIEnv *env, jclass reference)
 }
 
 /* ---- Objects ---- */
-
-Object *instance_allocate(Thread *thread, Class *cls)
-{
-    if (cls->type == 'L' && !(cls->flags & (ACC_ABSTRACT | ACC_INTERFACE)) && cls != vm->known.class_class)
-        return instance_new(thread, cls);
-    AUTO_FREE char *name = class_binary_name(cls);
-    if (cls == vm->known.class_class)
-        THROW(thread, IllegalAccessException, "%s", name);
-    else if (class_is_primitive(cls))
-        THROW(thread, InstantiationException, NULL);
-    else
-        THROW(thread, InstantiationException, "%s", name);
-    return NULL;
-}
 
 static jobject alloc_object(JNIEnv *env, jclass cls)
 {

@@ -1,9 +1,8 @@
-/* environment.c: each thread's JNIEnv, the process's JavaVM, and JNI's exceptions and monitors. */
+/* environment.c: each thread's JNIEnv, and JNI's exceptions and monitors. */
 #include "environment.h"
-#include "../native_code.h"
-#include "cjvm/interpreter.h"
+#include "../jdk/jdk.h"
+
 #include "cjvm/metaspace.h"
-#include "cjvm/runtime/options.h"
 
 #include <stdio.h>
 
@@ -92,112 +91,12 @@ static jint exit_monitor(JNIEnv *env, jobject reference)
     return left ? JNI_OK : JNI_ERR;
 }
 
-jboolean jni_is_virtual_thread(JNIEnv *env, jobject reference)
+static jboolean is_virtual_thread(JNIEnv *env, jobject reference)
 {
     JNI_ENTER(env);
     const Object *object = jni_object(reference);
     const Class *virtual = class_find_loaded(vm->boot_loader, SYMBOL("java/lang/BaseVirtualThread"));
     return object && virtual && class_is_subtype(class_of(object), virtual);
-}
-
-/* ---- The JavaVM ---- */
-
-static jint (*_Atomic destructor)(JavaVM *java_vm);
-static _Atomic bool destroyed;
-
-void jni_set_destructor(jint (*destroy)(JavaVM *java_vm))
-{
-    destructor = destroy;
-    destroyed = !destroy;
-}
-
-static jint destroy_java_vm(JavaVM *java_vm)
-{
-    jint (*destroy)(JavaVM *) = destructor;
-    return destroy ? destroy(java_vm) : JNI_ERR;
-}
-
-bool jni_version_is_known(jint version)
-{
-    switch (version) {
-    case JNI_VERSION_1_1:
-    case JNI_VERSION_1_2:
-    case JNI_VERSION_1_4:
-    case JNI_VERSION_1_6:
-    case JNI_VERSION_1_8:
-    case JNI_VERSION_9:
-    case JNI_VERSION_10: return true;
-    case 19 << 16:
-    case 20 << 16:
-    case 21 << 16:
-    case 24 << 16: return !vm || !vm->known.object_class || version <= jdk_jni_version();
-    default: return false;
-    }
-}
-
-static jint get_env(JavaVM *java_vm, void **env, jint version)
-{
-    Thread *thread = destroyed ? NULL : thread_current();
-    *env = thread && jni_version_is_known(version) ? thread : NULL;
-    return *env ? JNI_OK : thread ? JNI_EVERSION : JNI_EDETACHED;
-}
-
-static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon)
-{
-    if (destroyed)
-        return JNI_ERR;
-    if ((*env = thread_current()))
-        return JNI_OK;
-    Thread *thread = thread_attach(options.stack_size);
-    if (!thread)
-        return JNI_ENOMEM;
-    bool described =
-        arguments && arguments->version != JNI_VERSION_1_1 && jni_version_is_known(arguments->version);
-    if (!thread_create_object(thread, described ? arguments->name : NULL,
-                              described ? jni_object(arguments->group) : NULL, daemon)) {
-        thread->exception = NULL;
-        thread_detach(thread);
-        return JNI_ERR;
-    }
-    thread_leave_vm(thread);
-    *env = thread;
-    return JNI_OK;
-}
-
-static jint attach_current_thread(JavaVM *java_vm, void **env, void *arguments)
-{
-    return attach(env, arguments, false);
-}
-
-static jint attach_as_daemon(JavaVM *java_vm, void **env, void *arguments)
-{
-    return attach(env, arguments, true);
-}
-
-static jint detach_current_thread(JavaVM *java_vm)
-{
-    Thread *thread = destroyed ? NULL : thread_current();
-    if (!thread)
-        return JNI_OK;
-    if (thread->frames.top != thread->frames.bottom)
-        return JNI_ERR;
-    jni_enter((JNIEnv *)thread);
-    thread->native_stack.locals->critical = 0;
-    thread_detach(thread);
-    return JNI_OK;
-}
-
-JavaVM *jni_java_vm(void)
-{
-    static const struct JNIInvokeInterface_ functions = {
-        .DestroyJavaVM = destroy_java_vm,
-        .AttachCurrentThread = attach_current_thread,
-        .DetachCurrentThread = detach_current_thread,
-        .GetEnv = get_env,
-        .AttachCurrentThreadAsDaemon = attach_as_daemon,
-    };
-    static JavaVM java_vm = &functions;
-    return &java_vm;
 }
 
 /* ---- The JNIEnv ---- */
@@ -238,7 +137,7 @@ static void install_functions(void)
     jni_install_members(table);
     jni_install_arrays(table);
     jni_install_strings(table);
-    functions.slots[COUNT_OF(functions.slots) - 2] = jni_is_virtual_thread;
+    functions.slots[COUNT_OF(functions.slots) - 2] = is_virtual_thread;
     functions.slots[COUNT_OF(functions.slots) - 1] = jni_string_utf_length;
 }
 

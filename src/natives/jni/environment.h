@@ -166,8 +166,7 @@ void jni_install_members(JniTable *table);
 void jni_install_arrays(JniTable *table);
 void jni_install_strings(JniTable *table);
 
-/* The two that newer JDKs added after the end of JDK 17's table. */
-jboolean jni_is_virtual_thread(JNIEnv *env, jobject reference);
+/* GetStringUTFLengthAsLong, which lies beyond the end of JDK 17's table. */
 jlong jni_string_utf_length(JNIEnv *env, jstring reference);
 
 #endif

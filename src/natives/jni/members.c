@@ -1,9 +1,9 @@
 /* members.c: JNI's functions that find methods and fields, call the ones and access the others. */
-#include "../native_code.h"
+#include "../builtin.h"
 #include "../reflection.h"
-#include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 #include "environment.h"
+
+#include "cjvm/interpreter.h"
 
 #define JNI_VALUE_TYPES(X) X(Object, jobject, 'L', object) JNI_PRIMITIVES(X)
 

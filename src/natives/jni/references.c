@@ -2,8 +2,9 @@
  *
  * Local references are cells on a stack of blocks that never move. Each native call, and each
  * PushLocalFrame, marks the top of that stack and later returns to the mark. */
-#include "cjvm/heap.h"
 #include "environment.h"
+
+#include "cjvm/heap.h"
 
 static Handle local_cell(LocalFrames *locals)
 {
@@ -40,7 +41,7 @@ static bool is_above_top(const LocalMark *top, const Ref *cell)
            (uintptr_t)cell < (uintptr_t)&cells[LOCAL_BLOCK_CELLS];
 }
 
-/* Libraries get away with deleting a reference twice, or after its frame, so those are harmless. */
+/* Libraries get away with deleting a reference twice, or just after its frame, so those are ignored. */
 void local_delete(Thread *thread, jobject reference)
 {
     LocalFrames *locals = thread->native_stack.locals;

@@ -1,8 +1,9 @@
 /* strings.c: JNI's functions for strings.
  *
  * Most strings are stored as Latin-1, which native code never asks for, so it always gets a copy. */
-#include "cjvm/heap.h"
 #include "environment.h"
+
+#include "cjvm/heap.h"
 
 static jstring new_string(JNIEnv *env, const jchar *units, jsize count)
 {

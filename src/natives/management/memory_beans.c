@@ -1,9 +1,9 @@
 /* memory_beans.c: the beans for memory pools and collectors.
  *
  * They have the names of the JDK's serial collector, whose spaces are the same, so that tools know them. */
-#include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
 #include "management.h"
+
+#include "cjvm/interpreter.h"
 
 #define HELPER "sun/management/ManagementFactoryHelper"
 #define POOL "java/lang/management/MemoryPoolMXBean"
@@ -95,8 +95,7 @@ CollectionKind collector_kind(const Object *collector)
 static Value bean_array(Thread *thread, const char *array_class, Object *(*bean_of)(Thread *, int),
                         unsigned set)
 {
-    Class *cls = class_load_boot(thread, array_class);
-    Object *array = cls ? array_new(thread, cls, __builtin_popcount(set)) : NULL;
+    Object *array = boot_array_new(thread, array_class, __builtin_popcount(set));
     ROOT(thread, array);
     for (int32_t i = 0; array && set; i++, set &= set - 1) {
         Object *bean = bean_of(thread, __builtin_ctz(set));
@@ -196,7 +195,7 @@ static Value collection_count(Thread *thread, Slot *args)
 
 static Value collection_time(Thread *thread, Slot *args)
 {
-    return LONG_VALUE(heap_collector_statistics(collector_kind(arg_object(args, 0))).nanos / 1000000);
+    return LONG_VALUE(heap_collector_statistics(collector_kind(arg_object(args, 0))).nanos / NANOS_PER_MILLI);
 }
 
 /* RMI collects if no full collection has run for too many milliseconds. */
@@ -209,8 +208,7 @@ static Value time_since_full_collection(Thread *thread, Slot *args)
 
 static Object *usage_array(Thread *thread, const Usage *usages)
 {
-    Class *cls = class_load_boot(thread, "[" MEMORY_USAGE);
-    Object *array = cls ? array_new(thread, cls, AREA_COUNT) : NULL;
+    Object *array = boot_array_new(thread, "[" MEMORY_USAGE, AREA_COUNT);
     ROOT(thread, array);
     for (Area area = 0; array && area < AREA_COUNT; area++) {
         Object *usage = memory_usage_new(thread, area, usages[area]);
@@ -227,6 +225,7 @@ static Value count_extra_attributes(Thread *thread, Slot *args)
     return INT_VALUE(1);
 }
 
+/* None of the arrays is null, which object_from tells the compiler. */
 static Value describe_extra_attributes(Thread *thread, Slot *args)
 {
     enum { NAMES = 3, TYPES, DESCRIPTIONS };
@@ -273,7 +272,7 @@ static Value last_collection_info(Thread *thread, Slot *args)
 /* HotSpotDiagnostic.dumpHeap0(String path, boolean live). A dump has only what is reachable in any case. */
 static Value dump_heap(Thread *thread, Slot *args)
 {
-    AUTO_FREE char *path = string_to_utf8(arg_object(args, 1));
+    AUTO_FREE char *path = arg_text(args, 1);
     int error = hprof_dump_heap(thread, path);
     if (error)
         throw_new(thread, "java/io/IOException", "%s", strerror(error));
@@ -296,12 +295,6 @@ static const Builtin pool_methods[] = {
     {0},
 };
 
-static const Builtin collector_methods[] = {
-    {"getCollectionCount", NULL, collection_count},
-    {"getCollectionTime", NULL, collection_time},
-    {0},
-};
-
 static const Builtin info_builder_methods[] = {
     {"getNumGcExtAttributes", NULL, count_extra_attributes},
     {"fillGcAttributeInfo", NULL, describe_extra_attributes},
@@ -313,7 +306,8 @@ const BuiltinClass memory_beans_builtins[] = {
     {"sun/management/MemoryImpl", memory_methods},
     {"sun/management/MemoryPoolImpl", pool_methods},
     {"sun/management/MemoryManagerImpl", METHODS({"getMemoryPools0", NULL, pools_of_manager})},
-    {"sun/management/GarbageCollectorImpl", collector_methods},
+    {"sun/management/GarbageCollectorImpl",
+     METHODS({"getCollectionCount", NULL, collection_count}, {"getCollectionTime", NULL, collection_time})},
     {"com/sun/management/internal/GcInfoBuilder", info_builder_methods},
     {"com/sun/management/internal/HotSpotDiagnostic", METHODS({"dumpHeap0", NULL, dump_heap})},
     {"sun/rmi/transport/GC", METHODS({"maxObjectInspectionAge", NULL, time_since_full_collection})},

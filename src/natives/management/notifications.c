@@ -2,7 +2,6 @@
  *
  * No Java can run during a collection. So a listener queues each one, and a daemon thread, which starts
  * when a program first asks for any notification, delivers them. */
-#include "cjvm/metaspace.h"
 #include "management.h"
 
 #define SENSOR "sun/management/Sensor"
@@ -125,7 +124,7 @@ static void report_collection(Thread *thread, const Notice *notice)
     Object *bean = collector_bean(collection->kind);
     CALL(thread, COLLECTOR_IMPL, "createGCNotification",
          "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
-         OBJECT_VALUE(bean), LONG_VALUE(os_epoch_nanos() / 1000000),
+         OBJECT_VALUE(bean), LONG_VALUE(os_epoch_nanos() / NANOS_PER_MILLI),
          OBJECT_VALUE(field_load_ref(bean, FIELD("sun/management/MemoryManagerImpl", "name"))),
          OBJECT_VALUE(action), OBJECT_VALUE(cause), OBJECT_VALUE(info));
 }
