@@ -6,20 +6,20 @@
 
 // clang-format off
 #define UNREACHED_FUNCTIONS(X) \
-    X(ActiveProcessorCount) \
-    X(AddModuleExports) X(AddModuleExportsToAll) X(AddModuleExportsToAllUnnamed) X(AddReadsModule) \
-    X(AreNestMates) X(ArrayCopy) X(AssertionStatusDirectives) X(BeforeHalt) X(CallStackWalk) \
-    X(ConstantPoolGetClassAt) X(ConstantPoolGetClassAtIfLoaded) X(ConstantPoolGetClassRefIndexAt) \
-    X(ConstantPoolGetDoubleAt) X(ConstantPoolGetFieldAt) X(ConstantPoolGetFieldAtIfLoaded) \
-    X(ConstantPoolGetFloatAt) X(ConstantPoolGetIntAt) X(ConstantPoolGetLongAt) \
-    X(ConstantPoolGetMemberRefInfoAt) X(ConstantPoolGetMethodAt) X(ConstantPoolGetMethodAtIfLoaded) \
-    X(ConstantPoolGetNameAndTypeRefIndexAt) X(ConstantPoolGetNameAndTypeRefInfoAt) X(ConstantPoolGetSize) \
-    X(ConstantPoolGetStringAt) X(ConstantPoolGetTagAt) X(ConstantPoolGetUTF8At) X(CreateThreadSnapshot) \
-    X(CurrentCarrierThread) X(CurrentThread) X(CurrentTimeMillis) X(DefineArchivedModules) \
-    X(DefineClassWithSource) X(DefineModule) X(DesiredAssertionStatus) X(DumpClassListToFile) \
-    X(DumpDynamicArchive) X(DumpThreads) X(EnsureMaterializedForStackWalk_func) X(ExpandStackFrameInfo) \
-    X(FillInStackTrace) X(FindClassFromCaller) X(FindClassFromClass) X(FindLoadedClass) \
-    X(FindPrimitiveClass) X(FindScopedValueBindings) X(FindSignal) X(FreeMemory) X(GC) X(GetAllThreads) \
+    X(ActiveProcessorCount) X(AddModuleExports) X(AddModuleExportsToAll) X(AddModuleExportsToAllUnnamed) \
+    X(AddReadsModule) X(AreNestMates) X(ArrayCopy) X(AssertionStatusDirectives) X(BeforeHalt) \
+    X(CallStackWalk) X(ConstantPoolGetClassAt) X(ConstantPoolGetClassAtIfLoaded) \
+    X(ConstantPoolGetClassRefIndexAt) X(ConstantPoolGetDoubleAt) X(ConstantPoolGetFieldAt) \
+    X(ConstantPoolGetFieldAtIfLoaded) X(ConstantPoolGetFloatAt) X(ConstantPoolGetIntAt) \
+    X(ConstantPoolGetLongAt) X(ConstantPoolGetMemberRefInfoAt) X(ConstantPoolGetMethodAt) \
+    X(ConstantPoolGetMethodAtIfLoaded) X(ConstantPoolGetNameAndTypeRefIndexAt) \
+    X(ConstantPoolGetNameAndTypeRefInfoAt) X(ConstantPoolGetSize) X(ConstantPoolGetStringAt) \
+    X(ConstantPoolGetTagAt) X(ConstantPoolGetUTF8At) X(CreateThreadSnapshot) X(CurrentCarrierThread) \
+    X(CurrentThread) X(CurrentTimeMillis) X(DefineArchivedModules) X(DefineClassWithSource) X(DefineModule) \
+    X(DesiredAssertionStatus) X(DumpClassListToFile) X(DumpDynamicArchive) X(DumpThreads) \
+    X(EnsureMaterializedForStackWalk_func) X(ExpandStackFrameInfo) X(FillInStackTrace) \
+    X(FindClassFromCaller) X(FindClassFromClass) X(FindLoadedClass) X(FindPrimitiveClass) \
+    X(FindScopedValueBindings) X(FindSignal) X(FreeMemory) X(GC) X(GetAllThreads) \
     X(GetAndClearReferencePendingList) X(GetArrayElement) X(GetArrayLength) X(GetCDSConfigStatus) \
     X(GetCPClassNameUTF) X(GetCPFieldClassNameUTF) X(GetCPFieldModifiers) X(GetCPFieldSignatureUTF) \
     X(GetCPMethodClassNameUTF) X(GetCPMethodModifiers) X(GetCPMethodNameUTF) X(GetCPMethodSignatureUTF) \
@@ -43,8 +43,8 @@
     X(Interrupt) X(InvokeMethod) X(IsArrayClass) X(IsCDSDumpingEnabled) X(IsConstructorIx) \
     X(IsContainerized) X(IsContinuationsSupported) X(IsDumpingClassList) X(IsFinalizationEnabled) \
     X(IsForeignLinkerSupported) X(IsHiddenClass) X(IsInterface) X(IsPreviewEnabled) X(IsPrimitiveClass) \
-    X(IsRecord) X(IsSameClassPackage) X(IsSharingEnabled) X(IsUseContainerSupport) X(IsVMGeneratedMethodIx) \
-    X(LatestUserDefinedLoader) X(LogLambdaFormInvoker) X(LookupDefineClass) \
+    X(IsRecord) X(IsSameClassPackage) X(IsSharingEnabled) X(IsThreadAlive) X(IsUseContainerSupport) \
+    X(IsVMGeneratedMethodIx) X(LatestUserDefinedLoader) X(LogLambdaFormInvoker) X(LookupDefineClass) \
     X(LookupLambdaProxyClassFromArchive) X(MaxMemory) X(MaxObjectInspectionAge) X(MoreStackWalk) \
     X(NeedsClassInitBarrierForCDS) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray) \
     X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) X(RaiseSignal) X(ReferenceClear) \
@@ -52,10 +52,10 @@
     X(RegisterSignal) X(ReleaseUTF) X(ReportFinalizationComplete) X(ResumeThread) X(ScopedValueCache) \
     X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(SetCurrentThread) \
     X(SetNativeThreadName) X(SetPrimitiveArrayElement) X(SetScopedValueCache) X(SetStackWalkContinuation) \
-    X(SetThreadPriority) X(Sleep) X(SleepNanos) X(StartThread) X(StopThread) X(SupportsCX8) \
-    X(SuspendThread) X(TakeVirtualThreadListToUnblock) X(TotalMemory) X(VirtualThreadDisableSuspend) \
-    X(VirtualThreadEnd) X(VirtualThreadHideFrames) X(VirtualThreadMount) X(VirtualThreadPinnedEvent) \
-    X(VirtualThreadStart) X(VirtualThreadUnmount) X(WaitForReferencePendingList) X(Yield)
+    X(SetThreadPriority) X(Sleep) X(SleepNanos) X(StartThread) X(StopThread) X(SupportsCX8) X(SuspendThread) \
+    X(TakeVirtualThreadListToUnblock) X(TotalMemory) X(VirtualThreadDisableSuspend) X(VirtualThreadEnd) \
+    X(VirtualThreadHideFrames) X(VirtualThreadMount) X(VirtualThreadPinnedEvent) X(VirtualThreadStart) \
+    X(VirtualThreadUnmount) X(WaitForReferencePendingList) X(Yield)
 // clang-format on
 
 #endif

@@ -34,6 +34,13 @@ static Value start(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
+/* Early updates of JDK 17 ask the VM. Later ones test this field themselves. */
+static Value is_alive(Thread *thread, Slot *args)
+{
+    const int64_t *life = &FIELD_AT(int64_t, arg_object(args, 0), FIELD("java/lang/Thread", "eetop"));
+    return INT_VALUE(__atomic_load_n(life, __ATOMIC_ACQUIRE) != 0);
+}
+
 static Value set_priority(Thread *thread, Slot *args)
 {
     *jdk_thread_fields(arg_object(args, 0)).priority = arg_int(args, 1);
@@ -258,6 +265,7 @@ static const Builtin thread_methods[] = {
     {"setCurrentThread", NULL, set_current_thread},
     {"getNextThreadIdOffset", NULL, next_thread_id_address},
     {"start0", NULL, start},
+    {"isAlive", NULL, is_alive},
     {"setPriority0", NULL, set_priority},
     {"setNativeName", NULL, set_native_name},
     {"holdsLock", NULL, holds_lock},
