@@ -23,7 +23,7 @@ Object *string_from_platform(Thread *thread, const char *text);
 /* Before the boot: checks each -javaagent's jar, and appends ":path" for each element of its Boot-Class-Path.
  * False, with a malloc'd message, if one is no agent. */
 bool agents_check(const TextList *given, Buffer *boot_class_path, char **error);
-/* After the boot: runs their premain methods. */
+/* After the boot: runs their premain methods, and starts JMX if -Dcom.sun.management.* asks for that. */
 bool agents_start(Thread *thread);
 
 /* ---- The invocation API. A Thread * is a JNIEnv *, and is outside the VM while C code has it. ---- */

@@ -214,7 +214,7 @@ bool agents_start(Thread *thread)
         if (!agent_start(thread, &manifest, class_name, &premain, equals ? equals + 1 : NULL))
             return false;
     }
-    return true;
+    return management_agent_start(thread);
 }
 
 /* The launcher calls this for a jar with a Launcher-Agent-Class. */

@@ -1,4 +1,4 @@
-/* agents.h: a Java agent, as its Instrumentation knows it. */
+/* agents.h: what the files that deal with agents share. */
 #ifndef CJVM_AGENTS_H
 #define CJVM_AGENTS_H
 
@@ -14,5 +14,8 @@ typedef struct Agent {
 
 /* Has the system class loader search another jar. */
 bool agents_append_to_class_path(Thread *thread, Object *path);
+
+/* Starts the JDK's agent for JMX, if a property on the command line asks for it. */
+bool management_agent_start(Thread *thread);
 
 #endif

@@ -111,12 +111,25 @@ static Value collection_seed(Thread *thread, Slot *args)
     return LONG_VALUE(0x636a766d);
 }
 
-/* Perf.createLong(name, variability, units, value). No tool reads the counters. They lie in metaspace,
- * so that a snapshot keeps their addresses valid. */
-static Value create_counter(Thread *thread, Slot *args)
+/* No tool reads Perf's counters. They lie in metaspace, so that a snapshot keeps their addresses valid. */
+static Value counter_new(Thread *thread, const void *value, size_t size, size_t capacity)
 {
-    void *counter = arena_copy(&vm->arena, &args[4], sizeof(int64_t));
-    return OBJECT_VALUE(jdk_new_direct_buffer(thread, counter, sizeof(int64_t)));
+    void *counter = memcpy(arena_alloc(&vm->arena, capacity), value, size);
+    return OBJECT_VALUE(jdk_new_direct_buffer(thread, counter, (int32_t)capacity));
+}
+
+/* createLong(String name, int variability, int units, long value) */
+static Value create_long_counter(Thread *thread, Slot *args)
+{
+    return counter_new(thread, &args[4], sizeof(int64_t), sizeof(int64_t));
+}
+
+/* createByteArray(String name, int variability, int units, byte[] value, int maxLength) */
+static Value create_array_counter(Thread *thread, Slot *args)
+{
+    const Object *value = arg_object(args, 4);
+    int32_t capacity = MAX(array_length(value), arg_int(args, 5));
+    return counter_new(thread, ELEMENTS(char, value), (size_t)array_length(value), (size_t)capacity);
 }
 
 static Value temporary_directory(Thread *thread, Slot *args)
@@ -181,7 +194,8 @@ static const Builtin sharing_methods[] = {
 };
 
 static const Builtin perf_methods[] = {
-    {"createLong", NULL, create_counter},
+    {"createLong", NULL, create_long_counter},
+    {"createByteArray", NULL, create_array_counter},
     {"highResCounter", NULL, nano_time},
     {"highResFrequency", NULL, nano_frequency},
     {0},
