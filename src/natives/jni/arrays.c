@@ -39,20 +39,26 @@ static jobject get_object_array_element(JNIEnv *env, jobjectArray reference, jsi
     return check_index(thread, array, index) ? local_new(thread, array_load_ref(array, index)) : NULL;
 }
 
+/* The index stands in the first pair of brackets: "int[3][]". */
+static void throw_wrong_element(Thread *thread, const Class *array_class, jsize index, const Class *given)
+{
+    AUTO_FREE char *given_name = class_binary_name(given);
+    AUTO_FREE char *array_name = class_source_name(array_class);
+    const char *brackets = strchr(array_name, '[');
+    THROW(thread, ArrayStoreException, "type mismatch: can not store %s to %.*s[%d%s", given_name,
+          (int)(brackets - array_name), array_name, index, brackets + 1);
+}
+
 static void set_object_array_element(JNIEnv *env, jobjectArray reference, jsize index, jobject element)
 {
     JNI_ENTER(env);
     Object *array = jni_object(reference), *value = jni_object(element);
     if (!check_index(thread, array, index))
         return;
-    const Class *component = class_of(array)->component;
-    if (!value || class_is_subtype(class_of(value), component)) {
+    if (!value || class_is_subtype(class_of(value), class_of(array)->component))
         array_store_ref(array, index, value);
-        return;
-    }
-    AUTO_FREE char *given = class_binary_name(class_of(value));
-    AUTO_FREE char *wanted = class_binary_name(component);
-    THROW(thread, ArrayStoreException, "type mismatch: can not store %s to %s[%d]", given, wanted, index);
+    else
+        throw_wrong_element(thread, class_of(array), index, class_of(value));
 }
 
 /* ---- Arrays of primitives ---- */

@@ -15,19 +15,33 @@ static jint throw_object(JNIEnv *env, jthrowable exception)
     return JNI_OK;
 }
 
+/* Unlike NewObject, this accepts an abstract class: libraries throw VirtualMachineError itself. */
+static Object *throwable_new(Thread *thread, Class *cls, const char *message)
+{
+    const Symbol *descriptor = message ? SYMBOL("(Ljava/lang/String;)V") : SYMBOL("()V");
+    Method *constructor = class_declared_method(cls, vm->init_name, descriptor);
+    if (!constructor) {
+        AUTO_FREE char *name = class_binary_name(cls);
+        THROW(thread, NoSuchMethodError, "%s: method 'void <init>(%s)' not found", name,
+              message ? "java.lang.String" : "");
+        return NULL;
+    }
+    Object *throwable = class_initialize(thread, cls) ? object_new(thread, cls) : NULL;
+    ROOT(thread, throwable);
+    Object *text = throwable ? string_from_utf8(thread, message) : NULL;
+    if (!thread->exception)
+        call_method(thread, constructor, (Value[]){OBJECT_VALUE(throwable), OBJECT_VALUE(text)});
+    return thread->exception ? NULL : throwable;
+}
+
 static jint throw_with_message(JNIEnv *env, jclass cls, const char *message)
 {
-    jmethodID constructor =
-        (*env)->GetMethodID(env, cls, "<init>", message ? "(Ljava/lang/String;)V" : "()V");
-    jstring text = constructor ? (*env)->NewStringUTF(env, message) : NULL;
-    if (!constructor || (message && !text))
+    JNI_ENTER_JAVA(env);
+    Object *throwable = throwable_new(thread, jni_class(cls), message);
+    if (!throwable)
         return JNI_ERR;
-    jthrowable exception = (*env)->NewObject(env, cls, constructor, text);
-    if (exception)
-        throw_object(env, exception);
-    (*env)->DeleteLocalRef(env, text);
-    (*env)->DeleteLocalRef(env, exception);
-    return exception ? JNI_OK : JNI_ERR;
+    thread->exception = throwable;
+    return JNI_OK;
 }
 
 /* A collection may move the exception meanwhile, but cannot change whether there is one. */

@@ -3,7 +3,7 @@
 #include "../reflection.h"
 #include "environment.h"
 
-#include "cjvm/interpreter.h"
+#include "cjvm/interpreter/invoke.h"
 
 #define JNI_VALUE_TYPES(X) X(Object, jobject, 'L', object) JNI_PRIMITIVES(X)
 
@@ -32,6 +32,14 @@ static const Symbol *known_symbol(const char *text)
     return text ? symbol_find(text, strlen(text)) : NULL;
 }
 
+/* A constructor is not inherited, and here a signature polymorphic method has only its declared type. */
+static Method *method_named(const Class *cls, const Symbol *name, const Symbol *descriptor)
+{
+    Method *method = name->text[0] == '<' ? class_declared_method(cls, name, descriptor)
+                                          : class_find_method(cls, name, descriptor);
+    return method && method->descriptor == descriptor ? method : NULL;
+}
+
 static jmethodID find_method(JNIEnv *env, jclass reference, const char *name_text,
                              const char *descriptor_text, bool is_static)
 {
@@ -41,13 +49,13 @@ static jmethodID find_method(JNIEnv *env, jclass reference, const char *name_tex
         return NULL;
     const Symbol *name = name_text ? known_symbol(name_text) : vm->init_name;
     const Symbol *descriptor = known_symbol(descriptor_text);
-    Method *method = NULL;
-    if (name && descriptor)
-        method = name->text[0] == '<' ? class_declared_method(cls, name, descriptor)
-                                      : class_find_method(cls, name, descriptor);
+    Method *method = name && descriptor ? method_named(cls, name, descriptor) : NULL;
     if (method && is_static == !!(method->flags & ACC_STATIC))
         return (jmethodID)method;
-    THROW(thread, NoSuchMethodError, "%s", name_text ? name_text : "<init>");
+    AUTO_BUFFER owner = {0};
+    descriptor_append(&owner, cls);
+    THROW(thread, NoSuchMethodError, "%s%s.%s%s", is_static ? "static " : "", owner.data,
+          name_text ? name_text : "<init>", descriptor_text ? descriptor_text : "");
     return NULL;
 }
 
@@ -69,12 +77,17 @@ static jfieldID find_field(JNIEnv *env, jclass reference, const char *name_text,
     if (!class_initialize(thread, cls))
         return NULL;
     const Symbol *name = known_symbol(name_text), *descriptor = known_symbol(descriptor_text);
-    for (; name && descriptor && cls; cls = cls->super) { /* A field of the other kind hides nothing. */
-        Field *field = class_find_field(cls, name, descriptor);
+    /* A field of the other kind hides nothing. */
+    for (const Class *above = cls; name && descriptor && above; above = above->super) {
+        Field *field = class_find_field(above, name, descriptor);
         if (field && is_static == !!(field->flags & ACC_STATIC))
             return (jfieldID)field;
     }
-    THROW(thread, NoSuchFieldError, "%s", name_text ? name_text : "");
+    AUTO_FREE char *owner = class_binary_name(cls);
+    if (is_static || !name_text || !descriptor_text)
+        THROW(thread, NoSuchFieldError, "%s", name_text ? name_text : "");
+    else
+        THROW(thread, NoSuchFieldError, "%s.%s %s", owner, name_text, descriptor_text);
     return NULL;
 }
 
@@ -225,6 +238,8 @@ ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject target, const Field *field, 
 ALWAYS_INLINE void set_field(JNIEnv *env, jobject target, const Field *field, char type, jvalue value)
 {
     JNI_ENTER(env);
+    if (type == 'Z')
+        value.z &= 1; /* As putfield does. */
     atomic_thread_fence(memory_order_release);
     value_store(field_holder(field, target), field->offset, type, value_of_jvalue(type, value));
     if (field->flags & ACC_VOLATILE)

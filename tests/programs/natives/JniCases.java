@@ -1,6 +1,7 @@
 // helper
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
@@ -98,6 +99,10 @@ public class JniCases {
 
     static native Class<?> define(ClassLoader loader, byte[] bytes);
 
+    static native void findMember(Class<?> type, String name, String descriptor);
+
+    native void setBoolean(int bits);
+
     static native Object reflectAgain(Object member, boolean isField);
 
     static native Object[] ancestry(Class<?> type);
@@ -177,6 +182,11 @@ public class JniCases {
         }
         Check.equal(-7, ((JniCases) construct(JniCases.class)).j);
         Check.fails(NoSuchMethodError.class, () -> construct(Sub.class));
+        Check.fails(NoSuchMethodError.class, "LJniCases;.half(F)F", () -> findMember(JniCases.class, "half", "(F)F"));
+        Check.fails(NoSuchMethodError.class, () -> findMember(MethodHandle.class, "invoke", "(I)V"));
+        Check.fails(NoSuchFieldError.class, "JniCases$Sub.i J", () -> findMember(Sub.class, "i", "J"));
+        plain.setBoolean(2);
+        Check.equal(false, plain.z);
         Method method = String.class.getMethod("length");
         Field field = Integer.class.getField("MAX_VALUE");
         for (Object member : List.of(method, field, Object.class.getConstructor()))
@@ -213,7 +223,8 @@ public class JniCases {
         for (int[] range : new int[][] {{-1, 1}, {0, -1}, {2, 2}, {Integer.MAX_VALUE, 2}})
             Check.fails(ArrayIndexOutOfBoundsException.class, () -> region(numbers, range[0], range[1]));
         Check.equal("[null, x]", Arrays.toString(store(String.class, 1, "x")));
-        Check.fails(ArrayStoreException.class, () -> store(String.class, 1, 1));
+        Check.fails(ArrayStoreException.class, "type mismatch: can not store java.lang.Integer to int[1][]",
+                () -> store(int[].class, 1, 1));
         Check.fails(ArrayIndexOutOfBoundsException.class, () -> store(String.class, 2, null));
         Check.equal(77, alias(ByteBuffer.allocateDirect(4).putInt(0, 77)).getInt());
         Check.equal(null, alias(ByteBuffer.allocate(4)));
@@ -241,6 +252,8 @@ public class JniCases {
         Check.that(weakDies(), "a weak reference is cleared");
         Check.equal(123, referenceKinds("x"));
         Check.fails(IOException.class, "from C", () -> throwThenCall(IOException.class));
+        Check.fails(VirtualMachineError.class, "from C", () -> throwThenCall(VirtualMachineError.class));
+        Check.fails(NoSuchMethodError.class, () -> throwThenCall(java.util.EmptyStackException.class));
         Object lock = new Object();
         monitor(lock, true);
         synchronized (lock) {

@@ -166,6 +166,22 @@ NATIVE(jobject, construct)(JNIEnv *env, jclass cls, jclass type)
     return constructor ? J(NewObject, type, constructor, (jlong)-7) : NULL;
 }
 
+NATIVE(void, findMember)(JNIEnv *env, jclass cls, jclass type, jstring name, jstring descriptor)
+{
+    char name_text[32], descriptor_text[32];
+    J(GetStringUTFRegion, name, 0, J(GetStringLength, name), name_text);
+    J(GetStringUTFRegion, descriptor, 0, J(GetStringLength, descriptor), descriptor_text);
+    if (descriptor_text[0] == '(')
+        J(GetMethodID, type, name_text, descriptor_text);
+    else
+        J(GetFieldID, type, name_text, descriptor_text);
+}
+
+NATIVE(void, setBoolean)(JNIEnv *env, jobject self, jint bits)
+{
+    SET(Boolean, "z", "Z", bits);
+}
+
 NATIVE(jobject, reflectAgain)(JNIEnv *env, jclass cls, jobject member, jboolean is_field)
 {
     if (is_field)
