@@ -82,23 +82,24 @@ static void list_classes(Buffer *list, const Loader *initiator)
         list_with_arrays(list, class_of_primitive(*type)->array_class);
 }
 
-/* Allocating the array may unload classes, so the list is made again afterwards. Classes that other
- * threads load meanwhile may be left out. */
+/* The safepoint keeps other threads from adding to the lists. Allocating the array may unload classes,
+ * so they are listed again afterwards. */
 static Object *class_array(Thread *thread, const Loader *initiator)
 {
-    for (Object *array = NULL;;) {
-        AUTO_BUFFER list = {0};
+    AUTO_BUFFER list = {0};
+    Object *array = NULL;
+    safepoint_begin(thread);
+    list_classes(&list, initiator);
+    for (size_t allocated = SIZE_MAX; list.size != allocated && !thread->exception;) {
+        allocated = list.size;
+        array = array_new(thread, vm->known.class_array, (int32_t)ITEM_COUNT(Class *, list));
+        list.size = 0;
         list_classes(&list, initiator);
-        int32_t count = (int32_t)ITEM_COUNT(Class *, list);
-        if (array && array_length(array) <= count) {
-            const Class **oldest = (const Class **)list.data + count - array_length(array);
-            for (int32_t i = 0; i < array_length(array); i++)
-                array_store_ref(array, i, class_mirror(oldest[i]));
-            return array;
-        }
-        if (!(array = array_new(thread, vm->known.class_array, count)))
-            return NULL;
     }
+    for (int32_t i = 0; array && i < array_length(array); i++)
+        array_store_ref(array, i, class_mirror(ITEMS(Class *, list)[i]));
+    safepoint_end(thread);
+    return array;
 }
 
 static Value get_all_loaded_classes(Thread *thread, Slot *args)

@@ -80,6 +80,7 @@ public class ClassQueries {
         Check.fails(IllegalArgumentException.class, () -> Array.newInstance(void.class, 1));
         Check.fails(IllegalArgumentException.class, () -> Array.newInstance(int[].class, new int[255]));
         Check.fails(ArrayIndexOutOfBoundsException.class, () -> Array.get(longs, 2));
+        Check.fails(IllegalArgumentException.class, null, () -> Array.newInstance(int.class, new int[0]));
         Check.fails(NegativeArraySizeException.class, "-2", () -> Array.newInstance(int.class, 0, -2));
     }
 

@@ -11,9 +11,11 @@ import java.lang.management.MemoryNotificationInfo;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.lang.management.RuntimeMXBean;
+import java.lang.management.ThreadMXBean;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import javax.management.MBeanAttributeInfo;
@@ -24,7 +26,7 @@ import javax.management.ObjectName;
 import javax.management.RuntimeMBeanException;
 import javax.management.openmbean.CompositeData;
 
-/** The platform's management beans, other than the one for threads. */
+/** The platform's management beans, but for what threads/ThreadBean covers. */
 public class ManagementBeans {
     static final int MB = 1 << 20;
     static Object kept;
@@ -132,8 +134,20 @@ public class ManagementBeans {
         Check.that(count > 100, count + " attributes");
     }
 
+    /** The counts are kept apart from the lists, and must agree with them, the VM's own threads included. */
+    static void threadCounts() {
+        ThreadMXBean bean = ManagementFactory.getThreadMXBean();
+        Set<Thread> all = Thread.getAllStackTraces().keySet();
+        Check.equal(all.size(), bean.getThreadCount());
+        Check.equal(all.size(), bean.getAllThreadIds().length);
+        Check.equal(all.size(), bean.dumpAllThreads(false, false).length);
+        Check.equal(all.stream().filter(Thread::isDaemon).count(), bean.getDaemonThreadCount());
+    }
+
     public static void main(String[] args) throws Exception {
+        threadCounts();
         memory();
+        threadCounts();
         classes();
         runtime();
         server();
