@@ -1,5 +1,6 @@
 /* heap.h: Eden, two survivor spaces and the old generation; references; strings.
- * Allocation itself is in runtime/upcalls.h, because loading a class needs it. */
+ * Allocation itself is in runtime/upcalls.h, because loading a class needs it. Searching is in heap/search.h.
+ */
 #ifndef CJVM_HEAP_H
 #define CJVM_HEAP_H
 
@@ -89,13 +90,6 @@ AreaStatistics heap_area_statistics(Area area);
 void heap_reset_peak(Area area);
 CollectorStatistics heap_collector_statistics(CollectionKind kind);
 uint64_t heap_allocated_bytes(const Thread *thread);
-/* At a safepoint: the roots of a full collection, and all that an object keeps alive but for a referent.
- * Both tell the visitor of the loaders that are kept alive, whose handles are then roots too. */
-void heap_visit_roots(RootVisitor *visitor);
-void object_visit(Object *object, RootVisitor *visitor);
-void loader_visit_handles(Loader *loader, Ref lowest, RootVisitor *visitor);
-/* At a safepoint: appends an Object * for each strongly reachable instance of a class or its subclasses. */
-void heap_find_instances(const Class *cls, Buffer *found);
 
 /* ---- Snapshots ---- */
 

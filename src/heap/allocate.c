@@ -54,7 +54,7 @@ char *heap_claim(size_t size)
 /* Memory that has never been used is zero already, and is better left untouched. */
 static void zero(char *start, size_t size)
 {
-    const Space *space = start < heap.old.limit ? &heap.old : &heap.eden;
+    const Space *space = space_claimed_from(start);
     if (start < space->untouched)
         memset(start, 0, MIN(size, (size_t)(space->untouched - start)));
     pages_try_fresh(space, start, start + size);
@@ -160,7 +160,8 @@ ALWAYS_INLINE Object *publish(Object *object)
     return object;
 }
 
-/* A class is alive while its mirror is, and may have nothing else to keep it until it has an instance. */
+/* Roots the mirror if it may collect: until it has an instance, the class may have nothing else to keep it.
+ */
 ALWAYS_INLINE Object *allocate_instance_of(Thread *thread, const Class *cls, size_t size)
 {
     if (LIKELY(size <= (size_t)(thread->buffer.end - thread->buffer.top)))

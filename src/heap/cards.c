@@ -15,7 +15,7 @@ static void scan_region(size_t region, char *top, void (*scan)(char *start, char
             *card++ = 0;
         if (stop > top) /* Objects that were just promoted share this card, and may have dirtied it. */
             card_dirty(vm_base, top);
-        if (start >= top) { /* So are all of these. */
+        if (start >= top) { /* They are all that these cards hold. */
             card_dirty(vm_base, start);
             return;
         }
@@ -31,6 +31,15 @@ void cards_scan(char *top, void (*scan)(char *start, char *end))
         *byte = 0;
         scan_region((size_t)(byte - summary), top, scan);
     }
+}
+
+static void pass_over(char *start, char *end)
+{
+}
+
+void cards_clean(char *top)
+{
+    cards_scan(top, pass_over);
 }
 
 void cards_dirty_where_young(const Ref *fields, size_t count)

@@ -36,6 +36,7 @@ static inline char *cards_first_object(char *start)
 
 /* Cleans each run of dirty cards below `top` and passes it to `scan`, which may dirty it again. */
 void cards_scan(char *top, void (*scan)(char *start, char *end));
+void cards_clean(char *top);
 /* The write barrier for `count` fields of an old object. */
 void cards_dirty_where_young(const Ref *fields, size_t count);
 

@@ -11,7 +11,7 @@
 enum { FUTILE_LIMIT = 5, FUTILE_TIME_PERCENT = 98, FUTILE_FREED_PERCENT = 2 };
 enum { EXIT_OUT_OF_MEMORY = 3 };
 
-static size_t expected_promotion;
+static size_t expected_promotion; /* In bytes, by the next minor collection. */
 static uint32_t futile_collections;
 static int64_t last_full_end, paused_since_last_full;
 
@@ -118,8 +118,7 @@ static char *make_room(size_t size, const char **error)
         *error = "Java heap space";
     } else if (futile_collections >= FUTILE_LIMIT && options.gc_overhead_limit) {
         *error = "GC overhead limit exceeded";
-        Space *space = start < heap.old.limit ? &heap.old : &heap.eden;
-        space->top = start;
+        space_claimed_from(start)->top = start; /* Gives the room back. */
         start = NULL;
     }
     if (!start)

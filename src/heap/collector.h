@@ -2,6 +2,7 @@
 #ifndef CJVM_HEAP_COLLECTOR_H
 #define CJVM_HEAP_COLLECTOR_H
 
+#include "cjvm/heap/search.h"
 #include "spaces.h"
 
 /* ---- What outlasts the process in a snapshot: vm->heap ---- */
@@ -56,12 +57,6 @@ ALWAYS_INLINE void prefetch_neighbours(const Object *object)
     __builtin_prefetch((const char *)object - LOOKAHEAD);
 }
 
-/* Whether an instance of the class can lead to other objects. */
-ALWAYS_INLINE bool class_holds_references(const Class *cls)
-{
-    return cls->reference_count || cls->shape > SHAPE_PRIMITIVE_ARRAY;
-}
-
 /* Part of a long array of references, which is scanned a piece at a time to keep the stack short. */
 typedef struct Slice {
     Ref *next, *end;
@@ -80,16 +75,21 @@ static inline Slice slices_take(Buffer *slices)
     return piece;
 }
 
+static inline Slice array_elements(Object *array)
+{
+    Ref *elements = ELEMENTS(Ref, array);
+    return (Slice){elements, elements + array_length(array)};
+}
+
 /* The elements of an array of references that lie between two addresses. */
 static inline Slice array_slice(Object *array, char *start, char *end)
 {
-    Ref *elements = ELEMENTS(Ref, array);
-    return (Slice){MAX(elements, (Ref *)start), MIN(elements + array_length(array), (Ref *)end)};
+    Slice all = array_elements(array);
+    return (Slice){MAX(all.next, (Ref *)start), MIN(all.end, (Ref *)end)};
 }
 
 /* ---- Roots: roots.c, handles.c and string_pool.c. All pass over references below `lowest`. ---- */
 
-void heap_state_create(void);
 void handles_visit(HandleSet *set, Ref lowest, RootVisitor *visitor);
 void string_pool_sweep(Ref lowest, RootVisitor *visitor);
 
@@ -139,7 +139,13 @@ void compact_live_objects(bool thorough);
 /* Room for one object in the space where it belongs, not zeroed; NULL if that takes a collection. */
 char *heap_claim(size_t size);
 char *heap_claim_old(size_t size);
-bool heap_is_large(size_t size);
+bool heap_is_large(size_t size); /* Whether such an object belongs in the old generation from the start. */
+
+static inline Space *space_claimed_from(const char *start)
+{
+    return start < heap.old.limit ? &heap.old : &heap.eden;
+}
+
 /* heap_claim after as many collections as it takes. NULL, with an OutOfMemoryError, if none helps. */
 char *heap_collect_and_claim(Thread *thread, size_t size);
 void heap_collect_for_stress(Thread *thread);

@@ -26,6 +26,7 @@ static Plan plan;
 
 /* ---- The plan ---- */
 
+/* The longest prefix that ends with a live object and has no more than its share of dead words. */
 static Ref find_prefix_end(bool thorough)
 {
     Ref start = word_at(heap_image_end());
@@ -108,7 +109,7 @@ ALWAYS_INLINE void correct_object(const Plan *p, Object *object, const Class *cl
         FOR_EACH_FIELD (field, object, cls)
             correct(p, field);
     } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
-        correct_slice(p, (Slice){ELEMENTS(Ref, object), ELEMENTS(Ref, object) + array_length(object)});
+        correct_slice(p, array_elements(object));
     } else if (cls->shape != SHAPE_PRIMITIVE_ARRAY) {
         object_visit(object, &corrector);
         if (shape_is_reference(cls->shape))
@@ -166,9 +167,7 @@ static Ref slide(Ref word, Ref top, Ref destination)
     return destination;
 }
 
-static void pass_over_cards(char *start, char *end)
-{
-}
+/* ---- The collection ---- */
 
 static void clear_tables(const Space *space)
 {
@@ -177,32 +176,42 @@ static void clear_tables(const Space *space)
            ((space_used(space) >> SUMMARY_SHIFT) + 1) * sizeof(Ref));
 }
 
-void compact_live_objects(bool thorough)
+/* The young spaces by address, which is the order in which their objects follow the old ones. */
+static Space *const young[] = {&heap.survivors[0], &heap.eden, &heap.survivors[1]};
+
+static void make_plan(bool thorough)
 {
-    Space *young[] = {&heap.survivors[0], &heap.eden, &heap.survivors[1]}; /* By address. */
     plan = (Plan){heap.live, heap.destinations, find_prefix_end(thorough)};
     fill_gaps(word_at(heap.old.start), word_at(heap_image_end()));
     heap.dead_wood = fill_gaps(word_at(heap_image_end()), plan.prefix_end);
     Ref top = plan_moves(plan.prefix_end, word_at(heap.old.top), plan.prefix_end);
     for (size_t i = 0; i < COUNT_OF(young); i++)
         top = plan_moves(word_at(young[i]->start), word_at(young[i]->top), top);
+}
 
+/* Nothing is young now. The objects end at `top`, which may lie in what was the young generation. */
+static void settle_spaces(char *top)
+{
+    cards_clean(heap.old.limit);
+    clear_tables(&heap.old);
+    space_vacate(&heap.old, top);
+    for (size_t i = 0; i < COUNT_OF(young); i++) {
+        clear_tables(young[i]);
+        if (options.gc_stress)
+            stress_poison(MAX(young[i]->start, top), young[i]->top);
+        space_set_top(young[i], young[i]->start, young[i]->start);
+    }
+}
+
+void compact_live_objects(bool thorough)
+{
+    make_plan(thorough);
     roots_visit(plan.prefix_end, &corrector);
     roots_visit_loaders(plan.prefix_end, &corrector);
     roots_sweep_weak(plan.prefix_end, &corrector);
     correct_prefix();
-    top = slide(plan.prefix_end, word_at(heap.old.top), plan.prefix_end);
+    Ref top = slide(plan.prefix_end, word_at(heap.old.top), plan.prefix_end);
     for (size_t i = 0; i < COUNT_OF(young); i++)
         top = slide(word_at(young[i]->start), word_at(young[i]->top), top);
-
-    /* Nothing is young now. The objects may reach into what was the young generation. */
-    cards_scan(heap.old.limit, pass_over_cards);
-    clear_tables(&heap.old);
-    space_vacate(&heap.old, address_of(top));
-    for (size_t i = 0; i < COUNT_OF(young); i++) {
-        clear_tables(young[i]);
-        if (options.gc_stress)
-            stress_poison(MAX(young[i]->start, address_of(top)), young[i]->top);
-        space_set_top(young[i], young[i]->start, young[i]->start);
-    }
+    settle_spaces(address_of(top));
 }

@@ -69,6 +69,7 @@ ALWAYS_INLINE void scan_slice(Marker *m, Slice slice)
     note_highest(heap.highest, word_at(slice.end - 1), highest);
 }
 
+/* Its region is always corrected, since the visitor does not say how high its references go. */
 static void scan_uncommon(Object *object)
 {
     object_visit(object, &marker);
@@ -95,8 +96,8 @@ ALWAYS_INLINE void scan(Marker *m, char *base, Ref *regions, Ref ref)
         }
         note_highest(regions, ref, highest);
     } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
-        Slice slice = {ELEMENTS(Ref, object), ELEMENTS(Ref, object) + array_length(object)};
-        if (array_length(object) > SLICE_LENGTH)
+        Slice slice = array_elements(object);
+        if (array_length(object) > SLICE_LENGTH) /* A copy's address lets `slice` stay in registers. */
             buffer_append(&slices, &(Slice){slice.next, slice.end}, sizeof slice);
         else
             scan_slice(m, slice);

@@ -32,7 +32,8 @@ typedef struct Copier {
 static Copier shared;
 static Buffer slices;
 static size_t words_of_age[MAX_AGE + 1];
-static size_t stranded_words, work;
+static size_t stranded_words; /* Of the objects whose promotion has failed. */
+static size_t work;           /* For MinorOutcome, without the copies. */
 
 /* ---- Copying ---- */
 
@@ -81,6 +82,12 @@ static __attribute__((noinline)) bool strand(Ref ref, Ref words)
     bitmap_set(heap.live, ref);
     stranded_words += words;
     return true;
+}
+
+/* Whether an instance of the class can lead to other objects. */
+ALWAYS_INLINE bool class_holds_references(const Class *cls)
+{
+    return cls->reference_count || cls->shape > SHAPE_PRIMITIVE_ARRAY;
 }
 
 /* Returns the new address of an object in the vacated range, and copies it if nobody has. */
@@ -169,6 +176,7 @@ static void scan_elements(Slice slice)
         scan_slice(slice);
 }
 
+/* The visitor for roots and for objects of uncommon shapes. */
 typedef struct Keeper {
     RootVisitor visitor;
     size_t cells;
@@ -185,18 +193,18 @@ static void keep_cell(RootVisitor *visitor, Ref *cell)
 }
 
 /* An array of references, or an object of an uncommon shape. */
-static void scan_other(Object *object, bool is_survivor)
+static void scan_other(Object *object, bool was_young)
 {
     Shape shape = class_of(object)->shape;
     if (shape == SHAPE_REFERENCE_ARRAY) {
-        scan_elements((Slice){ELEMENTS(Ref, object), ELEMENTS(Ref, object) + array_length(object)});
+        scan_elements(array_elements(object));
         return;
     }
     Keeper keeper = {.visitor.reference = keep_cell};
     object_visit(object, &keeper.visitor);
     /* A Reference that was old already may be dead, and must not be enqueued: it counts as strong. */
     if (shape_is_reference(shape) &&
-        !(is_survivor && is_vacated(&shared, *referent_of(object)) && reference_discover(object)))
+        !(was_young && is_vacated(&shared, *referent_of(object)) && reference_discover(object)))
         keep_cell(&keeper.visitor, referent_of(object));
     if (keeper.found_young && word_at(object) < young_start)
         card_dirty(vm_base, object);
@@ -309,6 +317,7 @@ static void adapt_tenuring_threshold(Collection *collection)
     collection->desired_survivor_size = desired;
 }
 
+/* Makes the copies up to `top` part of a space, and returns their size. */
 static size_t take_copies(Space *space, Ref top)
 {
     size_t copied = (size_t)(address_of(top) - space->top);

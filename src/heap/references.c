@@ -16,7 +16,7 @@ static Buffer clearable, finalizable, phantoms; /* Of Ref. */
 static bool discovering;
 static SoftPolicy soft_policy;
 static size_t used_at_last_tick;
-static int64_t last_tick;
+static int64_t last_tick, stale_before; /* In milliseconds. */
 
 static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t pending_arrived = PTHREAD_COND_INITIALIZER;
@@ -28,8 +28,6 @@ static int64_t *soft_clock(void)
     const Class *cls = class_find_loaded(vm->boot_loader, SYMBOL(SOFT_REFERENCE));
     return cls ? &FIELD_AT(int64_t, class_mirror(cls), FIELD(SOFT_REFERENCE, "clock")) : NULL;
 }
-
-static int64_t stale_before;
 
 static void decide_staleness(void)
 {
@@ -101,9 +99,9 @@ static bool update_referent(Object *reference, RootVisitor *visitor)
 /* Leaves in the list the references whose referents are dead, and returns how many there are. */
 static size_t drop_reachable(Buffer *list, const Tracer *tracer)
 {
-    Ref *references = (Ref *)list->data;
+    Ref *references = ITEMS(Ref, *list);
     size_t count = 0;
-    for (size_t i = 0; i < list->size / sizeof(Ref); i++)
+    for (size_t i = 0; i < ITEM_COUNT(Ref, *list); i++)
         if (!update_referent(ref_decode(references[i]), tracer->weak))
             references[count++] = references[i];
     return count;
@@ -112,7 +110,7 @@ static size_t drop_reachable(Buffer *list, const Tracer *tracer)
 static void clear_unreachable(Buffer *list, const Tracer *tracer)
 {
     for (size_t i = 0, count = drop_reachable(list, tracer); i < count; i++) {
-        Object *reference = ref_decode(((Ref *)list->data)[i]);
+        Object *reference = ref_decode(ITEMS(Ref, *list)[i]);
         *referent_of(reference) = 0;
         make_pending(reference);
     }
@@ -123,7 +121,7 @@ static void clear_unreachable(Buffer *list, const Tracer *tracer)
 static void revive_finalizable(const Tracer *tracer)
 {
     for (size_t i = 0, count = drop_reachable(&finalizable, tracer); i < count; i++) {
-        Object *reference = ref_decode(((Ref *)finalizable.data)[i]);
+        Object *reference = ref_decode(ITEMS(Ref, finalizable)[i]);
         update_referent(reference, tracer->keep);
         field_store_ref(reference, vm->offsets.reference_next, reference);
         make_pending(reference);

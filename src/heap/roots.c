@@ -1,12 +1,6 @@
 /* roots.c: where tracing starts, and how it gets from one object to the next. */
 #include "collector.h"
 
-void heap_state_create(void)
-{
-    if (!vm->heap)
-        vm->heap = arena_alloc(&vm->arena, sizeof *vm->heap);
-}
-
 static void visit_cells(Ref *cells, size_t count, Ref lowest, RootVisitor *visitor)
 {
     for (size_t i = 0; i < count; i++)
@@ -84,7 +78,7 @@ void object_visit(Object *object, RootVisitor *visitor)
     case SHAPE_MIRROR:
         visit_cells(&FIELD_AT(Ref, object, offsets->mirror_statics),
                     FIELD_AT(uint32_t, object, offsets->mirror_references), 1, visitor);
-        if ((char *)object >= heap_image_end())
+        if ((char *)object >= heap_image_end()) /* A snapshot's classes stay loaded, and are left unread. */
             visit_loader(class_of_mirror(object)->keeper, visitor);
         break;
     case SHAPE_LOADER: visit_loader(FIELD_AT(Loader *, object, offsets->loader_data), visitor); break;

@@ -1,29 +1,42 @@
-/* search.c: finding the instances of a class, by a trace that leaves the heap as it is. */
+/* search.c: the objects that a search has met, and the search for the instances of a class. */
+#include "bitmap.h"
 #include "collector.h"
 
-typedef struct Search {
-    RootVisitor visitor;
-    uint8_t *seen;     /* A bit for each possible reference. Only the pages that it touches cost anything. */
-    Buffer unexplored; /* Refs. */
-} Search;
+bool search_has_met(Ref ref)
+{
+    return bitmap_test(heap.live, ref);
+}
 
-#define SEEN_SIZE (((size_t)UINT32_MAX + 1) / 8)
+bool search_meet(Ref ref)
+{
+    if (!ref || search_has_met(ref))
+        return false;
+    bitmap_set(heap.live, ref);
+    return true;
+}
+
+/* After a failed promotion there are objects in both survivor spaces. */
+void search_end(void)
+{
+    const Space *spaces[] = {&heap.old, &heap.eden, heap.from, heap.to};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        bitmap_clear_space(spaces[i]);
+}
+
+typedef struct InstanceSearch {
+    RootVisitor visitor;
+    Buffer unexplored; /* Refs. */
+} InstanceSearch;
 
 static void reach(RootVisitor *visitor, Ref *cell)
 {
-    Search *search = (Search *)visitor;
-    uint8_t *byte = &search->seen[*cell / 8], bit = (uint8_t)(1U << *cell % 8);
-    if (*cell && !(*byte & bit)) {
-        *byte |= bit;
-        buffer_append(&search->unexplored, cell, sizeof *cell);
-    }
+    if (search_meet(*cell))
+        buffer_append(&((InstanceSearch *)visitor)->unexplored, cell, sizeof *cell);
 }
 
 void heap_find_instances(const Class *cls, Buffer *found)
 {
-    Search search = {.visitor = {reach, NULL}, .seen = os_reserve(NULL, SEEN_SIZE)};
-    if (!search.seen)
-        fatal("no address space to search the heap");
+    InstanceSearch search = {.visitor.reference = reach};
     roots_visit(1, &search.visitor);
     roots_visit_loaders(1, &search.visitor);
     while (search.unexplored.size) {
@@ -34,5 +47,5 @@ void heap_find_instances(const Class *cls, Buffer *found)
         object_visit(object, &search.visitor);
     }
     buffer_free(&search.unexplored);
-    os_release(search.seen, SEEN_SIZE);
+    search_end();
 }

@@ -72,6 +72,7 @@ static const char *refuse_sizes(size_t max_heap)
     return NULL;
 }
 
+/* Where the flags contradict each other, -Xmx wins, and then -Xms. */
 static void choose_generations(void)
 {
     size_t initial = options.initial_heap ? options.initial_heap : DEFAULT_INITIAL_HEAP;
@@ -82,12 +83,14 @@ static void choose_generations(void)
     max_young = MAX(max_young, options.new_size);
     sizes.max_young = whole_grains(clamp(max_young, SMALLEST_YOUNG, sizes.max_heap - GRAIN));
     sizes.initial_young = whole_grains(clamp(young, SMALLEST_YOUNG, sizes.max_young));
-    if (options.initial_heap > sizes.max_heap - sizes.max_young + sizes.initial_young)
-        sizes.initial_young = whole_grains(initial - (sizes.max_heap - sizes.max_young));
+
+    size_t max_old = sizes.max_heap - sizes.max_young;
+    if (options.initial_heap > max_old + sizes.initial_young)
+        sizes.initial_young = whole_grains(initial - max_old);
     size_t old = initial - MIN(initial, sizes.initial_young);
     if (!options.initial_heap)
         old = MAX(old, initial / 2);
-    sizes.initial_old = clamp(align_up(old, GRAIN), GRAIN, sizes.max_heap - sizes.max_young);
+    sizes.initial_old = clamp(align_up(old, GRAIN), GRAIN, max_old);
 }
 
 bool heap_create(char **error)
@@ -120,7 +123,8 @@ bool heap_create_for_image(const char *base, size_t image_size, char **error)
     space_set_capacity(&heap.old, sizes.initial_old);
     set_young_capacity(sizes.initial_young);
     heap.tenuring_threshold = (uint32_t)options.max_tenuring_threshold;
-    heap_state_create();
+    if (!vm->heap)
+        vm->heap = arena_alloc(&vm->arena, sizeof *vm->heap);
     return true;
 }
 
@@ -192,8 +196,8 @@ void sizing_after_full(size_t needed, bool eager)
     size_t young = clamp(whole_grains(live), sizes.initial_young, sizes.young);
     set_young_capacity(sizes.crowded ? sizes.max_young : shrunk(sizes.young, young, eager));
     size_t old = MAX(taken + live + sizes.young, sizes.initial_old);
-    if (options.initial_heap) /* The old generation makes up what the young one lacks of -Xms. */
-        old = MAX(old, options.initial_heap - MIN(options.initial_heap,
-                                                  2 * space_capacity(heap.to) + space_capacity(&heap.eden)));
+    young = space_capacity(&heap.eden) + 2 * space_capacity(heap.to);
+    if (options.initial_heap > young) /* The old generation makes up what the young one lacks of -Xms. */
+        old = MAX(old, options.initial_heap - young);
     space_set_capacity(&heap.old, shrunk(space_capacity(&heap.old), old, eager));
 }

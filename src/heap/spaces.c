@@ -12,14 +12,19 @@ static size_t table_size(size_t entry_size, int bytes_per_entry_shift)
     return align_up(((span >> bytes_per_entry_shift) + 1) * entry_size, GRAIN);
 }
 
+/* Of heap.stack. spaces_trim_stack looks just past its first megabyte. */
+static size_t stack_size(void)
+{
+    return MAX(table_size(sizeof(Ref), REF_SHIFT), 2 * MB);
+}
+
 bool spaces_reserve(size_t max_size)
 {
     span = GRAIN + max_size + HUGE_PAGE + GRAIN;
     size_t bits = table_size(sizeof(uint64_t), CARD_SHIFT);
     size_t cards = table_size(sizeof(Ref), CARD_SHIFT);
     size_t regions = table_size(sizeof(Ref), SUMMARY_SHIFT);
-    size_t stack = MAX(table_size(sizeof(Ref), REF_SHIFT), 2 * MB);
-    char *tables = vm_reserve(span) ? os_reserve(NULL, bits + 2 * cards + regions + stack) : NULL;
+    char *tables = vm_reserve(span) ? os_reserve(NULL, bits + 2 * cards + regions + stack_size()) : NULL;
     if (!tables)
         return false;
     heap.live = (uint64_t *)tables;
@@ -98,5 +103,5 @@ void spaces_trim_stack(void)
 {
     enum { KEPT = MB / sizeof(Ref) };
     if (heap.stack[KEPT])
-        os_discard(&heap.stack[KEPT], MAX(table_size(sizeof(Ref), REF_SHIFT), 2 * MB) - MB);
+        os_discard(&heap.stack[KEPT], stack_size() - MB);
 }

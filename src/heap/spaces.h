@@ -34,7 +34,7 @@ typedef struct Heap {
 
     /* A Ref is also the number of a heap word, and these tables are indexed by parts of it. */
     Ref *card_objects; /* For each old card, the last object that starts before it. */
-    uint64_t *live;    /* A bit for each word of each marked object. Clear between collections. */
+    uint64_t *live;    /* A bit for each word of each marked object. Clear while the program runs. */
     Ref *destinations; /* For each word of `live`, where the first of its live words is going. */
     Ref *highest;      /* For each region, the highest reference in it. Clear between collections. */
     Ref *stack;        /* Objects that are found but not yet scanned. Has room for them all. */
@@ -71,6 +71,7 @@ static inline char *heap_image_end(void)
     return heap.old.start + heap.image_size;
 }
 
+/* As ref_encode and ref_decode, for any address in the heap and with no test for null. */
 static inline Ref word_at(const void *address)
 {
     return (Ref)((size_t)((const char *)address - vm_base) >> REF_SHIFT);

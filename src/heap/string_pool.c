@@ -16,20 +16,20 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* The indexes of the entries that may be young, which are all that a minor collection reads. */
 static Buffer young_entries;
 
-static uint32_t hash_text(Text text)
+static uint32_t hash_text(StringText text)
 {
     uint32_t hash = hash_bytes(text.bytes, text.size);
     return hash ? hash : 1;
 }
 
-static Object *find(const StringPool *pool, uint32_t hash, Text text)
+static Object *find(const StringPool *pool, uint32_t hash, StringText text)
 {
     uint32_t mask = pool->capacity - 1;
     for (uint32_t i = hash & mask; pool->capacity && pool->entries[i].hash; i = (i + 1) & mask) {
         Object *string = ref_decode(pool->entries[i].string);
         if (pool->entries[i].hash != hash || !string)
             continue;
-        Text other = text_of_string(string);
+        StringText other = text_of_string(string);
         if (other.size == text.size && other.coder == text.coder &&
             memcmp(other.bytes, text.bytes, text.size) == 0)
             return string;
@@ -66,7 +66,7 @@ static void rebuild(StringPool *pool)
 }
 
 /* The pooled string with that text. If there is none, `candidate` becomes it, unless that is NULL. */
-static Object *find_or_add(Text text, uint32_t hash, Object *candidate)
+static Object *find_or_add(StringText text, uint32_t hash, Object *candidate)
 {
     StringPool *pool = &vm->heap->strings;
     pthread_mutex_lock(&lock);
@@ -83,20 +83,20 @@ static Object *find_or_add(Text text, uint32_t hash, Object *candidate)
 
 Object *string_intern(Thread *thread, Object *string)
 {
-    Text text = text_of_string(string);
+    StringText text = text_of_string(string);
     return find_or_add(text, hash_text(text), string);
 }
 
 bool string_is_interned(const Object *string)
 {
-    Text text = text_of_string(string);
+    StringText text = text_of_string(string);
     return find_or_add(text, hash_text(text), NULL) == string;
 }
 
 Object *string_of_symbol(Thread *thread, const Symbol *symbol)
 {
     AUTO_BUFFER scratch = {0};
-    Text text = text_of_utf8(symbol->text, symbol->length, &scratch);
+    StringText text = text_of_utf8(symbol->text, symbol->length, &scratch);
     uint32_t hash = hash_text(text);
     Object *string = find_or_add(text, hash, NULL);
     if (string)
@@ -113,22 +113,27 @@ static void sweep_entry(StringPool *pool, PoolEntry *entry, Ref lowest, RootVisi
     pool->count -= !entry->string;
 }
 
+static void forget_old_entries(const StringPool *pool)
+{
+    uint32_t *young = ITEMS(uint32_t, young_entries);
+    size_t kept = 0;
+    for (size_t i = 0; i < ITEM_COUNT(uint32_t, young_entries); i++)
+        if (pool->entries[young[i]].string >= young_start)
+            young[kept++] = young[i];
+    young_entries.size = kept * sizeof *young;
+}
+
 void string_pool_sweep(Ref lowest, RootVisitor *visitor)
 {
     StringPool *pool = &vm->heap->strings;
-    uint32_t *young = (uint32_t *)young_entries.data;
-    bool only_young = lowest >= young_start;
-    if (!only_young)
+    if (lowest >= young_start) {
+        for (size_t i = 0; i < ITEM_COUNT(uint32_t, young_entries); i++)
+            sweep_entry(pool, &pool->entries[ITEMS(uint32_t, young_entries)[i]], lowest, visitor);
+    } else {
         for (uint32_t i = 0; i < pool->capacity; i++)
             sweep_entry(pool, &pool->entries[i], lowest, visitor);
-    size_t kept = 0;
-    for (size_t i = 0; i < young_entries.size / sizeof *young; i++) {
-        if (only_young)
-            sweep_entry(pool, &pool->entries[young[i]], lowest, visitor);
-        if (pool->entries[young[i]].string >= young_start)
-            young[kept++] = young[i];
+        if (pool->capacity > SMALLEST_CAPACITY && pool->count < pool->capacity / 16)
+            rebuild(pool);
     }
-    young_entries.size = kept * sizeof *young;
-    if (!only_young && pool->capacity > SMALLEST_CAPACITY && pool->count < pool->capacity / 16)
-        rebuild(pool);
+    forget_old_entries(pool);
 }

@@ -1,38 +1,38 @@
 /* strings.c: making and reading java.lang.String objects. */
 #include "text.h"
 
-Text text_of_string(const Object *string)
+StringText text_of_string(const Object *string)
 {
     const Object *value = field_load_ref(string, vm->offsets.string_value);
     if (!value) /* Its constructor has not run. */
-        return (Text){"", 0, CODER_LATIN1};
-    return (Text){ELEMENTS(char, value), (size_t)array_length(value),
-                  FIELD_AT(uint8_t, string, vm->offsets.string_coder)};
+        return (StringText){"", 0, CODER_LATIN1};
+    return (StringText){ELEMENTS(char, value), (size_t)array_length(value),
+                        FIELD_AT(uint8_t, string, vm->offsets.string_coder)};
 }
 
 /* `narrow` has room for `count` bytes, and may be `units` itself. */
-static Text text_of_units(const uint16_t *units, size_t count, uint8_t *narrow)
+static StringText text_of_units(const uint16_t *units, size_t count, uint8_t *narrow)
 {
     for (size_t i = 0; i < count; i++)
         if (units[i] > UINT8_MAX)
-            return (Text){units, count * sizeof *units, CODER_UTF16};
+            return (StringText){units, count * sizeof *units, CODER_UTF16};
     for (size_t i = 0; i < count; i++)
         narrow[i] = (uint8_t)units[i];
-    return (Text){narrow, count, CODER_LATIN1};
+    return (StringText){narrow, count, CODER_LATIN1};
 }
 
-Text text_of_utf8(const char *utf8, size_t size, Buffer *scratch)
+StringText text_of_utf8(const char *utf8, size_t size, Buffer *scratch)
 {
     size_t ascii = 0;
     while (ascii < size && !(utf8[ascii] & 0x80))
         ascii++;
     if (ascii == size)
-        return (Text){utf8, size, CODER_LATIN1};
+        return (StringText){utf8, size, CODER_LATIN1};
     uint16_t *units = buffer_extend(scratch, size * sizeof *units);
     return text_of_units(units, utf8_decode(utf8, size, units), (uint8_t *)units);
 }
 
-Object *string_from_text(Thread *thread, Text text)
+Object *string_from_text(Thread *thread, StringText text)
 {
     Object *value = array_new(thread, vm->known.byte_array, (int32_t)MIN(text.size, (size_t)INT32_MAX));
     if (!value)
@@ -61,7 +61,7 @@ Object *string_from_units(Thread *thread, const uint16_t *units, size_t count)
     return string_from_text(thread, text_of_units(units, count, narrow));
 }
 
-static uint16_t text_unit(Text text, size_t index)
+static uint16_t text_unit(StringText text, size_t index)
 {
     return text.coder == CODER_LATIN1 ? ((const uint8_t *)text.bytes)[index]
                                       : ((const uint16_t *)text.bytes)[index];
@@ -69,7 +69,7 @@ static uint16_t text_unit(Text text, size_t index)
 
 int32_t string_length(const Object *string)
 {
-    Text text = text_of_string(string);
+    StringText text = text_of_string(string);
     return (int32_t)(text.size >> text.coder);
 }
 
@@ -80,7 +80,7 @@ uint16_t string_unit(const Object *string, int32_t index)
 
 char *string_to_utf8(const Object *string)
 {
-    Text text = text_of_string(string);
+    StringText text = text_of_string(string);
     size_t count = text.size >> text.coder;
     char *utf8 = checked_realloc(NULL, count * (text.coder == CODER_LATIN1 ? 2 : 3) + 1);
     char *end = utf8;

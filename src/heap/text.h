@@ -4,17 +4,17 @@
 
 #include "cjvm/heap.h"
 
-/* One byte for each unit if they all fit, else two. So equal strings have equal Texts. */
-typedef struct Text {
+/* One byte for each unit if they all fit, else two. So equal strings have equal StringTexts. */
+typedef struct StringText {
     const void *bytes;
     size_t size;
     int coder;
-} Text;
+} StringText;
 
 /* Valid until the next collection. */
-Text text_of_string(const Object *string);
+StringText text_of_string(const Object *string);
 /* Borrows `utf8` if it is ASCII, and otherwise decodes into `scratch`. */
-Text text_of_utf8(const char *utf8, size_t size, Buffer *scratch);
-Object *string_from_text(Thread *thread, Text text); /* The text is outside the heap. */
+StringText text_of_utf8(const char *utf8, size_t size, Buffer *scratch);
+Object *string_from_text(Thread *thread, StringText text); /* The text is outside the heap. */
 
 #endif

@@ -4,19 +4,18 @@
  * to blame: static fields and threads, then frames from the oldest, then the VM's own, then referents. */
 #include "heap_graph.h"
 
-#define SEEN_SIZE (((size_t)UINT32_MAX + 1) / 8)
+#include "cjvm/heap/search.h"
 
 enum { FIRST_HOPS = 3, LAST_HOPS = 2 };
 
 typedef struct Search {
     RootVisitor visitor;
     HeapGraph graph;
-    uint8_t *seen;     /* A bit for each possible reference. */
     Buffer loaders;    /* The mortal ones that have been met, whose `marked` is set meanwhile. */
     uint32_t explored; /* The nodes before this one have had their fields read. */
-    uint32_t parent;
-    StackWalk walk;
-    GraphRoot root; /* What the next root is, but for its reference. */
+    uint32_t parent;   /* The node whose fields are being read. */
+    StackWalk walk;    /* The frame whose slots are being listed. */
+    GraphRoot root;    /* What the next root is, but for its reference. */
 } Search;
 
 static bool is_class_root(const HeapGraph *graph, uint32_t node)
@@ -27,11 +26,9 @@ static bool is_class_root(const HeapGraph *graph, uint32_t node)
 
 static void reach(Search *search, Ref ref, uint32_t parent)
 {
-    uint8_t *byte = &search->seen[ref / 8], bit = (uint8_t)(1U << ref % 8);
     HeapGraph *graph = &search->graph;
-    if (!ref || *byte & bit || graph_size(graph) == FROM_ROOT)
+    if (graph_size(graph) == FROM_ROOT || !search_meet(ref))
         return;
-    *byte |= bit;
     bool anchors = parent & FROM_ROOT || is_class_root(graph, parent);
     GraphNode node = {ref, parent, anchors ? graph_size(graph) : graph_node(graph, parent)->anchor};
     buffer_append(&graph->nodes, &node, sizeof node);
@@ -85,7 +82,7 @@ static void enter_root(Search *search, uint32_t root)
 static void add_new_root(RootVisitor *visitor, Ref *cell)
 {
     Search *search = (Search *)visitor;
-    if (*cell && !(search->seen[*cell / 8] >> *cell % 8 & 1)) {
+    if (*cell && !search_has_met(*cell)) {
         list_root(search, *cell);
         enter_root(search, root_count(search) - 1);
     }
@@ -129,6 +126,7 @@ static void search_from_classes_and_threads(Search *search)
     explore(search);
 }
 
+/* Its slots are listed from the newest frame, and searched from the oldest. */
 static void search_from_frames(Search *search, const Thread *thread)
 {
     uint32_t first = root_count(search);
@@ -159,9 +157,7 @@ static void search_from_referents(Search *search)
 
 HeapGraph heap_graph_build(void)
 {
-    Search search = {.seen = os_reserve(NULL, SEEN_SIZE)};
-    if (!search.seen)
-        fatal("no address space to search the heap");
+    Search search = {0};
     search_from_classes_and_threads(&search);
     for (const Thread *thread = threads_first(); thread; thread = thread->next)
         search_from_frames(&search, thread);
@@ -174,7 +170,7 @@ HeapGraph heap_graph_build(void)
     for (size_t i = 0; i < ITEM_COUNT(Loader *, search.loaders); i++)
         ITEMS(Loader *, search.loaders)[i]->marked = false;
     buffer_free(&search.loaders);
-    os_release(search.seen, SEEN_SIZE);
+    search_end();
     return search.graph;
 }
 

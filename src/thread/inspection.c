@@ -1,5 +1,6 @@
 /* inspection.c: threads' states and statistics, who waits for whom, and deadlocks. */
 #include "cjvm/heap.h"
+#include "cjvm/heap/search.h"
 #include "cjvm/metaspace.h"
 #include "life.h"
 
