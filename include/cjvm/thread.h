@@ -4,6 +4,7 @@
 #define CJVM_THREAD_H
 
 #include "cjvm/runtime.h"
+#include "cjvm/thread/thin_lock.h"
 
 /* ---- A thread's life ---- */
 
@@ -11,7 +12,7 @@
 Thread *thread_attach(size_t stack_size);
 /* The bytes of pthread stack that go with a frame stack of that size. */
 size_t thread_native_stack_size(size_t stack_size);
-/* Runs a function on a new, detached pthread. */
+/* Runs a function on a new, detached pthread with so many bytes of stack. False if the system refuses. */
 bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument);
 /* Makes the thread groups and the main thread's java.lang.Thread. */
 bool thread_create_main(Thread *thread);
@@ -37,12 +38,16 @@ void thread_throw_later(Thread *target, Object *exception);
 void thread_set_suspended(Thread *target, bool suspended);
 char *thread_name(const Thread *thread); /* In malloc memory. */
 bool thread_was_started_by_java(const Thread *thread);
-Object *threads_system_group(void);
 int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
 
 /* Stops the other threads, tells the listeners and ends the process, through `halt_exit` if that is set. */
 _Noreturn void thread_halt(Thread *thread, int status);
 extern INTERNAL void (*halt_exit)(int status);
+
+static inline size_t frame_stack_size(const FrameStack *stack)
+{
+    return (size_t)((const char *)stack->bottom - (const char *)stack->slots);
+}
 
 /* ---- Blocking. Timeouts are in nanoseconds. ---- */
 
@@ -54,7 +59,7 @@ static inline int64_t timeout_of_millis(int64_t millis)
     return MIN(millis, FOREVER / 1000000) * 1000000;
 }
 
-bool thread_sleep(Thread *thread, int64_t timeout);
+bool thread_sleep(Thread *thread, int64_t timeout); /* False if it is interrupted. */
 void thread_park(Thread *thread, int64_t timeout);
 /* These take a java.lang.Thread, do not collect, and do nothing unless it is alive. */
 void thread_unpark(const Object *object);
@@ -79,6 +84,7 @@ enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE };
 /* The bits of Thread.poll. */
 enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8, POLL_FAULT = 16 };
 
+/* The slow paths of the next two. */
 void safepoint_acknowledge(Thread *thread);
 void safepoint_await_end(Thread *thread);
 
@@ -124,10 +130,7 @@ static inline void sampling_poll(Thread *thread)
         sampling_report(thread);
 }
 
-/* ---- Monitors ---- */
-
-/* The uncontended cases, for the frame of that depth. False means: use monitor_enter or monitor_exit. */
-#include "cjvm/thread/thin_lock.h"
+/* ---- Monitors. Entering and leaving are in thread/thin_lock.h and runtime/upcalls.h. ---- */
 
 /* Whether a frame, which is the top one, has entered a monitor and not left it. */
 static inline bool frame_holds_monitor(const FrameStack *stack, const Frame *frame)
@@ -169,8 +172,6 @@ typedef struct StackWalk {
 } StackWalk;
 
 StackWalk stack_walk_start(const Thread *thread);
-/* The same over any run of frames, such as those of a parked virtual thread. */
-StackWalk stack_walk_frames(const Frame *top, const Frame *bottom, const Instruction *pc);
 void stack_walk_next(StackWalk *walk);
 /* Only the frames of Thread.currentThread(), without those of a virtual thread's carrier. */
 StackWalk stack_walk_current(const Thread *thread);
@@ -194,7 +195,7 @@ int backtrace_limit(void); /* -XX:MaxJavaStackTraceDepth */
 int backtrace_depth(const Object *backtrace);
 Method *backtrace_frame(const Object *backtrace, int index, int *bci); /* The newest is 0. */
 Object *throwable_backtrace(const Object *throwable);                  /* Or NULL. */
-/* Appends a line as a thread dump has it. */
+/* Appends "\tat ..." and a newline, as a thread dump has them. */
 void frame_print(Buffer *out, const Method *method, int bci);
 
 #endif

@@ -6,8 +6,6 @@
 #include "cjvm/runtime/options.h"
 #include "life.h"
 
-#define THROWABLE "java/lang/Throwable"
-
 typedef struct TraceEntry {
     MetaWord method;
     int32_t bci;
@@ -21,14 +19,14 @@ typedef struct Backtrace {
 
 enum { USUAL_DEPTH = 128 };
 
-/* A stack as it is being recorded, before its depth is known. */
-typedef struct Recording {
+/* A stack as it is being captured, before its depth is known. */
+typedef struct Capture {
     TraceEntry *entries; /* `usual`, or malloc memory. */
     int depth, capacity;
     int mortal_runs; /* Runs of frames whose classes have the same mortal keeper. */
     bool top_was_hidden;
     TraceEntry usual[USUAL_DEPTH];
-} Recording;
+} Capture;
 
 static Method *entry_method(const TraceEntry *entry)
 {
@@ -63,39 +61,39 @@ static bool starts_mortal_run(const Method *method, const Loader **last_keeper)
     return true;
 }
 
-static void recording_grow(Recording *recording)
+static void capture_grow(Capture *capture)
 {
-    bool first_time = recording->entries == recording->usual;
-    recording->capacity *= 8;
-    recording->entries =
-        checked_realloc(first_time ? NULL : recording->entries, recording->capacity * sizeof(TraceEntry));
+    bool first_time = capture->entries == capture->usual;
+    capture->capacity *= 8;
+    capture->entries =
+        checked_realloc(first_time ? NULL : capture->entries, capture->capacity * sizeof(TraceEntry));
     if (first_time)
-        memcpy(recording->entries, recording->usual, sizeof recording->usual);
+        memcpy(capture->entries, capture->usual, sizeof capture->usual);
 }
 
-static void record(Recording *recording, StackWalk *walk, int limit, bool with_hidden)
+static void capture_frames(Capture *capture, StackWalk *walk, int limit, bool with_hidden)
 {
-    recording->entries = recording->usual;
-    recording->capacity = USUAL_DEPTH;
-    recording->mortal_runs = 0;
-    recording->top_was_hidden = walk->method && (walk->method->traits & TRAIT_HIDDEN);
+    capture->entries = capture->usual;
+    capture->capacity = USUAL_DEPTH;
+    capture->mortal_runs = 0;
+    capture->top_was_hidden = walk->method && (walk->method->traits & TRAIT_HIDDEN);
     const Loader *last_keeper = NULL;
     int depth = 0;
     for (; walk->method && depth < limit; stack_walk_next(walk)) {
         if ((walk->method->traits & TRAIT_HIDDEN) && !with_hidden)
             continue;
-        if (depth == recording->capacity)
-            recording_grow(recording);
-        recording->entries[depth++] = (TraceEntry){meta_encode(walk->method), walk->bci};
-        recording->mortal_runs += starts_mortal_run(walk->method, &last_keeper);
+        if (depth == capture->capacity)
+            capture_grow(capture);
+        capture->entries[depth++] = (TraceEntry){meta_encode(walk->method), walk->bci};
+        capture->mortal_runs += starts_mortal_run(walk->method, &last_keeper);
     }
-    recording->depth = depth;
+    capture->depth = depth;
 }
 
-static void recording_free(Recording *recording)
+static void capture_free(Capture *capture)
 {
-    if (recording->entries != recording->usual)
-        free(recording->entries);
+    if (capture->entries != capture->usual)
+        free(capture->entries);
 }
 
 static Object *backtrace_new(Thread *thread, int depth, int mirror_count)
@@ -111,15 +109,15 @@ static Object *backtrace_new(Thread *thread, int depth, int mirror_count)
     return backtrace;
 }
 
-static void backtrace_fill(Object *backtrace, const Recording *recording)
+static void backtrace_fill(Object *backtrace, const Capture *capture)
 {
     Backtrace *data = backtrace_data(backtrace);
-    data->depth = recording->depth;
-    data->top_was_hidden = recording->top_was_hidden;
-    memcpy(data->entries, recording->entries, (size_t)recording->depth * sizeof(TraceEntry));
+    data->depth = capture->depth;
+    data->top_was_hidden = capture->top_was_hidden;
+    memcpy(data->entries, capture->entries, (size_t)capture->depth * sizeof(TraceEntry));
     const Loader *last_keeper = NULL;
-    for (int i = 0, kept = 0; kept < recording->mortal_runs; i++) {
-        const Method *method = entry_method(&recording->entries[i]);
+    for (int i = 0, kept = 0; kept < capture->mortal_runs; i++) {
+        const Method *method = entry_method(&capture->entries[i]);
         if (starts_mortal_run(method, &last_keeper))
             array_store_ref(backtrace, ++kept, class_mirror(method->owner));
     }
@@ -127,12 +125,12 @@ static void backtrace_fill(Object *backtrace, const Recording *recording)
 
 Object *backtrace_capture(Thread *thread, StackWalk walk, int limit, bool with_hidden)
 {
-    Recording recording;
-    record(&recording, &walk, limit, with_hidden);
-    Object *backtrace = backtrace_new(thread, recording.depth, recording.mortal_runs);
+    Capture capture;
+    capture_frames(&capture, &walk, limit, with_hidden);
+    Object *backtrace = backtrace_new(thread, capture.depth, capture.mortal_runs);
     if (backtrace)
-        backtrace_fill(backtrace, &recording);
-    recording_free(&recording);
+        backtrace_fill(backtrace, &capture);
+    capture_free(&capture);
     return backtrace;
 }
 
@@ -181,11 +179,11 @@ Object *backtrace_new_spare(Thread *thread, int capacity)
 
 void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare)
 {
-    Recording recording;
+    Capture capture;
     StackWalk walk = stack_walk_current(thread);
-    record(&recording, &walk, MIN(array_length(spare) - 1, backtrace_limit()), false);
-    backtrace_fill(spare, &recording);
-    recording_free(&recording);
+    capture_frames(&capture, &walk, MIN(array_length(spare) - 1, backtrace_limit()), false);
+    backtrace_fill(spare, &capture);
+    capture_free(&capture);
     set_backtrace(throwable, spare);
 }
 
@@ -195,22 +193,4 @@ Method *throwable_top_frame(const Object *throwable, int *bci)
     if (!backtrace || !backtrace_depth(backtrace) || backtrace_data(backtrace)->top_was_hidden)
         return NULL;
     return backtrace_frame(backtrace, 0, bci);
-}
-
-void frame_print(Buffer *out, const Method *method, int bci)
-{
-    AUTO_FREE char *class_name = class_binary_name(method->owner);
-    buffer_printf(out, "\tat %s.%s(", class_name, method->name->text);
-    const Module *module = class_module(method->owner);
-    const Symbol *name = module ? module_name(module) : NULL, *version = name ? module_version(module) : NULL;
-    if (name)
-        buffer_printf(out, "%s%s%s/", name->text, version ? "@" : "", version ? version->text : "");
-    const Symbol *file = class_source_file(method->owner);
-    int line = method_line_number(method, bci);
-    if (method->flags & ACC_NATIVE)
-        buffer_printf(out, "Native Method)\n");
-    else if (file && line >= 0)
-        buffer_printf(out, "%s:%d)\n", file->text, line);
-    else
-        buffer_printf(out, "%s)\n", file ? file->text : "Unknown Source");
 }

@@ -13,7 +13,7 @@ bool thread_await(Thread *thread, Permit *permit, int64_t deadline)
 /* A virtual thread that blocks its carrier passes its interrupts on to it, so the carrier's flag serves. */
 static _Atomic bool *interrupted_flag(const Thread *thread)
 {
-    return &FIELD_AT(_Atomic bool, thread->object, FIELD("java/lang/Thread", "interrupted"));
+    return &FIELD_AT(_Atomic bool, thread->object, FIELD(THREAD, "interrupted"));
 }
 
 bool thread_is_disturbed(const Thread *thread)

@@ -3,7 +3,7 @@
 
 Object *continuation_current(const Thread *thread)
 {
-    return field_load_ref(thread->object, FIELD("java/lang/Thread", "cont"));
+    return field_load_ref(thread->object, FIELD(THREAD, "cont"));
 }
 
 static bool is_enter_frame(const Frame *frame)
@@ -100,11 +100,11 @@ void continuation_start(Thread *thread, bool is_virtual_thread)
 
 void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread)
 {
-    Object *chunk = field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
+    Object *chunk = chunk_of(continuation);
     continuation_start(thread, is_virtual_thread);
     if (!stack_can_thaw(thread, chunk))
         throw_stack_overflow(thread);
-    else if (field_load_ref(chunk, FIELD(STACK_CHUNK, "monitor")))
+    else if (chunk_monitor(chunk))
         virtual_monitor_resume(thread, chunk);
     else
         stack_thaw(thread, chunk);

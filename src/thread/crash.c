@@ -27,8 +27,7 @@ PRINTF_LIKE(1) static void say(const char *format, ...)
     va_start(arguments, format);
     int size = vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    if (write(STDERR_FILENO, line, MIN((size_t)size, sizeof line - 1)) < 0)
-        return;
+    os_write_all(STDERR_FILENO, line, MIN((size_t)size, sizeof line - 1));
 }
 
 static void say_frame(const Method *method, int bci)

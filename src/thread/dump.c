@@ -27,7 +27,7 @@ static const StatusText status_texts[] = {
 
 static const StatusText *status_text(const Thread *thread)
 {
-    for (size_t i = 1; i < COUNT_OF(status_texts); i++)
+    for (size_t i = 0; i < COUNT_OF(status_texts); i++)
         if (status_texts[i].status == thread_status(thread))
             return &status_texts[i];
     return &status_texts[0];
@@ -119,8 +119,8 @@ static void print_deadlocks(Buffer *out)
     AUTO_BUFFER cycles = {0};
     deadlocks_find(true, &cycles);
     int count = 0;
-    for (size_t at = 0; at < cycles.size / sizeof(Thread *); count++)
-        at += print_cycle(out, (Thread **)cycles.data + at) + 1;
+    for (size_t at = 0; at < ITEM_COUNT(Thread *, cycles); count++)
+        at += print_cycle(out, &ITEMS(Thread *, cycles)[at]) + 1;
     if (count)
         buffer_printf(out, "\nFound %d deadlock%s.\n\n", count, count == 1 ? "" : "s");
 }

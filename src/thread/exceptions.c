@@ -9,11 +9,10 @@
 
 #include <stdio.h>
 
-#define THROWABLE "java/lang/Throwable"
 #define OUT_OF_MEMORY_ERROR JAVA_LANG(OutOfMemoryError)
 #define STACK_OVERFLOW_ERROR JAVA_LANG(StackOverflowError)
 
-enum { SPARE_ERRORS = 4, SPARE_DEPTH = 32, DEEPEST_NESTING = 16, LONGEST_CAUSE_CHAIN = 16 };
+enum { SPARE_ERRORS = 4, SPARE_DEPTH = 32, DEEPEST_NESTING = 16 };
 
 /* The messages of OutOfMemoryError that mean that a new one might not fit. */
 static const char *const full_heap_messages[] = {"Java heap space", "GC overhead limit exceeded"};
@@ -23,11 +22,6 @@ typedef struct SpareErrors {
     Handle stock;                                /* An Object[] of errors, each followed by a backtrace. */
     _Atomic uint32_t used;
 } SpareErrors;
-
-static Object *message_of(const Object *throwable)
-{
-    return field_load_ref(throwable, FIELD(THROWABLE, "detailMessage"));
-}
 
 static void set_message(Object *throwable, const Object *message)
 {
@@ -156,6 +150,11 @@ bool throw_wrapped(Thread *thread, const char *class_name, const char *format, .
     return false;
 }
 
+bool exception_is(Thread *thread, const char *class_name)
+{
+    return thread->exception && class_extends_boot_class(class_of(thread->exception), symbol_of(class_name));
+}
+
 /* ---- Errors that cannot count on room ---- */
 
 static bool throw_bare(Thread *thread, const char *class_name, const char *text)
@@ -184,7 +183,7 @@ static Object *take_spare_error(Thread *thread, SpareErrors *spare, size_t kind)
         return shared;
     int32_t at = 2 * (int32_t)index;
     Object *error = array_load_ref(stock, at);
-    set_message(error, message_of(shared));
+    set_message(error, field_load_ref(shared, FIELD(THROWABLE, "detailMessage")));
     throwable_fill_spare(thread, error, array_load_ref(stock, at + 1));
     array_store_ref(stock, at, NULL);
     array_store_ref(stock, at + 1, NULL);
@@ -229,48 +228,4 @@ bool exceptions_prepare(Thread *thread)
     }
     vm->threads->spare_errors = spare;
     return true;
-}
-
-/* ---- Looking at the pending exception ---- */
-
-bool exception_is(Thread *thread, const char *class_name)
-{
-    return thread->exception && class_extends_boot_class(class_of(thread->exception), symbol_of(class_name));
-}
-
-static void print_without_java(const Object *throwable)
-{
-    AUTO_BUFFER out = {0};
-    for (int link = 0; throwable && link < LONGEST_CAUSE_CHAIN; link++) {
-        AUTO_FREE char *name = class_binary_name(class_of(throwable));
-        AUTO_FREE char *text = message_of(throwable) ? string_to_utf8(message_of(throwable)) : NULL;
-        buffer_printf(&out, "%s%s%s%s\n", link ? "Caused by: " : "", name, text ? ": " : "",
-                      text ? text : "");
-        const Object *backtrace = throwable_backtrace(throwable);
-        for (int i = 0, bci; backtrace && i < backtrace_depth(backtrace); i++) {
-            const Method *method = backtrace_frame(backtrace, i, &bci);
-            frame_print(&out, method, bci);
-        }
-        const Object *cause = field_load_ref(throwable, FIELD(THROWABLE, "cause"));
-        throwable = cause == throwable ? NULL : cause;
-    }
-    fputs(out.data, stderr);
-}
-
-void exception_describe(Thread *thread)
-{
-    Object *exception = thread->exception;
-    if (!exception)
-        return;
-    ROOT(thread, exception);
-    thread->exception = NULL;
-    if (field_load_ref(class_mirror(vm->known.system_class), FIELD("java/lang/System", "err"))) {
-        AUTO_FREE char *name = thread_name(thread);
-        fprintf(stderr, "Exception in thread \"%s\" ", name);
-        CALL(thread, THROWABLE, "printStackTrace", "()V", OBJECT_VALUE(exception));
-        if (!thread->exception)
-            return;
-        thread->exception = NULL;
-    }
-    print_without_java(exception);
 }

@@ -21,7 +21,9 @@ typedef struct Outline {
     OutlineFrame frames[]; /* The newest first. A bit for each slot follows. */
 } Outline;
 
-enum { WORD_BITS = 32, KIND_BITS = 2 };
+enum { WORD_BITS = 32 };
+/* A lock record's word has its LockKind in so many bits, below its depth above the oldest frame. */
+enum { KIND_BITS = 2 };
 
 static uint32_t *reference_bits(const Outline *outline)
 {
@@ -36,6 +38,16 @@ static bool holds_reference(const uint32_t *bits, uint32_t slot)
 static const Outline *outline_of(const Object *chunk)
 {
     return ELEMENTS(Outline, field_load_ref(chunk, FIELD(STACK_CHUNK, "outline")));
+}
+
+static Object *references_of(const Object *chunk)
+{
+    return field_load_ref(chunk, FIELD(STACK_CHUNK, "references"));
+}
+
+static uint32_t *words_of(const Object *chunk)
+{
+    return ELEMENTS(uint32_t, field_load_ref(chunk, FIELD(STACK_CHUNK, "words")));
 }
 
 static int32_t *word_count_of(const Object *chunk)
@@ -132,7 +144,7 @@ static Object *outline_find(Thread *thread, const Frame *oldest)
 
 static Object *current_chunk(Thread *thread)
 {
-    Object *chunk = field_load_ref(continuation_current(thread), FIELD(CONTINUATION, "tail"));
+    Object *chunk = chunk_of(continuation_current(thread));
     if (chunk)
         return chunk;
     chunk = object_new(thread, class_find_loaded(vm->boot_loader, SYMBOL(STACK_CHUNK)));
@@ -156,9 +168,9 @@ static void copy_out(const Thread *thread, const Frame *oldest, Object *chunk)
     const FrameStack *stack = &thread->frames;
     const Outline *outline = outline_of(chunk);
     const uint32_t *bits = reference_bits(outline);
-    const Object *references = field_load_ref(chunk, FIELD(STACK_CHUNK, "references"));
+    const Object *references = references_of(chunk);
     Ref *first_reference = ELEMENTS(Ref, references), *reference = first_reference;
-    uint32_t *word = ELEMENTS(uint32_t, field_load_ref(chunk, FIELD(STACK_CHUNK, "words")));
+    uint32_t *word = words_of(chunk);
     const Slot *slots = oldest->locals;
     for (uint32_t slot = 0, count = outline->slot_count; slot < count; slot++)
         *(holds_reference(bits, slot) ? reference++ : word++) = slots[slot];
@@ -169,7 +181,7 @@ static void copy_out(const Thread *thread, const Frame *oldest, Object *chunk)
     for (const Frame *frame = stack->top; outline->mirror_count && frame <= oldest; frame++)
         if (mortal_class(frame))
             *reference++ = *mortal_class(frame)->mirror;
-    Ref holder = ref_encode(references);
+    Ref holder = ref_encode(references); /* An array that is young needs no barrier. */
     while (holder < young_start && reference-- > first_reference)
         write_barrier(vm_base, holder, reference, *reference);
 }
@@ -205,7 +217,7 @@ void stack_pop_frozen(Thread *thread, const Frame *oldest)
 
 void stack_discard_frozen(Object *chunk)
 {
-    Object *references = field_load_ref(chunk, FIELD(STACK_CHUNK, "references"));
+    Object *references = references_of(chunk);
     memset(ELEMENTS(Ref, references), 0, (size_t)array_length(references) * sizeof(Ref));
     *fullness_of(chunk) = 0;
 }
@@ -235,8 +247,8 @@ void stack_thaw(Thread *thread, Object *chunk)
     FrameStack *stack = &thread->frames;
     const Outline *outline = outline_of(chunk);
     const uint32_t *bits = reference_bits(outline);
-    const Ref *reference = ELEMENTS(Ref, field_load_ref(chunk, FIELD(STACK_CHUNK, "references")));
-    const uint32_t *word = ELEMENTS(uint32_t, field_load_ref(chunk, FIELD(STACK_CHUNK, "words")));
+    const Ref *reference = ELEMENTS(Ref, references_of(chunk));
+    const uint32_t *word = words_of(chunk);
     const uint32_t *last_word = word + *word_count_of(chunk);
     uint32_t depth = frame_depth(stack, stack->top);
     Slot *slots = stack->top->locals;
@@ -251,10 +263,19 @@ void stack_thaw(Thread *thread, Object *chunk)
     stack_discard_frozen(chunk);
 }
 
+/* ---- Looking at frames where they are ---- */
+
+/* NULL unless the continuation has yielded. */
+static const Object *full_chunk_of(const Object *continuation)
+{
+    const Object *chunk = chunk_of(continuation);
+    return chunk && *fullness_of(chunk) ? chunk : NULL;
+}
+
 StackWalk continuation_walk(const Object *continuation, Buffer *frames)
 {
-    const Object *chunk = field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
-    if (!chunk || !*fullness_of(chunk))
+    const Object *chunk = full_chunk_of(continuation);
+    if (!chunk)
         return (StackWalk){0};
     const Outline *outline = outline_of(chunk);
     Frame *top = buffer_extend(frames, outline->frame_count * sizeof(Frame));
@@ -267,12 +288,12 @@ StackWalk continuation_walk(const Object *continuation, Buffer *frames)
 
 void continuation_list_monitors(const Object *continuation, Buffer *held)
 {
-    const Object *chunk = field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
-    if (!chunk || !*fullness_of(chunk))
+    const Object *chunk = full_chunk_of(continuation);
+    if (!chunk)
         return;
     const Outline *outline = outline_of(chunk);
-    const Object *references = field_load_ref(chunk, FIELD(STACK_CHUNK, "references"));
-    const uint32_t *words = ELEMENTS(uint32_t, field_load_ref(chunk, FIELD(STACK_CHUNK, "words")));
+    const Object *references = references_of(chunk);
+    const uint32_t *words = words_of(chunk);
     const Object *awaited = continuation_awaited_monitor(continuation);
     uint32_t first = outline->slot_count - outline->reference_count;
     for (uint32_t i = (uint32_t)*word_count_of(chunk) - first; i-- > 0;) {
@@ -285,6 +306,6 @@ void continuation_list_monitors(const Object *continuation, Buffer *held)
 
 Object *continuation_awaited_monitor(const Object *continuation)
 {
-    const Object *chunk = field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
-    return chunk ? field_load_ref(chunk, FIELD(STACK_CHUNK, "monitor")) : NULL;
+    const Object *chunk = chunk_of(continuation);
+    return chunk ? chunk_monitor(chunk) : NULL;
 }

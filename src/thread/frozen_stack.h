@@ -9,6 +9,18 @@
 #define CONTINUATION "jdk/internal/vm/Continuation"
 #define STACK_CHUNK "jdk/internal/vm/StackChunk"
 
+/* NULL until the continuation first yields. */
+static inline Object *chunk_of(const Object *continuation)
+{
+    return field_load_ref(continuation, FIELD(CONTINUATION, "tail"));
+}
+
+/* The object that a virtual thread has yielded to lock, or NULL. */
+static inline Object *chunk_monitor(const Object *chunk)
+{
+    return field_load_ref(chunk, FIELD(STACK_CHUNK, "monitor"));
+}
+
 /* Copies the frames from the top down to `oldest`, and their lock records, into the current continuation's
  * chunk, and returns that. The thread then either pops them, or goes on and discards the copy. */
 Object *stack_freeze(Thread *thread, const Frame *oldest);

@@ -5,6 +5,9 @@
 #include "cjvm/thread/inspection.h"
 #include "futex.h"
 
+#define THREAD JAVA_LANG(Thread)
+#define THROWABLE JAVA_LANG(Throwable)
+
 enum { CACHED_OUTLINES = 16 };
 
 /* The part of a thread that other threads reach through Thread.eetop. It is reused but never freed, so
@@ -16,9 +19,9 @@ typedef struct ThreadLife {
     struct ThreadLife *next_spare;
     Thread *previous; /* In the list of all threads. */
 
-    size_t stack_size;
-    pthread_t pthread;
-    int system_id;
+    /* Of its pthread. Both are 0 until that runs. */
+    _Atomic int system_id;
+    _Atomic clockid_t processor_clock;
     bool started_by_java;
     bool dormant;        /* It has no pthread yet: see threads_rouse_helpers. */
     bool keeps_vm_alive; /* It has a java.lang.Thread, and is no daemon. */
@@ -59,6 +62,7 @@ void threads_remove(Thread *thread, Thread *removed);
 /* ---- thread_object.c ---- */
 
 ThreadLife *life_of_object(const Object *object); /* NULL unless it is alive. */
+Object *threads_system_group(void);
 
 /* ---- inspection.c ---- */
 
@@ -89,10 +93,13 @@ bool thread_check_interrupt(Thread *thread, const char *message);
 
 void lock_record_insert(FrameStack *stack, LockRecord record);
 void monitors_exit_all(Thread *thread);
-void monitors_visit_roots(RootVisitor *visitor);
+void monitors_visit_roots(RootVisitor *visitor); /* Those of the queues. Lock records are their thread's. */
 uint64_t identity_hash_new_stream(void);
 
-/* ---- backtrace.c ---- */
+/* ---- stack_walk.c and backtrace.c ---- */
+
+/* A walk over any run of frames, such as those of a parked virtual thread. */
+StackWalk stack_walk_frames(const Frame *top, const Frame *bottom, const Instruction *pc);
 
 /* An empty backtrace with room for `capacity` frames of any classes, and a way to fill it that does not
  * allocate. */
@@ -103,10 +110,12 @@ void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare);
 
 /* For the handler of SIGBUS. False if the fault is fatal after all. `thread` may be NULL. */
 bool mapped_fault_absorb(Thread *thread, const char *address);
-void mapped_faults_uncover(void);
+void mapped_faults_uncover(void); /* Puts the files' pages back. */
 
-/* ---- crash.c ---- */
+/* ---- dump.c and crash.c ---- */
 
+/* Prints every thread's stack and any deadlocks, as SIGQUIT asks. */
+void threads_print_dump(Thread *thread);
 void crash_handlers_install(void);
 
 #endif

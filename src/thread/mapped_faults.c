@@ -7,7 +7,6 @@
 #include "life.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { MOST_COVERS = 16 }; /* Far more pages than one machine instruction touches. */
 
@@ -22,7 +21,7 @@ static pthread_mutex_t covers_lock = PTHREAD_MUTEX_INITIALIZER; /* Its holder ca
 
 static void uncover(Cover *cover)
 {
-    size_t size = (size_t)getpagesize();
+    size_t size = os_page_size();
     if (cover->page &&
         mremap(cover->aside, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, cover->page) == MAP_FAILED)
         fatal("cannot restore a page of a mapped file");
@@ -58,7 +57,7 @@ bool mapped_fault_absorb(Thread *thread, const char *address)
 {
     if (!thread || thread->mode != MODE_IN_VM || is_vm_memory(address))
         return false;
-    size_t size = (size_t)getpagesize();
+    size_t size = os_page_size();
     pthread_mutex_lock(&covers_lock);
     bool covered = cover((void *)((uintptr_t)address & -size), size);
     pthread_mutex_unlock(&covers_lock);

@@ -135,7 +135,8 @@ bool monitor_is_held(const Thread *thread, const Object *object)
     return (*lock_byte((Object *)object) & MARK_LOCKED) && find_record(&thread->frames, object);
 }
 
-/* The records are in order of depth, so those of the top frame come last. */
+/* The records are in order of depth, so those of the top frame come last. An object's first one is its
+ * LOCK_FIRST, here and in exit_record. */
 void lock_record_insert(FrameStack *stack, LockRecord record)
 {
     if (stack->lock_count == stack->lock_capacity) {

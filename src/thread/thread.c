@@ -17,6 +17,7 @@
 #define SIGNAL_STACK_SIZE (64 * KB)
 /* Lies below native_stack.limit: for a collection, and for the buffers of the JDK's native methods. */
 #define NATIVE_RESERVE (160 * KB)
+#define LARGEST_SPARE_BLOCK (4 * MB)
 
 enum { SPARE_BLOCKS = 8 };
 
@@ -64,12 +65,12 @@ static ThreadLife *take_life(void)
 static void thread_free(Thread *thread)
 {
     char *block = block_of(thread);
-    size_t size = block_size(thread->life->stack_size);
+    size_t size = block_size(frame_stack_size(&thread->frames));
     free(thread->frames.locks);
     pthread_mutex_lock(&spare.mutex);
     thread->life->next_spare = spare.lives;
     spare.lives = thread->life;
-    bool keep = spare.block_count < SPARE_BLOCKS && size <= 4 * MB;
+    bool keep = spare.block_count < SPARE_BLOCKS && size <= LARGEST_SPARE_BLOCK;
     if (keep) {
         spare.blocks[spare.block_count] = block;
         spare.block_sizes[spare.block_count++] = size;
@@ -90,12 +91,10 @@ Thread *thread_new(size_t stack_size)
     char *slots = block + SIGNAL_STACK_SIZE;
     Frame *bottom = (Frame *)(slots + stack_size);
     Thread *thread = (Thread *)bottom;
-    *thread =
-        (Thread){.frames = {.top = bottom, .bottom = bottom, .slots = (Slot *)slots}, .life = take_life()};
-    *thread->life = (ThreadLife){.thread = thread,
-                                 .stack_size = stack_size,
-                                 .hash_state = identity_hash_new_stream(),
-                                 .birth = os_nanos()};
+    FrameStack frames = {.top = bottom, .bottom = bottom, .slots = (Slot *)slots};
+    *thread = (Thread){.frames = frames, .life = take_life()};
+    *thread->life =
+        (ThreadLife){.thread = thread, .hash_state = identity_hash_new_stream(), .birth = os_nanos()};
     jni_thread_begin(thread);
     return thread;
 }
@@ -138,7 +137,9 @@ void thread_settle(Thread *thread, size_t native_size)
 {
     const char *here = __builtin_frame_address(0);
     thread->native_stack.limit = here - native_size + MIN(NATIVE_RESERVE, native_size / 2);
-    thread->life->pthread = pthread_self();
+    clockid_t clock;
+    if (pthread_getcpuclockid(pthread_self(), &clock) == 0)
+        thread->life->processor_clock = clock;
     thread->life->system_id = gettid();
     if (event_is_wanted(EVENT_SAMPLE)) /* The pthread may have a past. */
         thread->life->sampled_nanos = thread_cpu_nanos(thread, false);

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
-#define THREAD "java/lang/Thread"
 #define THREAD_GROUP "java/lang/ThreadGroup"
 
 /* Programs ask new Thread for tiny stacks, and count on getting a usable one. */
@@ -144,10 +143,15 @@ bool thread_create_main(Thread *thread)
            create_object(thread, "main", ref_decode(*vm->threads->main_group), false, true);
 }
 
+static size_t native_size_for(const Thread *thread)
+{
+    return thread_native_stack_size(frame_stack_size(&thread->frames));
+}
+
 static void *run(void *argument)
 {
     Thread *thread = argument;
-    thread_settle(thread, thread_native_stack_size(thread->life->stack_size));
+    thread_settle(thread, native_size_for(thread));
     thread_unblock(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
     char *name = thread_name(thread);
@@ -184,6 +188,7 @@ bool thread_start(Thread *thread, Object *object)
         return true;
     }
 
+    /* By the size that was asked for, so that an absurd one fails as it does on java. */
     thread_leave_vm(thread);
     bool running = pthread_spawn(thread_native_stack_size(stack_size), run, started);
     thread_enter_vm(thread);
@@ -203,7 +208,7 @@ void threads_rouse_helpers(void)
     has_dormant_helpers = false;
     for (Thread *each = threads_first(); each; each = each->next) {
         ThreadLife *life = each->life;
-        if (life->dormant && pthread_spawn(thread_native_stack_size(life->stack_size), run, each))
+        if (life->dormant && pthread_spawn(native_size_for(each), run, each))
             life->dormant = false;
         has_dormant_helpers |= life->dormant; /* The next collection tries again. */
     }

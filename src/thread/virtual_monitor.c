@@ -106,7 +106,7 @@ static bool relock(Thread *thread, Object *object, Waiter *waiter)
 
 void virtual_monitor_resume(Thread *thread, Object *chunk)
 {
-    Object *object = field_load_ref(chunk, FIELD(STACK_CHUNK, "monitor"));
+    Object *object = chunk_monitor(chunk);
     Waiter *waiter = *waiter_of(chunk);
     if (!relock(thread, object, waiter)) {
         jdk_virtual_thread_block(thread->current);

@@ -1,5 +1,5 @@
 /* inspection.h: what threads are doing, for thread dumps and java.lang.management.
- * Whatever looks at another thread does so at a safepoint, and only threads_print_dump collects. */
+ * Whatever looks at another thread does so at a safepoint, and nothing here collects. */
 #ifndef CJVM_THREAD_INSPECTION_H
 #define CJVM_THREAD_INSPECTION_H
 
@@ -42,7 +42,7 @@ void thread_reset_contention_times(Thread *thread);
 
 /* The monitor that a thread is blocked or waiting on, or the blocker that it parked for; or NULL. */
 Object *thread_blocker(const Thread *thread);
-/* The platform thread that owns that, or carries the virtual thread that does; or NULL. */
+/* The platform thread that owns that, or NULL. For a monitor, it may be the carrier of the owner. */
 Thread *thread_blocker_owner(const Thread *thread);
 /* Whether a record stands for a monitor that the thread owns, and is not waiting on. */
 bool lock_record_is_owned(const Thread *thread, const LockRecord *record);
@@ -53,8 +53,5 @@ Object *synchronizer_owner(const Object *object);
 
 /* Appends a Thread * for each member of each cycle, and NULL after each cycle. */
 void deadlocks_find(bool with_synchronizers, Buffer *cycles);
-
-/* Prints every thread's stack and any deadlocks, as SIGQUIT asks. */
-void threads_print_dump(Thread *thread);
 
 #endif

@@ -30,7 +30,8 @@ ALWAYS_INLINE bool lock_is_contended(Object *object)
     return atomic_load_explicit(lock_byte(object) + 3, memory_order_relaxed) & MARK_CONTENDED >> 24;
 }
 
-/* Pushes a LockRecord. Does not collect; on false nothing has changed. */
+/* Pushes a LockRecord for the frame of that depth. Does not collect. On false nothing has changed, and the
+ * caller uses monitor_enter. */
 ALWAYS_INLINE bool thin_lock_enter(Thread *thread, Object *object, Ref ref, uint32_t depth)
 {
     FrameStack *stack = &thread->frames;
