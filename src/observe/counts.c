@@ -13,7 +13,9 @@ static uint64_t collections[COLLECTION_KINDS];
  * them out is what makes the counts repeat. */
 static bool is_counted(const Thread *thread)
 {
-    const Symbol *name = thread->object ? class_of(thread->object)->name : NULL;
+    if (!thread->object || class_of(thread->object)->loader != vm->boot_loader)
+        return true;
+    const Symbol *name = class_of(thread->object)->name;
     return name != SYMBOL("java/lang/ref/Reference$ReferenceHandler") &&
            name != SYMBOL("java/lang/ref/Finalizer$FinalizerThread") &&
            name != SYMBOL("jdk/internal/misc/InnocuousThread");

@@ -2,27 +2,10 @@
  * those of today's SerialGC for -Xlog, which log viewers read. */
 #include "log.h"
 
-#include "cjvm/heap.h"
-
 #include <sys/resource.h>
 #include <unistd.h>
 
 static struct rusage usage_at_start;
-
-static Usage sum(Usage first, Usage second)
-{
-    return (Usage){first.used + second.used, first.committed + second.committed};
-}
-
-static Usage young_usage(const Usage *areas)
-{
-    return sum(areas[AREA_EDEN], areas[AREA_SURVIVOR]);
-}
-
-static Usage heap_usage(const Usage *areas)
-{
-    return sum(young_usage(areas), areas[AREA_OLD]);
-}
 
 /* Numbers are printed as integers throughout, because a Java program may set the C locale. */
 static void print_seconds(Buffer *out, int64_t nanos, int digits)

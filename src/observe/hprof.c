@@ -84,12 +84,12 @@ static bool is_same(const void *entry, const void *key)
 
 static uint32_t name_id(const Symbol *name)
 {
-    return name ? (uint32_t)-meta_encode(name) : 0;
+    return (uint32_t)-meta_encode(name);
 }
 
 static void write_name(Dump *dump, const Symbol *name)
 {
-    if (!name || table_find(&dump->names, name->hash, is_same, name))
+    if (table_find(&dump->names, name->hash, is_same, name))
         return;
     table_insert(&dump->names, &dump->arena, name->hash, (void *)name);
     PUT_WORDS(dump, name_id(name));
@@ -137,6 +137,22 @@ static bool is_instance_field(const Field *field)
     return !(field->flags & ACC_STATIC);
 }
 
+static char type_of(const Field *field)
+{
+    return field->descriptor->text[0];
+}
+
+static void put_declaration(Dump *dump, const Field *field)
+{
+    put(&dump->body, name_id(field->name), 4);
+    put(&dump->body, type_code(type_of(field)), 1);
+}
+
+static void put_field(Dump *dump, const Object *object, const Field *field)
+{
+    put_value(&dump->body, (const char *)object + field->offset, type_size(type_of(field)));
+}
+
 #define FOR_EACH_DECLARED(field, cls) \
     for (const Field *field = (cls)->fields; field < (cls)->fields + (cls)->field_count; field++)
 
@@ -165,11 +181,13 @@ static void write_frame(Dump *dump, const StackWalk *walk, uint32_t id)
 {
     const Method *method = walk->method;
     const Symbol *file = class_source_file(method->owner);
+    if (!file)
+        file = SYMBOL("Unknown Source");
     write_name(dump, method->name);
     write_name(dump, method->descriptor);
-    write_name(dump, file ? file : SYMBOL("Unknown Source"));
-    PUT_WORDS(dump, id, name_id(method->name), name_id(method->descriptor),
-              name_id(file ? file : SYMBOL("Unknown Source")), serial_number(dump->classes, method->owner),
+    write_name(dump, file);
+    PUT_WORDS(dump, id, name_id(method->name), name_id(method->descriptor), name_id(file),
+              serial_number(dump->classes, method->owner),
               method->bytecode ? method_line_number(method, walk->bci) : LINE_NATIVE);
     end_record(dump, TAG_FRAME, 0);
 }
@@ -201,25 +219,20 @@ static void write_stacks(Dump *dump)
 static void put_statics(Dump *dump, const Class *cls)
 {
     const Object *mirror = class_mirror(cls);
-    const Class *owners[] = {cls, vm->known.class_class};
     AUTO_BUFFER fields = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(owners); i++) {
-        FOR_EACH_DECLARED (field, owners[i]) {
-            char type = field->descriptor->text[0];
-            bool wanted = i == 0 ? !is_instance_field(field)
-                                 : is_instance_field(field) && type_is_reference(type) &&
-                                       field_load_ref(mirror, field->offset);
-            if (!wanted || count == UINT16_MAX)
-                continue;
-            put(&fields, name_id(field->name), 4);
-            put(&fields, type_code(type), 1);
-            put_value(&fields, (const char *)mirror + field->offset, type_size(type));
-            count++;
-        }
-    }
+    FOR_EACH_DECLARED (field, cls)
+        if (!is_instance_field(field))
+            buffer_append(&fields, &field, sizeof(Field *));
+    FOR_EACH_DECLARED (field, vm->known.class_class)
+        if (is_instance_field(field) && type_is_reference(type_of(field)) &&
+            field_load_ref(mirror, field->offset))
+            buffer_append(&fields, &field, sizeof(Field *));
+    size_t count = MIN(ITEM_COUNT(Field *, fields), UINT16_MAX);
     put(&dump->body, count, 2);
-    buffer_append(&dump->body, fields.data, fields.size);
+    for (size_t i = 0; i < count; i++) {
+        put_declaration(dump, ITEMS(Field *, fields)[i]);
+        put_field(dump, mirror, ITEMS(Field *, fields)[i]);
+    }
 }
 
 static uint32_t fields_size(const Class *cls)
@@ -227,7 +240,7 @@ static uint32_t fields_size(const Class *cls)
     size_t size = 0;
     for (; cls; cls = cls->super)
         FOR_EACH_DECLARED (field, cls)
-            size += is_instance_field(field) ? type_size(field->descriptor->text[0]) : 0;
+            size += is_instance_field(field) ? type_size(type_of(field)) : 0;
     return (uint32_t)size;
 }
 
@@ -243,12 +256,9 @@ static void put_class(Dump *dump, const Class *cls)
     FOR_EACH_DECLARED (field, cls)
         count += is_instance_field(field);
     put(&dump->body, count, 2);
-    FOR_EACH_DECLARED (field, cls) {
-        if (is_instance_field(field)) {
-            PUT_WORDS(dump, name_id(field->name));
-            put(&dump->body, type_code(field->descriptor->text[0]), 1);
-        }
-    }
+    FOR_EACH_DECLARED (field, cls)
+        if (is_instance_field(field))
+            put_declaration(dump, field);
 }
 
 static void put_instance(Dump *dump, const Object *object)
@@ -259,8 +269,7 @@ static void put_instance(Dump *dump, const Object *object)
     for (; cls; cls = cls->super)
         FOR_EACH_DECLARED (field, cls)
             if (is_instance_field(field))
-                put_value(&dump->body, (const char *)object + field->offset,
-                          type_size(field->descriptor->text[0]));
+                put_field(dump, object, field);
 }
 
 /* A large array ends its segment, and goes to the file in pieces. No record can hold more than 4 GB. */

@@ -2,9 +2,7 @@
 #ifndef CJVM_OBSERVE_LOG_H
 #define CJVM_OBSERVE_LOG_H
 
-#include "cjvm/observe.h"
-#include "cjvm/runtime/events.h"
-#include "cjvm/runtime/options.h"
+#include "observer.h"
 
 /* A topic is a set of tags. */
 #define LOG_TOPICS(X) \
@@ -63,8 +61,8 @@ typedef struct LogOutput {
     size_t written, file_size, file_count;
 } LogOutput;
 
-extern const char *const log_topic_tags[TOPIC_COUNT];
-extern const char *const log_level_names[LEVEL_TRACE + 1];
+extern INTERNAL const char *const log_topic_tags[TOPIC_COUNT];
+extern INTERNAL const char *const log_level_names[LEVEL_TRACE + 1];
 
 /* ---- log.c ---- */
 
@@ -77,11 +75,9 @@ void log_line(Topic topic, Level level, const char *format, ...) PRINTF_LIKE(3);
 
 /* ---- log_options.c ---- */
 
+/* Obeys what follows "-Xlog:". Returns NULL, or a malloc'd message that says what is wrong. */
+char *log_configure(const char *option);
 /* Makes %p the process's id, and %t the time. In malloc memory. */
 char *log_expand_path(const char *pattern);
-
-/* ---- gc_log.c ---- */
-
-void gc_log_start(void);
 
 #endif

@@ -30,14 +30,14 @@ void print_count(Buffer *out, uint64_t count)
     buffer_printf(out, count >= 1000 ? ",%03d" : "%d", (int)(count % 1000));
 }
 
+/* Without %f, whose point is a comma in the locale that the class library may have set. */
 void print_size(Buffer *out, uint64_t bytes)
 {
+    uint64_t unit = bytes < MB ? KB : MB, tenths = (10 * bytes + unit / 2) / unit;
     if (bytes < KB)
         buffer_printf(out, "%" PRIu64 " bytes", bytes);
-    else if (bytes < MB)
-        buffer_printf(out, "%.1f KB", (double)bytes / KB);
     else
-        buffer_printf(out, "%.1f MB", (double)bytes / MB);
+        buffer_printf(out, "%" PRIu64 ".%" PRIu64 " %s", tenths / 10, tenths % 10, unit == KB ? "KB" : "MB");
 }
 
 void print_harmless(Buffer *out, const char *text, size_t size)
@@ -45,7 +45,7 @@ void print_harmless(Buffer *out, const char *text, size_t size)
     size_t start = out->size;
     buffer_append(out, text, size);
     for (uint8_t *at = (uint8_t *)out->data + start; size--; at++) {
-        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) /* U+0080 to U+009F */
             at[0] = at[1] = '?';
         else if ((*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7f)
             *at = '?';

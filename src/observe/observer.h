@@ -1,14 +1,28 @@
-/* observer.h: what the listeners that watch a program share. */
+/* observer.h: what the listeners share. They learn of the VM's work through runtime/events.h alone, and the
+ * rest of the VM knows only the two functions in runtime/upcalls.h. */
 #ifndef CJVM_OBSERVE_OBSERVER_H
 #define CJVM_OBSERVE_OBSERVER_H
 
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/observe.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
-/* What they keep for each thread. Only that thread uses it, or another one at a safepoint. */
+/* ---- Each starts the listeners of its file. A result is NULL, or a malloc'd message of what is wrong. ----
+ */
+
+void gc_log_start(void);
+void class_log_start(void);
+char *profile_start(const char *path_pattern);
+void explain_stack_start(void);
+void explain_memory_start(void);
+void hprof_start(void);
+char *program_start(void);
+void counts_start(void);
+
+/* ---- program.c ---- */
+
+/* What is kept for each thread. Only that thread uses it, or another one at a safepoint. */
 typedef struct Observer {
     uint32_t granted; /* What Thread.quiet_steps was set to, if those bytecodes are to be counted. */
     uint64_t objects, bytes;
@@ -20,10 +34,6 @@ typedef struct Observer {
     int storing_entry;
 } Observer;
 
-/* ---- program.c ---- */
-
-/* False, with a malloc'd message, if an option is wrong or a file cannot be written. */
-bool program_listeners_start(char **error);
 Observer *observer_of(Thread *thread);
 /* Makes the thread's next bytecode have its event. */
 void observer_wake(Thread *thread);
@@ -32,9 +42,23 @@ void observer_wake(Thread *thread);
 bool class_is_programs(const Class *cls);
 /* The program starts at the first bytecode of one of its own classes. Booting is nobody's business. */
 bool program_has_started(void);
+
+/* ---- counts.c ---- */
+
+/* Counts the bytecodes since the thread's last event, and this one. Returns how many may follow quietly. */
+uint32_t counts_add_bytecodes(Thread *thread);
+void counts_end_thread(Thread *thread);
+
+/* ---- usage.c: the sizes that no one Area has ---- */
+
+/* Given a Usage for each Area. */
+Usage young_usage(const Usage *areas);
+Usage heap_usage(const Usage *areas);
 /* The bytes in direct buffers and their limit, as the class library counts them. 0 before the first. */
 size_t direct_memory_used(void);
 size_t direct_memory_limit(void);
+/* The bytes that will be freed when this object dies: 0 unless it is a direct buffer, and no mere view. */
+size_t direct_memory_owned_by(const Object *object);
 
 /* ---- names.c: short names for people, and what is safe to show them ---- */
 
@@ -46,15 +70,5 @@ void print_size(Buffer *out, uint64_t bytes);         /* "640 bytes", "1.5 MB" *
 void print_harmless(Buffer *out, const char *text, size_t size);
 /* Writes text, made harmless, to standard error, and empties the buffer. */
 void say(Buffer *text);
-
-/* ---- counts.c, explain.c and hprof.c ---- */
-
-void counts_start(void);
-/* Counts the bytecodes since the thread's last event, and this one. Returns how many may follow quietly. */
-uint32_t counts_add_bytecodes(Thread *thread);
-void counts_end_thread(Thread *thread);
-
-void explain_start(void);
-void hprof_start(void);
 
 #endif

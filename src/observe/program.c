@@ -81,15 +81,12 @@ static void bytecode_reached(const Event *event)
     thread->quiet_steps = observer->granted = quiet;
 }
 
-bool program_listeners_start(char **error)
+char *program_start(void)
 {
-    if (options.explain)
-        explain_start();
-    if (options.heap_dump)
-        hprof_start();
     following = options.trace || options.record;
-    if (following && !follow_start(error))
-        return false;
+    char *error = following ? follow_start() : NULL;
+    if (error)
+        return error;
     counting = options.statistics || options.max_bytecodes;
     if (counting)
         counts_start();
@@ -99,25 +96,5 @@ bool program_listeners_start(char **error)
     }
     if (counting || following || options.explain)
         events_listen(EVENT_THREAD_ENDED, thread_ended);
-    return true;
-}
-
-/* ---- Direct memory, which the class library manages ---- */
-
-static Value bits_static(const Symbol *name)
-{
-    const Class *bits = class_find_loaded(vm->boot_loader, SYMBOL("java/nio/Bits"));
-    const Field *field = bits && class_is_initialized(bits) ? class_declared_field(bits, name, NULL) : NULL;
-    return field ? value_load(class_mirror(bits), field->offset, field->descriptor->text[0]) : VOID_VALUE;
-}
-
-size_t direct_memory_used(void)
-{
-    const Object *total = bits_static(SYMBOL("TOTAL_CAPACITY")).l;
-    return total ? FIELD_AT(size_t, total, FIELD("java/util/concurrent/atomic/AtomicLong", "value")) : 0;
-}
-
-size_t direct_memory_limit(void)
-{
-    return (size_t)bits_static(SYMBOL("MAX_MEMORY")).j;
+    return NULL;
 }

@@ -107,7 +107,7 @@ bool object_text(Buffer *units, const Object *object, size_t limit);
 /* Appends what a resolved constant pool entry leads to. Returns the number of its object, or 0. */
 uint32_t print_resolution(Buffer *out, const Class *cls, int index);
 
-/* ---- follow.c ---- */
+/* ---- strands.c ---- */
 
 /* The shadow of a frame. */
 typedef struct Activation {
@@ -137,7 +137,7 @@ typedef struct Strand {
     Buffer frames; /* Activations, from the oldest. Empty unless one of them is shown. */
     Stop stop;
     uint32_t exception; /* The number of the one that was in flight then, or 0. */
-    Buffer notes;       /* What the VM has done for it since that stop, a line for each. */
+    Buffer notes;       /* What the VM has done for it since that stop. */
     int note_count;
     MethodNotes *native;            /* One that the library has called, while it is in it. */
     MethodNotes *recorded_native;   /* What the recording says of that. */
@@ -155,11 +155,13 @@ typedef struct Step {
     int handler;   /* The row of the exception table that has just caught one, or -1. */
 } Step;
 
-bool follow_start(char **error);
-bool follow_needs(const Method *method, int bci);
-/* Returns whether the thread's next bytecode must have its event, whatever it is. */
-bool follow_bytecode(const Event *event);
 Strand *strands_first(void);
+/* The strand that a thread runs now. NULL if that has no frames, or there is no thread. */
+Strand *strand_if_any(const Thread *thread);
+Strand *strand_begin(const Thread *thread);
+void strand_end(Identity *identity);
+void strand_add_note(Strand *strand, const char *text);
+const char *strand_next_note(const Strand *strand, size_t *cursor); /* As class_notes_next. */
 
 static inline size_t strand_depth(const Strand *strand)
 {
@@ -181,6 +183,14 @@ static inline int local_count(const Method *method)
     return method->bytecode ? method->max_locals : method->argument_slots;
 }
 
+/* ---- follow.c ---- */
+
+char *follow_start(void); /* NULL, or a malloc'd message. */
+/* Whether a bytecode must have its event even while its thread is quiet. */
+bool follow_needs(const Method *method, int bci);
+/* Returns whether the thread's next bytecode must have its event, whatever it is. */
+bool follow_bytecode(const Event *event);
+
 /* ---- shadow.c ---- */
 
 /* Brings a strand's frames up to date with those of the thread that runs it, and fills in the step. */
@@ -197,9 +207,18 @@ void trace_step(const Step *step);
 void trace_collection(const Collection *collection);
 void trace_end(void);
 
-/* ---- record.c, record_classes.c and record_objects.c ---- */
+/* ---- stores.c ---- */
 
-bool record_start(const char *path, char **error);
+bool opcode_stores(Opcode opcode); /* Into a field or an element. */
+/* Notes the target of a store that is about to be made. Returns whether store_end must follow it at once. */
+bool store_begin(Thread *thread, MethodNotes *notes, int bci);
+void store_end(Observer *observer);
+/* The native method of the top frame may have written to any of its arguments. */
+void store_by_native(const Thread *thread, const Method *method);
+
+/* ---- record*.c ---- */
+
+char *record_start(const char *path); /* NULL, or a malloc'd message. */
 void record_step(const Step *step);
 void record_collection(const Collection *collection, Buffer dead);
 void record_native_call(const Method *method, const Slot *arguments);
@@ -208,8 +227,5 @@ void record_end(void);
 void record_class_state(ClassNotes *notes);
 void record_resolution(ClassNotes *notes, int index);
 void record_class_unloaded(ClassNotes *notes);
-/* Their fields may have changed. */
-void record_touch_object(Identity *identity);
-void record_touch_statics(const Class *cls);
 
 #endif

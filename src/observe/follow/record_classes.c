@@ -7,11 +7,6 @@
 static uint32_t class_count, method_count, source_count;
 static Buffer touched; /* The ClassNotes * whose static fields may have changed. */
 
-static void json_string(Buffer *out, const char *text)
-{
-    json_text(out, text, text ? strlen(text) : 0);
-}
-
 /* Moves what has been printed into `text` to a fact, as a string. */
 static void json_printed(Buffer *out, Buffer *text)
 {
@@ -19,16 +14,10 @@ static void json_printed(Buffer *out, Buffer *text)
     text->size = 0;
 }
 
+/* A fact that may need others, which must come before it, is put together apart from them. */
 static void end_fact(Buffer *fact)
 {
     buffer_printf(&recording.facts, "%s}\n", fact->data);
-}
-
-/* Takes back the comma after the last item of a list. */
-static void end_list(Buffer *fact)
-{
-    fact->size -= fact->data[fact->size - 1] == ',';
-    buffer_printf(fact, "]");
 }
 
 /* ---- Classes ---- */
@@ -80,7 +69,7 @@ static void json_fields(Buffer *fact, const char *key, Buffer fields)
         buffer_printf(fact, ",\"type\":\"%c\"%s},", type_is_reference(type) ? 'L' : type,
                       field->owner == vm->known.reference_class ? ",\"weak\":true" : "");
     }
-    end_list(fact);
+    json_end_list(fact);
 }
 
 RecordedClass *recorded_class(ClassNotes *notes)
@@ -124,6 +113,12 @@ static bool is_used_by_code(ConstantTag tag)
     return tag && tag != CONSTANT_Utf8 && tag != CONSTANT_NameAndType && tag < CONSTANT_Module;
 }
 
+/* Those of them that are resolved before use: all but numbers. */
+static bool is_symbolic(ConstantTag tag)
+{
+    return is_used_by_code(tag) && tag > CONSTANT_Double;
+}
+
 static void json_pool(Buffer *fact, const Class *cls)
 {
     AUTO_BUFFER text = {0};
@@ -133,11 +128,11 @@ static void json_pool(Buffer *fact, const Class *cls)
             continue;
         print_constant(&text, cls, index);
         buffer_printf(fact, "{\"index\":%d,\"symbolic\":%s,\"text\":", index,
-                      cls->pool.tags[index] > CONSTANT_Double ? "true" : "false");
+                      is_symbolic(cls->pool.tags[index]) ? "true" : "false");
         json_printed(fact, &text);
         buffer_printf(fact, "},");
     }
-    end_list(fact);
+    json_end_list(fact);
 }
 
 static void enter_method_area(ClassNotes *notes, RecordedClass *recorded)
@@ -154,8 +149,7 @@ static void enter_method_area(ClassNotes *notes, RecordedClass *recorded)
     json_pool(&fact, cls);
     end_fact(&fact);
     for (int index = 1; index < (int)cls->pool.count; index++)
-        if (is_used_by_code(cls->pool.tags[index]) && cls->pool.tags[index] > CONSTANT_Double &&
-            pool_resolved(&cls->pool, index))
+        if (is_symbolic(cls->pool.tags[index]) && pool_resolved(&cls->pool, index))
             record_resolution(notes, index);
 }
 
@@ -255,7 +249,7 @@ static void json_code(Buffer *fact, const Method *method)
         json_printed(fact, &text);
         buffer_printf(fact, "},");
     }
-    end_list(fact);
+    json_end_list(fact);
 }
 
 static void json_handlers(Buffer *fact, const Method *method)
@@ -269,7 +263,7 @@ static void json_handlers(Buffer *fact, const Method *method)
                                               : "any");
         buffer_printf(fact, "},");
     }
-    end_list(fact);
+    json_end_list(fact);
 }
 
 static void json_names(Buffer *fact, const Method *method)
@@ -284,7 +278,7 @@ static void json_names(Buffer *fact, const Method *method)
             buffer_printf(fact, "},");
         }
     }
-    end_list(fact);
+    json_end_list(fact);
 }
 
 uint32_t recorded_method(MethodNotes *notes)

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 enum {
-    MOST_NUMBERS = 64, /* Of an array's elements. */
+    MOST_NUMBERS = 64, /* Of an array's elements. viewer/recording.js knows these two. */
     MOST_REFERENCES = 256,
     LONGEST_TEXT = 200,
     MOST_FOLLOWED = 5000, /* Objects that are reached through fields, in a step or a keyframe. */
@@ -27,11 +27,10 @@ typedef enum Place { PLACE_EDEN, PLACE_SURVIVOR_0, PLACE_SURVIVOR_1, PLACE_OLD, 
 typedef struct RecordedObject {
     uint32_t epoch; /* The page has it if this is the recording's. */
     uint64_t first_step;
-    Ref address;
     uint8_t place, age;
-    bool is_touched;
-    uint32_t text_hash;
-    uint32_t path; /* During a collection: its node in the heap's graph, plus one. */
+    bool is_touched, has_direct_memory;
+    uint32_t text_hash; /* Of the text that the page has, or 0. */
+    uint32_t path;      /* During a collection: its node in the heap's graph, plus one. */
     int count;
     int64_t values[];
 } RecordedObject;
@@ -61,8 +60,7 @@ static void record_place(Identity *identity)
     HeapLayout heap = heap_layout();
     const char *starts[] = {heap.eden.start, MIN(heap.from.start, heap.to.start),
                             MAX(heap.from.start, heap.to.start), heap.old.start};
-    recorded->address = *identity->handle;
-    recorded->place = recorded->address < young_start ? PLACE_OLD
+    recorded->place = *identity->handle < young_start ? PLACE_OLD
                       : address < heap.eden.start     ? PLACE_SURVIVOR_0
                       : address < heap.eden.limit     ? PLACE_EDEN
                                                       : PLACE_SURVIVOR_1;
@@ -92,6 +90,7 @@ void record_object(Identity *identity)
         recorded->first_step = recording.step;
     }
     memset(recorded->values, 0, recorded->count * sizeof(int64_t));
+    recorded->has_direct_memory = false;
     recorded->text_hash = 0;
     recorded->epoch = recording.epoch;
     const Object *object = identity_object(identity);
@@ -104,21 +103,23 @@ void record_object(Identity *identity)
 
 /* ---- What is in it ---- */
 
+static void record_direct_memory(const Identity *identity)
+{
+    size_t size =
+        identity->recorded->has_direct_memory ? 0 : direct_memory_owned_by(identity_object(identity));
+    if (!size)
+        return;
+    identity->recorded->has_direct_memory = true;
+    buffer_printf(&recording.line, "\tb:%u:%zu", identity->number, size);
+}
+
 static void record_text(const Identity *identity)
 {
     const Object *object = identity_object(identity);
-    const Class *cls = class_of(object);
     AUTO_BUFFER units = {0};
-    if (cls->name == SYMBOL("java/nio/DirectByteBuffer") &&
-        field_load_ref(object, FIELD("java/nio/DirectByteBuffer", "cleaner")) &&
-        !identity->recorded->text_hash) {
-        identity->recorded->text_hash = 1;
-        buffer_printf(&recording.line, "\tb:%u:%d", identity->number,
-                      FIELD_AT(int32_t, object, FIELD("java/nio/Buffer", "capacity")));
-    }
     if (!object_text(&units, object, LONGEST_TEXT))
         return;
-    bool is_interned = cls == vm->known.string_class && string_is_interned(object);
+    bool is_interned = class_of(object) == vm->known.string_class && string_is_interned(object);
     uint32_t hash = (hash_bytes(units.data, units.size) << 2) | is_interned << 1 | 1;
     if (hash == identity->recorded->text_hash)
         return;
@@ -144,6 +145,7 @@ static void record_contents(const Identity *identity, bool follows)
 {
     RecordedObject *recorded = identity->recorded;
     recorded->is_touched = false;
+    record_direct_memory(identity);
     record_text(identity);
     for (int i = 0; i < recorded->count; i++) {
         Cell cell = read_value(identity, i);
@@ -206,21 +208,25 @@ void record_other_objects(void)
 
 /* ---- Collections ---- */
 
-static void find_paths(const HeapGraph *graph)
+/* Searches the heap, and sets the `path` of each of the objects. */
+static HeapGraph find_paths(Buffer objects)
 {
-    for (uint32_t node = 0; node < graph_size(graph); node++) {
-        const Identity *identity = identity_if_any(graph_node(graph, node)->ref);
+    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++)
+        ITEMS(Identity *, objects)[i]->recorded->path = 0;
+    HeapGraph graph = heap_graph_build();
+    for (uint32_t node = 0; node < graph_size(&graph); node++) {
+        const Identity *identity = identity_if_any(graph_node(&graph, node)->ref);
         if (identity && identity->recorded)
             identity->recorded->path = node + 1;
     }
+    return graph;
 }
 
 static void json_fate(Buffer *fact, const Identity *identity, Place from, const HeapGraph *graph)
 {
     const RecordedObject *recorded = identity->recorded;
     bool is_alive = *identity->handle;
-    buffer_printf(fact, "%s{\"object\":%u,\"class\":%u,\"from\":%d,\"to\":%d,\"age\":%d",
-                  fact->data[fact->size - 1] == '[' ? "" : ",", identity->number,
+    buffer_printf(fact, "{\"object\":%u,\"class\":%u,\"from\":%d,\"to\":%d,\"age\":%d", identity->number,
                   identity->cls->recorded->number, from, is_alive ? recorded->place : PLACE_NONE,
                   recorded->age);
     if (is_alive && graph_size(graph)) {
@@ -230,7 +236,22 @@ static void json_fate(Buffer *fact, const Identity *identity, Place from, const 
         buffer_printf(fact, ",\"path\":");
         json_text(fact, path.data, path.size);
     }
-    buffer_printf(fact, "}");
+    buffer_printf(fact, "},");
+}
+
+/* Records where an object has gone. False if the collection has left it alone. */
+static bool record_fate(Identity *identity, CollectionKind kind)
+{
+    if (!*identity->handle) {
+        buffer_printf(&recording.line, "\tx:%u", identity->number);
+        return true;
+    }
+    if (shape_is_reference(identity->cls->cls->shape))
+        record_touch_object(identity); /* The collector may have cleared it. */
+    if (identity->recorded->place == PLACE_OLD && kind == COLLECTION_MINOR)
+        return false;
+    record_place(identity);
+    return true;
 }
 
 void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
@@ -238,36 +259,23 @@ void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
     static int collections;
     bool is_detailed = collections++ < DETAILED_COLLECTIONS;
     AUTO_BUFFER objects = list_objects(recording.epoch);
-    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++)
-        ITEMS(Identity *, objects)[i]->recorded->path = 0;
     AUTO_GRAPH graph = {0};
     if (is_detailed && objects.size && heap_used() <= LARGEST_SEARCHED_HEAP)
-        graph = heap_graph_build();
-    find_paths(&graph);
+        graph = find_paths(objects);
     for (size_t i = 0; i < ITEM_COUNT(Identity *, dead); i++)
         if (is_recorded(ITEMS(Identity *, dead)[i]))
             buffer_append(&objects, &ITEMS(Identity *, dead)[i], sizeof(Identity *));
     sort_objects(objects);
 
-    int counts[2] = {0}; /* Of the dead, and of those that have moved. */
+    int died = 0, survived = 0;
     buffer_printf(fact, "\"fates\":[");
     for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++) {
         Identity *identity = ITEMS(Identity *, objects)[i];
         Place from = identity->recorded->place;
-        bool is_alive = *identity->handle;
-        if (is_alive && from == PLACE_OLD && collection->kind == COLLECTION_MINOR)
-            continue;
-        if (is_alive)
-            record_place(identity);
-        else
-            buffer_printf(&recording.line, "\tx:%u", identity->number);
-        if (counts[is_alive]++ < (is_detailed ? MANY_FATES : FEW_FATES))
+        int *count = *identity->handle ? &survived : &died;
+        if (record_fate(identity, collection->kind) && ++*count <= (is_detailed ? MANY_FATES : FEW_FATES))
             json_fate(fact, identity, from, &graph);
     }
-    buffer_printf(fact, "],\"died\":%d,\"survived\":%d", counts[0], counts[1]);
-    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++) {
-        Identity *identity = ITEMS(Identity *, objects)[i];
-        if (*identity->handle && shape_is_reference(identity->cls->cls->shape))
-            record_touch_object(identity); /* The collector may have cleared it. */
-    }
+    json_end_list(fact);
+    buffer_printf(fact, ",\"died\":%d,\"survived\":%d", died, survived);
 }

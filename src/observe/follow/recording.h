@@ -47,18 +47,35 @@ typedef struct RecordedClass {
     bool is_touched;
 } RecordedClass;
 
-/* ---- record.c ---- */
+/* ---- json.c ---- */
 
+/* These append a string: of UTF-16, of UTF-8, and of UTF-8 that ends with a NUL or is NULL. */
 void json_units(Buffer *out, const uint16_t *units, size_t count);
 void json_text(Buffer *out, const char *text, size_t size);
-/* Ends an item with a value, and sees to it that any object in it is recorded. */
-void record_value(Cell cell);
+void json_string(Buffer *out, const char *text);
+/* Closes a list in which a comma follows each item. */
+void json_end_list(Buffer *out);
+
+/* ---- record_file.c ---- */
+
+char *record_file_open(const char *given); /* NULL, or a malloc'd message. */
+/* Moves recording.line to the present segment, and returns that segment's size. */
+size_t record_file_end_line(void);
+void record_file_end_segment(void); /* The next line must be a keyframe. */
+void record_file_flush(void);
+void record_file_close(void);
+
+/* ---- record.c ---- */
+
+/* Ends an item with a value. The second also sees to it that any object in it is recorded. */
 void record_plain_value(Cell cell);
+void record_value(Cell cell);
 
 /* ---- record_classes.c ---- */
 
 RecordedClass *recorded_class(ClassNotes *notes);
 uint32_t recorded_method(MethodNotes *notes);
+void record_touch_statics(const Class *cls); /* They may have changed. */
 /* Records the static fields that have changed, or for a keyframe all of them. */
 void record_statics(bool all);
 
@@ -66,6 +83,7 @@ void record_statics(bool all);
 
 /* Records an object, unless the page has it already. Its fields follow in record_objects. */
 void record_object(Identity *identity);
+void record_touch_object(Identity *identity); /* Its fields may have changed. */
 void record_objects(void);
 /* For a keyframe, after all that is reachable: some of the other objects that the page had before. */
 void record_other_objects(void);

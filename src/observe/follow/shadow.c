@@ -119,6 +119,17 @@ static size_t find_anchor(const Strand *strand, StackWalk *walk)
     return 0;
 }
 
+/* Adds to step->kept the frames just above the anchor that have stayed. Returns how many of `fresh` are new.
+ */
+static size_t keep_unshown_frames(Step *step)
+{
+    size_t left = ITEM_COUNT(StackWalk, fresh);
+    for (; left && step->kept < strand_depth(step->strand); left--, step->kept++)
+        if (!is_shadow_of(strand_frame(step->strand, step->kept), &ITEMS(StackWalk, fresh)[left - 1]))
+            break;
+    return left;
+}
+
 static void pop_frames(Strand *strand, Step *step)
 {
     for (size_t i = 0; i < ITEM_COUNT(Activation, popped); i++)
@@ -155,12 +166,8 @@ void shadow_update(const Thread *thread, Stop stop, Step *step)
 
     StackWalk walk = stack_walk_current(thread);
     step->kept = step->anchor = find_anchor(strand, &walk);
-    const StackWalk *walks = ITEMS(StackWalk, fresh);
-    size_t left = step->anchor || stop != STOP_OUTSIDE ? ITEM_COUNT(StackWalk, fresh) : 0;
-    for (; left && step->kept < former_depth &&
-           is_shadow_of(strand_frame(strand, step->kept), &walks[left - 1]);
-         left--)
-        step->kept++;
+    /* Once no frame is shown, the strand has none at all. */
+    size_t left = step->anchor || stop != STOP_OUTSIDE ? keep_unshown_frames(step) : 0;
     pop_frames(strand, step);
 
     if (step->anchor) {
@@ -169,7 +176,7 @@ void shadow_update(const Thread *thread, Stop stop, Step *step)
         read_frame(thread, anchor, &walk);
     }
     while (left--)
-        push_frame(thread, strand, &walks[left], stop == STOP_UNWINDING && left == 0);
+        push_frame(thread, strand, &ITEMS(StackWalk, fresh)[left], stop == STOP_UNWINDING && left == 0);
 
     if (has_run)
         step->ran = step->popped_count ? &step->popped[step->popped_count - 1]

@@ -12,7 +12,8 @@ enum { STATE_COLUMN = 30, LONGEST_SOURCE_LINE = 200 };
 typedef enum Colour { PLAIN = 0, BOLD = 1, FAINT = 2, RED = 31, GREEN = 32, YELLOW = 33, CYAN = 36 } Colour;
 
 static bool has_colours;
-static Buffer out, piece;
+static Buffer out;   /* The lines of this step. */
+static Buffer piece; /* Text of one colour, which has yet to be made harmless. */
 
 /* What the last lines were about. */
 static uint32_t last_strand;
@@ -122,10 +123,9 @@ static void put_thread(const Strand *strand)
 
 static void put_notes(const Strand *strand)
 {
-    const char *end = strand->notes.data + strand->notes.size;
-    for (const char *line = strand->notes.data, *next; line != end; line = next + 1) {
-        next = strchr(line, '\n');
-        buffer_printf(&piece, "       *  %.*s", (int)(next - line), line);
+    const char *note;
+    for (size_t cursor = 0; (note = strand_next_note(strand, &cursor));) {
+        buffer_printf(&piece, "       *  %s", note);
         put(YELLOW, "\n");
     }
 }
@@ -240,16 +240,11 @@ void trace_step(const Step *step)
 
 void trace_collection(const Collection *collection)
 {
-    size_t before = 0, after = 0;
-    for (Area area = AREA_EDEN; area <= AREA_OLD; area++) {
-        before += collection->before[area].used;
-        after += collection->after[area].used;
-    }
     buffer_printf(&piece, "== %s collection (%s): ", collection->kind == COLLECTION_MINOR ? "minor" : "full",
                   collection->cause);
-    print_size(&piece, before);
+    print_size(&piece, heap_usage(collection->before).used);
     buffer_printf(&piece, " -> ");
-    print_size(&piece, after);
+    print_size(&piece, heap_usage(collection->after).used);
     put(YELLOW, "\n");
     flush();
 }

@@ -1,6 +1,32 @@
 // controls.js: the buttons, the keys and the address; and what starts the page.
 'use strict';
 
+/**
+ * What each key does. The direction is backwards with Shift. A presenter's remote sends the page keys.
+ * @type {Record<string, (player: Player, direction: number) => void>}
+ */
+const KEYS = {
+  arrowright: player => player.move('bytecode', 1),
+  arrowleft: player => player.move('bytecode', -1),
+  pagedown: player => player.move('bytecode', 1),
+  pageup: player => player.move('bytecode', -1),
+  arrowdown: player => player.move('line', 1),
+  arrowup: player => player.move('line', -1),
+  n: (player, direction) => player.move('over', direction),
+  c: (player, direction) => player.move('call', direction),
+  g: (player, direction) => player.move('collection', direction),
+  home: player => player.go(0),
+  end: player => player.go(player.recording.last),
+  p: player => player.play(!player.timer),
+  '[': player => (player.delay = Math.min(player.delay * 1.5, 5000)),
+  ']': player => (player.delay = Math.max(player.delay / 1.5, 20)),
+  '+': player => player.magnify(1.1),
+  '=': player => player.magnify(1.1),
+  '-': player => player.magnify(1 / 1.1),
+  '?': () => byId('help').click(),
+  escape: player => player.select(0),
+};
+
 class Player {
   /** @param {Recording} recording */
   constructor(recording) {
@@ -51,22 +77,22 @@ class Player {
     /** @type {HTMLInputElement} */ (byId('scrubber')).value = String(state.step);
     drawPanel(view);
     drawThreads(view);
+    drawOutput(view);
     drawCode(view);
     drawMethodArea(view, this.opened);
     const moves = drawHeap(view, mayMove);
     byId('areas').classList.toggle('moving', moves.length > 0);
     drawArrows(view);
     if (moves.length) moves[0].onfinish = () => this.view === view && this.draw(false);
-    clearTimeout(this.addressTimer); // Browsers limit how often the address may change.
-    this.addressTimer = setTimeout(
-      () =>
-        history.replaceState(
-          null,
-          '',
-          `#step=${state.step}${view.selected ? `&object=${view.selected}` : ''}`,
-        ),
-      150,
-    );
+    this.showAddress();
+  }
+
+  /** A little later, because browsers limit how often the address may change. */
+  showAddress() {
+    const {state, selected} = this.view;
+    const address = `#step=${state.step}${selected ? `&object=${selected}` : ''}`;
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => history.replaceState(null, '', address), 150);
   }
 
   /** Obeys #step=N, #collection=N or #line=N, and &object=N. */
@@ -111,15 +137,11 @@ class Player {
     clearTimeout(this.timer);
     isOn &&= this.view.state.step < this.recording.last;
     byId('play').textContent = isOn ? 'Pause' : 'Play';
-    this.timer = !isOn
-      ? 0
-      : setTimeout(
-          () => {
-            this.move('bytecode', 1);
-            this.play(true);
-          },
-          this.delay * (this.view.state.change.collection ? 3 : 1),
-        );
+    const advance = () => {
+      this.move('bytecode', 1);
+      this.play(true);
+    };
+    this.timer = isOn ? setTimeout(advance, this.delay * (this.view.state.change.collection ? 3 : 1)) : 0;
   }
 
   /** @param {number} factor */
@@ -134,68 +156,11 @@ class Player {
    * @param {KeyboardEvent} event
    */
   press(event) {
-    const direction = event.shiftKey ? -1 : 1,
+    const key = event.key.toLowerCase(),
       target = /** @type {HTMLElement} */ (event.target);
-    switch (event.key.toLowerCase()) {
-      case 'arrowright':
-      case 'pagedown':
-        this.move('bytecode', 1);
-        break; // A presenter's remote sends page keys.
-      case 'arrowleft':
-      case 'pageup':
-        this.move('bytecode', -1);
-        break;
-      case 'arrowdown':
-        this.move('line', 1);
-        break;
-      case 'arrowup':
-        this.move('line', -1);
-        break;
-      case 'n':
-        this.move('over', direction);
-        break;
-      case 'c':
-        this.move('call', direction);
-        break;
-      case 'g':
-        this.move('collection', direction);
-        break;
-      case 'home':
-        this.go(0);
-        break;
-      case 'end':
-        this.go(this.recording.last);
-        break;
-      case 'p':
-        this.play(!this.timer);
-        break;
-      case '[':
-        this.delay = Math.min(this.delay * 1.5, 5000);
-        break;
-      case ']':
-        this.delay = Math.max(this.delay / 1.5, 20);
-        break;
-      case '+':
-      case '=':
-        this.magnify(1.1);
-        break;
-      case '-':
-        this.magnify(1 / 1.1);
-        break;
-      case '?':
-        byId('help').click();
-        break;
-      case 'escape':
-        this.select(0);
-        break;
-      case 'enter':
-      case ' ':
-        if (!target.matches('.object')) return false;
-        target.click();
-        break;
-      default:
-        return false;
-    }
+    if ((key === 'enter' || key === ' ') && target.matches('.object')) target.click();
+    else if (key in KEYS) KEYS[key](this, event.shiftKey ? -1 : 1);
+    else return false;
     return true;
   }
 

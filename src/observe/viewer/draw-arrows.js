@@ -14,7 +14,8 @@ function isInSight(element, x, y) {
 }
 
 /**
- * A curve that leaves its dot to the right, or downwards from a row of elements, and comes to the nearer side of the object's heading.
+ * A curve that leaves its dot to the right, or downwards from a row of elements, and comes to the nearer side
+ * of the object's heading.
  * @param {DOMRect} dot @param {DOMRect} target @param {boolean} isElement @param {number} em
  */
 function arrowPath(dot, target, isElement, em) {

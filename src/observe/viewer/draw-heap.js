@@ -144,8 +144,11 @@ function objectPlaces() {
   );
 }
 
-/** @param {View} view @param {boolean} mayMove Whether the page shows the step before, to glide from.
- * @returns {Animation[]} */
+/**
+ * Returns the animations that move objects to their new places.
+ * @param {View} view @param {boolean} mayMove Whether the page shows the step before, to glide from.
+ * @returns {Animation[]}
+ */
 function drawHeap(view, mayMove) {
   const before = objectPlaces(),
     chosen = chooseObjects(view);

@@ -194,7 +194,10 @@ function drawThreads({state}) {
   );
   if (all.length > shown.length)
     byId('threads').append(make('small.more-threads', `and ${countText(all.length - shown.length)} more`));
+}
 
+/** @param {View} view */
+function drawOutput({state}) {
   const {output} = state.recording,
     isLast = state.step === state.recording.last;
   byId('output-box').hidden = !output.length;

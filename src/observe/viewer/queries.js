@@ -115,7 +115,7 @@ function reachable(state) {
       );
     }
   }
-  const classes = state.recording.methodArea.filter(cls => !['', 'unloaded'].includes(state.classState(cls)));
+  const classes = state.loadedClasses();
   for (const cls of classes)
     state.statics
       .get(cls.id)

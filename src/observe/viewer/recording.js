@@ -39,6 +39,9 @@
 const PLACES = ['Eden', 'survivor 0', 'survivor 1', 'the old generation'];
 const OLD = 3,
   GONE = 4;
+// How many of an array's elements follow/record_objects.c records.
+const RECORDED_NUMBERS = 64,
+  RECORDED_REFERENCES = 256;
 
 /** The facts, and where the segments are. */
 class Recording {
@@ -351,6 +354,11 @@ class State {
     return cls.states.filter(each => each.step <= this.step).at(-1)?.state ?? '';
   }
 
+  /** The classes that are in the method area now. */
+  loadedClasses() {
+    return this.recording.methodArea.filter(cls => !['', 'unloaded'].includes(this.classState(cls)));
+  }
+
   /** @param {Entry} entry */
   isResolved(entry) {
     return entry.step !== undefined && entry.step <= this.step;
@@ -384,12 +392,10 @@ function referent(value) {
  */
 function membersOf(object) {
   const element = object.cls.element;
+  const length = Math.min(object.length, element === 'L' ? RECORDED_REFERENCES : RECORDED_NUMBERS);
   /** @type {Field[]} */
   const fields = element
-    ? Array.from({length: Math.min(object.length, element === 'L' ? 256 : 64)}, (_, i) => ({
-        name: `[${i}]`,
-        type: element,
-      }))
+    ? Array.from({length}, (_, i) => ({name: `[${i}]`, type: element}))
     : object.cls.fields;
   return fields.map((field, index) => ({...field, index, value: object.values[index] ?? zeroOf(field.type)}));
 }
