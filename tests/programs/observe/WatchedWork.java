@@ -32,6 +32,7 @@ public class WatchedWork {
             case "hoard" -> hoard();
             case "markup" -> markup();
             case "churn" -> churn();
+            case "flood" -> System.out.write("x".repeat(1 << 20).getBytes());
             default -> throw new IllegalArgumentException(args[0]);
         }
     }
