@@ -65,7 +65,18 @@ static bool enter_cycle(Thread *thread)
     return class_initialize_boot(thread, "java/lang/constant/ConstantDescs");
 }
 
+/* JDK 25 pins the continuation to poll a ReferenceQueue, which java does as it boots. Left until later, the
+ * initialiser could overflow a deep stack, and no queue or WeakHashMap would work again. */
+static bool prepare_pinning(Thread *thread)
+{
+    const Class *support =
+        class_try_load(thread, vm->boot_loader, symbol_of("jdk/internal/vm/ContinuationSupport"));
+    if (!support || !class_declared_method(support, symbol_of("pinIfSupported"), NULL))
+        return !thread->exception;
+    return class_initialize_boot(thread, "jdk/internal/vm/Continuation");
+}
+
 bool jdk_finish_boot(Thread *thread)
 {
-    return settle_switches(thread) && enter_cycle(thread);
+    return settle_switches(thread) && enter_cycle(thread) && prepare_pinning(thread);
 }
