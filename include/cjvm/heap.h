@@ -50,7 +50,7 @@ void references_await_pending(Thread *thread);
 enum { CODER_LATIN1, CODER_UTF16 };
 
 Object *string_from_units(Thread *thread, const uint16_t *units, size_t count); /* Outside the heap. */
-Object *string_intern(Thread *thread, Object *string);
+Object *string_intern(Object *string);
 bool string_is_interned(const Object *string);
 int32_t string_length(const Object *string);
 uint16_t string_unit(const Object *string, int32_t index);

@@ -81,7 +81,7 @@ static Object *find_or_add(StringText text, uint32_t hash, Object *candidate)
     return string;
 }
 
-Object *string_intern(Thread *thread, Object *string)
+Object *string_intern(Object *string)
 {
     StringText text = text_of_string(string);
     return find_or_add(text, hash_text(text), string);

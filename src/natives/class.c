@@ -55,7 +55,7 @@ static Value init_class_name(Thread *thread, Slot *args)
 {
     AUTO_FREE char *text = class_binary_name(arg_class(args, 0));
     Object *name = string_from_utf8(thread, text);
-    name = name ? string_intern(thread, name) : NULL;
+    name = name ? string_intern(name) : NULL;
     field_store_ref(arg_object(args, 0), FIELD(CLASS, "name"), name);
     return OBJECT_VALUE(name);
 }

@@ -84,7 +84,7 @@ static const Builtin finalizer_methods[] = {
 
 static Value intern_receiver(Thread *thread, Slot *args)
 {
-    return OBJECT_VALUE(string_intern(thread, arg_object(args, 0)));
+    return OBJECT_VALUE(string_intern(arg_object(args, 0)));
 }
 
 const BuiltinClass memory_builtins[] = {

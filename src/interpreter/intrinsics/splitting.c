@@ -46,7 +46,7 @@ static Text next_piece(Text text, Separator separator, int32_t *at)
 static Object *try_empty_string(Thread *thread)
 {
     Object *string = try_blank_string(thread, 0, CODER_LATIN1);
-    return string ? string_intern(thread, string) : NULL;
+    return string ? string_intern(string) : NULL;
 }
 
 /* split(string, pattern) drops the empty pieces at the end, and gives the string itself if it is the only
