@@ -20,7 +20,11 @@ if(NOT CJVM_JAVA_HOME)
   find_program(JAVAC javac HINTS "$ENV{JAVA_HOME}/bin" REQUIRED)
   get_filename_component(home "${JAVAC}" REALPATH)
   get_filename_component(home "${home}/../.." ABSOLUTE)
-  set(CJVM_JAVA_HOME "${home}" CACHE PATH "The JDK to build with, and to run on by default")
+  set(CJVM_JAVA_HOME "${home}" CACHE PATH "The JDK to build with")
+endif()
+# The JDK or JRE to run on by default. A cross build must name one for its target.
+if(NOT CJVM_RUNTIME_HOME)
+  set(CJVM_RUNTIME_HOME "${CJVM_JAVA_HOME}")
 endif()
 
 find_package(Threads REQUIRED)
@@ -74,7 +78,7 @@ set_property(SOURCE src/interpreter/intrinsics/digests.c APPEND PROPERTY COMPILE
 # At -O2 GCC vectorises only loops of a known length.
 file(GLOB intrinsics CONFIGURE_DEPENDS src/interpreter/intrinsics/*.c)
 set_property(SOURCE ${intrinsics} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_JAVA_HOME="${CJVM_JAVA_HOME}")
+set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_RUNTIME_HOME="${CJVM_RUNTIME_HOME}")
 # These passes would merge the handlers' dispatch jumps, or keep values alive from one handler to the next.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-gcse -fno-crossjumping
@@ -112,8 +116,8 @@ set_target_properties(cjvm PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH 
 
 # CI machines are always fresh, so the snapshot for the build's own JDK comes with the build.
 add_custom_command(OUTPUT cjvm.snapshot DEPENDS cjvm jvm VERBATIM
-                   COMMAND "${CMAKE_COMMAND}" -E env "JAVA_HOME=${CJVM_JAVA_HOME}" $<TARGET_FILE:cjvm> -Xshare:dump
-                           -XX:SnapshotFile=cjvm.snapshot)
+                   COMMAND "${CMAKE_COMMAND}" -E env "JAVA_HOME=${CJVM_RUNTIME_HOME}" ${CMAKE_CROSSCOMPILING_EMULATOR}
+                           $<TARGET_FILE:cjvm> -Xshare:dump -XX:SnapshotFile=cjvm.snapshot)
 add_custom_target(snapshot ALL DEPENDS cjvm.snapshot)
 
 include(scripts/package/package.cmake)

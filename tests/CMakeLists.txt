@@ -25,7 +25,7 @@ if(CHECK_FOUND)
     add_dependencies(unit_tests ${name})
     add_test(NAME unit/${name} COMMAND ${name})
     set_tests_properties(unit/${name} PROPERTIES FIXTURES_REQUIRED unit TIMEOUT 120
-                                                 ENVIRONMENT "JAVA_HOME=${CJVM_JAVA_HOME}")
+                                                 ENVIRONMENT "JAVA_HOME=${CJVM_RUNTIME_HOME}")
   endforeach()
 else()
   message(STATUS "Check is not installed, so there are no unit tests")
@@ -42,15 +42,22 @@ foreach(program IN LISTS programs)
   endif()
 endforeach()
 
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 function(add_variant variant java_home)
   foreach(program IN LISTS programs)
     string(REGEX REPLACE "\\.[a-z]+$" "" name "${variant}/${program}")
     add_test(NAME "${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-program" "${CMAKE_BINARY_DIR}"
                                     "${CMAKE_CURRENT_SOURCE_DIR}/programs/${program}" ${ARGN})
     set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 300 SKIP_RETURN_CODE 77
-                                              ENVIRONMENT "JAVA_HOME=${java_home}")
+                                              ENVIRONMENT "JAVA_HOME=${java_home};EMULATOR=${emulator}")
   endforeach()
 endfunction()
+
+if(CMAKE_CROSSCOMPILING)
+  # The JDK usually starts a process through a helper program of its own, which this machine cannot run.
+  add_variant(programs "${CJVM_RUNTIME_HOME}" -Djdk.lang.Process.launchMechanism=FORK)
+  return()
+endif()
 
 add_variant(programs "${CJVM_JAVA_HOME}")
 add_variant(literal "${CJVM_JAVA_HOME}" -Xliteral)

@@ -72,9 +72,9 @@ bool jdk_find(Command *command, const char *home)
     home = getenv("JAVA_HOME");
     if (home && *home)
         return use_jdk(command, home, version_of(home), "from JAVA_HOME");
-    int version = version_of(CJVM_JAVA_HOME);
+    int version = version_of(CJVM_RUNTIME_HOME);
     if (version)
-        return use_jdk(command, CJVM_JAVA_HOME, version, "which cjvm was built with");
+        return use_jdk(command, CJVM_RUNTIME_HOME, version, "which cjvm was built with");
     AUTO_FREE char *found = home_on_path();
     if (found)
         return use_jdk(command, found, version_of(found), "from java on the PATH");
