@@ -10,16 +10,18 @@
 
 #define HELPER "sun/launcher/LauncherHelper"
 
-static void print_help(const Command *command)
+static bool print_help(Command *command)
 {
     static const char formats[][9] = {
-        [HELP_MARKDOWN] = "markdown", [HELP_MAN] = "man", [HELP_WORDS] = "words"};
-    HelpFormat format = HELP_WORDS;
-    while (format != HELP_TEXT && strcmp(command->subject, formats[format]) != 0)
-        format--;
-    AUTO_BUFFER help = {0};
-    options_describe(&help, format);
-    fputs(help.data, command->stream == STREAM_OUTPUT ? stdout : stderr);
+        [HELP_TEXT] = "", [HELP_MARKDOWN] = "markdown", [HELP_MAN] = "man", [HELP_WORDS] = "words"};
+    for (HelpFormat format = HELP_TEXT; format <= HELP_WORDS; format++)
+        if (strcmp(command->subject, formats[format]) == 0) {
+            AUTO_BUFFER help = {0};
+            options_describe(&help, format);
+            fputs(help.data, command->stream == STREAM_OUTPUT ? stdout : stderr);
+            return true;
+        }
+    return command_fail(command, "Error: the formats of --help are markdown, man and words");
 }
 
 static bool print_version(Thread *thread, Stream stream)
@@ -62,7 +64,7 @@ static int describe_module(Thread *thread, const char *name)
 }
 
 /* Returns the exit status. */
-static int perform(Thread *thread, const Command *command)
+static int perform(Thread *thread, Command *command)
 {
     if (command->show_settings && !show_settings(thread, command->show_settings))
         return EXIT_FAILURE;
@@ -88,7 +90,7 @@ static int perform(Thread *thread, const Command *command)
 
 static void *run_main_thread(void *command)
 {
-    program_inspect_jar(command);
+    main_jar_inspect(command);
     Thread *thread = vm_create(command);
     if (!thread)
         exit(EXIT_FAILURE);
@@ -114,29 +116,33 @@ static int start_main_thread(Command *command)
     return EXIT_FAILURE;
 }
 
+/* Carries out a request that needs no VM, or else sets *needs_vm. */
+static bool prepare(Command *command, bool *needs_vm)
+{
+    if (command->request == REQUEST_HELP)
+        return print_help(command);
+    if (!jdk_find(command, NULL))
+        return false;
+    if (command->request == REQUEST_MAKE_HOME)
+        return home_make(command, command->subject);
+    if (command->options.share == SHARE_DUMP)
+        return snapshot_dump(command, command->options.snapshot_file);
+    return *needs_vm = true;
+}
+
 int cjvm_launch(int argc, char **argv)
 {
     static Command command;
     command_init(&command);
-    bool valid = command_line_read(&command, argc, argv);
-    if (valid && command.request != REQUEST_HELP)
-        valid = jdk_find(&command, NULL);
-    if (valid && command.request == REQUEST_MAKE_HOME)
-        valid = home_make(&command, command.subject);
-    else if (valid && command.request != REQUEST_HELP && command.options.share == SHARE_DUMP)
-        valid = snapshot_dump(&command, command.options.snapshot_file);
+    bool needs_vm = false;
+    bool valid = command_line_read(&command, argc, argv) && prepare(&command, &needs_vm);
     command_report(&command);
     if (command.vm_error)
         fputs("Error: Could not create the Java Virtual Machine.\n"
               "Error: A fatal exception has occurred. Program will exit.\n",
               stderr);
-    if (!valid)
-        return EXIT_FAILURE;
-    if (command.request == REQUEST_HELP)
-        print_help(&command);
-    if (command.request == REQUEST_HELP || command.request == REQUEST_MAKE_HOME ||
-        command.options.share == SHARE_DUMP)
-        return EXIT_SUCCESS;
+    if (!needs_vm)
+        return valid ? EXIT_SUCCESS : EXIT_FAILURE;
     snapshot_provide(&command);
     return start_main_thread(&command);
 }

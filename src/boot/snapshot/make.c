@@ -13,9 +13,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* What the forked process tells its parent, in shared memory. */
@@ -23,14 +20,6 @@ typedef struct Outcome {
     bool written;
     char problem[2048];
 } Outcome;
-
-pid_t fork_helper(void)
-{
-    pid_t parent = getpid(), child = fork();
-    if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
-        _exit(EXIT_FAILURE);
-    return child;
-}
 
 /* The kernel may cache each write as one unit, and then map all of it for a run that reads one byte. */
 static bool write_part(int file, Header *header, const char *bytes, size_t size)
@@ -130,25 +119,28 @@ static void make_in_this_process(const Options *users, int file, Outcome *outcom
         snprintf(outcome->problem, sizeof outcome->problem, "this JDK can have none: %s", refusal);
 }
 
+/* Names the file if it is whole. Returns what went wrong, or NULL. */
+static const char *conclude(const Draft *draft, const Outcome *outcome)
+{
+    if (outcome->written && !draft_publish(draft))
+        return strerror(errno);
+    if (*outcome->problem)
+        return outcome->problem;
+    return outcome->written ? NULL : "its process ended early";
+}
+
 /* Returns what went wrong, in malloc memory; or NULL. */
 static char *make(const Options *users, const Draft *draft)
 {
-    Outcome *outcome = mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (outcome == MAP_FAILED)
-        return checked_format("%s", strerror(errno));
+    Outcome *outcome = fork_shared_memory(sizeof *outcome);
     pid_t maker = fork_helper();
     if (maker == 0) {
         make_in_this_process(users, draft->file, outcome);
         _exit(EXIT_SUCCESS);
     }
-    while (maker > 0 && waitpid(maker, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    const char *problem = maker < 0 || (outcome->written && !draft_publish(draft)) ? strerror(errno)
-                          : *outcome->problem                                      ? outcome->problem
-                          : outcome->written                                       ? NULL
-                                             : "its process ended early";
+    const char *problem = fork_await(maker) ? conclude(draft, outcome) : strerror(errno);
     char *copy = problem ? checked_format("%s", problem) : NULL;
-    munmap(outcome, sizeof *outcome);
+    os_release(outcome, sizeof *outcome);
     return copy;
 }
 

@@ -7,6 +7,7 @@
 #define CJVM_SNAPSHOT_H
 
 #include "../steps.h"
+#include "cjvm/classfile/bytecode.h"
 #include "cjvm/heap.h"
 
 #include <sys/types.h>
@@ -33,6 +34,11 @@ typedef struct Header {
 /* Points `item` at each element of a Buffer. */
 #define EACH(type, item, buffer) \
     for (type *item = (type *)(buffer).data; (char *)item < (buffer).data + (buffer).size; item++)
+
+/* Sets `at` to each Bytecode of a method. */
+#define EACH_BYTECODE(at, method) \
+    for (Bytecode at = {0}; (method)->bytecode && at.next < (method)->code_length && \
+                            (at = bytecode_at(method, at.next), true);)
 
 /* ---- files.c ---- */
 
@@ -80,10 +86,14 @@ void watch_end(void);
 const char *watch_objection(void);
 const char *watch_keys(void);
 
-/* ---- make.c ---- */
+/* ---- fork.c ---- */
 
 /* fork, for a process that ends when its parent does, and so cannot be left holding a folder's lock. */
 pid_t fork_helper(void);
+/* Waits for its end. False, with errno as fork left it, if there was no such process. */
+bool fork_await(pid_t helper);
+/* Zeroed memory through which a helper can answer. os_release frees it. */
+void *fork_shared_memory(size_t size);
 
 /* ---- rehearsal.c ---- */
 
@@ -99,6 +109,9 @@ Buffer rehearse_calls(Thread *thread);
 Buffer list_classes(void);
 /* Loads the common classes, and initialises and links those that can be. */
 void warm_up(Thread *thread);
+
+/* ---- translate_all.c ---- */
+
 /* Resolves and translates all that is loaded. Runs no Java that depends on the run. */
 void translate_all(Thread *thread);
 
