@@ -101,6 +101,7 @@ const OptionRow option_table[] = {
     ROW("-XX:+DisableExplicitGC", "Make System.gc() do nothing.", ON(disable_explicit_gc)),
     ROW("-XX:+ExitOnOutOfMemoryError", "Exit with status 3 when the heap or metaspace is full.",
         ON(exit_on_out_of_memory)),
+    ROW("-XX:+CrashOnOutOfMemoryError", "The same. No core dump is written.", ON(exit_on_out_of_memory)),
     ROW("-XX:-UseGCOverheadLimit", "Never throw \"GC overhead limit exceeded\".", OFF(gc_overhead_limit)),
 
     HEADING("Logs"),
@@ -200,8 +201,7 @@ const OptionRow option_table[] = {
         "--finalization=<state>, -XX:+RestrictContended, -XX:+AllowRedefinitionToAddDeleteMethods, "
         "-XX:+BytecodeVerificationLocal, -XX:+BytecodeVerificationRemote",
         "These concern the workings of HotSpot.", OPTION_IGNORED),
-    ROW("-XX:+CrashOnOutOfMemoryError, "
-        "-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash",
+    ROW("-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash",
         "No core dump or report is written, and no command is run.", OPTION_IGNORED),
     ROW("-XX:PermSize=<size>, -XX:MaxPermSize=<size>",
         "Classes live in metaspace: use -XX:MetaspaceSize and -XX:MaxMetaspaceSize.", OPTION_OBSOLETE),
@@ -214,6 +214,10 @@ const OptionRow option_table[] = {
         "cjvm has no flight recorder.", OPTION_REFUSED),
     ROW("-Xbootclasspath:<path>, -Xbootclasspath/p:<path>", "Use --patch-module, or -Xbootclasspath/a.",
         OPTION_REFUSED),
+    ROW("-XX:+PrintFlagsFinal, -XX:+PrintFlagsInitial, -XX:+PrintCommandLineFlags, -XX:+PrintVMOptions",
+        "Use -XshowSettings:vm for the sizes in use, or --help for the options.", OPTION_REFUSED),
+    ROW("-XX:-StackTraceInThrowable", "Use -XX:MaxJavaStackTraceDepth=1 for short stack traces.", OPTION_REFUSED),
+    ROW("-XX:+ShowHiddenFrames", "Use StackWalker.Option.SHOW_HIDDEN_FRAMES.", OPTION_REFUSED),
     ROW("-XX:Flags=<file>, -XX:VMOptionsFile=<file>", "Use an argument file, as in @FILE.", OPTION_REFUSED),
     {0},
 };

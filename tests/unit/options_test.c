@@ -124,6 +124,7 @@ static const struct {
     {"--source 17 -jar x", "only one of"},
     {"-agentlib:jdwp=transport=dt_socket", "no debugger"},
     {"-XX:StartFlightRecording=duration=1s", "no flight recorder"},
+    {"-XX:+PrintFlagsFinal", "Use -XshowSettings:vm"},
 };
 
 START_TEST(mistakes_are_named)

@@ -30,6 +30,7 @@ equal '' "$(probe 1 -verbose:gc -XX:+DisableExplicitGC)"
 exits 1 'java.lang.OutOfMemoryError: Java heap space' -Xmx8m -cp "$CLASSES" HeapProbe fill
 exits 3 'Terminating due to java.lang.OutOfMemoryError: Java heap space' \
     -Xmx8m -XX:+ExitOnOutOfMemoryError -cp "$CLASSES" HeapProbe fill
+exits 3 'Terminating due to' -Xmx8m -XX:+CrashOnOutOfMemoryError -cp "$CLASSES" HeapProbe fill
 equal 'GC overhead limit exceeded' "$(probe thrash -Xmx16m)"
 equal survived "$(probe thrash -Xmx16m -XX:-UseGCOverheadLimit)"
 contains '[Full GC (Metadata GC Threshold) ' "$(probe define -verbose:gc -XX:MetaspaceSize=1m)"
