@@ -84,6 +84,11 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-gcse -fno-crossjumping
                -fno-tree-tail-merge -fno-tree-pre -fno-tree-vectorize -fcf-protection=none -fno-var-tracking)
 endif()
+# Clang merges those jumps first, and takes many minutes to copy them apart again. So it keeps the one of the switch.
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  set(CJVM_PLAIN_SWITCH ON)
+  set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -mllvm -disable-early-taildup)
+endif()
 set_property(SOURCE src/boot/properties.c APPEND PROPERTY COMPILE_DEFINITIONS
              CJVM_VERSION="${PROJECT_VERSION}" CJVM_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 # With these checks the loop's registers stay in memory, and it takes many minutes to compile.
