@@ -48,6 +48,8 @@ static const struct {
     {"jdk/internal/loader/URLClassPath$JarLoader", "getJarFile", "(Ljava/net/URL;)"},
     {"jdk/internal/foreign/abi/fallback/FFIType", "toFFIType", ""},
     {"jdk/internal/foreign/abi/fallback/FallbackLinker", "assertNotEmpty", ""},
+    {"jdk/internal/foreign/abi/fallback/FallbackLinker", "canonicalLayouts", ""},
+    {"jdk/internal/foreign/abi/fallback/LibFallback", "doDowncall", "(L"},
 };
 
 static void replace_method(ClassFile *file, const Symbol *name, const char *parameters)

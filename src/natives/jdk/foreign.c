@@ -14,6 +14,9 @@
 #include <wchar.h>
 
 #define LIB_FALLBACK "jdk/internal/foreign/abi/fallback/LibFallback"
+#define SEGMENT "Ljava/lang/foreign/MemorySegment;"
+#define LAYOUTS "jdk/internal/vm/ForeignLayouts"
+#define HEAP_SEGMENT "jdk/internal/foreign/HeapMemorySegmentImpl"
 
 /* Tells the class library that libfallbackLinker is part of the VM. */
 EXPORT jint JNI_OnLoad_fallbackLinker(JavaVM *java_vm, void *reserved)
@@ -26,13 +29,21 @@ EXPORT jint JNI_OnLoad_fallbackLinker(JavaVM *java_vm, void *reserved)
 /* Takes the place of FFIType.toFFIType, which refuses unions and whatever is empty. */
 static Value type_of_layout(Thread *thread, Slot *args)
 {
-    Object *layout = CALL(thread, "jdk/internal/vm/ForeignLayouts", "simplify",
-                          "(Ljava/lang/Object;)Ljava/lang/Object;", OBJECT_VALUE(arg_object(args, 0)))
+    Object *layout = CALL(thread, LAYOUTS, "simplify", "(Ljava/lang/Object;)Ljava/lang/Object;",
+                          OBJECT_VALUE(arg_object(args, 0)))
                          .l;
     if (!layout && !thread->exception)
-        return CALL(thread, LIB_FALLBACK, "voidType", "()Ljava/lang/foreign/MemorySegment;");
+        return CALL(thread, LIB_FALLBACK, "voidType", "()" SEGMENT);
     args[0] = ref_encode(layout);
     return call_replaced_method(thread, args);
+}
+
+/* Takes the place of FallbackLinker.canonicalLayouts, which lacks int32_t and its kin. */
+static Value canonical_layouts(Thread *thread, Slot *args)
+{
+    Value layouts = call_replaced_method(thread, args);
+    return layouts.l ? CALL(thread, LAYOUTS, "withExactWidths", "(Ljava/util/Map;)Ljava/util/Map;", layouts)
+                     : VOID_VALUE;
 }
 
 /* What the JDK takes for an ffi_cif. An empty struct is passed as nothing, so libffi never hears of it. */
@@ -82,6 +93,19 @@ static Value struct_offsets(Thread *thread, Slot *args)
 
 /* ---- Downcalls ---- */
 
+/* The slots of LibFallback.doDowncall that are the same on each JDK. Each holds a MemorySegment. */
+enum { INTERFACE, FUNCTION, RESULT, ARGUMENTS };
+
+/* Where the MemorySegment in that slot starts. If that is in the heap, it lasts until the next collection. */
+static void *segment_start(const Slot *args, int slot)
+{
+    const Object *segment = arg_object(args, slot);
+    if (!class_extends_boot_class(class_of(segment), SYMBOL(HEAP_SEGMENT)))
+        return FIELD_AT(void *, segment, FIELD("jdk/internal/foreign/NativeMemorySegmentImpl", "min"));
+    return (char *)field_load_ref(segment, FIELD(HEAP_SEGMENT, "base")) +
+           FIELD_AT(int64_t, segment, FIELD(HEAP_SEGMENT, "offset"));
+}
+
 /* Turns the arguments that are offsets into heap arrays into addresses. False if there are none. */
 static bool address_heap_arguments(const Call *call, void **arguments, const Object *arrays)
 {
@@ -95,52 +119,64 @@ static bool address_heap_arguments(const Call *call, void **arguments, const Obj
     return any;
 }
 
-/* Makes the call that the first four arguments describe: interface, function, result and arguments.
- * Returns errno. A critical call stays in the VM, as a critical section of JNI does. */
-static int call_function(Thread *thread, const Slot *args, bool critical)
+/* The program's own allocator supplies the segment for a struct. */
+static bool check_room_for_result(Thread *thread, const Object *segment, size_t size)
 {
-    Call *call = arg_address(args, 0);
-    void *function = arg_address(args, 2), *result = arg_address(args, 4), **arguments = arg_address(args, 6);
+    size_t room =
+        FIELD_AT(size_t, segment, FIELD("jdk/internal/foreign/AbstractMemorySegmentImpl", "length"));
+    return room >= size || THROW(thread, IndexOutOfBoundsException,
+                                 "A segment of %zu bytes cannot hold a result of %zu", room, size);
+}
+
+/* Returns errno. A critical call stays in the VM, as a critical section of JNI does. */
+static int call_function(Thread *thread, Call *call, void *function, void *result, void **arguments,
+                         bool critical)
+{
     for (unsigned i = 0; i < call->interface.nargs; i++)
         arguments[i] = arguments[call->places[i]];
-    size_t size = call->interface.rtype == &ffi_type_void ? 0 : call->interface.rtype->size;
-    ffi_arg word[2]; /* libffi may write whole words, even if the result is smaller. */
-    bool small = size <= sizeof word;
     Outcall outcall = outcall_begin(thread);
     thread->native_stack.locals->critical = critical;
     jni_leave(&thread);
-    ffi_call(&call->interface, FFI_FN(function), small ? word : result, arguments);
+    ffi_call(&call->interface, FFI_FN(function), result, arguments);
     int error = errno;
-    if (small && result)
-        memcpy(result, word, size);
     outcall_end(thread, outcall);
     return error;
 }
 
-static void capture_errno(const Object *array, int64_t offset, int32_t mask, int error)
+/* The result is copied to its segment afterwards, because that may be in the heap and move, and because
+ * libffi writes whole words even for a smaller one. The slot after `state` has the mask of what to capture.
+ */
+static Value downcall(Thread *thread, const Slot *args, int state, const Object *arrays)
 {
     enum { CAPTURE_ERRNO = 4 };
-    if (mask & CAPTURE_ERRNO)
-        memcpy(array ? ELEMENTS(char, array) + offset : (char *)offset, &error, sizeof error);
-}
-
-/* JDK 21 goes on with (long state, int mask). */
-static Value downcall(Thread *thread, Slot *args)
-{
-    if (native_stack_check(thread))
-        capture_errno(NULL, arg_long(args, 8), arg_int(args, 10), call_function(thread, args, false));
+    Call *call = segment_start(args, INTERFACE);
+    size_t size = call->interface.rtype == &ffi_type_void ? 0 : call->interface.rtype->size;
+    if (!native_stack_check(thread) ||
+        (size && !check_room_for_result(thread, arg_object(args, RESULT), size)))
+        return VOID_VALUE;
+    ffi_arg words[2];
+    AUTO_FREE void *large = size > sizeof words ? checked_calloc(1, size + sizeof words) : NULL;
+    void *result = large ? large : words, **arguments = segment_start(args, ARGUMENTS);
+    bool critical = address_heap_arguments(call, arguments, arrays);
+    int error = call_function(thread, call, segment_start(args, FUNCTION), result, arguments, critical);
+    if (size)
+        memcpy(segment_start(args, RESULT), result, size);
+    if (arg_int(args, state + 1) & CAPTURE_ERRNO)
+        memcpy(segment_start(args, state), &error, sizeof error);
     return VOID_VALUE;
 }
 
-/* JDK 25 goes on with (Object stateArray, long state, int mask, Object[] arrays, int count). */
+/* These take the place of the method that would turn each segment into a plain address.
+ * JDK 21 goes on with (MemorySegment state, int mask). */
+static Value plain_downcall(Thread *thread, Slot *args)
+{
+    return downcall(thread, args, 4, NULL);
+}
+
+/* JDK 25 goes on with (Object stateArray, MemorySegment state, int mask, Object[] arrays, int count). */
 static Value downcall_with_arrays(Thread *thread, Slot *args)
 {
-    if (!native_stack_check(thread))
-        return VOID_VALUE;
-    bool critical = address_heap_arguments(arg_address(args, 0), arg_address(args, 6), arg_object(args, 12));
-    int error = call_function(thread, args, critical);
-    capture_errno(arg_object(args, 8), arg_long(args, 9), arg_int(args, 11), error);
-    return VOID_VALUE;
+    return downcall(thread, args, 5, arg_object(args, 7));
 }
 
 /* ---- Upcalls ---- */
@@ -238,17 +274,20 @@ static const Builtin linker_methods[] = {
     {"ffi_prep_cif", NULL, prepare_call},
     {"ffi_prep_cif_var", NULL, prepare_variadic_call},
     {"ffi_get_struct_offsets", NULL, struct_offsets},
-    {"doDowncall", "(JJJJJI)V", downcall},
-    {"doDowncall", "(JJJJLjava/lang/Object;JI[Ljava/lang/Object;I)V", downcall_with_arrays},
+    {"doDowncall", "(" SEGMENT SEGMENT SEGMENT SEGMENT SEGMENT "I)V", plain_downcall},
+    {"doDowncall", "(" SEGMENT SEGMENT SEGMENT SEGMENT "Ljava/lang/Object;" SEGMENT "I[Ljava/lang/Object;I)V",
+     downcall_with_arrays},
     {"createClosure", NULL, create_closure},
     {"freeClosure", NULL, free_closure},
     CONSTANTS(ROW){0},
 };
 
+/* assertNotEmpty would refuse an empty struct. */
 const BuiltinClass foreign_builtins[] = {
     {"jdk/internal/vm/ForeignLinkerSupport", METHODS({"isSupported0", NULL, NULL})},
     {LIB_FALLBACK, linker_methods},
     {"jdk/internal/foreign/abi/fallback/FFIType", METHODS({"toFFIType", NULL, type_of_layout})},
-    {"jdk/internal/foreign/abi/fallback/FallbackLinker", METHODS({"assertNotEmpty", NULL, NULL})},
+    {"jdk/internal/foreign/abi/fallback/FallbackLinker",
+     METHODS({"assertNotEmpty", NULL, NULL}, {"canonicalLayouts", NULL, canonical_layouts})},
     {0},
 };

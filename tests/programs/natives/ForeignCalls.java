@@ -12,6 +12,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
@@ -49,6 +50,11 @@ public class ForeignCalls {
         Check.equal(2.5f, function("sqrtf", FunctionDescriptor.of(JAVA_FLOAT, JAVA_FLOAT)).invoke(6.25f));
         MethodHandle div = function("div", FunctionDescriptor.of(MemoryLayout.structLayout(JAVA_INT, JAVA_INT), JAVA_INT, JAVA_INT));
         Check.equal("[-9, -2]", Arrays.toString(((MemorySegment) div.invoke(arena, -47, 5)).toArray(JAVA_INT)));
+        int[] inHeap = new int[3];
+        div.invoke(SegmentAllocator.prefixAllocator(MemorySegment.ofArray(inHeap).asSlice(4)), 47, 5);
+        Check.equal(new int[] {0, 9, 2}, inHeap);
+        Check.fails(IndexOutOfBoundsException.class, () -> div.invoke((SegmentAllocator) (size, alignment) -> arena.allocate(4), 47, 5));
+        Check.equal(JAVA_INT, LINKER.canonicalLayouts().get("int32_t"));
 
         MemorySegment text = arena.allocate(32);
         function("sprintf", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_DOUBLE, JAVA_LONG), Linker.Option.firstVariadicArg(2))

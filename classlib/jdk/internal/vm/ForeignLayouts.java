@@ -2,11 +2,15 @@ package jdk.internal.vm;
 
 import java.lang.reflect.Array;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * libffi knows neither unions nor empty members. A layout that has one is passed as a plain struct of the same size
- * and alignment, whose members travel in the same kinds of register.
+ * Makes up for what the JDK's fallback linker cannot describe.
+ *
+ * <p>libffi knows neither unions nor empty members. A layout that has one is passed as a plain struct of the same
+ * size and alignment, whose members travel in the same kinds of register.
  *
  * <p>This is compiled for JDK 17, which has no java.lang.foreign, so it goes through reflection.
  */
@@ -23,6 +27,13 @@ final class ForeignLayouts {
         Object[] members = (Object[]) Array.newInstance(type("MemoryLayout"), Math.toIntExact(size(layout) / unit));
         for (int i = 0; i < members.length; i++) members[i] = member(unit, integers.get(i));
         return type("MemoryLayout").getMethod("structLayout", members.getClass()).invoke(null, (Object) members);
+    }
+
+    /** Adds C's integer types of exact width to a linker's canonical layouts. */
+    static Map<String, Object> withExactWidths(Map<String, Object> layouts) throws ReflectiveOperationException {
+        Map<String, Object> all = new HashMap<>(layouts);
+        for (int size = 1; size <= 8; size *= 2) all.put("int" + 8 * size + "_t", member(size, true));
+        return Map.copyOf(all);
     }
 
     private static boolean isPlain(Object layout) throws ReflectiveOperationException {
