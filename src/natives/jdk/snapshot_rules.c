@@ -50,7 +50,7 @@ const char jdk_boot_natives[] =
     "java/io/UnixFileSystem.initIDs java/io/FileDescriptor.getHandle java/io/FileDescriptor.getAppend "
     "java/io/UnixFileSystem.canonicalize0 java/io/UnixFileSystem.getBooleanAttributes0 "
     "java/lang/Runtime.availableProcessors java/lang/Thread.start0 java/lang/Thread.setPriority0 "
-    "java/lang/Thread.getNextThreadIdOffset java/lang/ref/Finalizer.isFinalizationEnabled "
+    "java/lang/Thread.isAlive java/lang/Thread.getNextThreadIdOffset java/lang/ref/Finalizer.isFinalizationEnabled "
     "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0 jdk/internal/misc/Signal.findSignal0 "
     "jdk/internal/vm/ContinuationSupport.isSupported0 jdk/internal/vm/Continuation.registerNatives ";
 
