@@ -12,7 +12,6 @@ bool natives_open(char **error);
 
 /* For a snapshot: binds a native method if it is a built-in, and otherwise leaves it unbound. */
 void native_bind_ahead(Method *method);
-int natives_processor_count(void); /* As Runtime.availableProcessors has it. */
 
 /* Text from the operating system, such as an argument, decoded as sun.jnu.encoding says. Text that is
  * not ASCII needs System.initPhase1 to have begun. */
@@ -33,15 +32,6 @@ JavaVM *jni_java_vm(void);
 /* Supplies its DestroyJavaVM. NULL says that the VM is gone, so that no thread may attach. */
 void jni_set_destructor(jint (*destroy)(JavaVM *java_vm));
 bool jni_version_is_known(jint version); /* Works before the VM exists. */
-
-/* A local reference in the thread's newest JNI frame; NULL for null. Does not collect. */
-jobject local_new(Thread *thread, Object *object);
-
-/* The object of a local, global or weak reference, which may be NULL. */
-static inline Object *jni_object(jobject reference)
-{
-    return reference ? ref_decode(*(Handle)reference) : NULL;
-}
 
 /* ---- For booting and launching ---- */
 

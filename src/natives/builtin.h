@@ -116,6 +116,7 @@ Object *instance_allocate(Thread *thread, Class *cls);
 bool array_check_region(Thread *thread, const Object *array, int32_t start, int32_t count);
 Object *system_class_loader(Thread *thread);
 void yield_processor(Thread *thread);
+int available_processor_count(void); /* As Runtime.availableProcessors has it. */
 
 /* For a built-in that takes the place of a method with code (see metaspace/injection.c):
  * runs that code after all. Does nothing if an exception is pending. */

@@ -2,6 +2,7 @@
 #include "builtin.h"
 
 #include "cjvm/interpreter.h"
+#include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
 #include <sched.h>
@@ -59,6 +60,11 @@ void yield_processor(Thread *thread)
     thread_leave_vm(thread);
     sched_yield();
     thread_enter_vm(thread);
+}
+
+int available_processor_count(void)
+{
+    return options.active_processor_count ? (int)options.active_processor_count : os_processor_count();
 }
 
 /* The original is the later of the two methods with that name and descriptor. */

@@ -85,14 +85,9 @@ static Value is_preview_enabled(Thread *thread, Slot *args)
 
 /* ---- The machine ---- */
 
-int natives_processor_count(void)
-{
-    return options.active_processor_count ? (int)options.active_processor_count : os_processor_count();
-}
-
 static Value available_processors(Thread *thread, Slot *args)
 {
-    return INT_VALUE(natives_processor_count());
+    return INT_VALUE(available_processor_count());
 }
 
 /* Whether the process may use less than the whole machine. */

@@ -2,7 +2,6 @@
 #include "builtin.h"
 #include "stack_trace.h"
 
-#include "cjvm/heap.h"
 #include "cjvm/thread.h"
 
 #define ELEMENT "java/lang/StackTraceElement"

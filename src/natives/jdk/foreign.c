@@ -11,7 +11,6 @@
 #include <errno.h>
 #include <ffi.h>
 #include <stdalign.h>
-#include <wchar.h>
 
 #define LIB_FALLBACK "jdk/internal/foreign/abi/fallback/LibFallback"
 #define SEGMENT "Ljava/lang/foreign/MemorySegment;"

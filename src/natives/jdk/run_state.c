@@ -5,7 +5,6 @@
 #include "cjvm/natives/run_state.h"
 
 #include "../native_code.h"
-#include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/runtime/options.h"
@@ -211,7 +210,7 @@ static bool replay_process(Thread *thread, const RunState *state)
         int flags = fcntl(i, F_GETFL);
         set(state->appends[i], INT_VALUE(flags >= 0 && flags & O_APPEND));
     }
-    set(state->processors, INT_VALUE(natives_processor_count()));
+    set(state->processors, INT_VALUE(available_processor_count()));
     set(state->init_level, INT_VALUE(0));
     return true;
 }

@@ -2,8 +2,6 @@
 #include "../native_code.h"
 #include "environment.h"
 
-#include "cjvm/interpreter.h"
-
 static jclass local_class(Thread *thread, const Class *cls)
 {
     return cls ? local_new(thread, class_mirror(cls)) : NULL;

@@ -56,7 +56,15 @@ static inline void local_frame_pop(LocalFrames *locals, LocalMark outer)
     locals->top = outer;
 }
 
+/* A local reference in the thread's newest JNI frame; NULL for null. Does not collect. */
+jobject local_new(Thread *thread, Object *object);
 void local_delete(Thread *thread, jobject reference);
+
+/* The object of a local, global or weak reference, which may be NULL. */
+static inline Object *jni_object(jobject reference)
+{
+    return reference ? ref_decode(*(Handle)reference) : NULL;
+}
 
 /* ---- Crossing between native code and the VM ---- */
 
