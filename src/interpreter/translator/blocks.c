@@ -61,7 +61,7 @@ void body_begin(Translator *t, Body *body, Method *method, int base)
 void body_end(Body *body)
 {
     free(body->notes);
-    buffer_free(&body->waiting);
+    buffer_free(&body->reached);
 }
 
 /* ---- Labels ---- */
@@ -72,7 +72,8 @@ int label_for(Translator *t, int bci)
     if (!note->label) {
         note->label = label_new(t);
         note->depth = (uint16_t)(t->top - t->body->stack);
-        buffer_append(&t->body->waiting, &bci, sizeof bci);
+        buffer_append(&t->body->reached, &bci, sizeof bci);
+        t->body->blocks_to_do++;
     }
     return note->label;
 }
@@ -103,6 +104,7 @@ static void begin_block(Translator *t, int bci)
     for (int slot = body->stack; slot < t->top && may_wait(t, slot); slot++)
         set_operand(t, slot, (Operand){0});
     label_place(t, note->label);
+    body->blocks_to_do--;
     t->reachable = true;
     t->at.bci = bci;
     if (note->flags & NOTE_LOOP && !body->caller)
@@ -141,7 +143,7 @@ static int translate_run(Translator *t, int bci)
 static void sweep(Translator *t, int bci)
 {
     Body *body = t->body;
-    while (bci < body->method->code_length && !(body->notes[bci].flags & NOTE_DONE)) {
+    while (body->blocks_to_do && bci < body->method->code_length && !(body->notes[bci].flags & NOTE_DONE)) {
         if (body->notes[bci].label) {
             begin_block(t, bci);
             bci = translate_run(t, bci);
@@ -151,12 +153,12 @@ static void sweep(Translator *t, int bci)
     }
 }
 
-static void sweep_waiting(Translator *t)
+static void sweep_reached(Translator *t)
 {
-    Buffer *waiting = &t->body->waiting;
-    for (size_t i = 0; i < ITEM_COUNT(int, *waiting); i++)
-        sweep(t, ITEMS(int, *waiting)[i]);
-    waiting->size = 0;
+    Buffer *reached = &t->body->reached;
+    for (size_t i = 0; i < ITEM_COUNT(int, *reached); i++)
+        sweep(t, ITEMS(int, *reached)[i]);
+    reached->size = 0;
 }
 
 /* Reaches each handler that protects some translated code. Returns whether it found a new one. */
@@ -173,7 +175,7 @@ static bool reach_handlers(Translator *t)
         note->flags |= NOTE_HANDLER;
         t->top = body->stack + 1;
         entry_add(t, handler->handler_pc, label_for(t, handler->handler_pc));
-        sweep_waiting(t);
+        sweep_reached(t);
         found = true;
     }
     return found;
@@ -193,6 +195,6 @@ void translate_body(Translator *t)
     }
     sweep(t, translate_run(t, 0));
     do
-        sweep_waiting(t);
+        sweep_reached(t);
     while (reach_handlers(t));
 }

@@ -80,7 +80,8 @@ typedef struct Body {
     int base, stack; /* The slots of its local 0 and of its deepest operand. */
     Note *notes;
     uint8_t *covered; /* 1 for each bci that has produced code. */
-    Buffer waiting;   /* The bcis that have been reached, as ints. */
+    Buffer reached;   /* The bcis that have been reached since the last sweep, as ints. */
+    int blocks_to_do; /* Those that have been reached and not begun. */
     uint64_t stored;  /* A bit for each local that it stores to; the last stands for the rest. */
     int return_count;
     bool has_monitors;
