@@ -207,8 +207,7 @@ static bool may_remember(const Link *link, const Class *cls)
     return cls->keeper->permanent || cls->keeper == link->method->owner->keeper;
 }
 
-/* The rest go by the interface table: even an invokevirtual, of a method that its class has only from an
- * interface. */
+/* Other calls go by the interface table, even an invokevirtual of a method that only an interface has. */
 static bool uses_vtable(const Bytecode *bytecode, const Method *resolved)
 {
     return bytecode->opcode == BC_invokevirtual && resolved->vtable_index != NOT_VIRTUAL;
@@ -373,8 +372,7 @@ Op link_site(Thread *thread, intptr_t detail)
     return !thread->exception && publish(site, &copy, link.provisional) ? copy.op : retry(thread);
 }
 
-/* An inline cache has missed. Its site has the operands of the general form too, and becomes that for good.
- */
+/* An inline cache has missed. Its site has the operands of the general form too, and becomes that. */
 Op forget_cache(Thread *thread, intptr_t detail)
 {
     Op op = op_alone_at(thread->pc);

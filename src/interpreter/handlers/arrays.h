@@ -64,8 +64,7 @@ HANDLER(aastore)
 }
 
 /* String.length and String.charAt. The two bytes of d are the offsets of `value` and `coder`. If no
- * constructor has run, `value` is null. That leads charAt to the heap's unused first page, and a length of 0.
- */
+ * constructor has run, `value` is null. charAt then reads a length of 0 from the heap's unused page. */
 #define STRING_VALUE(string) FIELD_AT(Ref, string, m->pc->d & 0xff)
 #define STRING_CODER(string) FIELD_AT(uint8_t, string, m->pc->d >> 8)
 

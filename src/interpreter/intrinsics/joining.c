@@ -19,8 +19,7 @@ ALWAYS_INLINE Text text_of_piece(const Piece *piece, const Slot *args, uint8_t *
     }
 }
 
-/* Fills in a Text for each piece. Gives the length and the coder of the whole, or -1 for a String without
- * text. */
+/* Finds each piece's Text. Gives the length and the coder of the whole, or -1 if a String has none. */
 ALWAYS_INLINE int64_t measure(const Recipe *recipe, const Slot *args, Text *texts, uint8_t *digits,
                               int *coder)
 {

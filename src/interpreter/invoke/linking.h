@@ -85,8 +85,7 @@ Method *link_var_handle_call(Thread *thread, const PolymorphicSite *site, Object
  * other, and keeps nothing alive by remembering this one. */
 bool receiver_is_constant(const PolymorphicSite *site, const Object *receiver);
 
-/* lambda_forms.c: writes what a handle does with the parameters from `slot` on, and a return of the result.
- */
+/* lambda_forms.c: writes what a handle does with the parameters from `slot` on, and a return. */
 void asm_return_handle_call(Assembler *a, Object *handle, const char *descriptor, int slot);
 
 /* ---- concatenation.c: writing a string concatenation ---- */

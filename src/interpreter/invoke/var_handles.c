@@ -83,8 +83,8 @@ static Method *end_with_next_level(Assembler *a, const Access *access, AsmLabel 
 
 /* ---- Level 1 ---- */
 
-/* The library has a class of handle for each place and type. Of a view of bytes, only get and set are done.
- */
+/* The library has a class of handle for each place and type. Of a view of bytes, only get and set
+ * are written here. */
 static bool find_variable(const Access *access, const Object *handle, Variable *variable)
 {
     const char *name = class_of(handle)->name->text;

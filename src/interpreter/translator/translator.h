@@ -267,9 +267,9 @@ Special special_of(Method *method);
 /* The arguments start at the slot `arguments`. */
 void emit_special(Translator *t, Special special, int arguments, int result);
 
-/* ---- flow.c, layout.c, fuse.c and code.c: the passes over the drafts. All but the last are for hot code.
- * ---- */
+/* ---- flow.c, layout.c, fuse.c and code.c: the passes over the drafts, in order ---- */
 
+/* Only hot code gets the first three. */
 void improve_flow(Translator *t);
 void lay_out(Translator *t);
 void fuse_instructions(Translator *t);
