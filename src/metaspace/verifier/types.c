@@ -76,6 +76,14 @@ Class *type_load(Verifier *verifier, Type type)
     return cls;
 }
 
+/* Any object may, because invokeinterface checks at run time. An array has just two interfaces, but java's
+ * type inference takes one of primitives for a plain object. */
+static bool may_implement(const Verifier *verifier, Type type, const Class *interface)
+{
+    return !type_is_array(type) || interface == vm->known.cloneable_class ||
+           interface == vm->known.serializable_class || (verifier->flow && !holds_references(type));
+}
+
 bool type_is_assignable(Verifier *verifier, Type from, Type to)
 {
     if (from == to || to == TYPE_TOP)
@@ -91,10 +99,8 @@ bool type_is_assignable(Verifier *verifier, Type from, Type to)
     const Class *target = type_load(verifier, to);
     if (!target)
         return false;
-    /* invokeinterface checks at run time. Only type checking knows which interfaces an array has. */
     if (class_is_interface(target))
-        return !type_is_array(from) || verifier->flow || target == vm->known.cloneable_class ||
-               target == vm->known.serializable_class;
+        return may_implement(verifier, from, target);
     if (type_is_array(from))
         return false;
     const Class *source = type_load(verifier, from);

@@ -120,6 +120,9 @@ public class VerifierRules {
         Check.equal(null, link(method(50, unmapped)));
         Check.equal(VerifyError.class, link(method(51, unmapped)).getClass());
         Check.equal(VerifyError.class, link(method(50, "iload 0, ifeq a, a: pop, return")).getClass());
+        String objectsAsInterface = "iconst_1, anewarray java/lang/String, putstatic X f ";
+        Check.equal(VerifyError.class, link(method(49, objectsAsInterface + "Ljava/lang/Runnable;, return")).getClass());
+        Check.equal(null, link(method(49, objectsAsInterface + "Ljava/io/Serializable;, return")));
         String arrayAsInterface = "iconst_1, newarray int, invokeinterface java/lang/Runnable run ()V, return";
         Check.equal(null, link(method(49, arrayAsInterface)));
         Check.equal(VerifyError.class, link(method(51, arrayAsInterface)).getClass());
