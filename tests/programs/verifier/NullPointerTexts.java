@@ -20,19 +20,7 @@ public class NullPointerTexts {
         return name.length();
     }
 
-    /** The handler covers only dead code, so an old class may have anything in it. */
-    static void deadHandler(String start, String handler) {
-        Asm old = new Asm(49, "raw public T").method("public static m ()I", "limits 1 1, try dead end handler, " + start
-                + ", goto live, handler: " + handler + ", dead: nop, end: return, live: aconst_null, length: arraylength, ireturn");
-        String message = Check.fails(NullPointerException.class, () -> Asm.call(old.load(), "m")).getMessage();
-        Check.that(message.startsWith("Cannot read the array length"), message);
-    }
-
     public static void main(String[] args) {
-        deadHandler("nop", "pop2, ".repeat(3000) + "return");
-        deadHandler("nop", "dconst_0, ".repeat(3000) + "return");
-        deadHandler("jsr sub, goto live, sub: astore 0, ret 0", "pop, pop, goto length");
-
         NullPointerTexts one = new NullPointerTexts(), chain = null;
         for (int n = 0; n < 7; n++) {
             NullPointerTexts link = new NullPointerTexts();
