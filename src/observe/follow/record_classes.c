@@ -271,10 +271,11 @@ static void json_names(Buffer *fact, const Method *method)
     buffer_printf(fact, ",\"names\":[");
     AttributeWalk walk = attribute_walk(method->code_attributes);
     for (Bytes table; (table = attribute_next(method->owner, &walk, "LocalVariableTable")).data;) {
-        for (const uint8_t *entry = table.data + 2; entry + 10 <= table.data + table.size; entry += 10) {
-            buffer_printf(fact, "{\"from\":%d,\"to\":%d,\"slot\":%d,\"name\":", read_u2(entry),
-                          read_u2(entry) + read_u2(entry + 2), read_u2(entry + 8));
-            json_string(fact, pool_symbol(&method->owner->pool, read_u2(entry + 4))->text);
+        for (int i = 0; i < read_u2(table.data); i++) {
+            LocalVariable variable = local_variable_at(table.data, i);
+            buffer_printf(fact, "{\"from\":%d,\"to\":%d,\"slot\":%d,\"name\":", variable.start_pc,
+                          variable.start_pc + variable.length, variable.slot);
+            json_string(fact, pool_symbol(&method->owner->pool, variable.name)->text);
             buffer_printf(fact, "},");
         }
     }
