@@ -120,7 +120,7 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
     if (class_holds_references(cls))
         *c->stack++ = copy;
     copy_words((uint64_t *)object_from(c->base, copy), (const uint64_t *)object, words);
-    atomic_init(&object_from(c->base, copy)->mark, mark);
+    atomic_init(&object_from(c->base, copy)->mark, mark); /* With its new age. */
     object->class_word = FORWARDED;
     atomic_init(&object->mark, copy);
     return copy;

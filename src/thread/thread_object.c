@@ -168,6 +168,15 @@ static bool refuse_start(Thread *thread)
         thread, "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
+static bool undo_start(Thread *thread, Thread *started)
+{
+    census_remove(started);
+    abandon_object(started, STATUS_NEW);
+    set_keeps_vm_alive(started, false);
+    threads_remove(thread, started);
+    return refuse_start(thread);
+}
+
 bool thread_start(Thread *thread, Object *object)
 {
     ROOT(thread, object);
@@ -192,13 +201,7 @@ bool thread_start(Thread *thread, Object *object)
     thread_leave_vm(thread);
     bool running = pthread_spawn(thread_native_stack_size(stack_size), run, started);
     thread_enter_vm(thread);
-    if (running)
-        return true;
-    census_remove(started);
-    abandon_object(started, STATUS_NEW);
-    set_keeps_vm_alive(started, false);
-    threads_remove(thread, started);
-    return refuse_start(thread);
+    return running || undo_start(thread, started);
 }
 
 void threads_rouse_helpers(void)
