@@ -48,7 +48,7 @@
     X(LookupLambdaProxyClassFromArchive) X(MaxMemory) X(MaxObjectInspectionAge) X(MoreStackWalk) \
     X(NeedsClassInitBarrierForCDS) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray) \
     X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) X(RaiseSignal) X(ReferenceClear) \
-    X(ReferenceRefersTo) X(RegisterContinuationMethods) X(RegisterLambdaProxyClassForArchiving) \
+    X(ReferenceGet) X(ReferenceRefersTo) X(RegisterContinuationMethods) X(RegisterLambdaProxyClassForArchiving) \
     X(RegisterSignal) X(ReleaseUTF) X(ReportFinalizationComplete) X(ResumeThread) X(ScopedValueCache) \
     X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(SetCurrentThread) \
     X(SetNativeThreadName) X(SetPrimitiveArrayElement) X(SetScopedValueCache) X(SetStackWalkContinuation) \

@@ -53,6 +53,11 @@ static Value reference_await_pending(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
+static Value reference_get(Thread *thread, Slot *args)
+{
+    return OBJECT_VALUE(field_load_ref(arg_object(args, 0), vm->offsets.reference_referent));
+}
+
 static Value reference_refers_to(Thread *thread, Slot *args)
 {
     return INT_VALUE(field_load_ref(arg_object(args, 0), vm->offsets.reference_referent) ==
@@ -69,6 +74,7 @@ static const Builtin reference_methods[] = {
     {"getAndClearReferencePendingList", NULL, reference_take_pending},
     {"hasReferencePendingList", "()Z", reference_has_pending},
     {"waitForReferencePendingList", "()V", reference_await_pending},
+    {"get0", NULL, reference_get},
     {"refersTo0", NULL, reference_refers_to},
     {"clear0", "()V", reference_clear},
     {0},

@@ -177,6 +177,7 @@ FUNCTION("java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", is_assig
 FUNCTION("java/lang/Class", "isArray", "()Z", is_array)
 FUNCTION("java/lang/Class", "isPrimitive", "()Z", is_primitive)
 FUNCTION("java/lang/Class", "isInterface", "()Z", is_interface)
+FUNCTION("java/lang/ref/Reference", "get0", "()Ljava/lang/Object;", referent)
 FUNCTION("java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetInt", "(Ljava/lang/Object;JII)Z", compare_and_set_int)
