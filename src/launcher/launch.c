@@ -5,6 +5,8 @@
 #include "cjvm/natives.h"
 #include "cjvm/thread.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -130,8 +132,20 @@ static bool prepare(Command *command, bool *needs_vm)
     return *needs_vm = true;
 }
 
+/* The next file to be opened would take a closed stream's number, and get what the program prints.
+ * /dev/null, opened the wrong way round, holds the number and still fails every use. */
+static void occupy_closed_streams(void)
+{
+    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    poll(streams, COUNT_OF(streams), 0);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i].revents & POLLNVAL)
+            open("/dev/null", streams[i].fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int cjvm_launch(int argc, char **argv)
 {
+    occupy_closed_streams();
     static Command command;
     command_init(&command);
     bool needs_vm = false;
