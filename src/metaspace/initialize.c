@@ -38,7 +38,8 @@ static void release(Class *cls, ClassState state)
 /* ---- Failure ---- */
 
 /* An error that tells of `thrown` and has its stack trace. Unlike `thrown` it is all text, so it keeps
- * no class from being unloaded. NULL, perhaps with an exception, if it cannot be made. */
+ * no class from being unloaded. No constructor runs, so a full stack costs only the trace.
+ * NULL if it cannot be made. Either way an exception may be pending. */
 static Object *describe_failure(Thread *thread, Object *thrown)
 {
     ROOT(thread, thrown);
@@ -52,16 +53,16 @@ static Object *describe_failure(Thread *thread, Object *thrown)
                                     name ? PART(string_to_utf8(name)) : "main")));
     if (!text)
         return NULL;
-    Object *error = CALL(thread, JAVA_LANG(ExceptionInInitializerError), "<init>", "(Ljava/lang/String;)V",
-                         OBJECT_VALUE(text))
-                        .l;
+    ROOT(thread, text);
+    Class *error_class = class_load_boot(thread, JAVA_LANG(ExceptionInInitializerError));
+    Object *error = error_class ? object_new(thread, error_class) : NULL;
     if (!error)
         return NULL;
     ROOT(thread, error);
+    field_store_ref(error, FIELD(THROWABLE, "detailMessage"), text);
     Object *trace =
         CALL(thread, THROWABLE, "getStackTrace", "()[Ljava/lang/StackTraceElement;", OBJECT_VALUE(thrown)).l;
     field_store_ref(error, FIELD(THROWABLE, "stackTrace"), trace);
-    field_store_ref(error, FIELD(THROWABLE, "backtrace"), NULL);
     return error;
 }
 

@@ -207,7 +207,9 @@ bool throw_out_of_memory(Thread *thread, const char *message)
 bool exceptions_prepare(Thread *thread)
 {
     Class *cls = class_initialize_boot(thread, OUT_OF_MEMORY_ERROR);
-    if (!cls || !class_initialize_boot(thread, STACK_OVERFLOW_ERROR))
+    /* The last has an initialiser of its own, and is needed when another's has overflowed the stack. */
+    if (!cls || !class_initialize_boot(thread, STACK_OVERFLOW_ERROR) ||
+        !class_initialize_boot(thread, JAVA_LANG(ExceptionInInitializerError)))
         return false;
     SpareErrors *spare = arena_alloc(&vm->arena, sizeof *spare);
     for (size_t kind = 0; kind < COUNT_OF(full_heap_messages); kind++) {
