@@ -32,11 +32,14 @@ static const Symbol *known_symbol(const char *text)
     return text ? symbol_find(text, strlen(text)) : NULL;
 }
 
-/* A constructor is not inherited, and here a signature polymorphic method has only its declared type. */
+/* A constructor is not inherited. Here, unlike in resolution, a signature polymorphic method has only its
+ * declared type, and an interface has Object's protected methods too. */
 static Method *method_named(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
     Method *method = name->text[0] == '<' ? class_declared_method(cls, name, descriptor)
                                           : class_find_method(cls, name, descriptor);
+    if (!method && name->text[0] != '<' && class_is_interface(cls))
+        method = class_find_method(cls->super, name, descriptor);
     return method && method->descriptor == descriptor ? method : NULL;
 }
 

@@ -184,6 +184,8 @@ public class JniCases {
         Check.fails(NoSuchMethodError.class, () -> construct(Sub.class));
         Check.fails(NoSuchMethodError.class, "LJniCases;.half(F)F", () -> findMember(JniCases.class, "half", "(F)F"));
         Check.fails(NoSuchMethodError.class, () -> findMember(MethodHandle.class, "invoke", "(I)V"));
+        findMember(Runnable.class, "clone", "()Ljava/lang/Object;");
+        Check.fails(NoSuchMethodError.class, () -> findMember(Runnable.class, "<init>", "()V"));
         Check.fails(NoSuchFieldError.class, "JniCases$Sub.i J", () -> findMember(Sub.class, "i", "J"));
         plain.setBoolean(2);
         Check.equal(false, plain.z);
