@@ -157,6 +157,8 @@ int64_t os_epoch_nanos(void); /* The time of day. */
 size_t os_page_size(void);
 int os_processor_count(void);  /* Within the affinity mask and the container's quota. */
 uint64_t os_memory_size(void); /* Physical memory, or the container's limit if that is less. */
+/* The lesser of ulimit -v and -d, which both count what os_reserve gives; or UINT64_MAX. */
+uint64_t os_reservation_limit(void);
 /* Zeroed, writable address space that costs nothing until touched: at `wanted` if that is free,
  * else anywhere. NULL if there is none. */
 void *os_reserve(void *wanted, size_t size);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -75,6 +76,14 @@ uint64_t os_memory_size(void)
 }
 
 /* ---- Address space ---- */
+
+uint64_t os_reservation_limit(void)
+{
+    struct rlimit all, writable;
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &writable);
+    return MIN(all.rlim_cur, writable.rlim_cur);
+}
 
 void *os_reserve(void *wanted, size_t size)
 {

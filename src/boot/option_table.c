@@ -74,11 +74,11 @@ const OptionRow option_table[] = {
         LAUNCHER),
 
     HEADING("Memory (a size is in bytes, or ends in k, m, g or t)"),
-    ROW("-Xss<size>", "Each thread's frame stack, from 16k to 1g. The default is 1m.", OPTION_STACK, .number = 1),
+    ROW("-Xss<size>, -ss<size>", "Each thread's frame stack, from 16k to 1g. The default is 1m.", OPTION_STACK, .number = 1),
     ROW("-XX:ThreadStackSize=<kilobytes>", "The same.", OPTION_STACK, .number = KB),
-    ROW("-Xms<size>, -XX:InitialHeapSize=<size>", "The initial heap.", SIZE(initial_heap),
+    ROW("-Xms<size>, -ms<size>, -XX:InitialHeapSize=<size>", "The initial heap.", SIZE(initial_heap),
         .detail = "initial heap size"),
-    ROW("-Xmx<size>, -XX:MaxHeapSize=<size>", "The maximum heap. The default is a quarter of memory.",
+    ROW("-Xmx<size>, -mx<size>, -XX:MaxHeapSize=<size>", "The maximum heap. The default is a quarter of memory.",
         SIZE(max_heap), .detail = "maximum heap size"),
     ROW("-Xmn<size>", "The initial and maximum young generation.", SIZE(new_size),
         .detail = "initial young generation size"),
@@ -94,6 +94,8 @@ const OptionRow option_table[] = {
     ROW("-XX:MaxRAM=<size>", "Size the heap as if the machine or container had this much memory.", SIZE(max_ram)),
     ROW("-XX:MaxRAMPercentage=<percent>", "The default maximum heap's share of memory. The default is 25.",
         OPTION_PERCENT, AT(options.max_ram_percentage)),
+    ROW("-XX:MinRAMPercentage=<percent>", "Its share for as long as that is under 126 MB. The default is 50.",
+        OPTION_PERCENT, AT(options.min_ram_percentage)),
     ROW("-XX:MetaspaceSize=<size>", "The size of metaspace at which classes are first unloaded.", SIZE(metaspace_size)),
     ROW("-XX:MaxMetaspaceSize=<size>", "The limit of metaspace.", SIZE(max_metaspace_size)),
     ROW("-XX:MaxDirectMemorySize=<size>", "The limit of direct buffers. The default is the maximum heap.",
@@ -103,6 +105,8 @@ const OptionRow option_table[] = {
         ON(exit_on_out_of_memory)),
     ROW("-XX:+CrashOnOutOfMemoryError", "The same. No core dump is written.", ON(exit_on_out_of_memory)),
     ROW("-XX:-UseGCOverheadLimit", "Never throw \"GC overhead limit exceeded\".", OFF(gc_overhead_limit)),
+    ROW("--finalization=enabled", "Call the finalize methods of dead objects. This is the default.", ON(finalization)),
+    ROW("--finalization=disabled", "Never call them.", OFF(finalization)),
 
     HEADING("Logs"),
     ROW("-verbose:gc, -verbosegc, -XX:+PrintGC", "Print a line for each collection.", ON(verbose_gc)),
@@ -176,19 +180,32 @@ const OptionRow option_table[] = {
         "-XX:+UseLoopPredicate, -XX:LoopUnrollLimit=<n>, -XX:+UseCountedLoopSafepoints, -XX:+OptimizeStringConcat, "
         "-XX:+OmitStackTraceInFastThrow, -XX:+DontCompileHugeMethods, -XX:+DebugNonSafepoints, "
         "-XX:+PreserveFramePointer, -XX:UseAVX=<n>, -XX:UseSSE=<n>, -XX:AutoBoxCacheMax=<n>, -XX:+EnableJVMCI, "
-        "-XX:+UseJVMCICompiler, -XX:CompilationMode=<mode>",
+        "-XX:+UseJVMCICompiler, -XX:CompilationMode=<mode>, -XX:+UseCompiler, -XX:Tier<setting>, "
+        "-XX:CompileThresholdScaling=<n>, -XX:CompileCommandFile=<file>, -XX:CompilerThreadStackSize=<n>, "
+        "-XX:+UseDynamicNumberOfCompilerThreads, -XX:NonProfiledCodeHeapSize=<size>, -XX:ProfiledCodeHeapSize=<size>, "
+        "-XX:NonNMethodCodeHeapSize=<size>, -Xmaxjitcodesize<size>, -XX:InlineSmallCode=<n>, -XX:MaxTrivialSize=<n>, "
+        "-XX:MaxNodeLimit=<n>, -XX:TypeProfile<setting>, -XX:PerMethod<setting>, -XX:PerBytecode<setting>, "
+        "-XX:LoopStripMiningIter=<n>, -XX:MaxVectorSize=<n>, -XX:UseSVE=<n>, -XX:+UseAES<setting>, "
+        "-XX:+UseSHA<setting>, -XX:+TrustFinalNonStaticFields",
         "There is no JIT compiler to tune.", OPTION_IGNORED),
     ROW("-XX:+UseSerialGC, -XX:+UseParallelGC, -XX:+UseParallelOldGC, -XX:+UseG1GC, -XX:+UseZGC, -XX:+ZGenerational, "
         "-XX:+UseShenandoahGC, -XX:+UseEpsilonGC, -XX:+UseConcMarkSweepGC, -XX:+UseParNewGC, -XX:G1<setting>, "
         "-XX:ParallelGCThreads=<n>, -XX:ConcGCThreads=<n>, -XX:MaxGCPauseMillis=<n>, -XX:GCTimeRatio=<n>, "
         "-XX:InitiatingHeapOccupancyPercent=<n>, -XX:MinHeapFreeRatio=<n>, -XX:MaxHeapFreeRatio=<n>, "
         "-XX:MinHeapSize=<size>, -XX:SoftMaxHeapSize=<size>, -XX:InitialRAMPercentage=<percent>, "
-        "-XX:MinRAMPercentage=<percent>, -XX:TargetSurvivorRatio=<n>, -XX:InitialTenuringThreshold=<n>, "
+        "-XX:TargetSurvivorRatio=<n>, -XX:InitialTenuringThreshold=<n>, "
         "-XX:SoftRefLRUPolicyMSPerMB=<n>, -XX:+UseAdaptiveSizePolicy, -XX:AdaptiveSizePolicyWeight=<n>, "
         "-XX:+ParallelRefProcEnabled, -XX:+ExplicitGCInvokesConcurrent, -XX:+ScavengeBeforeFullGC, "
         "-XX:+UseStringDeduplication, -XX:+UseTLAB, -XX:+ResizeTLAB, -XX:+AlwaysPreTouch, -XX:+UseNUMA, "
         "-XX:+UseLargePages, -XX:+UseTransparentHugePages, -XX:+PrintGCDateStamps, -XX:+PrintGCTimeStamps, "
-        "-XX:TLABSize=<size>, -Xnoclassgc, -XX:+ClassUnloading",
+        "-XX:TLABSize=<size>, -Xnoclassgc, -noclassgc, -XX:+ClassUnloading, "
+        "-XX:+ClassUnloadingWithConcurrentMark, -XX:+G1<setting>, -XX:Z<setting>, -XX:+Z<setting>, "
+        "-XX:Shenandoah<setting>, -XX:+Shenandoah<setting>, -XX:+UseDynamicNumberOfGCThreads, "
+        "-XX:+AlwaysActAsServerClassMachine, -XX:+NeverActAsServerClassMachine, -XX:+AggressiveHeap, "
+        "-XX:GCTimeLimit=<n>, -XX:GCHeapFreeLimit=<n>, -XX:GCLockerRetryAllocationCount=<n>, -XX:OldSize=<size>, "
+        "-Xminf<fraction>, -Xmaxf<fraction>, -XX:+ShrinkHeapInSteps, -XX:MinMetaspaceFreeRatio=<n>, "
+        "-XX:MaxMetaspaceFreeRatio=<n>, -XX:StringDeduplication<setting>, -XX:LargePageSizeInBytes=<size>, "
+        "-XX:AllocatePrefetch<setting>, -XX:+UseCondCardMark",
         "There is one collector.", OPTION_IGNORED),
     ROW("-XX:+UseCompressedOops, -XX:+UseCompressedClassPointers, -XX:CompressedClassSpaceSize=<size>, "
         "-XX:+UseCompactObjectHeaders, -XX:+CompactStrings, -XX:StringTableSize=<n>, -XX:+UseBiasedLocking, "
@@ -198,13 +215,20 @@ const OptionRow option_table[] = {
         "-XX:SharedArchiveFile=<file>, -XX:ArchiveClassesAtExit=<file>, -XX:+AutoCreateSharedArchive, "
         "-XX:AOTCache=<file>, -XX:AOTMode=<mode>, -XX:NativeMemoryTracking=<level>, -Xcheck:jni, -verbose:jni, "
         "-verbose:module, -Xfuture, -Xdebug, -Xnoagent, -splash:<image>, --illegal-access=<action>, "
-        "--finalization=<state>, -XX:+RestrictContended, -XX:+AllowRedefinitionToAddDeleteMethods, "
-        "-XX:+BytecodeVerificationLocal, -XX:+BytecodeVerificationRemote",
+        "-XX:+RestrictContended, -XX:+AllowRedefinitionToAddDeleteMethods, "
+        "-XX:+BytecodeVerificationLocal, -XX:+BytecodeVerificationRemote, -XX:+EnableContended, "
+        "-XX:ObjectAlignmentInBytes=<n>, -XX:VMThreadStackSize=<n>, -XX:StackShadowPages=<n>, "
+        "-XX:ThreadPriorityPolicy=<n>, -XX:GuaranteedSafepointInterval=<n>, -XX:TrimNativeHeapInterval=<n>, "
+        "-XX:+UseFastUnorderedTimeStamps, -XX:+StartAttachListener, -XX:+UseSharedSpaces, -XX:+VerifySharedSpaces, "
+        "-XX:+DisplayVMOutput, -XX:+DisplayVMOutputToStderr, -XX:+DisplayVMOutputToStdout",
         "These concern the workings of HotSpot.", OPTION_IGNORED),
-    ROW("-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash",
+    ROW("-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash, "
+        "-XX:+ErrorFileToStderr, -XX:+ErrorFileToStdout, -XX:+SuppressFatalErrorMessage, -XX:ReplayDataFile=<file>",
         "No core dump or report is written, and no command is run.", OPTION_IGNORED),
     ROW("-XX:PermSize=<size>, -XX:MaxPermSize=<size>",
         "Classes live in metaspace: use -XX:MetaspaceSize and -XX:MaxMetaspaceSize.", OPTION_OBSOLETE),
+    ROW("-XX:MaxRAMFraction=<n>, -XX:MinRAMFraction=<n>, -XX:InitialRAMFraction=<n>",
+        "Use -XX:MaxRAMPercentage, -XX:MinRAMPercentage or -Xms.", OPTION_OBSOLETE),
 
     HEADING("Refused"),
     ROW("-agentlib:jdwp[=<options>], -Xrunjdwp[:<options>]", "cjvm has no debugger interface.", OPTION_REFUSED),

@@ -30,15 +30,12 @@ static bool has_sign(const char *option)
 static bool match_spelling(const char *spelling, Match *match)
 {
     const char *option = match->option;
-    size_t i = 0;
+    bool signs = has_sign(option) && has_sign(spelling);
+    match->negated = signs && option[ADVANCED_LENGTH] != spelling[ADVANCED_LENGTH];
+    size_t i = signs ? ADVANCED_LENGTH + 1 : 0;
     while (spelling[i] && spelling[i] == option[i] && spelling[i] != ',' && spelling[i] != ' ' &&
            spelling[i] != '<' && spelling[i] != '[')
         i++;
-    match->negated = i == ADVANCED_LENGTH && has_sign(spelling) && has_sign(option);
-    if (match->negated) {
-        size_t length = (size_t)spelling_length(spelling);
-        return strlen(option) == length && memcmp(option + i + 1, spelling + i + 1, length - i - 1) == 0;
-    }
     const char *rest = option + i;
     switch (spelling[i]) {
     case '\0':
@@ -92,7 +89,8 @@ static bool set_size(Command *command, const Match *match, size_t *field)
     if (*field > row->number)
         return fail_value(command, match, row->detail,
                           command_own(command, checked_format("The most allowed is %zu.", row->number)));
-    if (!*field && (field == &given->survivor_ratio || text_starts_with(match->option, "-Xmx")))
+    if (!*field &&
+        (field == &given->survivor_ratio || (field == &given->max_heap && !is_advanced(match->option))))
         return fail_value(command, match, row->detail, "It cannot be 0.");
     if (text_starts_with(match->option, "-Xmn"))
         given->max_new_size = *field;

@@ -8,6 +8,8 @@
 #define LARGEST_HEAP (HEAP_SPAN - HEAP_IMAGE_LIMIT - 4 * MB) /* Leaves the padding of spaces_reserve. */
 #define SMALLEST_INITIAL_HEAP MB
 #define DEFAULT_INITIAL_HEAP (48 * MB)
+/* Up to this size, which is java's, the default heap may have MinRAMPercentage of a small machine. */
+#define MODEST_HEAP (126 * MB)
 #define SMALLEST_YOUNG (4 * GRAIN)
 /* Up to this size the young generation grows whenever that saves work. Beyond, it follows the old. */
 #define MODEST_YOUNG (128 * MB)
@@ -50,11 +52,37 @@ static void set_young_capacity(size_t young)
 
 /* ---- At the start ---- */
 
+static size_t share_of(uint64_t memory, double percentage, size_t most)
+{
+    return (size_t)MIN((double)memory * percentage / 100, (double)most);
+}
+
+/* Under ulimit -v or -d, the heap and its tables take half of what the method area leaves. The rest is for
+ * stacks, libraries and malloc. */
+static size_t largest_reservable_heap(void)
+{
+    uint64_t limit = os_reservation_limit();
+    return (limit - MIN(limit, METASPACE_SPAN)) / 3;
+}
+
 static size_t default_max_heap(void)
 {
-    double memory = (double)(options.max_ram ? options.max_ram : os_memory_size());
-    double share = MIN(memory * options.max_ram_percentage / 100, (double)LARGEST_HEAP);
-    return MAX((size_t)share, MAX(options.initial_heap, 4 * SMALLEST_HEAP));
+    uint64_t memory = options.max_ram ? options.max_ram : os_memory_size();
+    size_t share = MAX(share_of(memory, options.max_ram_percentage, LARGEST_HEAP),
+                       share_of(memory, options.min_ram_percentage, MODEST_HEAP));
+    size_t reservable = largest_reservable_heap();
+    return MAX(MIN(share, reservable), MAX(options.initial_heap, 4 * SMALLEST_HEAP));
+}
+
+static char *describe_failed_reservation(size_t max_heap)
+{
+    AUTO_BUFFER advice = {0};
+    uint64_t limit = os_reservation_limit();
+    if (limit != UINT64_MAX)
+        buffer_printf(&advice, "\nulimit -v or -d allows %zuMB, and cjvm needs over %zuMB with this heap",
+                      (size_t)limit / MB, (METASPACE_SPAN + max_heap + max_heap / 2) / MB);
+    return checked_format("Could not reserve enough space for %zuKB object heap%s", max_heap / KB,
+                          advice.size ? advice.data : "");
 }
 
 static const char *refuse_sizes(size_t max_heap)
@@ -109,7 +137,7 @@ bool heap_create_for_image(const char *base, size_t image_size, char **error)
     size_t extra = whole_grains(image_size);
     sizes.max_heap = MIN(align_up(max_heap, GRAIN), LARGEST_HEAP);
     if (!spaces_reserve(sizes.max_heap + extra)) {
-        *error = checked_format("Could not reserve enough space for %zuKB object heap", max_heap / KB);
+        *error = describe_failed_reservation(max_heap);
         return false;
     }
     choose_generations();

@@ -141,7 +141,7 @@ static void inherit_traits(Class *draft)
     }
     for (uint32_t i = 0; i < draft->interface_count; i++)
         draft->traits |= draft->interfaces[i]->traits & TRAIT_CLONEABLE;
-    if (has_finalizer(draft))
+    if (options.finalization && has_finalizer(draft))
         draft->traits |= TRAIT_FINALIZER;
     /* The accessors that reflection generates break the rules of both verification and access. */
     if (super && (super->traits & TRAIT_ACCESSOR) &&

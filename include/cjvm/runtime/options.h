@@ -44,11 +44,11 @@ typedef struct Options {
     size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;
     size_t metaspace_size, max_metaspace_size, max_direct_memory;
     size_t new_ratio, survivor_ratio, max_tenuring_threshold; /* 2, 8, 15 */
-    double max_ram_percentage;                                /* 25 */
+    double max_ram_percentage, min_ram_percentage;            /* 25, 50 */
     size_t gc_stress;
     size_t active_processor_count;
     bool disable_explicit_gc, exit_on_out_of_memory;
-    bool gc_overhead_limit; /* true */
+    bool gc_overhead_limit, finalization; /* true */
 
     size_t hot_threshold; /* Calls or back edges before the hot translation; 0 for the default. */
     bool literal;         /* -Xliteral */

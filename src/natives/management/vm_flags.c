@@ -38,6 +38,7 @@ static Flag flag_at(size_t index)
                options.active_processor_count ? options.active_processor_count : SIZE_MAX),
         NUMBER("ObjectAlignmentInBytes", 1 << REF_SHIFT),
         {"MaxRAMPercentage", 'D', DOUBLE_VALUE(options.max_ram_percentage)},
+        {"MinRAMPercentage", 'D', DOUBLE_VALUE(options.min_ram_percentage)},
         SWITCH("DisableExplicitGC", options.disable_explicit_gc),
         SWITCH("ExitOnOutOfMemoryError", options.exit_on_out_of_memory),
         SWITCH("HeapDumpOnOutOfMemoryError", options.heap_dump),

@@ -39,6 +39,7 @@ exits 1 'Unable to access jarfile absent.jar' -jar absent.jar
 exits 1 'Invalid or corrupt jarfile manifest' -jar manifest
 exits 1 'Module no.such not found' --add-modules no.such Echo
 exits 1 'Unrecognized option: -Xnosuch' -Xnosuch Echo
+equal tuned "$(vm -XX:-G1UseAdaptiveIHOP -XX:+G1UseAdaptiveIHOP -XX:Tier3InvocationThreshold=100 -Xmaxf0.9 Echo tuned)"
 exits 1 'Usage:'
 exits 0 "version \"$JDK" -version
 exits 0 'java.base@' --list-modules

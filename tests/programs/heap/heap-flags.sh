@@ -11,6 +11,10 @@ equal 64 "$(probe max -Xmx64m)"
 equal 256 "$(probe max -XX:MaxRAM=1g)"
 equal 100 "$(probe max -XX:MaxRAM=200m -XX:MaxRAMPercentage=50)"
 equal 300 "$(probe max -XX:MaxRAM=200m -Xms300m)"
+equal 64 "$(probe max -XX:MaxRAM=128m)"
+equal 126 "$(probe max -XX:MaxRAM=256m)"
+equal 80 "$(probe max -XX:MaxRAM=100m -XX:MinRAMPercentage=80)"
+equal 40 "$(probe max -mx40m -ms20m -ss1m)"
 equal 32752 "$(probe max -Xmx32g)"
 
 # Eden, a survivor space and the old generation, in kilobytes: committed/maximum.
