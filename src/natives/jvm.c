@@ -25,6 +25,7 @@ static void *unreached(const char *name)
     }
 #include "jvm_unreached.h"
 UNREACHED_FUNCTIONS(X)
+LATER_FUNCTIONS(X)
 #undef X
 
 /* The JDK's launcher finds its helper class with this. */

@@ -1,4 +1,4 @@
-/* jvm_unreached.h: the JVM_* functions that a supported JDK's libraries import, but do not get to call.
+/* jvm_unreached.h: the JVM_* functions that the JDK's libraries import, but do not get to call.
  *
  * To list a JDK's imports: nm -Du $JAVA_HOME/lib/lib*.so | grep JVM_ */
 #ifndef CJVM_JVM_UNREACHED_H
@@ -6,13 +6,13 @@
 
 // clang-format off
 #define UNREACHED_FUNCTIONS(X) \
-    X(ActiveProcessorCount) X(AddModuleExports) X(AddModuleExportsToAll) X(AddModuleExportsToAllUnnamed) \
-    X(AddReadsModule) X(AreNestMates) X(ArrayCopy) X(AssertionStatusDirectives) X(BeforeHalt) \
-    X(CallStackWalk) X(ConstantPoolGetClassAt) X(ConstantPoolGetClassAtIfLoaded) \
-    X(ConstantPoolGetClassRefIndexAt) X(ConstantPoolGetDoubleAt) X(ConstantPoolGetFieldAt) \
-    X(ConstantPoolGetFieldAtIfLoaded) X(ConstantPoolGetFloatAt) X(ConstantPoolGetIntAt) \
-    X(ConstantPoolGetLongAt) X(ConstantPoolGetMemberRefInfoAt) X(ConstantPoolGetMethodAt) \
-    X(ConstantPoolGetMethodAtIfLoaded) X(ConstantPoolGetNameAndTypeRefIndexAt) \
+    X(AOTEndRecording) X(ActiveProcessorCount) X(AddModuleExports) X(AddModuleExportsToAll) \
+    X(AddModuleExportsToAllUnnamed) X(AddReadsModule) X(AreNestMates) X(ArrayCopy) \
+    X(AssertionStatusDirectives) X(BeforeHalt) X(CallStackWalk) X(ConstantPoolGetClassAt) \
+    X(ConstantPoolGetClassAtIfLoaded) X(ConstantPoolGetClassRefIndexAt) X(ConstantPoolGetDoubleAt) \
+    X(ConstantPoolGetFieldAt) X(ConstantPoolGetFieldAtIfLoaded) X(ConstantPoolGetFloatAt) \
+    X(ConstantPoolGetIntAt) X(ConstantPoolGetLongAt) X(ConstantPoolGetMemberRefInfoAt) \
+    X(ConstantPoolGetMethodAt) X(ConstantPoolGetMethodAtIfLoaded) X(ConstantPoolGetNameAndTypeRefIndexAt) \
     X(ConstantPoolGetNameAndTypeRefInfoAt) X(ConstantPoolGetSize) X(ConstantPoolGetStringAt) \
     X(ConstantPoolGetTagAt) X(ConstantPoolGetUTF8At) X(CreateThreadSnapshot) X(CurrentCarrierThread) \
     X(CurrentThread) X(CurrentTimeMillis) X(DefineArchivedModules) X(DefineClassWithSource) X(DefineModule) \
@@ -48,14 +48,22 @@
     X(LookupLambdaProxyClassFromArchive) X(MaxMemory) X(MaxObjectInspectionAge) X(MoreStackWalk) \
     X(NeedsClassInitBarrierForCDS) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray) \
     X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) X(RaiseSignal) X(ReferenceClear) \
-    X(ReferenceGet) X(ReferenceRefersTo) X(RegisterContinuationMethods) X(RegisterLambdaProxyClassForArchiving) \
-    X(RegisterSignal) X(ReleaseUTF) X(ReportFinalizationComplete) X(ResumeThread) X(ScopedValueCache) \
-    X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(SetCurrentThread) \
-    X(SetNativeThreadName) X(SetPrimitiveArrayElement) X(SetScopedValueCache) X(SetStackWalkContinuation) \
-    X(SetThreadPriority) X(Sleep) X(SleepNanos) X(StartThread) X(StopThread) X(SupportsCX8) X(SuspendThread) \
-    X(TakeVirtualThreadListToUnblock) X(TotalMemory) X(VirtualThreadDisableSuspend) X(VirtualThreadEnd) \
-    X(VirtualThreadHideFrames) X(VirtualThreadMount) X(VirtualThreadPinnedEvent) X(VirtualThreadStart) \
-    X(VirtualThreadUnmount) X(WaitForReferencePendingList) X(Yield)
+    X(ReferenceGet) X(ReferenceRefersTo) X(RegisterContinuationMethods) \
+    X(RegisterLambdaProxyClassForArchiving) X(RegisterSignal) X(ReleaseUTF) X(ReportFinalizationComplete) \
+    X(ResumeThread) X(ScopedValueCache) X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) \
+    X(SetCurrentThread) X(SetNativeThreadName) X(SetPrimitiveArrayElement) X(SetScopedValueCache) \
+    X(SetStackWalkContinuation) X(SetThreadPriority) X(Sleep) X(SleepNanos) X(StartThread) X(StopThread) \
+    X(SupportsCX8) X(SuspendThread) X(TakeVirtualThreadListToUnblock) X(TotalMemory) \
+    X(VirtualThreadDisableSuspend) X(VirtualThreadEnd) X(VirtualThreadHideFrames) X(VirtualThreadMount) \
+    X(VirtualThreadPinnedEvent) X(VirtualThreadStart) X(VirtualThreadUnmount) X(WaitForReferencePendingList) \
+    X(Yield)
+
+/* Only JDK 26 to 28 import these. But updates take changes from later JDKs, and must still load. */
+#define LATER_FUNCTIONS(X) \
+    X(CopyOfSpecialArray) X(FindClassFromLoader) X(IsAtomicArray) X(IsFlatArray) X(IsNullRestrictedArray) \
+    X(NewNullRestrictedAtomicArray) X(NewNullRestrictedNonAtomicArray) X(NewNullableAtomicArray) \
+    X(NewReferenceArray) X(VirtualThreadEndFirstTransition) X(VirtualThreadEndTransition) \
+    X(VirtualThreadStartFinalTransition) X(VirtualThreadStartTransition)
 // clang-format on
 
 #endif

@@ -319,6 +319,7 @@ static const Builtin unsafe_methods[] = {
     {"copySwapMemory0", NULL, copy_swap_memory},
     {"objectFieldOffset0", NULL, object_field_offset},
     {"objectFieldOffset1", NULL, named_field_offset},
+    {"knownObjectFieldOffset0", NULL, named_field_offset},
     {"staticFieldOffset0", NULL, static_field_offset},
     {"staticFieldBase0", NULL, static_field_base},
     {"arrayBaseOffset0", NULL, array_base_offset},

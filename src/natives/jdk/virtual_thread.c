@@ -151,6 +151,10 @@ static const Builtin virtual_thread_methods[] = {
     {"notifyJvmtiUnmount", NULL, NULL},
     {"notifyJvmtiHideFrames", NULL, NULL},
     {"notifyJvmtiDisableSuspend", NULL, NULL},
+    {"startTransition", NULL, NULL},
+    {"endTransition", NULL, NULL},
+    {"endFirstTransition", NULL, NULL},
+    {"startFinalTransition", NULL, NULL},
     {"postPinnedEvent", NULL, NULL},
     {0},
 };

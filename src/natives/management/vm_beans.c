@@ -101,6 +101,7 @@ static const Builtin vm_methods[] = {
     {"getUnloadedClassCount", NULL, unloaded_class_count},
     {"getVerboseClass", NULL, is_verbose_class},
     {"getVerboseGC", NULL, is_verbose_gc},
+    {"endAOTRecording", NULL, NULL}, /* False: there is none to end. */
     {0},
 };
 

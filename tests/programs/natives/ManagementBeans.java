@@ -144,6 +144,13 @@ public class ManagementBeans {
         Check.equal(all.stream().filter(Thread::isDaemon).count(), bean.getDaemonThreadCount());
     }
 
+    /** Only later updates of 25 have this bean. */
+    static void aotCache() throws Exception {
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        ObjectName name = new ObjectName("jdk.management:type=HotSpotAOTCache");
+        if (server.isRegistered(name)) Check.equal(false, server.invoke(name, "endRecording", null, null));
+    }
+
     public static void main(String[] args) throws Exception {
         threadCounts();
         memory();
@@ -151,5 +158,6 @@ public class ManagementBeans {
         classes();
         runtime();
         server();
+        aotCache();
     }
 }
