@@ -131,6 +131,9 @@ static void record_state(Object *snapshot, const Object *object, const Subject *
     int32_t blocker_type = parked ? PARK_BLOCKER : status == STATUS_BLOCKED ? WAITING_TO_LOCK : WAITING_ON;
     FIELD_AT(int32_t, snapshot, FIELD(SNAPSHOT, "blockerTypeOrdinal")) = blocker_type;
     field_store_ref(snapshot, FIELD(SNAPSHOT, "blockerObject"), blocker);
+    uint32_t owner = FIELD(SNAPSHOT, "parkBlockerOwner"); /* Early updates lack it. */
+    if (owner && parked && blocker)
+        field_store_ref(snapshot, owner, synchronizer_owner(blocker));
     field_store_ref(snapshot, FIELD(SNAPSHOT, "name"), field_load_ref(object, FIELD(THREAD, "name")));
     if (runner && subject->is_virtual)
         field_store_ref(snapshot, FIELD(SNAPSHOT, "carrierThread"), runner->object);
@@ -150,6 +153,16 @@ static Object *record(Thread *thread, const Slot *args, Object *const *snapshot,
     return locks ? backtrace_capture(thread, subject.walk, INT32_MAX, false) : NULL;
 }
 
+/* Lets each element drop its loader's name and its module's version, where those go without saying. */
+static bool format_trace(Thread *thread, Object *trace)
+{
+    ROOT(thread, trace);
+    for (int32_t i = 0; i < array_length(trace) && !thread->exception; i++)
+        CALL(thread, "java/lang/StackTraceElement", "computeFormat", "()V",
+             OBJECT_VALUE(array_load_ref(trace, i)));
+    return !thread->exception;
+}
+
 /* static native ThreadSnapshot create(Thread thread) */
 static Value create(Thread *thread, Slot *args)
 {
@@ -165,7 +178,8 @@ static Value create(Thread *thread, Slot *args)
     safepoint_end(thread);
     Object *trace = backtrace ? stack_trace_new(thread, backtrace) : NULL;
     field_store_ref(snapshot, FIELD(SNAPSHOT, "stackTrace"), trace);
-    return OBJECT_VALUE(trace ? snapshot : NULL);
+    bool done = trace && format_trace(thread, trace);
+    return OBJECT_VALUE(done ? snapshot : NULL);
 }
 
 const BuiltinClass thread_snapshot_builtins[] = {{SNAPSHOT, METHODS({"create", NULL, create})}, {0}};

@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** HotSpotDiagnosticMXBean.dumpThreads shows platform and virtual threads, and on JDK 25 their states and locks. */
 public class ThreadDumpFile {
@@ -23,6 +25,8 @@ public class ThreadDumpFile {
     static void park() { for (;;) LockSupport.park(new Awaited()); }
 
     static void block() { synchronized (WANTED) { park(); } }
+
+    static void lock(ReentrantLock lock) { lock.lock(); }
 
     static void await() {
         Object awaited = new Awaited();
@@ -42,6 +46,7 @@ public class ThreadDumpFile {
 
     static String dump(ThreadDumpFormat format) throws Exception {
         Path file = Path.of(format.name()).toAbsolutePath();
+        Files.deleteIfExists(file);
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpThreads(file.toString(), format);
         return Files.readString(file);
     }
@@ -51,7 +56,18 @@ public class ThreadDumpFile {
         Check.that(entry.contains("ThreadDumpFile." + name.split("-")[1] + "("), entry);
         if (!DETAILED) return;
         Check.that(entry.contains(" " + state + " ") && entry.contains(blocker), entry);
+        Check.that(entry.contains(" at java.base/java.lang.") && entry.contains(" at ThreadDumpFile.hold("), entry);
         Check.that(Pattern.compile("ThreadDumpFile.hold\\(.*\n *- locked <ThreadDumpFile.Held@").matcher(entry).find(), entry);
+    }
+
+    /** Later updates of 25 also say who owns the lock for which a thread is parked. */
+    static void lockOwner() throws Exception {
+        if (!DETAILED || Stream.of(Class.forName("jdk.internal.vm.ThreadSnapshot").getDeclaredFields())
+                .noneMatch(field -> field.getName().equals("parkBlockerOwner"))) return;
+        ReentrantLock lock = new ReentrantLock();
+        lock.lock();
+        start(Thread.ofVirtual(), "virtual-lock", Thread.State.WAITING, () -> lock(lock));
+        shows(dump(ThreadDumpFormat.TEXT_PLAIN), "virtual-lock", "WAITING", ">, owner #" + Thread.currentThread().threadId() + "\n");
     }
 
     public static void main(String[] args) throws Exception {
@@ -72,5 +88,6 @@ public class ThreadDumpFile {
             }
             Check.that(dump(ThreadDumpFormat.JSON).contains("\"name\": \"virtual-park\""), "the JSON dump has the virtual thread");
         }
+        lockOwner();
     }
 }
