@@ -12,12 +12,26 @@
 
 static void *libjava;
 
+/* Why dlopen failed, in malloc memory. Only the JDK imports JVM_* functions, and an update may add one. */
+static char *load_failure(void)
+{
+    const char *reason = dlerror(), *missing = strstr(reason, "undefined symbol: JVM_");
+    if (!missing)
+        return checked_format("%s", reason);
+    const char *symbol = strstr(missing, "JVM_");
+    return checked_format("this JDK update is newer than this cjvm knows, and needs %.*s. "
+                          "Update cjvm, or use an earlier update of the JDK (%s)",
+                          (int)strcspn(symbol, ", "), symbol, reason);
+}
+
 bool natives_open(char **error)
 {
     AUTO_FREE char *path = checked_format("%s/lib/libjava.so", options.java_home);
     libjava = dlopen(path, RTLD_LAZY);
-    if (!libjava)
-        *error = checked_format("cannot load the JDK's libjava: %s", dlerror());
+    if (!libjava) {
+        AUTO_FREE char *reason = load_failure();
+        *error = checked_format("cannot load the JDK's libjava: %s", reason);
+    }
     return libjava;
 }
 
@@ -62,19 +76,28 @@ static void append_long_name(Buffer *out, const Method *method)
     mangle(out, parameters, (size_t)(end - parameters));
 }
 
-void *native_lookup(Thread *thread, Method *method)
+void *native_lookup_in(void *library, const Method *method)
 {
-    AUTO_BUFFER short_name = {0};
-    AUTO_BUFFER long_name = {0};
-    bool boot = method->owner->loader == vm->boot_loader;
-    append_short_name(&short_name, method);
-    void *function = boot ? dlsym(libjava, short_name.data) : NULL;
+    AUTO_BUFFER name = {0};
+    append_short_name(&name, method);
+    void *function = dlsym(library, name.data);
     if (function)
         return function;
+    name.size = 0;
+    append_long_name(&name, method);
+    return dlsym(library, name.data);
+}
+
+void *native_lookup(Thread *thread, Method *method)
+{
+    void *function = method->owner->loader == vm->boot_loader ? native_lookup_in(libjava, method) : NULL;
+    if (function)
+        return function;
+    AUTO_BUFFER short_name = {0};
+    AUTO_BUFFER long_name = {0};
+    append_short_name(&short_name, method);
     append_long_name(&long_name, method);
-    function = boot ? dlsym(libjava, long_name.data) : NULL;
-    if (!function)
-        function = jdk_find_native(thread, method, short_name.data);
+    function = jdk_find_native(thread, method, short_name.data);
     if (!function && !thread->exception)
         function = jdk_find_native(thread, method, long_name.data);
     if (!function && !thread->exception) {
@@ -90,9 +113,9 @@ EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
 {
     void *library = dlopen(path, RTLD_LAZY);
     if (!library && throw_on_failure) {
-        AUTO_FREE char *message = checked_format("%s: %s", path, dlerror());
+        AUTO_FREE char *reason = load_failure();
         JNI_ENTER((JNIEnv *)thread_current());
-        THROW(thread, UnsatisfiedLinkError, "%s", message);
+        THROW(thread, UnsatisfiedLinkError, "%s: %s", path, reason);
     }
     return library;
 }

@@ -19,5 +19,7 @@ bool native_register(Thread *thread, Method *method, void *function);
 
 /* The function that a library has for a native method under JNI's naming rules. Throws if none has. */
 void *native_lookup(Thread *thread, Method *method);
+/* The same in one library from dlopen, or NULL. */
+void *native_lookup_in(void *library, const Method *method);
 
 #endif
