@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(cjvm VERSION 0.1.0 DESCRIPTION "A bytecode-interpreting Java virtual machine" LANGUAGES C)
 
 option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/choose-fusions" OFF)
@@ -34,6 +34,16 @@ pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 pkg_check_modules(ZIP REQUIRED libzip)
 pkg_check_modules(CRYPTO REQUIRED libcrypto)
 
+# Sets the variable `name` to what that library is called at run time, such as libzip.so.4.
+function(find_soname name path)
+  file(REAL_PATH "${path}" path)
+  string(REGEX MATCH "${name}\\.so\\.(1\\.1|[0-9]+)" soname "${path}")
+  set(${name} "${soname}" PARENT_SCOPE)
+endfunction()
+find_soname(libffi "${FFI_LINK_LIBRARIES}")
+find_soname(libzip "${ZIP_LINK_LIBRARIES}")
+find_soname(libcrypto "${CRYPTO_LINK_LIBRARIES}")
+
 # Heap and slots are read as many types, and Java's floating point forbids fused multiply-adds.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing -ffp-contract=off
                     -fno-math-errno)
@@ -68,11 +78,7 @@ list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/main.c$")
 add_library(vm OBJECT ${vm_sources} "${classlib_source}" "${viewer_source}")
 target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
 # libzip and libcrypto are opened when first needed, by their sonames.
-get_filename_component(libzip "${ZIP_LINK_LIBRARIES}" REALPATH)
-string(REGEX MATCH "libzip\\.so\\.[0-9]+" libzip "${libzip}")
 set_property(SOURCE src/classfile/jar.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
-get_filename_component(libcrypto "${CRYPTO_LINK_LIBRARIES}" REALPATH)
-string(REGEX MATCH "libcrypto\\.so\\.(1\\.1|[0-9]+)" libcrypto "${libcrypto}")
 set_property(SOURCE src/interpreter/intrinsics/digests.c APPEND PROPERTY COMPILE_DEFINITIONS
              CJVM_LIBCRYPTO="${libcrypto}")
 # At -O2 GCC vectorises only loops of a known length.

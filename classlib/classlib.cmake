@@ -13,16 +13,11 @@ endif()
 set(classes "${CMAKE_BINARY_DIR}/classlib")
 file(REMOVE_RECURSE "${classes}")
 file(GLOB_RECURSE java_sources "${CMAKE_CURRENT_LIST_DIR}/*.java")
-if(java_sources)
-  # Inline concatenation, because some of these classes run before invokedynamic can.
-  execute_process(COMMAND "${JAVA_HOME}/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -source 17 -target 17
-                          -Xlint:all,-options -Werror -XDignore.symbol.file -XDstringConcat=inline
-                          --patch-module "java.base=${CMAKE_CURRENT_LIST_DIR}" -d "${classes}" ${java_sources}
-                  RESULT_VARIABLE failed)
-  if(failed)
-    message(FATAL_ERROR "classlib does not compile")
-  endif()
-endif()
+# Inline concatenation, because some of these classes run before invokedynamic can.
+execute_process(COMMAND "${JAVA_HOME}/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -source 17 -target 17
+                        -Xlint:all,-options -Werror -XDignore.symbol.file -XDstringConcat=inline
+                        --patch-module "java.base=${CMAKE_CURRENT_LIST_DIR}" -d "${classes}" ${java_sources}
+                COMMAND_ERROR_IS_FATAL ANY)
 
 set(index "")
 set(data "")

@@ -2,10 +2,7 @@
 
 foreach(format man words)
   execute_process(COMMAND ${CJVM} --help=${format} OUTPUT_VARIABLE ${format} OUTPUT_STRIP_TRAILING_WHITESPACE
-                  RESULT_VARIABLE failed)
-  if(failed)
-    message(FATAL_ERROR "cjvm --help=${format} fails")
-  endif()
+                  COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 configure_file("${CMAKE_CURRENT_LIST_DIR}/cjvm.1.in" packaging/cjvm.1 @ONLY)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/cjvm.bash.in" packaging/cjvm.bash @ONLY)

@@ -40,7 +40,7 @@ install_pkg_config(bundle lib/server "\${prefix}" EXCLUDE_FROM_ALL)
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DIRECTORY "${CMAKE_BINARY_DIR}")
 set(CPACK_PACKAGE_FILE_NAME "cjvm-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
-set(CPACK_PACKAGE_CONTACT "The cjvm project")
+set(CPACK_PACKAGE_CONTACT "The cjvm project" CACHE STRING "The .deb's maintainer, as NAME <ADDRESS>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "${PROJECT_DESCRIPTION}")
 set(CPACK_PACKAGE_DESCRIPTION "cjvm runs Java programs on the class library of OpenJDK 17, 21 or 25.
 It generates no machine code, and is meant for short jobs and for teaching.")
