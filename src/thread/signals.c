@@ -9,8 +9,13 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 #define DISPATCHER_STACK_SIZE (256 * KB)
+#define ATTACH_SECONDS 30 /* The JDK's tools give up after 10. */
 
 /* The handlers of Signal.handle0 that are not addresses. */
 enum { HANDLER_REFUSED = -1, HANDLER_DEFAULT, HANDLER_IGNORE, HANDLER_JAVA };
@@ -27,9 +32,29 @@ static void note_signal(int number)
     errno = saved;
 }
 
+/* A tool that wants to attach makes this file, in our working folder or else in /tmp, and sends SIGQUIT
+ * until it gives up. One that was killed leaves the file behind, so an old one does not count. */
+static bool has_attach_request(const char *folder)
+{
+    AUTO_FREE char *path = checked_format("%s/.attach_pid%d", folder, getpid());
+    struct stat status;
+    return stat(path, &status) == 0 && time(NULL) - status.st_mtime < ATTACH_SECONDS;
+}
+
+static void refuse_attach(Thread *thread)
+{
+    thread_leave_vm(thread); /* Nobody may be reading the pipe. */
+    fputs("cjvm: warning: A tool or agent is trying to attach, which cjvm does not support.\n"
+          "Use -javaagent for an agent, and kill -QUIT for a thread dump.\n",
+          stderr);
+    thread_enter_vm(thread);
+}
+
 static void dispatch(Thread *thread, int number)
 {
-    if (number == SIGQUIT)
+    if (number == SIGQUIT && (has_attach_request(".") || has_attach_request("/tmp")))
+        refuse_attach(thread);
+    else if (number == SIGQUIT)
         threads_print_dump(thread);
     else if (thread->object ||
              thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
