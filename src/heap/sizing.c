@@ -79,8 +79,9 @@ static char *describe_failed_reservation(size_t max_heap)
     AUTO_BUFFER advice = {0};
     uint64_t limit = os_reservation_limit();
     if (limit != UINT64_MAX)
-        buffer_printf(&advice, "\nulimit -v or -d allows %zuMB, and cjvm needs over %zuMB with this heap",
-                      (size_t)limit / MB, (METASPACE_SPAN + max_heap + max_heap / 2) / MB);
+        buffer_printf(
+            &advice, "\nulimit -v or -d allows %zuMB, and this heap needs %zuMB besides stacks and libraries",
+            (size_t)limit / MB, (METASPACE_SPAN + max_heap + max_heap / 2) / MB);
     return checked_format("Could not reserve enough space for %zuKB object heap%s", max_heap / KB,
                           advice.size ? advice.data : "");
 }

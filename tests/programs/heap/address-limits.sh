@@ -12,4 +12,4 @@ for limit in -v -d; do
     equal 1024 "$(ulimit "$limit" $((5 << 20)) && vm -XX:MaxRAM=64g -cp "$CLASSES" HeapProbe max)"
 done
 ulimit -v $((5 << 20))
-exits 1 'ulimit -v or -d allows 5120MB, and cjvm needs over 8192MB with this heap' -Xmx4g HeapProbe
+exits 1 'ulimit -v or -d allows 5120MB, and this heap needs 8192MB' -Xmx4g HeapProbe
