@@ -1,5 +1,5 @@
 /* flow_test.c: the data flow's two structures, each against a plain model. */
-#include "metaspace/flow/coverage.h"
+#include "cjvm/metaspace/coverage.h"
 #include "metaspace/flow/row.h"
 
 #include <check.h>

@@ -5,6 +5,9 @@
  * never looks at, is never translated. */
 #include "translator.h"
 
+/* Loops that have their test at the bottom are passed over once for each level of nesting. */
+enum { MOST_PASSES = 16 };
+
 /* ---- The survey ---- */
 
 /* Such a goto is translated as the return itself, which keeps `return a < b` cheap. */
@@ -51,8 +54,11 @@ void body_begin(Translator *t, Body *body, Method *method, int base)
         body->stack = base + method->argument_slots;
         return;
     }
-    body->notes = checked_calloc(method->code_length + 1, sizeof(Note) + 1);
-    body->covered = (uint8_t *)(body->notes + method->code_length + 1);
+    body->notes = checked_calloc(method->code_length + 1, sizeof(Note));
+    if (method->handler_count) {
+        coverage_build(&body->coverage, method, NULL, NULL);
+        body->zone_has_code = checked_calloc(2 * (size_t)body->coverage.leaves, sizeof(bool));
+    }
     survey(t, body);
     if (t->effort == EFFORT_HOT)
         gather_profile(body);
@@ -62,6 +68,11 @@ void body_end(Body *body)
 {
     free(body->notes);
     buffer_free(&body->reached);
+    if (body->zone_has_code) {
+        coverage_free(&body->coverage);
+        free(body->zone_has_code);
+        buffer_free(&body->zones);
+    }
 }
 
 /* ---- Labels ---- */
@@ -112,14 +123,24 @@ static void begin_block(Translator *t, int bci)
     tally_block(t, bci);
 }
 
+void move_to(Translator *t, int bci)
+{
+    Body *body = t->body;
+    bytecode_decode(body->method->bytecode, body->method->code_length, bci, &t->at);
+    for (int zone = coverage_leaf(&body->coverage, bci); zone && !body->zone_has_code[zone]; zone /= 2) {
+        body->zone_has_code[zone] = true;
+        if (coverage_first(&body->coverage, zone))
+            buffer_append(&body->zones, &zone, sizeof zone);
+    }
+}
+
 /* Translates from bci for as long as control falls through. Returns the bci where that ended. */
 static int translate_run(Translator *t, int bci)
 {
     Body *body = t->body;
     for (; t->reachable; bci = t->at.next) {
         Note *note = &body->notes[bci];
-        t->at = bytecode_at(body->method, bci);
-        body->covered[bci] = 1;
+        move_to(t, bci);
         if (note->flags & NOTE_DONE) {
             jump_to(t, bci);
             return bci;
@@ -139,7 +160,8 @@ static int translate_run(Translator *t, int bci)
     return bci;
 }
 
-/* Translates the blocks that have been reached, from bci up to one that is done already. */
+/* Translates the blocks that have been reached, from bci up to one that is done already. Going on
+ * across code that nothing has reached only keeps blocks in order, so that is not tried for ever. */
 static void sweep(Translator *t, int bci)
 {
     Body *body = t->body;
@@ -147,8 +169,10 @@ static void sweep(Translator *t, int bci)
         if (body->notes[bci].label) {
             begin_block(t, bci);
             bci = translate_run(t, bci);
+        } else if (body->notes[bci].passes < MOST_PASSES) {
+            body->notes[bci++].passes++;
         } else {
-            bci++;
+            return;
         }
     }
 }
@@ -161,24 +185,25 @@ static void sweep_reached(Translator *t)
     reached->size = 0;
 }
 
-/* Reaches each handler that protects some translated code. Returns whether it found a new one. */
-static bool reach_handlers(Translator *t)
+static void reach_handler(Translator *t, int bci)
+{
+    Note *note = &t->body->notes[bci];
+    if (note->flags & NOTE_HANDLER)
+        return;
+    note->flags |= NOTE_HANDLER;
+    t->top = t->body->stack + 1;
+    entry_add(t, bci, label_for(t, bci));
+    sweep_reached(t);
+}
+
+/* Reaches each handler that protects some translated code, that of other handlers included. */
+static void reach_handlers(Translator *t)
 {
     Body *body = t->body;
-    bool found = false;
-    for (int i = 0; i < body->method->handler_count; i++) {
-        const ExceptionHandler *handler = &body->method->handlers[i];
-        Note *note = &body->notes[handler->handler_pc];
-        if (note->flags & NOTE_HANDLER ||
-            !memchr(body->covered + handler->start_pc, 1, handler->end_pc - handler->start_pc))
-            continue;
-        note->flags |= NOTE_HANDLER;
-        t->top = body->stack + 1;
-        entry_add(t, handler->handler_pc, label_for(t, handler->handler_pc));
-        sweep_reached(t);
-        found = true;
-    }
-    return found;
+    for (size_t i = 0; i < ITEM_COUNT(int, body->zones); i++)
+        for (const Cover *cover = coverage_first(&body->coverage, ITEMS(int, body->zones)[i]); cover;
+             cover = cover_next(cover))
+            reach_handler(t, body->method->handlers[cover->handler].handler_pc);
 }
 
 void translate_body(Translator *t)
@@ -194,7 +219,6 @@ void translate_body(Translator *t)
         tally_block(t, 0);
     }
     sweep(t, translate_run(t, 0));
-    do
-        sweep_reached(t);
-    while (reach_handlers(t));
+    sweep_reached(t);
+    reach_handlers(t);
 }

@@ -49,8 +49,7 @@ static void translate_goto(Translator *t)
         return;
     }
     int next = t->at.next;
-    t->at = bytecode_at(t->body->method, t->at.target);
-    t->body->covered[t->at.bci] = 1;
+    move_to(t, t->at.target);
     translate_return(t);
     t->at.next = next;
 }

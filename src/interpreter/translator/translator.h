@@ -12,6 +12,7 @@
 #define CJVM_TRANSLATOR_H
 
 #include "../linker.h"
+#include "cjvm/metaspace/coverage.h"
 #include "cjvm/runtime/events.h"
 #include "translate.h"
 
@@ -70,6 +71,7 @@ typedef struct Note {
     uint32_t arrivals, fall_throughs; /* What warm code tallied for a block, and for a branch. */
     uint16_t depth;                   /* Of the operand stack. */
     uint8_t flags;
+    uint8_t passes; /* How many sweeps have gone over it in vain. */
 } Note;
 
 /* The method being translated, or one being inlined into it. */
@@ -79,7 +81,6 @@ typedef struct Body {
     int scope;
     int base, stack; /* The slots of its local 0 and of its deepest operand. */
     Note *notes;
-    uint8_t *covered; /* 1 for each bci that has produced code. */
     Buffer reached;   /* The bcis that have been reached since the last sweep, as ints. */
     int blocks_to_do; /* Those that have been reached and not begun. */
     uint64_t stored;  /* A bit for each local that it stores to; the last stands for the rest. */
@@ -87,6 +88,11 @@ typedef struct Body {
     bool has_monitors;
     bool tallied;      /* It has run as warm code. */
     uint32_t arrivals; /* How often that came to the present bytecode. */
+
+    /* For a body with exception handlers. */
+    Coverage coverage;
+    bool *zone_has_code;
+    Buffer zones; /* Those that have code and handlers, as ints, in the order in which they got code. */
 
     /* For an inlined body. */
     int result, end; /* The slot for its value, and the label after it. */
@@ -219,6 +225,8 @@ void body_begin(Translator *t, Body *body, Method *method, int base);
 void body_end(Body *body);
 /* Translates all that can be reached from bci 0. Afterwards t->reachable is false. */
 void translate_body(Translator *t);
+/* Makes the bytecode at bci the present one, so that the handlers which protect it will be translated. */
+void move_to(Translator *t, int bci);
 /* The label for a jump to that bci with the present operand stack, which must be in place. */
 int label_for(Translator *t, int bci);
 void jump_to(Translator *t, int bci);

@@ -1,5 +1,5 @@
 /* coverage.c: building the segment tree of a method's exception handlers. */
-#include "coverage.h"
+#include "cjvm/metaspace/coverage.h"
 
 static void add_cover(Coverage *coverage, int zone, uint32_t handler)
 {

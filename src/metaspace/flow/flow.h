@@ -6,7 +6,7 @@
 #define CJVM_METASPACE_FLOW_H
 
 #include "cjvm/classfile/bytecode.h"
-#include "coverage.h"
+#include "cjvm/metaspace/coverage.h"
 #include "row.h"
 
 /* What is known of a frame at the instruction in hand. Stack items above `depth` are zero. */

@@ -9,6 +9,9 @@
 
 enum { MAX_DETAIL = 5, MAX_INDEX_NESTING = 64, TRACKED_LOCALS = 64 };
 
+/* Like java's, the first sweeps run all that has been reached. Later ones run only what has changed. */
+enum { FULL_SWEEPS = 16 };
+
 /* An item of the stack is 1 + the bci that pushed it, or UNKNOWN if paths disagree. */
 enum { UNKNOWN = 0 };
 
@@ -23,6 +26,7 @@ typedef struct Explainer {
     const Method *method;
     const ConstantPool *pool;
     Before *before; /* By bci. */
+    bool *pending;  /* By bci: whether the next sweep runs it. */
     Row stack;
     Buffer text;
     int index_nesting;
@@ -44,6 +48,7 @@ static bool reach(Explainer *explainer, int bci, Before *state)
         state->stack = row_combine(&explainer->stack, old->stack, state->stack, disagree, NULL);
         state->written |= old->written;
     }
+    explainer->pending[bci] |= first || state->stack != old->stack || state->written != old->written;
     *old = *state;
     return first;
 }
@@ -83,34 +88,46 @@ static void enter_handlers(Explainer *explainer)
     for (int n = 0; n < method->handler_count; n++) {
         const ExceptionHandler *handler = &method->handlers[n];
         if (!types || slot_types_reach_handler(types, handler))
-            explainer->before[handler->handler_pc] = (Before){.reached = true, .depth = 1};
+            reach(explainer, handler->handler_pc, &(Before){.reached = true, .depth = 1});
     }
     slot_types_free(types);
+}
+
+/* Runs one instruction. Returns whether that led to one that was not reached before. */
+static bool step(Explainer *explainer, int bci)
+{
+    Bytecode bytecode = bytecode_at(explainer->method, bci);
+    Before state = execute(explainer, &bytecode);
+    bool progress = bytecode_falls_through(&bytecode) && reach(explainer, bytecode.next, &state);
+    if (bytecode_has_target(&bytecode))
+        progress |= reach(explainer, bytecode.target, &state);
+    for (int n = 0; bytecode.cases && n < bytecode.index; n++)
+        progress |= reach(explainer, bytecode_case_target(&bytecode, n), &state);
+    return progress;
+}
+
+/* The first pending bci from this one on, or -1. */
+static int next_pending(const Explainer *explainer, int bci)
+{
+    const bool *found = memchr(explainer->pending + bci, true, explainer->method->code_length - bci);
+    return found ? (int)(found - explainer->pending) : -1;
 }
 
 /* Unlike a true data flow, this stops when it first comes to `wanted`, and a handler starts with no
  * local written. That decides whether a local is called a parameter, so it must be as java has it. */
 static void trace_operands(Explainer *explainer, int wanted)
 {
-    const Method *method = explainer->method;
-    explainer->before[0].reached = true;
     enter_handlers(explainer);
-    for (bool progress = true; progress;) {
+    if (!explainer->before[0].reached)
+        reach(explainer, 0, &(Before){.reached = true});
+    bool progress = true;
+    for (int sweep = 1; progress; sweep++) {
         progress = false;
-        for (int bci = 0; bci < method->code_length;) {
-            Bytecode bytecode = bytecode_at(method, bci);
-            if (explainer->before[bci].reached) {
-                if (bci == wanted)
-                    return;
-                Before state = execute(explainer, &bytecode);
-                if (bytecode_falls_through(&bytecode))
-                    progress |= reach(explainer, bytecode.next, &state);
-                if (bytecode_has_target(&bytecode))
-                    progress |= reach(explainer, bytecode.target, &state);
-                for (int n = 0; bytecode.cases && n < bytecode.index; n++)
-                    progress |= reach(explainer, bytecode_case_target(&bytecode, n), &state);
-            }
-            bci = bytecode.next;
+        for (int bci = next_pending(explainer, 0); bci >= 0; bci = next_pending(explainer, bci + 1)) {
+            if (bci == wanted)
+                return;
+            explainer->pending[bci] = sweep < FULL_SWEEPS;
+            progress |= step(explainer, bci);
         }
     }
 }
@@ -268,6 +285,7 @@ char *null_pointer_message(const Method *method, int bci)
         return NULL;
     }
     explainer.before = checked_calloc(method->code_length + 1U, sizeof(Before));
+    explainer.pending = checked_calloc(method->code_length + 1U, sizeof(bool));
     row_reset(&explainer.stack, method->max_stack);
     trace_operands(&explainer, bci);
     int above = bytecode_stack_effect(&bytecode, explainer.pool).pops - 1; /* The null is the deepest. */
@@ -277,6 +295,7 @@ char *null_pointer_message(const Method *method, int bci)
             buffer_printf(&explainer.text, "\" is null");
     }
     free(explainer.before);
+    free(explainer.pending);
     row_free(&explainer.stack);
     return explainer.text.data;
 }

@@ -6,7 +6,7 @@
 #include "subroutines.h"
 
 #include "cjvm/classfile.h"
-#include "coverage.h"
+#include "cjvm/metaspace/coverage.h"
 
 enum { MAX_NESTING = 255, UNCLAIMED = -1, NO_LOCAL = -1 };
 

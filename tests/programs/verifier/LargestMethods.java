@@ -100,6 +100,29 @@ public class LargestMethods implements Opcodes {
         target(m, after);
     }
 
+    /** Each handler is protected by the one before it in the table, behind others that protect dead code. */
+    static void chainedHandlers(MethodVisitor m) {
+        Label[] links = new Label[16_000];
+        Label dead = new Label(), never = new Label(), after = new Label();
+        java.util.Arrays.setAll(links, n -> new Label());
+        for (int n = 0; n < 40_000; n++) m.visitTryCatchBlock(dead, never, never, null);
+        for (int n = links.length - 1; n > 0; n--) m.visitTryCatchBlock(links[n - 1], links[n], links[n], null);
+        m.visitVarInsn(ILOAD, 0);
+        m.visitJumpInsn(IFNE, after);
+        m.visitLabel(links[0]);
+        m.visitInsn(ACONST_NULL);
+        m.visitInsn(ATHROW);
+        target(m, dead, THROWABLE);
+        for (int n = 0; n < 16_000; n++) m.visitInsn(NOP);
+        target(m, never, THROWABLE);
+        for (int n = 1; n < links.length; n++) {
+            m.visitInsn(ATHROW);
+            target(m, links[n], THROWABLE);
+        }
+        m.visitInsn(ATHROW);
+        target(m, after);
+    }
+
     static void wideSwitch(MethodVisitor m) {
         Label[] cases = new Label[12_000];
         java.util.Arrays.setAll(cases, n -> new Label());
@@ -126,7 +149,13 @@ public class LargestMethods implements Opcodes {
         check(LargestMethods::backwardChain);
         check(LargestMethods::deepStack);
         check(LargestMethods::nestedHandlers);
+        check(LargestMethods::chainedHandlers);
         check(LargestMethods::wideSwitch);
         check(LargestMethods::constructions);
+        Check.fails(NullPointerException.class, "Cannot read the array length because \"null\" is null", () -> check(m -> {
+            backwardChain(m);
+            m.visitInsn(ACONST_NULL);
+            m.visitInsn(ARRAYLENGTH);
+        }));
     }
 }
