@@ -7,17 +7,6 @@ const OpcodeInfo opcode_info[OPCODE_COUNT] = {
 #undef OPCODE
 };
 
-/* How to decode an opcode from the two bytes after it, with no branch to mispredict: decoding is much
- * of the time that cold code takes. A shift of 16 means that there is no such operand. */
-typedef struct Decoding {
-    uint8_t general;
-    uint8_t local; /* Of a short form, such as iload_1. */
-    uint8_t length;
-    uint8_t index_shift; /* What makes `index` of those two bytes, as an unsigned number. */
-    uint8_t has_value, value_lift, value_shift; /* Shifts left and right make `value` of them, signed. */
-    bool irregular;                             /* It has more to it than that. */
-} Decoding;
-
 /* length, index_shift, has_value, value_lift, value_shift, irregular */
 #define LAYOUT_NONE 1, 16, 0, 0, 0, false
 #define LAYOUT_BYTE 2, 16, 1, 0, 8, false
@@ -46,7 +35,7 @@ typedef struct Decoding {
      : (n) == BC_jsr_w                     ? BC_jsr \
                                            : (n))
 
-static const Decoding decodings[OPCODE_COUNT] = {
+const Decoding opcode_decodings[OPCODE_COUNT] = {
 #define OPCODE(number, name, operands, pops, pushes) \
     {GENERAL(number), SHORT_LOCAL(number), LAYOUT_##operands},
 #include "cjvm/classfile/opcodes.h"
@@ -94,7 +83,7 @@ static bool decode_wide(const uint8_t *at, int length, Bytecode *out)
     return true;
 }
 
-static bool decode_irregular(const uint8_t *code, int length, Bytecode *out)
+bool bytecode_decode_irregular(const uint8_t *code, int length, Bytecode *out)
 {
     const uint8_t *at = code + out->bci;
     switch (opcode_info[*at].operands) {
@@ -105,23 +94,11 @@ static bool decode_irregular(const uint8_t *code, int length, Bytecode *out)
     }
 }
 
-bool bytecode_decode(const uint8_t *code, int length, int bci, Bytecode *out)
+Bytecode bytecode_at(const Method *method, int bci)
 {
-    if (UNLIKELY(bci >= length || code[bci] >= OPCODE_COUNT)) {
-        *out = (Bytecode){.bci = bci};
-        return false;
-    }
-    const Decoding *how = &decodings[code[bci]];
-    uint32_t bytes = (uint32_t)code[MIN(bci + 1, length - 1)] << 8 | code[MIN(bci + 2, length - 1)];
-    *out = (Bytecode){
-        .opcode = how->general,
-        .bci = bci,
-        .next = bci + how->length,
-        .index = (int)(bytes >> how->index_shift) + how->local,
-        .value = how->has_value * ((int16_t)(bytes << how->value_lift) >> how->value_shift),
-        .target = bci + (int16_t)bytes,
-    };
-    return out->next <= length && (LIKELY(!how->irregular) || decode_irregular(code, length, out));
+    Bytecode bytecode;
+    bytecode_decode(method->bytecode, method->code_length, bci, &bytecode);
+    return bytecode;
 }
 
 int32_t bytecode_case_key(const Bytecode *bytecode, int n)

@@ -47,12 +47,6 @@ static inline bool field_is_trusted_final(const Field *field)
 /* For an index that the format check has not seen. Throws unless its entry has one of these tags. */
 const Constant *pool_entry_checked(Thread *thread, const ConstantPool *pool, uint32_t index, uint32_t tags);
 
-/* The two-byte item of that number in an attribute; 0 if the attribute is absent or too short. */
-static inline int attribute_item(Bytes attribute, uint32_t n)
-{
-    return 2 * n + 2 <= attribute.size ? read_u2(attribute.data + 2 * (size_t)n) : 0;
-}
-
 /* The contents of an attribute as a byte[], and the text of a Signature attribute. Null if it is absent. */
 Object *reflect_attribute(Thread *thread, const Class *cls, Bytes attributes, const char *name);
 Object *reflect_signature(Thread *thread, const Class *cls, Bytes attributes);

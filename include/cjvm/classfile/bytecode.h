@@ -57,16 +57,49 @@ static inline uint32_t read_u4(const uint8_t *bytes)
     return (uint32_t)read_u2(bytes) << 16 | read_u2(bytes + 2);
 }
 
-/* False if the bytes at bci are no instruction or run past `length`. */
-bool bytecode_decode(const uint8_t *code, int length, int bci, Bytecode *out);
+/* The two-byte item of that number in an attribute; 0 if the attribute is absent or too short. */
+static inline int attribute_item(Bytes attribute, uint32_t n)
+{
+    return 2 * n + 2 <= attribute.size ? read_u2(attribute.data + 2 * (size_t)n) : 0;
+}
+
+/* How to decode an opcode from the two bytes after it, with no branch to mispredict: decoding is much
+ * of the time that cold code takes. A shift of 16 means that there is no such operand. */
+typedef struct Decoding {
+    uint8_t general;
+    uint8_t local; /* Of a short form, such as iload_1. */
+    uint8_t length;
+    uint8_t index_shift; /* What makes `index` of those two bytes, as an unsigned number. */
+    uint8_t has_value, value_lift, value_shift; /* Shifts left and right make `value` of them, signed. */
+    bool irregular;                             /* It has more to it than that. */
+} Decoding;
+
+extern INTERNAL const Decoding opcode_decodings[OPCODE_COUNT];
+
+bool bytecode_decode_irregular(const uint8_t *code, int length, Bytecode *out);
+
+/* False if the bytes at bci are no instruction or run past `length`. It is for loops over a whole method. */
+ALWAYS_INLINE bool bytecode_decode(const uint8_t *code, int length, int bci, Bytecode *out)
+{
+    if (UNLIKELY(bci >= length || code[bci] >= OPCODE_COUNT)) {
+        *out = (Bytecode){.bci = bci};
+        return false;
+    }
+    const Decoding *how = &opcode_decodings[code[bci]];
+    uint32_t bytes = (uint32_t)code[MIN(bci + 1, length - 1)] << 8 | code[MIN(bci + 2, length - 1)];
+    *out = (Bytecode){
+        .opcode = how->general,
+        .bci = bci,
+        .next = bci + how->length,
+        .index = (int)(bytes >> how->index_shift) + how->local,
+        .value = how->has_value * ((int16_t)(bytes << how->value_lift) >> how->value_shift),
+        .target = bci + (int16_t)bytes,
+    };
+    return out->next <= length && (LIKELY(!how->irregular) || bytecode_decode_irregular(code, length, out));
+}
 
 /* The instruction at bci of a method that is trusted or verified. */
-static inline Bytecode bytecode_at(const Method *method, int bci)
-{
-    Bytecode bytecode;
-    bytecode_decode(method->bytecode, method->code_length, bci, &bytecode);
-    return bytecode;
-}
+Bytecode bytecode_at(const Method *method, int bci);
 
 int32_t bytecode_case_key(const Bytecode *bytecode, int n);
 int bytecode_case_target(const Bytecode *bytecode, int n);

@@ -187,7 +187,8 @@ void check_types(Verifier *verifier)
         } else if (!reached) {
             verify_error(verifier, FRAME_EXPECTED, "Expecting a stack map frame");
         }
-        Bytecode bytecode = bytecode_at(method, verifier->bci);
+        Bytecode bytecode;
+        bytecode_decode(method->bytecode, method->code_length, verifier->bci, &bytecode);
         check_instruction(verifier, &bytecode);
         reached = bytecode_falls_through(&bytecode);
         verifier->bci = bytecode.next;
