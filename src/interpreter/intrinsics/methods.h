@@ -285,6 +285,10 @@ FUNCTION("jdk/internal/jimage/ImageStringsReader", "unmaskedHashCode", "(Ljava/l
 FUNCTION("jdk/internal/jimage/ImageLocation", "decompress", "(Ljava/nio/ByteBuffer;I)[J", image_location)
 FUNCTION("java/util/zip/ZipCoder$UTF8ZipCoder", "checkedHash", "([BII)I", zip_name_hash)
 
+/* locales.c */
+FUNCTION("java/util/spi/LocaleServiceProvider", "isSupportedLocale", "(Ljava/util/Locale;)Z",
+         is_supported_locale)
+
 /* digests.c */
 FUNCTION("java/util/zip/CRC32", "update", "(II)I", crc_byte)
 FUNCTION("java/util/zip/CRC32", "updateBytes0", "(I[BII)I", crc_bytes)
