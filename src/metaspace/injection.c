@@ -39,6 +39,7 @@ static const struct {
     char class_name[52], name[36], parameters[20]; /* The start of the descriptor. */
 } replaced_methods[] = {
     {"java/lang/invoke/LambdaForm", "compileToBytecode", ""},
+    {"java/lang/reflect/ProxyGenerator", "generateProxyClass", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newMethodAccessor", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newConstructorAccessor", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newSerializableConstructorAccessor", ""},

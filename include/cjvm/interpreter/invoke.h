@@ -43,6 +43,8 @@ Object *method_type_of(Thread *thread, Class *from, const Symbol *descriptor);
 
 /* Appends the field descriptor of a class. */
 void descriptor_append(Buffer *out, const Class *cls);
+/* Loads the class of a method's return type. */
+Class *method_result_class(Thread *thread, const Method *method);
 
 /* ---- Code that the VM writes. The classes are weak: root the mirror before the next collection. ---- */
 
@@ -53,5 +55,24 @@ Method *lambda_form_compile(Thread *thread, Object *form);
 Class *accessor_of_method(Thread *thread, Method *method, Class *instantiated);
 /* A class whose two methods get and set the field. */
 Class *accessor_of_field(Thread *thread, Field *field);
+
+/* ---- The class file of a java.lang.reflect.Proxy ---- */
+
+typedef struct ProxyMethod {
+    const Method *method;
+    const Class *interface; /* Where the handler's Method is looked up; or Object. */
+    bool throws_nothing;    /* Whatever `method` declares. */
+} ProxyMethod;
+
+typedef struct ProxyPlan {
+    const char *name;
+    int flags;
+    Buffer interfaces;      /* Class pointers */
+    Buffer methods;         /* ProxyMethods. No two have the same name and descriptor. */
+    bool initializes_types; /* The interfaces and the methods' parameter types, as the class initialises. */
+} ProxyPlan;
+
+/* Appends it. False, with no exception, leaves that to the library. */
+bool proxy_write(Thread *thread, const ProxyPlan *plan, Buffer *file);
 
 #endif

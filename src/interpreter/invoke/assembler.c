@@ -97,16 +97,25 @@ static Class *boot_class(Assembler *a, const char *name)
 
 /* ---- The class ---- */
 
+Assembler assembler_begin_file(Thread *thread, int flags, const char *name, Class *super)
+{
+    Assembler a = {.thread = thread, .host = super, .flags = flags, .pool_count = 1};
+    a.this_class = named_class_entry(&a, name, NULL);
+    a.super_class = named_class_entry(&a, super->name->text, NULL);
+    a.code_name = utf8_entry(&a, "Code");
+    return a;
+}
+
 Assembler assembler_begin(Thread *thread, Class *host, const char *suffix)
 {
-    Assembler a = {.thread = thread, .host = host, .stub = true, .pool_count = 1};
-    a.weak = host->keeper != host->loader;
     AUTO_FREE char *name = checked_format("%s%s", host->name->text, suffix);
     if (host->traits & TRAIT_HIDDEN)
         *strrchr(name, '+') = '_';
-    a.this_class = named_class_entry(&a, name, NULL);
-    a.super_class = named_class_entry(&a, "java/lang/Object", NULL);
-    a.code_name = utf8_entry(&a, "Code");
+    Assembler a =
+        assembler_begin_file(thread, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC, name, vm->known.object_class);
+    a.host = host;
+    a.stub = true;
+    a.weak = host->keeper != host->loader;
     return a;
 }
 
@@ -116,7 +125,8 @@ void assembler_free(Assembler *a)
     for (size_t i = 0; i < ITEM_COUNT(PoolBinding, a->bindings); i++)
         if (bindings[i].object)
             handle_free(bindings[i].object);
-    Buffer *buffers[] = {&a->pool, &a->bindings, &a->interfaces, &a->fields, &a->methods, &a->code};
+    Buffer *buffers[] = {&a->pool, &a->bindings, &a->interfaces, &a->fields,    &a->methods,
+                         &a->code, &a->handlers, &a->frames,     &a->exceptions};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }
@@ -144,40 +154,68 @@ void asm_add_field(Assembler *a, int flags, const char *name, const char *descri
 void asm_begin_method(Assembler *a, int flags, const char *name, const char *descriptor)
 {
     put_member(a, &a->methods, flags, name, descriptor);
-    a->code.size = 0;
-    a->depth = a->max_stack = 0;
+    a->code.size = a->handlers.size = a->frames.size = a->exceptions.size = 0;
+    a->depth = a->max_stack = a->frame_count = 0;
+    a->last_frame = -1;
     a->max_locals = descriptor_argument_slots(descriptor) + !(flags & ACC_STATIC);
     a->too_large |= a->max_locals > UINT8_MAX;
 }
 
-void asm_end_method(Assembler *a)
+void asm_declare_exception(Assembler *a, const char *class_name)
 {
-    enum { CODE_ATTRIBUTE_OVERHEAD = 12 };
+    put_u2(&a->exceptions, named_class_entry(a, class_name, NULL));
+}
+
+/* An attribute that is a counted list. It is left out if that is empty. */
+static void put_list_attribute(Assembler *a, const char *name, int count, const Buffer *items)
+{
+    if (!count)
+        return;
+    put_u2(&a->methods, utf8_entry(a, name));
+    put_u4(&a->methods, (uint32_t)items->size + 2);
+    put_counted(&a->methods, count, items);
+}
+
+static void put_code(Assembler *a)
+{
+    enum { CODE_OVERHEAD = 12, LIST_OVERHEAD = 8, HANDLER_SIZE = 8 };
     Buffer *out = &a->methods;
+    size_t frames_size = a->frame_count ? LIST_OVERHEAD + a->frames.size : 0;
     a->too_large |= a->code.size > INT16_MAX;
-    put_u2(out, 1); /* attributes_count */
     put_u2(out, a->code_name);
-    put_u4(out, (uint32_t)a->code.size + CODE_ATTRIBUTE_OVERHEAD);
+    put_u4(out, (uint32_t)(CODE_OVERHEAD + a->code.size + a->handlers.size + frames_size));
     put_u2(out, a->max_stack);
     put_u2(out, a->max_locals);
     put_u4(out, (uint32_t)a->code.size);
     buffer_append(out, a->code.data, a->code.size);
-    put_u4(out, 0); /* No exception handlers, and no attributes. */
+    put_counted(out, (int)a->handlers.size / HANDLER_SIZE, &a->handlers);
+    put_u2(out, a->frame_count > 0); /* attributes_count */
+    put_list_attribute(a, "StackMapTable", a->frame_count, &a->frames);
+}
+
+void asm_end_method(Assembler *a)
+{
+    put_u2(&a->methods, a->exceptions.size ? 2 : 1); /* attributes_count */
+    put_code(a);
+    put_list_attribute(a, "Exceptions", (int)ITEM_COUNT(uint16_t, a->exceptions), &a->exceptions);
     a->method_count++;
 }
 
-static void put_class_file(const Assembler *a, Buffer *out)
+bool assembler_write(const Assembler *a, Buffer *out)
 {
+    if (a->thread->exception || a->too_large || a->pool_count > UINT16_MAX)
+        return false;
     put_u4(out, 0xCAFEBABE);
     put_u4(out, JAVA_11);
     put_counted(out, a->pool_count, &a->pool);
-    put_u2(out, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC);
+    put_u2(out, a->flags);
     put_u2(out, a->this_class);
     put_u2(out, a->super_class);
     put_counted(out, a->interface_count, &a->interfaces);
     put_counted(out, a->field_count, &a->fields);
     put_counted(out, a->method_count, &a->methods);
     put_u2(out, 0); /* attributes_count */
+    return true;
 }
 
 static void resolve_entry(Class *cls, const PoolBinding *binding)
@@ -198,14 +236,13 @@ static void resolve_entry(Class *cls, const PoolBinding *binding)
 Class *assembler_define(Assembler *a)
 {
     Thread *thread = a->thread;
-    if (thread->exception || a->too_large || a->pool_count > UINT16_MAX)
+    AUTO_BUFFER file = {0};
+    if (!assembler_write(a, &file))
         return NULL;
     /* This may collect, so it comes before the definition, whose objects have no roots yet. */
     Class *nest_host = a->stub ? NULL : class_nest_host(thread, a->host);
     if (thread->exception)
         return NULL;
-    AUTO_BUFFER file = {0};
-    put_class_file(a, &file);
     ClassDefinition definition = {
         .loader = a->host->loader,
         .bytes = (const uint8_t *)file.data,
@@ -350,13 +387,13 @@ void asm_text(Assembler *a, const char *text)
 
 void asm_type(Assembler *a, Opcode opcode, Class *cls)
 {
-    put_pool_instruction(a, opcode, class_entry(a, cls), opcode == BC_new);
+    put_pool_instruction(a, opcode, class_entry(a, cls), opcode == BC_new || opcode == BC_ldc_w);
 }
 
 void asm_type_named(Assembler *a, Opcode opcode, const char *class_name)
 {
     int index = class_name ? named_class_entry(a, class_name, boot_class(a, class_name)) : a->this_class;
-    put_pool_instruction(a, opcode, index, opcode == BC_new);
+    put_pool_instruction(a, opcode, index, opcode == BC_new || opcode == BC_ldc_w);
 }
 
 static void put_field_instruction(Assembler *a, Opcode opcode, int index, char type)
@@ -459,4 +496,38 @@ void asm_place_case(Assembler *a, int switch_at, int n)
 {
     size_t entry = align_up((size_t)switch_at + 1, 4) + (n < 0 ? 0 : 12 + 4 * (size_t)n);
     write_u2(a->code.data + entry + 2, (int)a->code.size - switch_at);
+}
+
+/* ---- Frames and handlers (JVMS 4.7.4, 4.7.3) ---- */
+
+enum { SAME_LOCALS_1_STACK_ITEM_EXTENDED = 247, SAME_FRAME_EXTENDED = 251, ITEM_OBJECT = 7 };
+
+static void put_frame(Assembler *a, int frame_type)
+{
+    put_u1(&a->frames, frame_type);
+    put_u2(&a->frames, (int)a->code.size - a->last_frame - 1);
+    a->last_frame = (int)a->code.size;
+    a->frame_count++;
+}
+
+void asm_declare_frame(Assembler *a)
+{
+    put_frame(a, SAME_FRAME_EXTENDED);
+}
+
+void asm_begin_handler(Assembler *a)
+{
+    put_frame(a, SAME_LOCALS_1_STACK_ITEM_EXTENDED);
+    put_u1(&a->frames, ITEM_OBJECT);
+    put_u2(&a->frames, named_class_entry(a, JAVA_LANG(Throwable), NULL));
+    a->depth = 1;
+    a->max_stack = MAX(a->max_stack, a->depth);
+}
+
+void asm_catch(Assembler *a, int end, const char *class_name)
+{
+    put_u2(&a->handlers, 0);
+    put_u2(&a->handlers, end);
+    put_u2(&a->handlers, a->last_frame);
+    put_u2(&a->handlers, named_class_entry(a, class_name, NULL));
 }

@@ -5,7 +5,10 @@
  * private method or a class that has no name, and ldc can give any object.
  *
  * Writing never collects, except that naming a class outside java.* may load it. The caller keeps
- * the classes that it mentions loaded until assembler_define returns. */
+ * the classes that it mentions loaded until assembler_define returns.
+ *
+ * It can also write an ordinary class file, for the library to define. That is resolved and verified like
+ * any other, so its code keeps the rules of access, declares its frames and loads no objects. */
 #ifndef CJVM_INVOKE_ASSEMBLER_H
 #define CJVM_INVOKE_ASSEMBLER_H
 
@@ -18,11 +21,12 @@ typedef struct Assembler {
     bool stub;   /* Its methods are only steps in a call: always worth inlining, and never a caller. */
     Buffer pool, bindings, interfaces, fields, methods;
     int pool_count, interface_count, field_count, method_count;
-    int this_class, super_class, code_name;
+    int flags, this_class, super_class, code_name;
 
     /* The method that is being written. */
-    Buffer code;
+    Buffer code, handlers, frames, exceptions;
     int depth, max_stack, max_locals;
+    int frame_count, last_frame; /* The second is a bci, or -1. */
     bool too_large;
 } Assembler;
 
@@ -34,9 +38,13 @@ typedef struct AsmLabel {
 
 /* The class is named after its host, with the suffix. */
 Assembler assembler_begin(Thread *thread, Class *host, const char *suffix);
+/* For an ordinary class. The superclass is a bootstrap one. */
+Assembler assembler_begin_file(Thread *thread, int flags, const char *name, Class *super);
 void assembler_free(Assembler *a);
 #define AUTO_ASSEMBLER __attribute__((cleanup(assembler_free))) Assembler
 
+/* Appends the class file. False if the class is too large for one, or an exception is pending. */
+bool assembler_write(const Assembler *a, Buffer *out);
 /* Defines and initialises the class. NULL, with no exception, if it is too large for a class file. */
 Class *assembler_define(Assembler *a);
 /* Ends the one method of a class that serves a call site of its host, and defines the class. */
@@ -45,6 +53,7 @@ Method *assembler_define_target(Assembler *a);
 void asm_add_interface(Assembler *a, Class *interface);
 void asm_add_field(Assembler *a, int flags, const char *name, const char *descriptor);
 void asm_begin_method(Assembler *a, int flags, const char *name, const char *descriptor);
+void asm_declare_exception(Assembler *a, const char *class_name); /* For its `throws` clause. */
 void asm_end_method(Assembler *a);
 
 /* ---- Instructions. A `type` is the first letter of a descriptor. ---- */
@@ -72,7 +81,7 @@ static inline void asm_object(Assembler *a, Object *object)
 }
 
 /* Where these take a class name, it is that of a bootstrap class, or NULL for the class itself. */
-void asm_type(Assembler *a, Opcode opcode, Class *cls); /* new, anewarray, checkcast, instanceof */
+void asm_type(Assembler *a, Opcode opcode, Class *cls); /* new, anewarray, checkcast, instanceof, ldc_w */
 void asm_type_named(Assembler *a, Opcode opcode, const char *class_name);
 void asm_field(Assembler *a, Field *field, bool store);
 void asm_own_field(Assembler *a, Opcode opcode, const char *name, const char *descriptor);
@@ -90,6 +99,12 @@ void asm_require_instance(Assembler *a, int slot, Class *cls, AsmLabel *otherwis
 /* A tableswitch on 0 to count - 1, and the places of its cases. The case -1 is the default. */
 int asm_switch(Assembler *a, int count);
 void asm_place_case(Assembler *a, int switch_at, int n);
+
+/* Declares the frame here: the locals that the method started with, and an empty stack. */
+void asm_declare_frame(Assembler *a);
+/* Starts a handler, with those locals too. Then asm_catch sends it that class from the code before `end`. */
+void asm_begin_handler(Assembler *a);
+void asm_catch(Assembler *a, int end, const char *class_name);
 
 /* ---- conversions.c: converting the value on top of the stack ---- */
 

@@ -16,6 +16,11 @@ void descriptor_append(Buffer *out, const Class *cls)
         buffer_append(out, ";", 1);
 }
 
+Class *method_result_class(Thread *thread, const Method *method)
+{
+    return class_load_type(thread, method->owner->loader, descriptor_result(method->descriptor->text));
+}
+
 void descriptor_append_erased(Buffer *out, char type)
 {
     if (type_is_reference(type))
