@@ -28,7 +28,8 @@ typedef struct Place {
     char *path;
     Jar *jar;
     Manifest manifest;
-    bool redirects; /* Its INDEX.LIST may send the search for what it lacks elsewhere. */
+    bool indexed;   /* It has an INDEX.LIST, and the JDK's loader reads those. */
+    bool redirects; /* That may send the search for what it lacks elsewhere. */
     struct Place *next;
 } Place;
 
@@ -170,11 +171,9 @@ static bool indexes_only_itself(const Place *place)
 }
 
 /* A loader that reads an index ignores the jar's Class-Path, and takes the jars in the index off the path. */
-static bool place_redirects(Thread *thread, const Place *place)
+static bool place_redirects(const Place *place)
 {
-    return jar_has_index(place->jar) &&
-           (manifest_value(&place->manifest, "Class-Path") || !indexes_only_itself(place)) &&
-           jdk_reads_jar_indexes(thread);
+    return place->indexed && (manifest_value(&place->manifest, "Class-Path") || !indexes_only_itself(place));
 }
 
 /* ---- Searching ---- */
@@ -195,7 +194,8 @@ static PlaceKind place_open(Thread *thread, Place *place)
         return errno == ENOENT ? PLACE_MISSING : PLACE_UNKNOWN;
     bool plain = jar_read_manifest(place->jar, &place->manifest) && place->manifest.is_regular &&
                  follow_class_path(thread, place);
-    place->redirects = plain && place_redirects(thread, place);
+    place->indexed = plain && jar_has_index(place->jar) && jdk_reads_jar_indexes(thread);
+    place->redirects = place_redirects(place);
     thread->exception = NULL; /* If it matters, the loader will meet it again. */
     return plain ? PLACE_JAR : PLACE_UNKNOWN;
 }
@@ -299,7 +299,8 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
 /* ---- Missing resources ----
  *
  * The library looks for providers of services as it first logs, formats or uses a time zone, and there are
- * seldom any. To find that out the JDK's loader would open every jar. */
+ * seldom any; nor are there most of the optional classes that programs try for. To find that out the JDK's
+ * loader would open every jar. */
 
 /* Whether every kind of place takes the name as it stands. A jar files its versions under their own names. */
 static bool is_plain_resource(const char *name)
@@ -317,7 +318,7 @@ static bool place_lacks(const Place *place, const char *name)
         AUTO_FREE char *path = checked_format("%s%s", place->path, name);
         return access(path, F_OK) != 0 && errno == ENOENT;
     }
-    case PLACE_JAR: return !jar_has_index(place->jar) && !jar_may_have(place->jar, name);
+    case PLACE_JAR: return !place->indexed && !jar_may_have(place->jar, name);
     default: return false;
     }
 }

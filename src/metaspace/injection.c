@@ -44,6 +44,7 @@ static const struct {
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newConstructorAccessor", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newSerializableConstructorAccessor", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newFieldAccessor", ""},
+    {"jdk/internal/loader/BuiltinClassLoader", "findClassOnClassPathOrNull", ""},
     {"jdk/internal/loader/BuiltinClassLoader", "findResourceOnClassPath", ""},
     {"jdk/internal/loader/BuiltinClassLoader", "findResourcesOnClassPath", ""},
     {"jdk/internal/loader/URLClassPath$JarLoader", "getJarFile", "(Ljava/net/URL;)"},

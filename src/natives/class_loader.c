@@ -180,6 +180,16 @@ static Value find_resources(Thread *thread, Slot *args)
     return call_replaced_method(thread, args);
 }
 
+/* Takes the place of its findClassOnClassPathOrNull, since libraries often try for classes that are optional.
+ */
+static Value find_class(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *name = args[1] ? string_to_internal_name(arg_object(args, 1)) : NULL;
+    AUTO_FREE char *file = name ? checked_format("%s.class", name) : NULL;
+    bool missing = file && class_path_lacks(thread, loader_of(arg_object(args, 0)), file);
+    return missing ? VOID_VALUE : call_replaced_method(thread, args);
+}
+
 /* Takes the place of URLClassPath.JarLoader.getJarFile(URL). */
 static Value get_jar_file(Thread *thread, Slot *args)
 {
@@ -238,7 +248,8 @@ const BuiltinClass class_loader_builtins[] = {
      METHODS({"getSystemPackageNames", NULL, get_system_package_names},
              {"getSystemPackageLocation", NULL, get_system_package_location},
              {"setBootLoaderUnnamedModule0", NULL, set_boot_loader_unnamed_module})},
-    {"jdk/internal/loader/BuiltinClassLoader", METHODS({"findResourceOnClassPath", NULL, find_resource},
+    {"jdk/internal/loader/BuiltinClassLoader", METHODS({"findClassOnClassPathOrNull", NULL, find_class},
+                                                       {"findResourceOnClassPath", NULL, find_resource},
                                                        {"findResourcesOnClassPath", NULL, find_resources})},
     {"jdk/internal/loader/URLClassPath$JarLoader", METHODS({"getJarFile", NULL, get_jar_file})},
     {"jdk/internal/jimage/NativeImageBuffer", METHODS({"getNativeMap", NULL, get_native_map})},

@@ -12,7 +12,8 @@ for arguments in '-cp probe:absent.jar:chain.jar ClassPathProbe' '-jar main.jar'
     [[ $output != *java.util.zip.Inflater* ]] || fail "$arguments opened a jar in Java"
 done
 
-# Nor does it need that to find that a resource is missing.
-output=$(vm -verbose:class -cp probe:absent.jar:chain.jar ClassPathProbe META-INF/services/absent)
+# Nor does it need that to find that a resource or a class is missing.
+output=$(vm -verbose:class -cp probe:absent.jar:chain.jar ClassPathProbe META-INF/services/absent p.Absent)
+contains 'p.Absent java.lang.ClassNotFoundException: p.Absent' "$output"
 contains 'META-INF/services/absent [null, []]' "$output"
-[[ $output != *java.util.zip.Inflater* ]] || fail "a missing resource opened a jar in Java"
+[[ $output != *java.util.zip.Inflater* ]] || fail "a missing resource or class opened a jar in Java"
