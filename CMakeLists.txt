@@ -85,6 +85,8 @@ set_property(SOURCE src/interpreter/intrinsics/digests.c APPEND PROPERTY COMPILE
 file(GLOB intrinsics CONFIGURE_DEPENDS src/interpreter/intrinsics/*.c)
 set_property(SOURCE ${intrinsics} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_RUNTIME_HOME="${CJVM_RUNTIME_HOME}")
+# Unoptimised, the loop gives each inlined handler its own variables, and a few nested calls fill the native stack.
+set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
 # These passes would merge the handlers' dispatch jumps, or keep values alive from one handler to the next.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-gcse -fno-crossjumping
