@@ -55,6 +55,9 @@ Class *class_load(Thread *thread, Loader *loader, const Symbol *name);
 /* The same, but a missing class leaves what the loader threw pending; or nothing, if it threw nothing. */
 Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name);
 Class *class_load_boot(Thread *thread, const char *name);
+/* The symbol for a name that a program gives. One too long for a class is refused: it might be kept for good.
+ */
+const Symbol *class_name_intern(Thread *thread, Loader *loader, const char *text, size_t length);
 /* The class of the field type or V that starts at `descriptor`. */
 Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
 /* A class or array class that the loader has already defined or initiated, or NULL. */
@@ -163,9 +166,12 @@ Object *class_protection_domain(const Class *cls);
 bool class_check_access(Thread *thread, const Class *from, const Class *cls);
 bool classes_are_nestmates(Thread *thread, Class *first, Class *second);
 
-/* Records the pending exception as the lasting outcome of resolving an entry (if it is a LinkageError),
- * and throws a recorded one again. `site` tells the invokedynamic sites of one entry apart, else is 0. */
-void resolution_record_failure(Thread *thread, Class *from, int index, uint64_t site);
+/* Ends an attempt to resolve an entry, which gave `result`, or NULL and an exception. The first success or
+ * LinkageError of any thread is the lasting outcome, which this returns or throws. A success is kept in
+ * `cell`. `site` tells the invokedynamic sites of one entry apart, else is 0. */
+void *resolution_settle(Thread *thread, Class *from, int index, uint64_t site, _Atomic MetaWord *cell,
+                        const void *result);
+/* Throws the lasting outcome again, if it is a failure. */
 bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t site);
 
 /* The method that a virtual or interface call runs on an instance of `receiver` (JVMS 5.4.6).

@@ -16,6 +16,7 @@ typedef struct Failure {
     SavedError error, cause;
 } Failure;
 
+/* Also held to publish a success, or one thread could succeed while another records a failure. */
 static pthread_mutex_t failure_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static uint32_t failure_hash(const Failure *key)
@@ -33,6 +34,8 @@ static bool failure_matches(const void *entry, const void *key)
 
 static const Failure *failure_find(const Failure *key)
 {
+    if (LIKELY(!atomic_load_explicit(&key->from->keeper->failures.slots, memory_order_relaxed)))
+        return NULL;
     return table_find(&key->from->keeper->failures, failure_hash(key), failure_matches, key);
 }
 
@@ -55,23 +58,16 @@ static SavedError save(Arena *arena, const Object *throwable)
     return saved;
 }
 
-void resolution_record_failure(Thread *thread, Class *from, int index, uint64_t site)
+/* With failure_lock held. */
+static void record(Failure failure, const Object *error)
 {
-    const Object *error = thread->exception;
-    if (!error || !class_is_subtype(class_of(error), vm->known.linkage_error_class))
-        return;
+    Loader *keeper = failure.from->keeper;
     const Object *cause = field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
-    Arena *arena = &from->keeper->arena;
-    Failure failure = {.from = from, .site = site, .index = index};
-    pthread_mutex_lock(&failure_lock);
-    if (!failure_find(&failure)) {
-        failure.error = save(arena, error);
-        if (cause && cause != error)
-            failure.cause = save(arena, cause);
-        table_insert(&from->keeper->failures, arena, failure_hash(&failure),
-                     arena_copy(arena, &failure, sizeof failure));
-    }
-    pthread_mutex_unlock(&failure_lock);
+    failure.error = save(&keeper->arena, error);
+    if (cause && cause != error)
+        failure.cause = save(&keeper->arena, cause);
+    table_insert(&keeper->failures, &keeper->arena, failure_hash(&failure),
+                 arena_copy(&keeper->arena, &failure, sizeof failure));
 }
 
 static bool throw_saved(Thread *thread, SavedError saved, bool wrap)
@@ -84,12 +80,35 @@ static bool throw_saved(Thread *thread, SavedError saved, bool wrap)
 
 bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t site)
 {
-    if (LIKELY(!atomic_load_explicit(&from->keeper->failures.slots, memory_order_relaxed)))
-        return true;
     const Failure *failure = failure_find(&(Failure){.from = from, .site = site, .index = index});
     if (!failure)
         return true;
     if (failure->cause.cls)
         throw_saved(thread, failure->cause, false);
     return throw_saved(thread, failure->error, failure->cause.cls);
+}
+
+void *resolution_settle(Thread *thread, Class *from, int index, uint64_t site, _Atomic MetaWord *cell,
+                        const void *result)
+{
+    Failure key = {.from = from, .site = site, .index = index};
+    bool is_lasting = result || class_is_subtype(class_of(thread->exception), vm->known.linkage_error_class);
+    pthread_mutex_lock(&failure_lock);
+    bool failed_before = failure_find(&key);
+    if (is_lasting && !failed_before && !*cell) {
+        if (result)
+            *cell = meta_encode(result);
+        else
+            record(key, thread->exception);
+    }
+    MetaWord winner = *cell;
+    pthread_mutex_unlock(&failure_lock);
+
+    if (winner) {
+        thread->exception = NULL;
+        return meta_decode(winner);
+    }
+    if (is_lasting && failed_before)
+        resolution_check_failure(thread, from, index, site);
+    return NULL;
 }

@@ -254,6 +254,15 @@ Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name
     return super;
 }
 
+const Symbol *class_name_intern(Thread *thread, Loader *loader, const char *text, size_t length)
+{
+    if (length <= UINT16_MAX)
+        return symbol_held_by(loader, text, length);
+    THROW(thread, NoClassDefFoundError, "Class name exceeds maximum length of %d: %.*s", UINT16_MAX,
+          UINT16_MAX, text);
+    return NULL;
+}
+
 Class *class_load_boot(Thread *thread, const char *name)
 {
     return class_load(thread, vm->boot_loader, symbol_of(name));

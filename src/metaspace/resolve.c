@@ -23,13 +23,11 @@ Class *resolve_class(Thread *thread, Class *from, int index)
     if (cls || !resolution_check_failure(thread, from, index, 0))
         return cls;
     cls = class_load(thread, from->loader, pool_symbol(&from->pool, index));
-    if (cls && class_check_access(thread, from, cls))
-        return resolution_check_failure(thread, from, index, 0) ? publish(from, index, cls) : NULL;
-    cls = pool_resolved(&from->pool, index);
+    if (cls && !class_check_access(thread, from, cls))
+        cls = NULL;
+    cls = resolution_settle(thread, from, index, 0, &from->pool.entries[index].resolved, cls);
     if (cls)
-        thread->exception = NULL;
-    else
-        resolution_record_failure(thread, from, index, 0);
+        EMIT(EVENT_ENTRY_RESOLVED, .cls = from, .index = index);
     return cls;
 }
 

@@ -44,19 +44,29 @@ static const CallSite *linked_site(const Method *caller, int bci)
     return site ? meta_decode(site) : NULL;
 }
 
-/* Returns the site that was published first. */
-static const CallSite *publish_site(Method *caller, int bci, CallSite site)
+/* Where the site is kept once it is linked. */
+static _Atomic MetaWord *site_cell(Method *caller, int bci)
 {
-    Arena *arena = &caller->owner->keeper->arena;
-    MetaWord none = 0;
     if (!atomic_load(&caller->call_sites)) {
-        void *table = arena_alloc(arena, caller->code_length / SHORTEST_INVOKE * sizeof(MetaWord));
+        MetaWord none = 0;
+        void *table = arena_alloc(&caller->owner->keeper->arena,
+                                  caller->code_length / SHORTEST_INVOKE * sizeof(MetaWord));
         atomic_compare_exchange_strong(&caller->call_sites, &none, meta_encode(table));
     }
     _Atomic MetaWord *sites = meta_decode(atomic_load(&caller->call_sites));
-    none = 0;
-    atomic_compare_exchange_strong(&sites[bci / SHORTEST_INVOKE], &none,
-                                   meta_encode(arena_copy(arena, &site, sizeof site)));
+    return &sites[bci / SHORTEST_INVOKE];
+}
+
+static const CallSite *lasting_copy(const Method *caller, CallSite site)
+{
+    return arena_copy(&caller->owner->keeper->arena, &site, sizeof site);
+}
+
+/* Returns the site that was published first. */
+static const CallSite *publish_site(Method *caller, int bci, CallSite site)
+{
+    MetaWord none = 0;
+    atomic_compare_exchange_strong(site_cell(caller, bci), &none, meta_encode(lasting_copy(caller, site)));
     return linked_site(caller, bci);
 }
 
@@ -163,16 +173,10 @@ static const CallSite *link_dynamic(Thread *thread, Method *caller, const Byteco
     if (!native_stack_check(thread) || !resolution_check_failure(thread, from, bytecode->index, key))
         return NULL;
     CallSite site = {link_known_bootstrap(thread, from, bytecode->index), NULL};
-    if (site.target || (may_go_on(thread) && link_in_java(thread, from, bytecode->index, NULL, &site)))
-        return resolution_check_failure(thread, from, bytecode->index, key)
-                   ? publish_site(caller, bytecode->bci, site)
-                   : NULL;
-    const CallSite *winner = linked_site(caller, bytecode->bci);
-    if (winner)
-        thread->exception = NULL;
-    else
-        resolution_record_failure(thread, from, bytecode->index, key);
-    return winner;
+    bool linked =
+        site.target || (may_go_on(thread) && link_in_java(thread, from, bytecode->index, NULL, &site));
+    return resolution_settle(thread, from, bytecode->index, key, site_cell(caller, bytecode->bci),
+                             linked ? lasting_copy(caller, site) : NULL);
 }
 
 static const CallSite *link_polymorphic(Thread *thread, Method *caller, const Bytecode *bytecode,

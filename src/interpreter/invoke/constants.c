@@ -221,18 +221,6 @@ Handle resolve_dynamic_constant(Thread *thread, Class *from, int index)
     if (!native_stack_check(thread) || !resolution_check_failure(thread, from, index, 0))
         return NULL;
     Object *value = compute_constant(thread, from, index);
-    if (thread->exception) {
-        handle = pool_resolved(pool, index);
-        if (handle)
-            thread->exception = NULL;
-        else
-            resolution_record_failure(thread, from, index, 0);
-        return handle;
-    }
-    if (!resolution_check_failure(thread, from, index, 0))
-        return NULL;
-    MetaWord unresolved = 0;
-    atomic_compare_exchange_strong(&pool->entries[index].resolved, &unresolved,
-                                   meta_encode(loader_new_handle(from->keeper, value)));
-    return pool_resolved(pool, index);
+    handle = thread->exception ? NULL : loader_new_handle(from->keeper, value);
+    return resolution_settle(thread, from, index, 0, &pool->entries[index].resolved, handle);
 }
