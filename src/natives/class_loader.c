@@ -10,17 +10,14 @@ enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_A
 
 /* ---- Defining ---- */
 
-/* `name` may be null. Too long a name is refused, because it might be interned for good. */
+/* `name` may be null. */
 static Class *define_named(Thread *thread, ClassDefinition *definition, const Object *name)
 {
     if (name) {
         AUTO_FREE char *text = string_to_internal_name(name);
-        if (strlen(text) > UINT16_MAX) {
-            THROW(thread, NoClassDefFoundError, "Class name exceeds maximum length of %d: %s", UINT16_MAX,
-                  text);
+        definition->name = class_name_intern(thread, definition->loader, text, strlen(text));
+        if (!definition->name)
             return NULL;
-        }
-        definition->name = symbol_held_by(definition->loader, text, strlen(text));
     }
     return class_define(thread, definition);
 }
@@ -80,7 +77,7 @@ static Value define_class2(Thread *thread, Slot *args)
 }
 
 /* (ClassLoader, Class lookup, String name, byte[], int, int, ProtectionDomain, boolean initialize,
- * int flags, Object classData): a class in the package of a Lookup. */
+ * int flags, Object classData): a class of a Lookup's loader. */
 static Value define_class0(Thread *thread, Slot *args)
 {
     Class *lookup = arg_class(args, 1);
@@ -103,7 +100,8 @@ static Value define_class0(Thread *thread, Slot *args)
         return VOID_VALUE;
     Object *mirror = class_mirror(cls);
     ROOT(thread, mirror);
-    if (cls->package != lookup->package) {
+    /* MethodHandleProxies gives each of its hidden classes a package of its own. */
+    if (cls->package != lookup->package && (!definition.hidden || nest_host)) {
         THROW(thread, IllegalArgumentException, "Lookup class and defined class are in different packages");
         return VOID_VALUE;
     }

@@ -1,6 +1,7 @@
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;
 import java.util.*;
@@ -118,12 +119,24 @@ public class ProxyClasses {
                 .invoke(proxy, 0, 0, null, 0, true));
     }
 
+    public interface Namer { String name(); }
+
+    /** On JDK 25 each is a hidden class in a new package, which is not that of the class it is defined through. */
+    static void handleProxies() throws Exception {
+        var handle = MethodHandles.constant(String.class, "named");
+        Namer namer = MethodHandleProxies.asInterfaceInstance(Namer.class, handle);
+        Check.equal("named", namer.name());
+        Check.equal(Namer.class, MethodHandleProxies.wrapperInstanceType(namer));
+        Check.equal("named", MethodHandleProxies.asInterfaceInstance(Callable.class, handle).call());
+    }
+
     public static void main(String[] args) throws Exception {
         values();
         members();
         if (args.length > 0) return; // The VM writes all of those.
         exceptions();
         conflicts();
+        handleProxies();
         for (int count : new int[] {100, 490, 520}) large(count);
     }
 }
