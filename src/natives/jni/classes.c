@@ -13,11 +13,11 @@ static jclass define_class(JNIEnv *env, const char *name, jobject loader, const 
     Loader *definer = loader_of(jni_object(loader));
     ClassDefinition definition = {
         .loader = definer,
-        .name = name ? symbol_held_by(definer, name, strlen(name)) : NULL,
+        .name = name ? class_name_intern(thread, definer, name, strlen(name)) : NULL,
         .bytes = (const uint8_t *)bytes,
         .size = (size_t)MAX(size, 0),
     };
-    return local_class(thread, class_define(thread, &definition));
+    return name && !definition.name ? NULL : local_class(thread, class_define(thread, &definition));
 }
 
 /* FindClass looks through the loader of the running native method. In JNI_OnLoad that is the loader
@@ -51,7 +51,8 @@ static jclass find_class(JNIEnv *env, const char *name)
         length -= 2;
     }
     Loader *loader = context_loader(thread);
-    Class *cls = loader ? class_load(thread, loader, symbol_held_by(loader, name, length)) : NULL;
+    const Symbol *symbol = loader ? class_name_intern(thread, loader, name, length) : NULL;
+    Class *cls = symbol ? class_load(thread, loader, symbol) : NULL;
     return cls && class_initialize(thread, cls) ? local_class(thread, cls) : NULL;
 }
 

@@ -14,10 +14,16 @@ void jni_set_destructor(jint (*destroy)(JavaVM *java_vm))
     destroyed = !destroy;
 }
 
+/* A thread cannot end from within a native method, to whose caller it must return. */
+static bool has_java_frames(const Thread *thread)
+{
+    return thread && thread->frames.top != thread->frames.bottom;
+}
+
 static jint destroy_java_vm(JavaVM *java_vm)
 {
     jint (*destroy)(JavaVM *) = destructor;
-    return destroy ? destroy(java_vm) : JNI_ERR;
+    return destroy && !has_java_frames(thread_current()) ? destroy(java_vm) : JNI_ERR;
 }
 
 bool jni_version_is_known(jint version)
@@ -82,7 +88,7 @@ static jint detach_current_thread(JavaVM *java_vm)
     Thread *thread = destroyed ? NULL : thread_current();
     if (!thread)
         return JNI_OK;
-    if (thread->frames.top != thread->frames.bottom)
+    if (has_java_frames(thread))
         return JNI_ERR;
     jni_enter((JNIEnv *)thread);
     thread->native_stack.locals->critical = 0;

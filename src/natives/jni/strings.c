@@ -32,6 +32,12 @@ static bool check_region(Thread *thread, const Object *string, jsize start, jsiz
            THROW(thread, StringIndexOutOfBoundsException, NULL);
 }
 
+/* AllocObject makes a String without them. */
+static bool has_characters(const Object *string)
+{
+    return string && field_load_ref(string, vm->offsets.string_value);
+}
+
 /* ---- UTF-16 ---- */
 
 static void copy_units(const Object *string, jsize start, jsize count, jchar *to)
@@ -52,6 +58,8 @@ static const jchar *get_string_chars(JNIEnv *env, jstring reference, jboolean *i
 {
     JNI_ENTER(env);
     const Object *string = jni_object(reference);
+    if (!has_characters(string))
+        return NULL;
     jsize count = string_length(string);
     jchar *copy = malloc(((size_t)count + 1) * sizeof *copy);
     if (!copy) {
@@ -105,7 +113,7 @@ static const char *get_string_utf_chars(JNIEnv *env, jstring string, jboolean *i
     JNI_ENTER(env);
     if (is_copy)
         *is_copy = JNI_TRUE;
-    return string ? string_to_utf8(jni_object(string)) : NULL;
+    return has_characters(jni_object(string)) ? string_to_utf8(jni_object(string)) : NULL;
 }
 
 static void release_string_utf_chars(JNIEnv *env, jstring string, const char *copy)

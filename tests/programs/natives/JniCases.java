@@ -133,6 +133,10 @@ public class JniCases {
 
     static native void recurse();
 
+    static native int destroyVm();
+
+    static native boolean hasCharacters(Object string);
+
     static native int version(Thread thread);
 
     static void binding() {
@@ -202,6 +206,8 @@ public class JniCases {
         Check.equal(Sub[][].class, findClass("[[LJniCases$Sub;"));
         Check.fails(NoClassDefFoundError.class, "no/Such", () -> findClass("no/Such"));
         Check.fails(NoClassDefFoundError.class, () -> findClass("java.lang.String"));
+        String refusal = Check.fails(NoClassDefFoundError.class, () -> findClass("n".repeat(65536))).getMessage();
+        Check.that(refusal.startsWith("Class name exceeds maximum length of 65535: nnn"), "a long name is refused as such");
         Check.equal(Arrays.asList(Number.class, Object.class.getModule()), Arrays.asList(ancestry(Long.class)));
         Check.equal(null, ancestry(Runnable.class)[0]);
         ClassLoader loader = new ClassLoader(null) {};
@@ -215,6 +221,7 @@ public class JniCases {
         Check.equal("5 5 ell ell hello", strings("hello", 1, 3));
         Check.equal("5 13 \0\u20ac \0\u20ac \u00e9\0\u20ac\ud83d\ude00", strings("\u00e9\0\u20ac\ud83d\ude00", 1, 2));
         Check.fails(StringIndexOutOfBoundsException.class, () -> strings("hello", 3, 3));
+        Check.that(hasCharacters("") && !hasCharacters(allocate(String.class)), "only a constructed string has characters");
         int[] numbers = {1, 2, 3};
         reverse(numbers, 2);
         Check.equal("[1, 2, 3]", Arrays.toString(numbers));
@@ -250,6 +257,7 @@ public class JniCases {
     }
 
     static void referencesAndThreads() {
+        if (Runtime.version().feature() >= 21) Check.equal(-1, destroyVm()); // JDK 17's java does not check.
         Check.equal("first", walk(100_000));
         Check.that(weakDies(), "a weak reference is cleared");
         Check.equal(123, referenceKinds("x"));

@@ -197,6 +197,21 @@ NATIVE(jobject, allocate)(JNIEnv *env, jclass cls, jclass type)
     return J(AllocObject, type);
 }
 
+NATIVE(jint, destroyVm)(JNIEnv *env, jclass cls)
+{
+    return (*java_vm)->DestroyJavaVM(java_vm);
+}
+
+NATIVE(jboolean, hasCharacters)(JNIEnv *env, jclass cls, jstring string)
+{
+    const char *bytes = J(GetStringUTFChars, string, NULL);
+    const jchar *units = J(GetStringChars, string, NULL);
+    jboolean has_either = bytes || units;
+    J(ReleaseStringUTFChars, string, bytes);
+    J(ReleaseStringChars, string, units);
+    return has_either;
+}
+
 NATIVE(jclass, findClass)(JNIEnv *env, jclass cls, jstring name)
 {
     const char *text = J(GetStringUTFChars, name, NULL);
