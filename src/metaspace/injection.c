@@ -38,6 +38,8 @@ static void inject_field(ClassFile *file, const Symbol *name, const Symbol *desc
 static const struct {
     char class_name[52], name[36], parameters[20]; /* The start of the descriptor. */
 } replaced_methods[] = {
+    {"java/lang/LiveStackFrameInfo", "getLocals", ""},
+    {"java/lang/LiveStackFrameInfo", "getStack", ""},
     {"java/lang/invoke/LambdaForm", "compileToBytecode", ""},
     {"java/lang/reflect/ProxyGenerator", "generateProxyClass", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newMethodAccessor", ""},

@@ -13,6 +13,7 @@
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
 #define FRAME_INFO "java/lang/StackFrameInfo"
 #define CLASS_FRAME_INFO "java/lang/ClassFrameInfo"
+#define LIVE_FRAME_INFO "java/lang/LiveStackFrameInfo"
 #define RESOLVED_NAME "java/lang/invoke/ResolvedMethodName"
 #define CONTINUATION "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
 
@@ -44,6 +45,39 @@ static bool store_modern_frame(Thread *thread, const Anchor *anchor, Object *inf
     }
     field_store_ref(info, FIELD(CLASS_FRAME_INFO, "classOrMemberName"), subject);
     return true;
+}
+
+/* Counts the monitors that the walk's activation has entered, and stores them too unless `monitors` is NULL.
+ */
+static int32_t list_monitors(const FrameStack *stack, const StackWalk *walk, Object *monitors)
+{
+    int32_t count = 0;
+    for (uint32_t i = 0; i < stack->lock_count && !walk->scope; i++) {
+        if (stack->locks[i].depth != frame_depth(stack, walk->frame))
+            continue;
+        if (monitors)
+            array_store_ref(monitors, count, ref_decode(stack->locks[i].object));
+        count++;
+    }
+    return count;
+}
+
+/* A LiveStackFrame has its monitors, which -Djdk.tracePinnedThreads prints, but no locals or operands. */
+static bool store_monitors(Thread *thread, const StackWalk *walk, Object *info)
+{
+    ROOT(thread, info);
+    Object *monitors = array_new(thread, vm->known.object_array, list_monitors(&thread->frames, walk, NULL));
+    if (!monitors)
+        return false;
+    list_monitors(&thread->frames, walk, monitors);
+    field_store_ref(info, FIELD(LIVE_FRAME_INFO, "monitors"), monitors);
+    return true;
+}
+
+static Value refuse_slots(Thread *thread, Slot *args)
+{
+    THROW(thread, UnsupportedOperationException, "cjvm's LiveStackFrame has no locals or operands");
+    return VOID_VALUE;
 }
 
 static bool store_frame(Thread *thread, const Anchor *anchor, Object *frames, int32_t index)
@@ -85,6 +119,9 @@ static int32_t fill_batch(Thread *thread, Anchor *anchor, const Slot *batch)
                   "StackWalker::getCallerClass called from @CallerSensitive '%s' method", name);
             break;
         }
+        if ((anchor->mode & MODE_LIVE_FRAMES) &&
+            !store_monitors(thread, walk, array_load_ref(arg_object(batch, 2), index)))
+            break;
         if (!store_frame(thread, anchor, arg_object(batch, 2), index++))
             break;
     }
@@ -111,14 +148,14 @@ static void anchor_free(Anchor *anchor)
 static Value walk_stack(Thread *thread, Slot *args, int mode, int32_t skip, bool modern)
 {
     __attribute__((cleanup(anchor_free))) Anchor anchor = {.mode = mode, .modern = modern};
-    if (anchor.mode & MODE_LIVE_FRAMES) {
-        THROW(thread, UnsupportedOperationException, "cjvm has no LiveStackFrame");
-        return VOID_VALUE;
-    }
     const Class *walker = builtin_method(thread)->owner;
     const Slot *batch = batch_arguments(thread, args);
     bool has_continuation = strstr(builtin_method(thread)->descriptor->text, CONTINUATION);
     const Object *continuation = has_continuation ? arg_object(batch, -1) : NULL;
+    if (continuation && (mode & MODE_LIVE_FRAMES)) {
+        THROW(thread, UnsupportedOperationException, "cjvm has no LiveStackFrame for a continuation");
+        return VOID_VALUE;
+    }
     anchor.walk = continuation ? continuation_walk(continuation, &anchor.frames) : stack_walk_current(thread);
     while (anchor.walk.method && is_walker_itself(anchor.walk.method->owner, walker))
         stack_walk_next(&anchor.walk);
@@ -194,6 +231,7 @@ const BuiltinClass stack_walker_builtins[] = {
     {WALKER, walker_methods},
     {"java/lang/StackStreamFactory", METHODS({"checkStackWalkModes", NULL, builtin_yes})},
     {FRAME_INFO, METHODS({"expandStackFrameInfo", NULL, expand_frame_info})},
+    {LIVE_FRAME_INFO, METHODS({"getLocals", NULL, refuse_slots}, {"getStack", NULL, refuse_slots})},
     {"java/lang/StackTraceElement", METHODS({"initStackTraceElement", NULL, init_stack_trace_element})},
     {0},
 };
