@@ -12,9 +12,17 @@
         return isfinite(result) ? double_outcome(result) : DECLINED; \
     }
 
-MATH(sin)
-MATH(cos)
-MATH(tan)
+/* Beyond this glibc reduces an angle too coarsely, and near a multiple of pi/2 is wrong by many ulps. */
+#define LARGEST_ANGLE 1e8
+#define TRIGONOMETRIC(name) \
+    INTRINSIC(name) \
+    { \
+        return fabs(DOUBLE_ARG(0)) <= LARGEST_ANGLE ? double_outcome(name(DOUBLE_ARG(0))) : DECLINED; \
+    }
+
+TRIGONOMETRIC(sin)
+TRIGONOMETRIC(cos)
+TRIGONOMETRIC(tan)
 MATH(exp)
 MATH(log)
 MATH(floor)

@@ -116,7 +116,17 @@ public class NumberIntrinsics {
         }
     }
 
+    /** Math is within one ulp even next to a multiple of pi/2, where the angle must be reduced most exactly. */
+    static void hardAngles() {
+        double closest = Math.scalb(6381956970095103.0, 797); // No double is closer to one.
+        for (double x : new double[] {closest, -2 * closest, 1e22, 5e7 * Math.PI, 3e7 * Math.PI, 355, Math.PI / 2}) {
+            double[][] pairs = {{StrictMath.sin(x), Math.sin(x)}, {StrictMath.cos(x), Math.cos(x)}, {StrictMath.tan(x), Math.tan(x)}};
+            for (double[] pair : pairs) Check.that(Math.abs(pair[0] - pair[1]) <= Math.ulp(pair[0]), x + " gives " + pair[1]);
+        }
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
+        hardAngles();
         for (int round = 0; round < 300; round++) {
             arithmetic(round % 50 == 0 ? 3000 : 90);
             if (round % 3 == 0) divisorsAndPowers();
