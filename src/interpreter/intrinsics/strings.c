@@ -5,9 +5,8 @@ Outcome string_construct(Thread *thread, Object *string, Text text)
 {
     int coder = text_narrowest_coder(text);
     Object *value = try_new_array(thread, vm->known.byte_array, (int64_t)text.length << coder);
-    if (!string || !value || !text.length)
+    if (!string || !value || !text.length || !text_copy_narrowest(ELEMENTS(uint8_t, value), coder, text))
         return DECLINED;
-    text_copy(ELEMENTS(uint8_t, value), coder, text);
     FIELD_AT(uint8_t, string, vm->offsets.string_coder) = (uint8_t)coder;
     field_store_ref(string, vm->offsets.string_value, value);
     return DONE;

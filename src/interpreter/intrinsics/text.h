@@ -91,6 +91,17 @@ static inline uint8_t *text_copy(uint8_t *to, int coder, Text text)
     return to + ((size_t)text.length << coder);
 }
 
+/* Copies `text` in the coder that was its narrowest. False if it no longer is, because another thread has
+ * changed the source meanwhile: as a String, such a copy would differ from an equal one. */
+static inline bool text_copy_narrowest(uint8_t *to, int coder, Text text)
+{
+    text_copy(to, coder, text);
+    for (int32_t i = 0; coder == CODER_UTF16 && i < text.length; i++)
+        if (((const uint16_t *)to)[i] > UINT8_MAX)
+            return true;
+    return coder == CODER_LATIN1;
+}
+
 /* A String whose characters are still to be filled in. NULL rather than collect. */
 static inline Object *try_blank_string(Thread *thread, int64_t length, int coder)
 {
@@ -110,9 +121,7 @@ static inline Object *try_new_string(Thread *thread, Text text)
 {
     int coder = text_narrowest_coder(text);
     Object *string = text.length ? try_blank_string(thread, text.length, coder) : NULL;
-    if (string)
-        text_copy(text_of(string).bytes, coder, text);
-    return string;
+    return string && text_copy_narrowest(text_of(string).bytes, coder, text) ? string : NULL;
 }
 
 /* ---- What one file of intrinsics lends to the others ---- */
