@@ -172,8 +172,30 @@ static void adopt_early_classes(const Object *java_base)
                 field_store_ref(class_mirror(cls), vm->offsets.mirror_module, java_base);
 }
 
+/* java.base and the packages under java are kept for the JDK's own loaders. */
+static bool check_reserved_names(Thread *thread, const ModuleDefinition *definition)
+{
+    const Loader *loader = definition->loader;
+    if (loader == vm->boot_loader)
+        return true;
+    if (definition->name == vm->java_base->name)
+        return THROW(thread, IllegalArgumentException, "Class loader must be the boot class loader");
+    for (size_t i = 0; i < definition->package_count && !loader_is_platform(loader); i++) {
+        const Symbol *package = definition->packages[i];
+        if (package != SYMBOL("java") && !text_starts_with(package->text, "java/"))
+            continue;
+        MESSAGE_PARTS;
+        return THROW(thread, IllegalArgumentException,
+                     "Class loader (instance of): %s tried to define prohibited package name: %s",
+                     PART(loader_describe(loader)), PART(binary_name_of(package)));
+    }
+    return true;
+}
+
 Module *module_define(Thread *thread, const ModuleDefinition *definition)
 {
+    if (!check_reserved_names(thread, definition))
+        return NULL;
     pthread_mutex_lock(&modules_lock);
     AUTO_FREE char *conflict = definition_conflict(definition);
     Module *module = conflict ? NULL : module_add(definition);

@@ -64,6 +64,12 @@ public class ModuleEdges {
         Check.fails(LayerInstantiationException.class, "Package taken for module taken is already in the unnamed module defined to the class loader",
                 () -> define("taken", loader));
 
+        Check.fails(LayerInstantiationException.class, "Class loader must be the boot class loader", () -> define("java.base", loader));
+        for (String name : List.of("java", "java.extra"))
+            Check.fails(LayerInstantiationException.class, "Class loader (instance of): " + loader.id() + " tried to define prohibited package name: " + name,
+                    () -> define(name, loader));
+        define("javax", loader);
+
         Object array = java.lang.reflect.Array.newInstance(loader.loadClass("library.Api"), 0);
         Check.fails(ClassCastException.class, "class [Llibrary.Api; cannot be cast to class java.lang.String ([Llibrary.Api; is in module library@1.2 of loader "
                 + loader.id() + "; java.lang.String is in module java.base of loader 'bootstrap')", () -> ((String) array).length());
