@@ -73,6 +73,10 @@ static bool fail(Thread *thread, Class *cls)
     ROOT(thread, thrown);
     thread->exception = NULL;
     Object *failure = describe_failure(thread, thrown);
+    /* With no room to describe it, the error itself must do. Only a few such have a trace that keeps classes.
+     */
+    if (!failure && class_of(thrown)->name == SYMBOL(JAVA_LANG(OutOfMemoryError)))
+        failure = thrown;
     if (failure)
         cls->failure = loader_new_handle(cls->keeper, failure);
     release(cls, CLASS_ERRONEOUS);

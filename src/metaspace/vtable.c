@@ -16,13 +16,15 @@ static bool is_package_private(const Method *method)
 }
 
 /* The nearest method that has held the entry and that `cls` can override directly. Overriding is
- * transitive, so any such method gives it the entry. */
+ * transitive, so any such method gives it the entry; but before version 51 only the latest holder counts. */
 static const Method *overridden_in(const Class *cls, uint32_t entry)
 {
     for (const Class *above = cls->super; above && entry < above->vtable_count; above = above->super) {
         const Method *method = above->vtable[entry];
         if (!is_package_private(method) || method->owner->package == cls->package)
             return method;
+        if (cls->major_version < JAVA_7)
+            break;
     }
     return NULL;
 }

@@ -289,7 +289,10 @@ static Object *reflect_component(Thread *thread, const Class *cls, const uint8_t
     SET(thread, object, FIELD(COMPONENT_CLASS, "type"), mirror_of_type(thread, cls, descriptor->text));
     SET(thread, object, FIELD(COMPONENT_CLASS, "accessor"),
         accessor ? reflect_method(thread, accessor) : NULL);
-    SET(thread, object, FIELD(COMPONENT_CLASS, "signature"), reflect_signature(thread, cls, attributes));
+    int signature = attribute_item(attribute_find(cls, attributes, "Signature"), 0);
+    if (signature) /* java interns this one, unlike a field's or a method's. */
+        SET(thread, object, FIELD(COMPONENT_CLASS, "signature"),
+            string_of_symbol(thread, pool_symbol(&cls->pool, signature)));
     SET(thread, object, FIELD(COMPONENT_CLASS, "annotations"),
         reflect_attribute(thread, cls, attributes, "RuntimeVisibleAnnotations"));
     SET(thread, object, FIELD(COMPONENT_CLASS, "typeAnnotations"),

@@ -107,15 +107,18 @@ static bool sample_thread(Thread *thread, Survey *survey, int32_t row, const Thr
                           Object *synchronizers)
 {
     ROOT(thread, synchronizers);
+    /* A carrier is shown as waiting for its virtual thread, whatever that is doing. */
+    const Object *mounted = target->current != target->object ? target->current : NULL;
     survey->samples[row] = (Sample){
-        .state = (int32_t)thread_status(target) | (target->mode == MODE_NATIVE ? STATE_IN_NATIVE : 0) |
+        .state = (int32_t)(mounted ? STATUS_WAITING : thread_status(target)) |
+                 (target->mode == MODE_NATIVE ? STATE_IN_NATIVE : 0) |
                  (target->poll & POLL_SUSPEND ? STATE_SUSPENDED : 0),
         .contention = thread_contention(target),
     };
     const Thread *owner = thread_blocker_owner(target);
     set_part(survey, row, PART_THREAD, target->object);
-    set_part(survey, row, PART_BLOCKER, thread_blocker(target));
-    set_part(survey, row, PART_OWNER, owner ? owner->object : NULL);
+    set_part(survey, row, PART_BLOCKER, mounted ? mounted : thread_blocker(target));
+    set_part(survey, row, PART_OWNER, owner && !mounted ? owner->object : mounted);
     Object *backtrace = backtrace_capture(thread, stack_walk_carrier(target), survey->max_depth, true);
     set_part(survey, row, PART_BACKTRACE, backtrace);
     if (!backtrace || (survey->with_monitors && !sample_monitors(thread, survey, row, target)))

@@ -33,6 +33,8 @@ public class MethodSelection {
         Check.equal("q/C", call("invokevirtual", "p/A", "q/C", opened));
         Check.equal("r/D", call("invokevirtual", "p/B", "r/D", opened));
         Check.equal("q/C", call("invokevirtual", "q/C", "r/D", opened));
+        opened[3] = with("", new Asm(50, "public r/D extends q/C").constructor()); // Too old to look past C's.
+        Check.equal("q/C", call("invokevirtual", "p/B", "r/D", opened));
 
         Check.equal("p/A", call("invokevirtual", "p/A", "p/B", a, with("private", type("p/B extends p/A"))));
         Check.equal("p/A", call("invokevirtual", "p/A", "p/B", a, with("static", type("p/B extends p/A"))));

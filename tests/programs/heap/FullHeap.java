@@ -41,8 +41,31 @@ public class FullHeap {
         for (OutOfMemoryError error : errors) Check.that(error != null, "each thread gets the error");
     }
 
+    static Object[] hoard;
+
+    static class Hoarder {
+        static {
+            while (hoard != null) hoard = new Object[] {hoard};
+        }
+
+        static void use() { }
+    }
+
+    /** The heap is still full when the VM notes why the class is of no use. */
+    static void exhaustsInInitializer() {
+        hoard = new Object[0];
+        try {
+            Hoarder.use();
+        } catch (OutOfMemoryError e) {
+            hoard = null;
+        }
+        Throwable cause = Check.fails(NoClassDefFoundError.class, Hoarder::use).getCause();
+        if (Runtime.version().feature() >= 25) Check.that(String.valueOf(cause).contains("OutOfMemoryError"), "the cause is " + cause);
+    }
+
     public static void main(String[] args) throws InterruptedException {
         exhaustsInEachThread();
+        exhaustsInInitializer();
         exhausts(() -> Garbage.sink = new byte[16 << 20]);
         exhausts(() -> Garbage.sink = new long[1 << 29]);
         exhausts(() -> Garbage.sink = new byte[Integer.MAX_VALUE - 2]);

@@ -53,6 +53,7 @@ public class ClassQueries {
         Tag tag = Box.class.getAnnotation(Tag.class);
         Check.equal("box 1099511627776 0.5", tag.value() + " " + tag.big() + " " + tag.real());
         RecordComponent items = Box.class.getRecordComponents()[0];
+        Check.that(items.getGenericSignature() == new String(items.getGenericSignature()).intern(), "a component's signature is interned");
         Check.equal("java.util.List<@ClassQueries$Used() T>", items.getAnnotatedType().toString().replace("s.Used", "s$Used"));
         Check.equal("none", items.getAnnotation(Tag.class).value());
         Check.equal(Box.class.getMethod("items"), items.getAccessor());
