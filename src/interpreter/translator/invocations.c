@@ -265,7 +265,7 @@ void translate_invocation(Translator *t)
 /* ireturn narrows its value to the method's return type (JVMS 6.5). javac's code never needs that. */
 static void narrow(Translator *t, int slot, char type)
 {
-    Operand *operand = &t->slots[slot];
+    const Operand *operand = &t->slots[slot];
     if ((type != 'Z' && type != 'B' && type != 'C' && type != 'S') || operand->type == type ||
         t->body->method->owner->traits & TRAIT_TRUSTED ||
         (operand->where == CONSTANT && (uint64_t)operand->bits <= 1))

@@ -7,6 +7,8 @@ void set_operand(Translator *t, int slot, Operand operand)
     if (may_wait(t, slot)) {
         uint32_t bit = 1U << (slot - t->first_operand);
         t->absent = operand.where == IN_PLACE ? t->absent & ~bit : t->absent | bit;
+    } else if (operand.where == IN_PLACE) {
+        t->slots[slot] = (Operand){0}; /* Nothing would forget it where paths join. */
     }
 }
 
@@ -20,8 +22,6 @@ void push(Translator *t, Operand operand)
         set_operand(t, t->top++, (Operand){.where = operand.where, .source = operand.source + 1});
     if (t->effort == EFFORT_LITERAL || !may_wait(t, t->top - 1))
         settle(t, slot);
-    if (!may_wait(t, slot))
-        t->slots[slot] = (Operand){0};
 }
 
 Operand copy_of(const Translator *t, int slot, bool wide)

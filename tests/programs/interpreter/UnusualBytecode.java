@@ -26,6 +26,15 @@ public class UnusualBytecode {
         Check.equal(HOT, Asm.call(cls, "count", HOT));
     }
 
+    /** Each return narrows its own value, however deep in the frame that is. */
+    static void deepReturnsNarrow() throws Throwable {
+        Class<?> cls = new Asm(49, "public Deep")
+                .method("static low (II)B", "iconst_0,".repeat(40) + "iload 0, iload 1, ifeq other, ireturn, other: ireturn")
+                .method("public static call (II)I", "iload 0, iload 1, invokestatic Deep low (II)B, ireturn")
+                .load();
+        for (int i = 0; i < HOT; i++) Check.equal((int) (byte) i, Asm.call(cls, "call", i, i % 2));
+    }
+
     /** A loop with no branch in it: the handler is the athrow itself. It must still stop for a collection. */
     static void throwingClosesALoop() throws Throwable {
         Class<?> cls = new Asm(49, "public Spinner")
@@ -47,6 +56,7 @@ public class UnusualBytecode {
     public static void main(String[] args) throws Throwable {
         calleeReusesHalfAParameter();
         resultsGoFar();
+        deepReturnsNarrow();
         throwingClosesALoop();
     }
 }
