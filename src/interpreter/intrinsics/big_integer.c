@@ -374,7 +374,8 @@ INTRINSIC(shift_mutable_right)
 INTRINSIC(multiply_subtract)
 {
     int32_t count = INT_ARG(4);
-    if (!has_range(OBJECT_ARG(1), (int64_t)INT_ARG(5) + 1, count) || !has_range(OBJECT_ARG(2), 0, count))
+    if (!args[0] || !has_range(OBJECT_ARG(1), (int64_t)INT_ARG(5) + 1, count) ||
+        !has_range(OBJECT_ARG(2), 0, count))
         return DECLINED;
     uint32_t *rest = WORDS(1) + INT_ARG(5) + 1;
     const uint32_t *x = WORDS(2);

@@ -40,6 +40,12 @@ INTRINSIC(refers_to)
 
 #define TARGET(type) ((_Atomic type *)unsafe_address(args + 1))
 
+/* Heads the body of one, which runs only if there is an Unsafe. */
+#define UNSAFE_INTRINSIC(name) \
+    ALWAYS_INLINE Outcome name(Thread *thread, const Slot *args); \
+    DEFINE_INTRINSIC(name, LIKELY(args[0]) ? name(thread, args) : DECLINED) \
+    ALWAYS_INLINE Outcome name(Thread *thread, const Slot *args)
+
 static Outcome after_reference_store(const Slot *args, Ref stored, uint32_t result)
 {
     if (args[1])
@@ -47,54 +53,54 @@ static Outcome after_reference_store(const Slot *args, Ref stored, uint32_t resu
     return int_outcome((int32_t)result);
 }
 
-INTRINSIC(compare_and_set_int)
+UNSAFE_INTRINSIC(compare_and_set_int)
 {
     int32_t expected = INT_ARG(4);
     return unless_faulted(
         thread, int_outcome(atomic_compare_exchange_strong(TARGET(int32_t), &expected, INT_ARG(5))));
 }
 
-INTRINSIC(compare_and_set_long)
+UNSAFE_INTRINSIC(compare_and_set_long)
 {
     int64_t expected = LONG_ARG(4);
     return unless_faulted(
         thread, int_outcome(atomic_compare_exchange_strong(TARGET(int64_t), &expected, LONG_ARG(6))));
 }
 
-INTRINSIC(compare_and_set_reference)
+UNSAFE_INTRINSIC(compare_and_set_reference)
 {
     Ref expected = args[4];
     return after_reference_store(args, args[5],
                                  atomic_compare_exchange_strong(TARGET(Ref), &expected, args[5]));
 }
 
-INTRINSIC(get_and_add_int)
+UNSAFE_INTRINSIC(get_and_add_int)
 {
     return unless_faulted(thread, int_outcome(atomic_fetch_add(TARGET(int32_t), INT_ARG(4))));
 }
 
-INTRINSIC(get_and_add_long)
+UNSAFE_INTRINSIC(get_and_add_long)
 {
     return unless_faulted(thread, long_outcome(atomic_fetch_add(TARGET(int64_t), LONG_ARG(4))));
 }
 
-INTRINSIC(get_and_set_int)
+UNSAFE_INTRINSIC(get_and_set_int)
 {
     return unless_faulted(thread, int_outcome(atomic_exchange(TARGET(int32_t), INT_ARG(4))));
 }
 
-INTRINSIC(get_and_set_reference)
+UNSAFE_INTRINSIC(get_and_set_reference)
 {
     return after_reference_store(args, args[4], atomic_exchange(TARGET(Ref), args[4]));
 }
 
-INTRINSIC(full_fence)
+UNSAFE_INTRINSIC(full_fence)
 {
     atomic_thread_fence(memory_order_seq_cst);
     return DONE;
 }
 
-INTRINSIC(half_fence)
+UNSAFE_INTRINSIC(half_fence)
 {
     atomic_thread_fence(memory_order_acq_rel);
     return DONE;
