@@ -20,7 +20,8 @@ bool signature_load(Thread *thread, Class *from, const Symbol *descriptor, Signa
     const char *type = descriptor->text + 1;
     for (; *type != ')'; type = descriptor_skip(type)) {
         if (signature->count == UINT8_MAX)
-            return THROW(thread, IllegalArgumentException, "bad parameter count %d", UINT8_MAX + 1);
+            return THROW(thread, IllegalArgumentException, "bad parameter count %d",
+                         descriptor_argument_slots(descriptor->text));
         Class *cls = signature->parameters[signature->count++] = resolve_type(thread, from, type);
         if (!cls)
             return false;
@@ -191,10 +192,11 @@ Object *bootstrap_run(Thread *thread, Class *from, int index, Object *appendix_b
     if (type)
         arguments = static_arguments(thread, from, &bootstrap);
     Object *name = arguments ? string_of_symbol(thread, pool_member_name(&from->pool, index)) : NULL;
-    if (!name)
-        return NULL;
-    Object *specifier[] = {ref_decode(*method), name, type, arguments, appendix_box};
-    Object *result = jdk_run_bootstrap(thread, from, index, specifier);
+    Object *result = NULL;
+    if (name) {
+        Object *specifier[] = {ref_decode(*method), name, type, arguments, appendix_box};
+        result = jdk_run_bootstrap(thread, from, index, specifier);
+    }
     if (thread->exception && !class_is_subtype(class_of(thread->exception), vm->known.error_class))
         throw_wrapped(thread, JAVA_LANG(BootstrapMethodError), "bootstrap method initialization exception");
     return result;

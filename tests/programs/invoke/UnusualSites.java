@@ -98,8 +98,26 @@ public class UnusualSites implements Opcodes {
                 Asm.call(build(m -> m.visitLdcInsn(Type.getType("([I)Ljava/lang/invoke/CallSite;"))), "m"));
     }
 
+    /** No MethodType has more than 255 slots. */
+    static void tooManyArguments() throws Exception {
+        for (String type : new String[] {"I", "J"}) {
+            String descriptor = "(" + type.repeat(300) + ")" + OBJECT, message = "bad parameter count " + 300 * Type.getType(type).getSize();
+            Consumer<MethodVisitor> arguments = m -> { for (int i = 0; i < 300; i++) m.visitInsn(type.equals("I") ? ICONST_0 : LCONST_0); };
+            Handle boot = handleOf(UnusualSites.class, "boot");
+            Class<?> invoke = build(m -> {
+                m.visitLdcInsn(boot);
+                arguments.accept(m);
+                m.visitMethodInsn(INVOKEVIRTUAL, "java/lang/invoke/MethodHandle", "invoke", descriptor, false);
+            });
+            Check.fails(IllegalArgumentException.class, message, () -> Asm.call(invoke, "m"));
+            Class<?> dynamic = build(arguments.andThen(m -> m.visitInvokeDynamicInsn("site", descriptor, boot)));
+            Check.equal(message, Check.fails(BootstrapMethodError.class, () -> Asm.call(dynamic, "m")).getCause().getMessage());
+        }
+    }
+
     public static void main(String[] args) throws Throwable {
         knownBootstraps();
         ownBootstraps();
+        tooManyArguments();
     }
 }
