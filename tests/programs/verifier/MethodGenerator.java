@@ -12,8 +12,8 @@ import org.objectweb.asm.Type;
  * javac never writes and a translator can get wrong: shuffles, locals overwritten while their old value is on
  * the stack, operands kept across branches, loops and calls, and slots that change type.
  *
- * A type is one letter: I, J, F and D as usual, G for the generated class, and a, b, k and r for arrays of
- * int, byte, long and G. The model of the stack is a string of them.
+ * A type is one letter: I, J, F and D as usual, G for the generated class, and a, b, c, d, f, k and r for arrays of
+ * int, byte, char, double, float, long and G. The model of the stack is a string of them.
  */
 final class MethodGenerator implements Opcodes {
     /** A method that is already written. `parameters` start with the receiver, if there is one. */
@@ -23,9 +23,13 @@ final class MethodGenerator implements Opcodes {
             for (char type : parameters.substring(opcode == INVOKESTATIC ? 0 : 1).toCharArray()) text.append(typeOf(type));
             return text + ")" + typeOf(result);
         }
+
+        String pushes() { return result == 'V' ? "" : "" + widened(result); }
     }
 
-    static final String TYPES = "IIIIIJJJFDDGGGabkr", FIELDS = "IJFDGabkrZBCS";
+    static final String TYPES = "IIIIIIIJJJJFDDDGGGGabcdfkr", FIELDS = "IJFDGabcdfkrZBCS", RESULTS = TYPES + "ZZBCSVV";
+    static final String ARRAYS = "abcdfkr";
+    static final int LATE_CLASSES = 6;
     private static final int MAX_COST = 3000;
     private static final char UNUSABLE = '-';
 
@@ -52,32 +56,41 @@ final class MethodGenerator implements Opcodes {
             case 'G' -> "LG;";
             case 'a' -> "[I";
             case 'b' -> "[B";
+            case 'c' -> "[C";
+            case 'd' -> "[D";
+            case 'f' -> "[F";
             case 'k' -> "[J";
             case 'r' -> "[LG;";
             default -> "" + type;
         });
     }
 
+    private static char widened(char type) { return "ZBCS".indexOf(type) >= 0 ? 'I' : type; }
+
     /** Writes about `size` steps, and returns a bound on how many a call executes. */
     int write(Callee method, int size) {
         self = method;
         for (char type : method.parameters().toCharArray()) declare(type);
+        boolean reusesParameters = size <= 8 && chance(2);
+        if (reusesParameters) makeParametersScratch();
         if (size > 8 && chance(6)) nextLocal += chance(2) ? 60 : 260;
         for (int n = random.nextInt(1 + Math.min(size / 3, 8)); n > 0; n--) {
             char type = pick(TYPES);
             push(type);
             storeIn(declare(type));
         }
-        firstScratch = nextLocal;
-        nextLocal += scratch.length + 1;
-        if (size > 8 && chance(8)) for (int n = 0; n < 30; n++) push(pick(TYPES));
+        if (!reusesParameters) {
+            firstScratch = nextLocal;
+            nextLocal += scratch.length + 1;
+        }
+        if (chance(size > 8 ? 4 : 30)) for (int n = 10 + random.nextInt(20); n > 0; n--) push(pick(TYPES));
         steps(size);
         for (int n = 0; size > 8 && n < variables.size(); n++) {
             load(variableTypes.charAt(n), variables.get(n));
             mix();
         }
-        conform("" + method.result());
-        out.visitInsn(typeOf(method.result()).getOpcode(IRETURN));
+        if (size > 8 || chance(2)) conform(method.pushes());
+        leave();
         out.visitMaxs(0, 0);
         return cost + 1;
     }
@@ -101,6 +114,21 @@ final class MethodGenerator implements Opcodes {
 
     // ---- Locals ----
 
+    /** Lets the last few parameters be overwritten with other types, wholly or by halves. */
+    private void makeParametersScratch() {
+        firstScratch = Math.max(0, nextLocal - scratch.length);
+        while (!variables.isEmpty() && variables.get(variables.size() - 1) >= firstScratch) {
+            int last = variables.size() - 1;
+            scratch[variables.remove(last) - firstScratch] = variableTypes.charAt(last);
+            variableTypes.setLength(last);
+        }
+        if (!variables.isEmpty() && variables.get(variables.size() - 1) + size(variableTypes.substring(variables.size() - 1)) > firstScratch) {
+            variables.remove(variables.size() - 1);
+            variableTypes.setLength(variables.size());
+        }
+        nextLocal = firstScratch + scratch.length + 1;
+    }
+
     private int declare(char type) {
         variables.add(nextLocal);
         variableTypes.append(type);
@@ -123,6 +151,7 @@ final class MethodGenerator implements Opcodes {
 
     private void storeIn(int local) {
         out.visitVarInsn(typeOf(top()).getOpcode(ISTORE), local);
+        out.visitLabel(new Label()); // Or the frame of a handler that is added later would overlook this value.
         effect(1, "");
     }
 
@@ -174,7 +203,7 @@ final class MethodGenerator implements Opcodes {
         } else {
             pushInt(chance(40) ? pick(-1, 0, 2) : 4);
             if (type == 'r') out.visitTypeInsn(ANEWARRAY, "G");
-            else out.visitIntInsn(NEWARRAY, type == 'a' ? T_INT : type == 'b' ? T_BYTE : T_LONG);
+            else out.visitIntInsn(NEWARRAY, new int[] {T_INT, T_BYTE, T_CHAR, T_DOUBLE, T_FLOAT, T_LONG}[ARRAYS.indexOf(type)]);
             effect(1, "");
         }
         effect(0, "" + type);
@@ -268,17 +297,17 @@ final class MethodGenerator implements Opcodes {
     }
 
     private void field() {
-        char declared = pick(FIELDS), type = "ZBCS".indexOf(declared) >= 0 ? 'I' : declared;
+        char declared = pick(FIELDS), type = widened(declared);
         int opcode = pick(GETFIELD, GETFIELD, PUTFIELD, PUTFIELD, GETSTATIC, PUTSTATIC);
         boolean instance = opcode >= GETFIELD, reads = opcode == GETFIELD || opcode == GETSTATIC;
         String operands = (instance ? "G" : "") + (reads ? "" : type);
         need(operands);
-        out.visitFieldInsn(opcode, "G", (instance ? "field" : "static") + declared, typeOf(declared).getDescriptor());
+        out.visitFieldInsn(opcode, "G", (instance ? chance(4) ? "volatile" : "field" : "static") + declared, typeOf(declared).getDescriptor());
         effect(operands.length(), reads ? "" + type : "");
     }
 
     private void element() {
-        char array = "abkr".indexOf(top()) >= 0 ? top() : pick("aabkr"), type = "IIJG".charAt("abkr".indexOf(array));
+        char array = ARRAYS.indexOf(top()) >= 0 ? top() : pick(ARRAYS), type = "IIIDFJG".charAt(ARRAYS.indexOf(array));
         Type component = typeOf(array).getElementType();
         if (chance(6)) {
             need("" + array);
@@ -304,18 +333,24 @@ final class MethodGenerator implements Opcodes {
     }
 
     private void call() {
-        Callee callee = callees.isEmpty() ? null : callees.get(random.nextInt(callees.size()));
+        int among = chance(2) ? callees.size() : Math.min(callees.size(), 3); // The latest make the longest chains.
+        Callee callee = among == 0 ? null : callees.get(callees.size() - 1 - random.nextInt(among));
         if (callee == null || cost + repeats * callee.cost() > MAX_COST) return;
         cost += repeats * callee.cost();
         need(callee.parameters());
         boolean viaInterface = callee.opcode() == INVOKEINTERFACE;
         out.visitMethodInsn(callee.opcode(), viaInterface ? "Face" : "G", callee.name(), callee.descriptor(), viaInterface);
-        effect(callee.parameters().length(), "" + callee.result());
+        effect(callee.parameters().length(), callee.pushes());
+        if (callee.result() == 'V' || chance(2)) return;
+        if (chance(2)) op(size("" + top()) == 2 ? DUP2 : DUP, 0, "" + top());
+        store();
     }
 
     private void libraryCall() {
         String[] calls = {"Math min II I", "Math max JJ J", "Math abs I I", "Math abs D D", "Math sqrt D D", "Math max FF F",
-            "Math addExact II I", "Integer bitCount I I", "Integer rotateLeft II I", "Long numberOfLeadingZeros J I", "Long compare JJ I"};
+            "Math addExact II I", "Integer bitCount I I", "Integer rotateLeft II I", "Long numberOfLeadingZeros J I", "Long compare JJ I",
+            "Math max II I", "Long rotateLeft JI J", "Float intBitsToFloat I F", "Float floatToIntBits F I", "Double longBitsToDouble J D",
+            "Double doubleToLongBits D J", "Math floorMod JJ J", "Math round D J", "Math min DD D", "Double compare DD I"};
         String[] words = calls[random.nextInt(calls.length)].split(" ");
         need(words[2]);
         out.visitMethodInsn(INVOKESTATIC, "java/lang/" + words[0], words[1], "(" + words[2] + ")" + words[3], false);
@@ -333,6 +368,48 @@ final class MethodGenerator implements Opcodes {
         }
     }
 
+    /** Methods that are one instruction, which falls back on the real call to throw. */
+    private void checkedCall() {
+        need("I");
+        if (chance(2)) {
+            push('I');
+            out.visitMethodInsn(INVOKESTATIC, "java/util/Objects", "checkIndex", "(II)I", false);
+            effect(1, "");
+            return;
+        }
+        boolean viaInterface = chance(2);
+        out.visitLdcInsn(chance(2) ? "latin one" : "\u03b1\u03b2\u03b3\u03b4");
+        out.visitInsn(SWAP);
+        out.visitMethodInsn(viaInterface ? INVOKEINTERFACE : INVOKEVIRTUAL, "java/lang/" + (viaInterface ? "CharSequence" : "String"),
+                "charAt", "(I)C", viaInterface);
+    }
+
+    /** Uses a class that may be uninitialised, initialising, or broken. */
+    private void lateClass() {
+        String late = "Late" + random.nextInt(LATE_CLASSES);
+        switch (random.nextInt(4)) {
+            case 0 -> out.visitFieldInsn(GETSTATIC, late, "value", "I");
+            case 1 -> out.visitMethodInsn(INVOKESTATIC, late, "next", "()I", false);
+            case 2 -> {
+                out.visitTypeInsn(NEW, late);
+                out.visitInsn(DUP);
+                out.visitMethodInsn(INVOKESPECIAL, late, "<init>", "()V", false);
+                out.visitTypeInsn(INSTANCEOF, "Late0");
+            }
+            default -> {
+                need("II");
+                for (int n = 0; n < 2; n++) {
+                    pushInt(3);
+                    op(IAND, 1, "");
+                    out.visitInsn(SWAP);
+                }
+                out.visitMultiANewArrayInsn("[[L" + late + ";", 2);
+                op(ARRAYLENGTH, 2, "");
+            }
+        }
+        effect(0, "I");
+    }
+
     private void increment() {
         int local = findLocal('I', true);
         if (local < 0) return;
@@ -341,6 +418,30 @@ final class MethodGenerator implements Opcodes {
     }
 
     // ---- Control flow ----
+
+    private void leave() {
+        need(self.pushes());
+        out.visitInsn(typeOf(self.result()).getOpcode(IRETURN));
+    }
+
+    /** Where paths join, a translator forgets what it knew of the stack. */
+    private void join() {
+        Label next = new Label();
+        out.visitJumpInsn(GOTO, next);
+        out.visitLabel(next);
+    }
+
+    /** Enters a block from below, so that it is translated after the code that follows it. */
+    private void detour(int size) {
+        Label block = new Label(), below = new Label(), end = new Label();
+        out.visitJumpInsn(GOTO, below);
+        out.visitLabel(block);
+        steps(size);
+        out.visitJumpInsn(GOTO, end);
+        out.visitLabel(below);
+        out.visitJumpInsn(GOTO, block);
+        out.visitLabel(end);
+    }
 
     private void jumpIf(Label target) {
         String operands = List.of("I", "I", "II", "II", "G", "GG", "J", "F", "D").get(random.nextInt(9));
@@ -411,8 +512,7 @@ final class MethodGenerator implements Opcodes {
             out.visitMethodInsn(INVOKESTATIC, "RandomMethods", "failure", "()Ljava/lang/RuntimeException;", false);
             out.visitInsn(ATHROW);
         } else {
-            need("" + self.result());
-            out.visitInsn(typeOf(self.result()).getOpcode(IRETURN));
+            leave();
         }
         out.visitLabel(stay);
         stack = before;
@@ -421,10 +521,11 @@ final class MethodGenerator implements Opcodes {
     private void loop(int size) {
         int counter = nextLocal++, count = 1 + random.nextInt(5);
         boolean testFirst = chance(2);
-        Label head = new Label(), end = new Label();
+        Label head = new Label(), test = new Label(), end = new Label();
         String before = stack;
         pushInt(0);
         storeIn(counter);
+        if (!testFirst && chance(2)) out.visitJumpInsn(GOTO, test);
         out.visitLabel(head);
         forgetScratch();
         if (testFirst) testCounter(counter, count, IF_ICMPGE, end);
@@ -434,10 +535,11 @@ final class MethodGenerator implements Opcodes {
         conform(before);
         repeats /= count;
         out.visitIincInsn(counter, 1);
+        out.visitLabel(test);
         if (testFirst) out.visitJumpInsn(GOTO, head);
         else testCounter(counter, count, IF_ICMPLT, head);
         out.visitLabel(end);
-        if (testFirst) forgetScratch();
+        forgetScratch();
     }
 
     private void testCounter(int counter, int count, int opcode, Label target) {
@@ -492,19 +594,20 @@ final class MethodGenerator implements Opcodes {
             int inner = chance(6) ? random.nextInt(size) : -1;
             size -= Math.max(inner, 0) + 1;
             if (inner < 0) step();
-            else switch (random.nextInt(subroutines ? 10 : 9)) {
+            else switch (random.nextInt(subroutines ? 11 : 10)) {
                 case 0, 1, 2 -> choice(inner);
                 case 3 -> selection(inner);
                 case 4, 5 -> loop(repeats > 20 ? 0 : inner);
                 case 6, 7 -> guarded(inner);
                 case 8 -> earlyExit();
+                case 9 -> detour(inner);
                 default -> subroutine(inner);
             }
         }
     }
 
     private void step() {
-        switch (random.nextInt(22)) {
+        switch (random.nextInt(27)) {
             case 0, 1, 2 -> push(pick(TYPES));
             case 3, 4, 5 -> arithmetic();
             case 6 -> convert();
@@ -514,6 +617,10 @@ final class MethodGenerator implements Opcodes {
             case 13, 14, 15 -> call();
             case 16 -> increment();
             case 17 -> { if (chance(2)) libraryCall(); else if (chance(2)) typeTest(); else compare(pick("JFD")); }
+            case 18, 19 -> call();
+            case 20 -> join();
+            case 21 -> { if (chance(4)) checkedCall(); else if (chance(4)) lateClass(); else libraryCall(); }
+            case 22 -> out.visitMethodInsn(INVOKESTATIC, "RandomMethods", "pause", "()V", false);
             default -> { if (!stack.isEmpty()) discard(); }
         }
     }

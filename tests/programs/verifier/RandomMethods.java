@@ -8,20 +8,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * usage: RandomMethods write|run FOLDER FIRST_SEED COUNT
+ * usage: RandomMethods write|run|run-disturbed FOLDER FIRST_SEED COUNT
  *
  * Writes a program of random methods for each seed, or runs them and prints a hash of all that each method
- * computed and threw. A program is a class G, its interface Face, and a subclass H. H is first loaded halfway
- * through the run, when calls of the methods that it overrides may have been inlined.
+ * computed and threw. A program is a class G, its interface Face, some classes that initialise late, and a
+ * subclass H. H is first loaded halfway through the run, when calls of the methods that it overrides may have
+ * been inlined. A disturbed run is in a virtual thread that yields, where there are such, while another
+ * thread stops it for collections.
  */
 public final class RandomMethods implements Opcodes {
-    private static final int CALLEES = 24, ENTRIES = 8, ROUNDS = 6;
+    private static final int CALLEES = 24, ENTRIES = 8, ROUNDS = Integer.getInteger("rounds", 6);
     private static long hash;
-    private static boolean oldVersion;
+    private static boolean oldVersion, disturbed;
+    private static int pauses;
     public static boolean subclassing;
 
     // ---- What the generated code calls ----
@@ -37,16 +43,22 @@ public final class RandomMethods implements Opcodes {
     public static void mix(Object value) {
         if (value instanceof int[] ints) mix(Arrays.hashCode(ints));
         else if (value instanceof byte[] bytes) mix(Arrays.hashCode(bytes));
+        else if (value instanceof char[] chars) mix(Arrays.hashCode(chars));
+        else if (value instanceof double[] doubles) mix(Arrays.hashCode(doubles));
+        else if (value instanceof float[] floats) mix(Arrays.hashCode(floats));
         else if (value instanceof long[] longs) mix(Arrays.hashCode(longs));
         else if (value instanceof Object[] objects) mix(Arrays.hashCode(objects));
         else mix(value == null ? -1 : value.hashCode());
     }
 
+    public static void pause() { if (disturbed && ++pauses % 8 == 0) Thread.yield(); }
+
     public static RuntimeException failure() { return new IllegalStateException(); }
 
     public static void caught(Throwable thrown) {
-        if (!(thrown instanceof RuntimeException)) throw new AssertionError(thrown);
         mix(thrown.getClass().getName());
+        if (thrown instanceof ExceptionInInitializerError || thrown instanceof NoClassDefFoundError) return;
+        if (!(thrown instanceof RuntimeException)) throw new AssertionError(thrown);
         // A failed cast names a loader by its hash. In a copy of a subroutine, cjvm may know more of a null than java.
         if (!(thrown instanceof ClassCastException) && !oldVersion) mix(thrown.getMessage());
         for (StackTraceElement frame : thrown.getStackTrace()) {
@@ -64,26 +76,37 @@ public final class RandomMethods implements Opcodes {
         for (char type : MethodGenerator.FIELDS.toCharArray()) {
             String descriptor = " " + MethodGenerator.typeOf(type);
             g.field("field" + type + descriptor).field("static static" + type + descriptor).field("static final final" + type + descriptor);
+            g.field("volatile volatile" + type + descriptor);
             String value = switch (type) {
                 case 'J' -> "ldc 81985529216486895L";
                 case 'F' -> "ldc 2.5f";
                 case 'D' -> "ldc -7.25d";
                 case 'G' -> "invokestatic G make ()LG;";
-                case 'a', 'b', 'k' -> "iconst_4, newarray " + (type == 'a' ? "int" : type == 'b' ? "byte" : "long");
+                case 'a', 'b', 'c', 'd', 'f', 'k' -> "iconst_4, newarray " + MethodGenerator.typeOf(type).getElementType().getClassName();
                 case 'r' -> "iconst_4, anewarray G";
                 default -> "iconst_1";
             };
             statics.append(value + ", putstatic G final" + type + descriptor + "," + value + ", putstatic G static" + type + descriptor + ",");
-            if (Character.isLowerCase(type))
-                fields.append("aload 0, getstatic G final" + type + descriptor + ", putfield G field" + type + descriptor + ",");
+            for (String kind : Character.isLowerCase(type) ? List.of("field", "volatile") : List.<String>of())
+                fields.append("aload 0, getstatic G final" + type + descriptor + ", putfield G " + kind + type + descriptor + ",");
         }
-        String begin = "aload 0, invokespecial java/lang/Object <init> ()V, aload 0, aload 0, putfield G fieldG LG;,";
+        String begin = "aload 0, invokespecial java/lang/Object <init> ()V, aload 0, aload 0, putfield G fieldG LG;,"
+                + "aload 0, aload 0, putfield G volatileG LG;,";
         return g.method("static <clinit> ()V", statics + "return")
                 .method("<init> ()V", begin + fields + "return")
                 .method("<init> (I)V", begin + "aload 0, iload 1, putfield G fieldI I, return")
                 .method("static make ()LG;", "getstatic RandomMethods subclassing Z, ifeq plain, invokestatic H make ()LG;, areturn,"
                         + "plain: new G, dup, invokespecial G <init> ()V, areturn")
                 .method("public hashCode ()I", "aload 0, getfield G fieldI I, aload 0, getfield G fieldJ J, l2i, ixor, ireturn");
+    }
+
+    /** Its initialiser runs an entry, which may use the class in turn. The first class fails if that throws. */
+    private static Asm lateClass(int version, int n) {
+        String name = "Late" + n, value = name + " value I";
+        return new Asm(version, name).constructor().field("static value I")
+                .method("static next ()I", "getstatic " + value + ", iconst_1, iadd, dup, putstatic " + value + ", ireturn")
+                .method("static <clinit> ()V", (n == 0 ? "" : "try start end end,") + "start: iconst_1, lconst_1, dconst_1, invokestatic G entry"
+                        + n + " (IJD)J, l2i, putstatic " + value + ", return" + (n == 0 ? "" : ", end: return"));
     }
 
     private static int writeMethod(Asm owner, int access, MethodGenerator.Callee method, int size, Random random,
@@ -107,8 +130,9 @@ public final class RandomMethods implements Opcodes {
         for (int n = 0; n < CALLEES; n++) {
             int opcode = new int[] {INVOKESTATIC, INVOKESTATIC, INVOKEVIRTUAL, INVOKEVIRTUAL, INVOKEINTERFACE}[random.nextInt(5)];
             StringBuilder parameters = new StringBuilder(opcode == INVOKESTATIC ? "" : "G");
-            for (int count = random.nextInt(4); count > 0; count--) parameters.append(anyType(random));
-            MethodGenerator.Callee method = new MethodGenerator.Callee(opcode, "callee" + n, parameters.toString(), anyType(random), 0);
+            for (int count = random.nextInt(5); count > 0; count--) parameters.append(any(random, MethodGenerator.TYPES));
+            MethodGenerator.Callee method = new MethodGenerator.Callee(opcode, "callee" + n, parameters.toString(),
+                    any(random, MethodGenerator.RESULTS), 0);
             int access = ACC_PUBLIC | (opcode == INVOKESTATIC ? ACC_STATIC : 0) | (random.nextInt(10) == 0 ? ACC_SYNCHRONIZED : 0);
             int cost = writeMethod(g, access, method, random.nextInt(n % 4 == 3 ? 20 : 5), random, callees, version);
             if (opcode != INVOKESTATIC && random.nextBoolean())
@@ -119,10 +143,12 @@ public final class RandomMethods implements Opcodes {
         for (int n = 0; n < ENTRIES; n++)
             writeMethod(g, ACC_PUBLIC | ACC_STATIC, new MethodGenerator.Callee(INVOKESTATIC, "entry" + n, "IJD", 'J', 0),
                     10 + random.nextInt(70), random, callees, version);
-        for (Asm each : List.of(g, face, h)) Files.write(folder.resolve(seed + each.name + ".class"), each.bytes());
+        List<Asm> classes = new ArrayList<>(List.of(g, face, h));
+        for (int n = 0; n < MethodGenerator.LATE_CLASSES; n++) classes.add(lateClass(version, n));
+        for (Asm each : classes) Files.write(folder.resolve(seed + each.name + ".class"), each.bytes());
     }
 
-    private static char anyType(Random random) { return MethodGenerator.TYPES.charAt(random.nextInt(MethodGenerator.TYPES.length())); }
+    private static char any(Random random, String types) { return types.charAt(random.nextInt(types.length())); }
 
     // ---- Running ----
 
@@ -155,12 +181,35 @@ public final class RandomMethods implements Opcodes {
         System.out.print(report);
     }
 
+    private static void collectOften() {
+        for (;;) {
+            System.gc();
+            LockSupport.parkNanos(2_000_000);
+        }
+    }
+
+    private static void runDisturbed(Callable<?> task) throws Exception {
+        disturbed = true;
+        Thread collector = new Thread(RandomMethods::collectOften);
+        collector.setDaemon(true);
+        collector.start();
+        FutureTask<?> future = new FutureTask<>(task);
+        if (Runtime.version().feature() < 21) future.run();
+        else Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, future);
+        future.get();
+    }
+
     public static void main(String[] args) throws Exception {
         long first = Long.parseLong(args[2]), end = first + Long.parseLong(args[3]);
-        for (long seed = first; seed < end; seed++) {
-            oldVersion = seed % 3 == 0;
-            if (args[0].equals("write")) write(Path.of(args[1]), seed);
-            else run(Path.of(args[1]), seed);
-        }
+        Callable<?> task = () -> {
+            for (long seed = first; seed < end; seed++) {
+                oldVersion = seed % 3 == 0;
+                if (args[0].equals("write")) write(Path.of(args[1]), seed);
+                else run(Path.of(args[1]), seed);
+            }
+            return null;
+        };
+        if (args[0].equals("run-disturbed")) runDisturbed(task);
+        else task.call();
     }
 }

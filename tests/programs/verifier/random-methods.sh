@@ -13,3 +13,5 @@ for flags in -Xliteral '' -XX:HotThreshold=1 -XX:HotThreshold=3 '-XX:HotThreshol
     "$BUILD/cjvm" $flags "${program[@]}" run "${seeds[@]}" >actual
     diff expected actual
 done
+"$BUILD/cjvm" -XX:HotThreshold=2 "${program[@]}" run-disturbed "${seeds[@]}" >actual
+diff expected actual
