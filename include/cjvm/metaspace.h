@@ -109,6 +109,9 @@ bool class_link(Thread *thread, Class *cls);
 /* Also true while this very thread is initialising it. */
 bool class_initialize(Thread *thread, Class *cls);
 Class *class_initialize_boot(Thread *thread, const char *name); /* Loads it too. */
+/* For a static field that Unsafe is about to reach without initialising its class. On java it has its
+ * ConstantValue from the start, which JDK 21's VarHandles count on. May throw. */
+void field_set_constant_early(Thread *thread, const Field *field);
 
 /* ---- Looking at classes. Nothing here collects unless it takes a Thread. ---- */
 

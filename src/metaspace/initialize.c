@@ -103,24 +103,44 @@ static bool refuse_erroneous(Thread *thread, const Class *cls)
 
 /* ---- The work ---- */
 
-/* The end of step 6. */
-static bool set_constant_values(Thread *thread, Class *cls)
+/* What a static field's ConstantValue attribute says. False if it has none, or with an exception. */
+static bool constant_value(Thread *thread, const Field *field, Value *value)
 {
-    for (uint32_t i = 0; i < cls->field_count; i++) {
-        const Field *field = &cls->fields[i];
-        if (!(field->flags & ACC_STATIC))
-            continue;
-        Bytes constant = attribute_find(cls, field->attributes, "ConstantValue");
-        if (!constant.data)
-            continue;
-        int index = read_u2(constant.data);
-        char type = field->descriptor->text[0];
-        Value value = cls->pool.entries[index].number;
-        if (type == 'L' && !(value.l = string_of_symbol(thread, pool_symbol(&cls->pool, index))))
-            return false;
-        value_store(class_mirror(cls), field->offset, type, value);
+    const Class *cls = field->owner;
+    Bytes constant = attribute_find(cls, field->attributes, "ConstantValue");
+    if (!constant.data)
+        return false;
+    int index = read_u2(constant.data);
+    *value = cls->pool.entries[index].number;
+    return field->descriptor->text[0] != 'L' ||
+           (value->l = string_of_symbol(thread, pool_symbol(&cls->pool, index)));
+}
+
+static void store_static(const Field *field, Value value)
+{
+    value_store(class_mirror(field->owner), field->offset, field->descriptor->text[0], value);
+}
+
+/* The end of step 6. */
+static bool set_constant_values(Thread *thread, const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->field_count && !thread->exception; i++) {
+        Value value;
+        if ((cls->fields[i].flags & ACC_STATIC) && constant_value(thread, &cls->fields[i], &value))
+            store_static(&cls->fields[i], value);
     }
-    return true;
+    return !thread->exception;
+}
+
+void field_set_constant_early(Thread *thread, const Field *field)
+{
+    Value value;
+    if (class_is_initialized(field->owner) || !constant_value(thread, field, &value))
+        return;
+    pthread_mutex_lock(&class_state_lock);
+    if (field->owner->state <= CLASS_LINKED)
+        store_static(field, value);
+    pthread_mutex_unlock(&class_state_lock);
 }
 
 static bool awaits_initialization(const Thread *thread, const Class *interface)

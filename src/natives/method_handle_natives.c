@@ -234,6 +234,7 @@ static Value field_offset(Thread *thread, Slot *args)
 static Value static_field_base(Thread *thread, Slot *args)
 {
     const Field *field = MEMBER_TARGET(arg_object(args, 0));
+    field_set_constant_early(thread, field);
     return OBJECT_VALUE(class_mirror(field->owner));
 }
 

@@ -185,6 +185,8 @@ static Value object_field_offset(Thread *thread, Slot *args)
 static Value static_field_offset(Thread *thread, Slot *args)
 {
     const Field *field = field_argument(thread, args, true);
+    if (field)
+        field_set_constant_early(thread, field);
     return LONG_VALUE(field ? field->offset : 0);
 }
 
