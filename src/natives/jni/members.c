@@ -172,15 +172,14 @@ static Value call_with(Thread *thread, CallKind kind, jobject receiver, Method *
     return VOID_VALUE;
 }
 
-/* `target` is the receiver, or else the class. */
+/* `target` is the receiver, or else the class. Getting the ID began the class's initialisation, and a static
+ * call does not wait for its end: an initialiser may start a native thread that calls back, and join it. */
 static jvalue call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, Arguments arguments)
 {
     JNI_ENTER_JAVA(env);
     Method *method = (Method *)id;
     if (kind == CALL_NEW)
         target = local_new(thread, instance_allocate(thread, jni_class(target)));
-    else if (kind == CALL_STATIC && !class_is_initialized(method->owner))
-        class_initialize(thread, method->owner);
     Value result = thread->exception ? VOID_VALUE : call_with(thread, kind, target, method, arguments);
     if (thread->exception)
         return (jvalue){.j = 0};

@@ -135,6 +135,17 @@ public class JniCases {
 
     static native int destroyVm();
 
+    static native int askFromOtherThread(Class<?> type);
+
+    /** Its initialiser waits for a native thread that calls it. */
+    static class Early {
+        static final int ANSWER = askFromOtherThread(Early.class);
+
+        static int answer() {
+            return 42;
+        }
+    }
+
     static native boolean hasCharacters(Object string);
 
     static native int version(Thread thread);
@@ -258,6 +269,7 @@ public class JniCases {
 
     static void referencesAndThreads() {
         if (Runtime.version().feature() >= 21) Check.equal(-1, destroyVm()); // JDK 17's java does not check.
+        Check.equal(42, Early.ANSWER);
         Check.equal("first", walk(100_000));
         Check.that(weakDies(), "a weak reference is cleared");
         Check.equal(123, referenceKinds("x"));

@@ -391,6 +391,32 @@ static void *visitor(void *unused)
     return NULL;
 }
 
+typedef struct EarlyCall {
+    jclass cls;
+    jmethodID method;
+    jint result;
+} EarlyCall;
+
+static void *early_caller(void *argument)
+{
+    EarlyCall *call = argument;
+    JNIEnv *env;
+    (*java_vm)->AttachCurrentThread(java_vm, (void **)&env, NULL);
+    call->result = J(CallStaticIntMethod, call->cls, call->method);
+    (*java_vm)->DetachCurrentThread(java_vm);
+    return NULL;
+}
+
+NATIVE(jint, askFromOtherThread)(JNIEnv *env, jclass cls, jclass type)
+{
+    EarlyCall call = {J(NewGlobalRef, type), J(GetStaticMethodID, type, "answer", "()I"), 0};
+    pthread_t thread;
+    pthread_create(&thread, NULL, early_caller, &call);
+    pthread_join(thread, NULL);
+    J(DeleteGlobalRef, call.cls);
+    return call.result;
+}
+
 NATIVE(void, attachThreads)(JNIEnv *env, jclass cls)
 {
     pthread_t thread;
