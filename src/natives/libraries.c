@@ -9,6 +9,7 @@
 #include "cjvm/runtime/options.h"
 
 #include <dlfcn.h>
+#include <fenv.h>
 
 static void *libjava;
 
@@ -111,7 +112,11 @@ void *native_lookup(Thread *thread, Method *method)
 
 EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
 {
+    /* A library built with -ffast-math turns subnormal numbers off as it loads, and Java needs them. */
+    fenv_t floating_point;
+    fegetenv(&floating_point);
     void *library = dlopen(path, RTLD_LAZY);
+    fesetenv(&floating_point);
     if (!library && throw_on_failure) {
         AUTO_FREE char *reason = load_failure();
         JNI_ENTER((JNIEnv *)thread_current());

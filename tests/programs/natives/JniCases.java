@@ -154,6 +154,7 @@ public class JniCases {
         Check.fails(UnsatisfiedLinkError.class, "'int JniCases.absent()'", JniCases::absent);
         Check.fails(UnsatisfiedLinkError.class, () -> load("damaged"));
         load("cases");
+        Check.equal(1.0, 1.0 + Double.parseDouble("1e-30"));
         Check.equal(42, registered());
         unregister();
         Check.fails(UnsatisfiedLinkError.class, JniCases::registered);

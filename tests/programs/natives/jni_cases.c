@@ -1,7 +1,9 @@
 /* jni_cases.c: the native methods of JniCases.java. */
+#include <fenv.h>
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define NATIVE(type, name) JNIEXPORT type Java_JniCases_##name
 #define J(function, ...) (*env)->function(env, __VA_ARGS__)
@@ -29,6 +31,13 @@ static jint register_answer(JNIEnv *env, const char *name, const char *descripto
 {
     JNINativeMethod method = {(char *)name, (char *)descriptor, (void *)answer};
     return J(RegisterNatives, cases, &method, 1);
+}
+
+/* As the start-up code of -ffast-math does, this changes how the loading thread calculates. */
+__attribute__((constructor)) static void disturb_arithmetic(void)
+{
+    if (getenv("DISTURB_ARITHMETIC"))
+        fesetround(FE_UPWARD);
 }
 
 JNIEXPORT jint JNI_OnLoad(JavaVM *loading, void *reserved)
