@@ -32,7 +32,9 @@ MATH(rint)
 INTRINSIC(pow)
 {
     double base = DOUBLE_ARG(0), exponent = DOUBLE_ARG(2);
-    double result = exponent == 2 ? base * base : pow(base, exponent);
+    double result = exponent == 2                 ? base * base
+                    : exponent == 0.5 && base > 0 ? sqrt(base)
+                                                  : pow(base, exponent);
     return isfinite(exponent) && isfinite(result) ? double_outcome(result) : DECLINED;
 }
 

@@ -127,6 +127,7 @@ public class NumberIntrinsics {
 
     public static void main(String[] args) throws ReflectiveOperationException {
         hardAngles();
+        for (int i = 1; i < 20_000; i++) Check.equal(Math.sqrt(i / 7.0), Math.pow(i / 7.0, 0.5));
         for (int round = 0; round < 300; round++) {
             arithmetic(round % 50 == 0 ? 3000 : 90);
             if (round % 3 == 0) divisorsAndPowers();
