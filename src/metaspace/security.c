@@ -19,6 +19,8 @@ bool class_check_package_access(Thread *thread, const Loader *loader, Object *do
     if (!domain || loader == vm->boot_loader || !security_manager_is_set() || asking ||
         class_is_primitive(cls))
         return true;
+    if (domain == class_protection_domain(cls)) /* A library may always name its own classes. */
+        return true;
     asking = true;
     CALL(thread, "java/lang/ClassLoader", "checkPackageAccess",
          "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V", OBJECT_VALUE(loader_object(loader)),
