@@ -10,6 +10,8 @@
 bool boot_path_open(char **error);
 /* That file, or NULL if it cannot be used. Sets *path unless path is NULL. */
 const Jimage *boot_image(const char **path);
+/* Whether an address lies in that file. It maps nothing, so a signal handler may ask. */
+bool boot_image_holds(const void *address);
 /* Adds jars and folders, joined by colons, to -Xbootclasspath/a. NULL adds none. */
 void boot_path_append(const char *paths);
 /* Makes the bootstrap loader, and fills in vm->known and vm->offsets. Runs no Java. */

@@ -56,6 +56,11 @@ const Jimage *boot_image(const char **path)
     return image_problem ? NULL : &image;
 }
 
+bool boot_image_holds(const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)image.bytes < image.size;
+}
+
 bool boot_path_open(char **error)
 {
     if (!boot_image(NULL))

@@ -48,9 +48,8 @@ static bool cover(void *page, size_t size)
 /* Only the program's mappings count: not the snapshot, and not lib/modules. */
 static bool is_vm_memory(const char *address)
 {
-    const Jimage *image = boot_image(NULL);
     return (address >= (const char *)vm && address < (const char *)ref_decode(young_start)) ||
-           (image && (size_t)(address - (const char *)image->bytes) < image->size);
+           boot_image_holds(address);
 }
 
 bool mapped_fault_absorb(Thread *thread, const char *address)
