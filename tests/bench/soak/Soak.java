@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
  *
  * A server and its clients in one process, with class loaders that come and go and threads that start and end.
  * Every answer is checked. It fails if resident memory in the last third is above that in the middle third.
+ * Only private memory counts, since the kernel may drop a file's pages at any time, and so hide a leak.
  */
 public class Soak {
     static final int CLIENTS = 8, REPORTS = 30, ALLOWED_GROWTH_KB = 1024;
@@ -162,17 +163,17 @@ public class Soak {
     static long[] watch(int seconds) throws Exception {
         long[] resident = new long[REPORTS];
         long start = System.nanoTime(), before = 0;
-        System.out.println("seconds  resident KB  requests  loaders  threads  classes unloaded  processor s");
+        System.out.println("seconds   private KB  file KB  requests  loaders  threads  classes unloaded  processor s");
         for (int row = 0; row < REPORTS; row++) {
             do {
                 Thread.sleep(200);
-                resident[row] = Math.max(resident[row], status("VmRSS"));
+                resident[row] = Math.max(resident[row], status("RssAnon"));
             } while (System.nanoTime() - start < (row + 1) * 1_000_000_000L * seconds / REPORTS);
             long steps = requests.get();
             if (seconds / REPORTS >= 10 && steps == before) throw new AssertionError("no request was answered");
             before = steps;
-            System.out.printf("%7d %12d %9d %8d %8d %17d %12d%n", (System.nanoTime() - start) / 1_000_000_000,
-                              resident[row], steps, loaders.get(), threads.get(),
+            System.out.printf("%7d %12d %8d %9d %8d %8d %17d %12d%n", (System.nanoTime() - start) / 1_000_000_000,
+                              resident[row], status("RssFile"), steps, loaders.get(), threads.get(),
                               ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount(),
                               ProcessHandle.current().info().totalCpuDuration().orElseThrow().toSeconds());
         }
@@ -202,7 +203,7 @@ public class Soak {
         long[] resident = watch(Integer.parseInt(args[0]));
         long middle = Arrays.stream(resident, REPORTS / 3, 2 * REPORTS / 3).max().orElseThrow();
         long last = Arrays.stream(resident, 2 * REPORTS / 3, REPORTS).max().orElseThrow();
-        System.out.printf("Every answer was right. Peak resident memory: %d KB in the middle third, %d KB in the last.%n",
+        System.out.printf("Every answer was right. Peak private memory: %d KB in the middle third, %d KB in the last.%n",
                           middle, last);
         System.exit(last - middle <= ALLOWED_GROWTH_KB ? 0 : 1);
     }
