@@ -37,13 +37,19 @@ static void end_text(Concatenation *c)
     c->text.size = 0;
 }
 
+static void write_value_of(Assembler *a, char type)
+{
+    char descriptor[] = "(?)" STRING_TYPE;
+    descriptor[1] = type;
+    asm_call_named(a, BC_invokestatic, JAVA_LANG(String), "valueOf", descriptor);
+}
+
 void concatenation_add_value(Concatenation *c, const char *type)
 {
     if (c->text.size)
         end_text(c);
     if (*type == 'F' || *type == 'D')
-        asm_call_named(c->assembler, BC_invokestatic, JAVA_LANG(String), "valueOf",
-                       *type == 'F' ? "(F)" STRING_TYPE : "(D)" STRING_TYPE);
+        write_value_of(c->assembler, *type);
     else if (type_is_reference(*type) && !text_starts_with(type, STRING_TYPE))
         asm_call_named(c->assembler, BC_invokestatic, CONCAT_HELPER, "stringOf",
                        "(" OBJECT_TYPE ")" STRING_TYPE);
@@ -108,6 +114,17 @@ static void write_pieces(Assembler *a, const DynamicSite *site, const char *reci
     concatenation_end(&c);
 }
 
+/* To the library, a primitive on its own is String.valueOf. For these types that may give a literal, such as
+ * "true" or "NaN", and == can tell. */
+static bool write_lone_value(Assembler *a, const Signature *signature, const Symbol *recipe)
+{
+    if (strcmp(recipe->text, "\1") != 0 || !strchr("ZFD", signature->parameters[0]->type))
+        return false;
+    asm_load(a, signature->parameters[0]->type, 0);
+    write_value_of(a, signature->parameters[0]->type);
+    return true;
+}
+
 /* The library joins two pieces with simpleConcat, which shows in a stack trace through toString. So the
  * same is done here wherever a toString is called. */
 static bool write_pair(Assembler *a, const Signature *signature, const Symbol *recipe)
@@ -149,7 +166,7 @@ Method *link_concatenation(Thread *thread, const DynamicSite *site)
         return NULL;
     AUTO_ASSEMBLER a = assembler_begin(thread, site->host, "$$Concat");
     asm_begin_method(&a, ACC_STATIC, "concat", site->descriptor->text);
-    if (!write_pair(&a, &signature, recipe))
+    if (!write_lone_value(&a, &signature, recipe) && !write_pair(&a, &signature, recipe))
         write_pieces(&a, site, recipe->text);
     asm_return(&a, 'L');
     return assembler_define_target(&a);

@@ -18,7 +18,14 @@ public class ConcatenationSites {
         Check.equal(new StringBuilder("Ω").append(i).append(c).append(t).toString(), "Ω" + i + c + t);
     }
 
+    static void literals(boolean z, float f, double d) {
+        Check.that("" + z == "true" && !z + "" == "false", "a lone boolean gives the literal");
+        Check.that("" + f == "NaN" && "" + d == "Infinity", "so does a number that has a name");
+        Check.equal("0.25 0.125", String.join(" ", "" + (z ? 0.25f : f), "" + (z ? 0.125 : d)));
+    }
+
     public static void main(String[] args) {
+        literals(true, Float.NaN, Double.POSITIVE_INFINITY);
         String[] texts = {null, "", "plain", "façade", "Αθήνα", "\ud83d\ude00", "long".repeat(5000)};
         compare(false, Byte.MIN_VALUE, '\0', Short.MIN_VALUE, Integer.MIN_VALUE, Long.MIN_VALUE, -0f, Double.NaN, null, null);
         compare(true, Byte.MAX_VALUE, '\uffff', Short.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE, 1e9f, 1e-9, "", "");
