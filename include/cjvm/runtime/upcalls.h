@@ -134,6 +134,8 @@ bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_m
 Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
 /* What follows its host's name in the name of a new lambda class. Malloc'd. */
 char *jdk_lambda_suffix(Thread *thread);
+/* Whether the bridges of a lambda class have ACC_BRIDGE. Ask after jdk_lambda_suffix. */
+bool jdk_marks_lambda_bridges(void);
 /* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
 void jdk_thread_forget_scoped_values(Thread *thread);
 

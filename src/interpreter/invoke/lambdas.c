@@ -284,7 +284,8 @@ static bool write_forwarder(Assembler *a, const Lambda *lambda, const Symbol *de
     if (!signature_load(a->thread, a->host, descriptor, &own) ||
         !method_fits(a->thread, &own, &lambda->dynamic))
         return false;
-    asm_begin_method(a, ACC_PUBLIC, lambda->name->text, descriptor->text);
+    bool marked = descriptor != lambda->descriptors[0] && jdk_marks_lambda_bridges();
+    asm_begin_method(a, ACC_PUBLIC | (marked ? ACC_BRIDGE : 0), lambda->name->text, descriptor->text);
     if (lambda->kind == REF_newInvokeSpecial) {
         asm_type(a, BC_new, lambda->cls);
         asm_op(a, BC_dup);

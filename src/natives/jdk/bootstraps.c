@@ -1,6 +1,8 @@
-/* bootstraps.c: how the class library runs a bootstrap method, and how it names a lambda. */
+/* bootstraps.c: how the class library runs a bootstrap method, and what its lambda classes look like. */
 #include "cjvm/interpreter/invoke.h"
 #include "cjvm/metaspace.h"
+
+#define LAMBDA_FACTORY "java/lang/invoke/InnerClassLambdaMetafactory"
 
 enum { SPECIFIER_SIZE = 5 };
 
@@ -22,9 +24,16 @@ Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const 
 char *jdk_lambda_suffix(Thread *thread)
 {
     static _Atomic unsigned count;
-    const Class *factory = class_load_boot(thread, "java/lang/invoke/InnerClassLambdaMetafactory");
+    const Class *factory = class_load_boot(thread, LAMBDA_FACTORY);
     if (!factory)
         return NULL;
     bool numbered = class_declared_field(factory, SYMBOL("counter"), NULL);
     return numbered ? checked_format("$$Lambda$%u", ++count) : checked_format("$$Lambda");
+}
+
+/* The factory that is built on java.lang.classfile does. */
+bool jdk_marks_lambda_bridges(void)
+{
+    const Class *factory = class_find_loaded(vm->boot_loader, SYMBOL(LAMBDA_FACTORY));
+    return class_declared_field(factory, SYMBOL("lambdaClassEntry"), NULL);
 }

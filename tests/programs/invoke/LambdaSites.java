@@ -106,6 +106,8 @@ public class LambdaSites {
     static void alternatives() throws Exception {
         Both both = () -> "both";
         Check.equal("bothboth", ((General) both).get() + ((Special) both).get());
+        long bridges = java.util.Arrays.stream(both.getClass().getDeclaredMethods()).filter(m -> m.isBridge()).count();
+        Check.equal(Runtime.version().feature() < 25 ? 0L : 1L, bridges);
         Object marked = (Special & RandomAccess) () -> "marked";
         Check.that(marked instanceof RandomAccess && !(marked instanceof Serializable), "a marker interface");
         long wide = Long.parseLong("5");
