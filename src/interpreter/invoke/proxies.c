@@ -104,9 +104,19 @@ static bool return_result(Assembler *a, const Method *method)
     return true;
 }
 
-/* Appends the classes that the method may throw, unchecked ones first. False if one is no Throwable. */
+static bool is_among(const Class *cls, Buffer classes, size_t first)
+{
+    for (size_t i = first; i < ITEM_COUNT(Class *, classes); i++)
+        if (ITEMS(Class *, classes)[i] == cls)
+            return true;
+    return false;
+}
+
+/* Appends the classes that the method may throw, unchecked ones first. False if there are too many, if one is
+ * no Throwable, or if one is repeated: the library drops the repeat only where it merges methods. */
 static bool declare_exceptions(Assembler *a, const ProxyMethod *proxied, Buffer *passed)
 {
+    enum { MOST_EXCEPTIONS = 64 }; /* Each is compared with each. */
     Thread *thread = a->thread;
     Class *unchecked[] = {class_load_boot(thread, JAVA_LANG(Error)),
                           class_load_boot(thread, JAVA_LANG(RuntimeException))};
@@ -115,7 +125,8 @@ static bool declare_exceptions(Assembler *a, const ProxyMethod *proxied, Buffer 
     Bytes names = attribute_find(owner, proxied->method->attributes, "Exceptions");
     for (int i = 1; !proxied->throws_nothing && i <= attribute_item(names, 0); i++) {
         Class *cls = class_load(thread, owner->loader, pool_symbol(&owner->pool, attribute_item(names, i)));
-        if (!cls || !class_extends_boot_class(cls, SYMBOL(JAVA_LANG(Throwable))))
+        if (!cls || i > MOST_EXCEPTIONS || !class_extends_boot_class(cls, SYMBOL(JAVA_LANG(Throwable))) ||
+            is_among(cls, *passed, COUNT_OF(unchecked)))
             return false;
         asm_declare_exception(a, cls->name->text);
         buffer_append(passed, &cls, sizeof(Class *));
@@ -148,7 +159,6 @@ static void write_handlers(Assembler *a, Buffer passed)
 
 static bool write_method(Assembler *a, const ProxyMethod *proxied, FieldName field, Class *handler)
 {
-    enum { MOST_EXCEPTIONS = 64 }; /* Each is compared with each. */
     const Method *method = proxied->method;
     asm_add_field(a, ACC_PRIVATE | ACC_STATIC | ACC_FINAL, field.text, REFLECTED_TYPE);
     asm_begin_method(a, ACC_PUBLIC | ACC_FINAL | (method->flags & ACC_VARARGS), method->name->text,
@@ -160,8 +170,7 @@ static bool write_method(Assembler *a, const ProxyMethod *proxied, FieldName fie
     push_arguments(a, method);
     asm_call(a, handler, class_declared_method(handler, SYMBOL("invoke"), NULL));
     AUTO_BUFFER passed = {0};
-    if (!return_result(a, method) || !declare_exceptions(a, proxied, &passed) ||
-        ITEM_COUNT(Class *, passed) > MOST_EXCEPTIONS)
+    if (!return_result(a, method) || !declare_exceptions(a, proxied, &passed))
         return false;
     write_handlers(a, passed);
     asm_end_method(a);

@@ -27,6 +27,8 @@ public class ProxyClasses {
     public interface Spells { CharSequence call(); }
     public interface Counts { int call(); }
     public interface Inherits extends Reads { }
+    public interface Repeats { void run() throws IOException, IOException; }
+    public interface Echoes extends Repeats { }
     public interface Conceals { void run(Secret secret) throws Exception, Secret; }
     interface Local { Secret pass(Secret secret); }
 
@@ -98,6 +100,8 @@ public class ProxyClasses {
         declares(List.of(IOException.class, FileNotFoundException.class), Inherits.class, Reads.class, Closeable.class);
         declares(List.of(), Reads.class, Runnable.class, Finds.class);
         declares(List.of(), Runnable.class, Reads.class);
+        declares(List.of(IOException.class, IOException.class), Repeats.class);
+        declares(List.of(IOException.class), Repeats.class, Echoes.class);
         declares(List.of(FileNotFoundException.class), Reads.class, Finds.class);
     }
 
