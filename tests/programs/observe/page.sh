@@ -41,7 +41,7 @@ echo '<!DOCTYPE html><meta charset="utf-8"><body><script src="page-test.js"></sc
 as_root=()
 ((EUID != 0)) || as_root=(--no-sandbox)
 timeout 250 "$browser" --headless "${as_root[@]}" --disable-gpu --disable-quic --no-first-run --disable-sync \
-    --disable-background-networking --disable-component-update --user-data-dir="$PWD/profile" \
+    --disable-background-networking --disable-component-update --disable-dev-shm-usage --user-data-dir="$PWD/profile" \
     --allow-file-access-from-files --enable-logging=stderr --dump-dom "file://$PWD/test.html" >result 2>log ||
     fail "the browser failed: $(<log)"
 equal '' "$(grep CONSOLE log || true)"
