@@ -60,7 +60,7 @@ if(CJVM_SANITIZE)
 endif()
 if(CJVM_SANITIZE MATCHES thread)
   add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-tsan>) # It does not model fences, which only Java's heap needs.
-  set_property(SOURCE src/runtime/vm.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_THREAD_SANITIZER)
+  add_compile_definitions(CJVM_THREAD_SANITIZER)
 endif()
 include_directories(include)
 include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS}
