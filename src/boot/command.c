@@ -10,9 +10,8 @@ void command_init(Command *command)
 
 void command_free(Command *command)
 {
-    void **blocks = (void **)command->owned.data;
-    for (size_t i = 0; i < command->owned.size / sizeof *blocks; i++)
-        free(blocks[i]);
+    for (size_t i = 0; i < ITEM_COUNT(void *, command->owned); i++)
+        free(ITEMS(void *, command->owned)[i]);
     buffer_free(&command->owned);
     buffer_free(&command->notes);
 }

@@ -16,9 +16,9 @@ pid_t fork_helper(void)
     return child;
 }
 
-bool fork_await(pid_t helper)
+bool fork_await(pid_t helper, int *status)
 {
-    while (helper > 0 && waitpid(helper, NULL, 0) < 0 && errno == EINTR)
+    while (helper > 0 && waitpid(helper, status, 0) < 0 && errno == EINTR)
         continue;
     return helper > 0;
 }

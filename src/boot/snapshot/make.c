@@ -138,7 +138,7 @@ static char *make(const Options *users, const Draft *draft)
         make_in_this_process(users, draft->file, outcome);
         _exit(EXIT_SUCCESS);
     }
-    const char *problem = fork_await(maker) ? conclude(draft, outcome) : strerror(errno);
+    const char *problem = fork_await(maker, NULL) ? conclude(draft, outcome) : strerror(errno);
     char *copy = problem ? checked_format("%s", problem) : NULL;
     os_release(outcome, sizeof *outcome);
     return copy;

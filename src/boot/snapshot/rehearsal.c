@@ -11,7 +11,6 @@
 #include "cjvm/thread.h"
 
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Runs in the fork, and appends what it finds out. */
@@ -38,7 +37,7 @@ static Buffer run_in_fork(Thread *thread, Performance *performance)
         buffer_append(&report, block, (size_t)count);
     close(ends[0]);
     int status = -1;
-    if (performer < 0 || waitpid(performer, &status, 0) < 0 || status != 0)
+    if (!fork_await(performer, &status) || status != 0)
         report.size = 0;
     return report;
 }
@@ -102,7 +101,7 @@ static void report_calls(Thread *thread, Buffer *report)
         for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++)
             if (method->code != vm->untranslated)
                 buffer_append(report, &method, sizeof(Method *));
-    qsort(report->data, report->size / sizeof(Method *), sizeof(Method *), compare_code);
+    qsort(report->data, ITEM_COUNT(Method *, *report), sizeof(Method *), compare_code);
 }
 
 Buffer rehearse_calls(Thread *thread)

@@ -90,8 +90,9 @@ const char *watch_keys(void);
 
 /* fork, for a process that ends when its parent does, and so cannot be left holding a folder's lock. */
 pid_t fork_helper(void);
-/* Waits for its end. False, with errno as fork left it, if there was no such process. */
-bool fork_await(pid_t helper);
+/* Waits for its end, and stores waitpid's status unless that is NULL. False, with errno as fork left it, if
+ * there was no such process. */
+bool fork_await(pid_t helper, int *status);
 /* Zeroed memory through which a helper can answer. os_release frees it. */
 void *fork_shared_memory(size_t size);
 

@@ -86,7 +86,7 @@ static void take_harmless_steps(Thread *thread, const Step *steps, size_t count)
                 ++*passed;
             _exit(EXIT_SUCCESS);
         }
-        if (!fork_await(trial))
+        if (!fork_await(trial, NULL))
             break;
         for (; next < *passed; next++)
             if (!take_step(thread, &steps[next]))
@@ -137,6 +137,6 @@ void warm_up(Thread *thread)
         if (patterns_match(jdk_linked_classes, (*cls)->name->text))
             for (uint32_t i = 0; i < (*cls)->method_count; i++)
                 add_call_sites(&steps, &(*cls)->methods[i]);
-    take_harmless_steps(thread, (Step *)steps.data, steps.size / sizeof(Step));
+    take_harmless_steps(thread, ITEMS(Step, steps), ITEM_COUNT(Step, steps));
     watch_strictly(false);
 }
