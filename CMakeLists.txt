@@ -79,10 +79,10 @@ add_library(vm OBJECT ${vm_sources} "${classlib_source}" "${viewer_source}")
 target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
 # libzip and libcrypto are opened when first needed, by their sonames.
 set_property(SOURCE src/classfile/jar.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
-set_property(SOURCE src/interpreter/intrinsics/digests.c APPEND PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE src/jdk/intrinsics/digests.c APPEND PROPERTY COMPILE_DEFINITIONS
              CJVM_LIBCRYPTO="${libcrypto}")
 # At -O2 GCC vectorises only loops of a known length.
-file(GLOB intrinsics CONFIGURE_DEPENDS src/interpreter/intrinsics/*.c)
+file(GLOB intrinsics CONFIGURE_DEPENDS src/jdk/intrinsics/*.c)
 set_property(SOURCE ${intrinsics} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_property(SOURCE src/boot/jdk.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_RUNTIME_HOME="${CJVM_RUNTIME_HOME}")
 # Unoptimised, the loop gives each inlined handler its own variables, and a few nested calls fill the native stack.
@@ -105,7 +105,7 @@ if(CJVM_SANITIZE MATCHES address)
                -fno-sanitize=null,alignment,pointer-overflow,object-size)
 endif()
 if(CJVM_COUNT_STEPS)
-  set_property(SOURCE src/interpreter/loop.c src/interpreter/step_counts.c src/interpreter/translator/fuse.c
+  set_property(SOURCE src/interpreter/loop.c src/interpreter/step_counts.c src/translator/fuse.c
                APPEND PROPERTY COMPILE_DEFINITIONS CJVM_COUNT_STEPS)
 endif()
 if(CJVM_PLAIN_SWITCH)

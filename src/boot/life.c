@@ -1,5 +1,5 @@
 /* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
-#include "snapshot/snapshot.h"
+#include "../snapshot/snapshot.h"
 
 #include "cjvm/classfile/archive.h"
 #include "cjvm/natives.h"

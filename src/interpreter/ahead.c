@@ -3,11 +3,11 @@
  * Quick code writes to itself as it first runs: its sites link, and its calls remember their receivers. In a
  * snapshot each such write copies a page, which costs more than running the method. So this code is linked in
  * advance, to calls that remember nothing. If it gets warm, its next translation has inline caches. */
+#include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "interface_table.h"
 #include "linker.h"
-#include "translator/translate.h"
 
 void method_translate_ahead(Method *method)
 {

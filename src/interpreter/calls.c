@@ -2,13 +2,13 @@
  *
  * Each call pushes two frames: an entry frame, at which returns and exceptions leave the loop, and the
  * callee's. */
+#include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
 #include "frames.h"
 #include "interface_table.h"
 #include "loop.h"
-#include "translator/translate.h"
 
 static Slot *first_free_slot(const FrameStack *stack)
 {

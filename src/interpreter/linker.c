@@ -5,14 +5,14 @@
  * first and its operation last. With no Thread, the same code links only what is already resolved. */
 #include "linker.h"
 
+#include "../jdk/intrinsics/intrinsics.h"
+#include "../linkage/constants.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 #include "frames.h"
 #include "interface_table.h"
-#include "intrinsics/intrinsics.h"
-#include "invoke/constants.h"
 #include "slow_paths.h"
 
 typedef struct Link {

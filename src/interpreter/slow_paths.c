@@ -1,12 +1,12 @@
 /* slow_paths.c: what a handler cannot finish itself, other than linking and unwinding. */
 #include "slow_paths.h"
 
+#include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
 #include "frames.h"
-#include "translator/translate.h"
 
 /* ---- Faults ---- */
 

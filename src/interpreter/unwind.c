@@ -1,11 +1,11 @@
 /* unwind.c: finding the handler for an exception (JVMS 2.10), and what a frame owes as it ends. */
+#include "../translator/translate.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 #include "frames.h"
 #include "loop.h"
 #include "slow_paths.h"
-#include "translator/translate.h"
 
 static size_t first_operand(const Scope *scope)
 {

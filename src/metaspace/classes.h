@@ -2,7 +2,7 @@
 #ifndef CJVM_METASPACE_CLASSES_H
 #define CJVM_METASPACE_CLASSES_H
 
-#include "loaders.h"
+#include "../loaders/loaders.h"
 
 /* ---- define.c ---- */
 

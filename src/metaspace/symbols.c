@@ -6,7 +6,7 @@
  *
  * A symbol that only unloadable classes have asked for counts the Loaders that hold it, and goes with the
  * last of them. Once anything else asks for it, it is permanent. */
-#include "loaders.h"
+#include "../loaders/loaders.h"
 
 enum {
     FIRST_CAPACITY = 1 << 15, /* Booting the class library interns about half as many. */

@@ -2,8 +2,8 @@
  *
  * An agent may change a class then, but not afterwards. */
 #include "agents.h"
+#include "../jdk/jdk.h"
 #include "builtin.h"
-#include "jdk/jdk.h"
 
 #include "cjvm/metaspace/modules.h"
 #include "cjvm/natives.h"

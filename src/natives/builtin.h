@@ -118,7 +118,7 @@ Object *system_class_loader(Thread *thread);
 void yield_processor(Thread *thread);
 int available_processor_count(void); /* As Runtime.availableProcessors has it. */
 
-/* For a built-in that takes the place of a method with code (see metaspace/injection.c):
+/* For a built-in that takes the place of a method with code (see jdk/injection.c):
  * runs that code after all. Does nothing if an exception is pending. */
 Value call_replaced_method(Thread *thread, const Slot *args);
 

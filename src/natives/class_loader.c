@@ -1,6 +1,6 @@
 /* class_loader.c: the natives that define and find classes, and those of the JDK's own loaders. */
+#include "../jdk/jdk.h"
 #include "builtin.h"
-#include "jdk/jdk.h"
 
 #include "cjvm/metaspace/modules.h"
 #include "cjvm/thread.h"

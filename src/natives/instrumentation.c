@@ -1,8 +1,8 @@
 /* instrumentation.c: the natives of sun.instrument.InstrumentationImpl, in place of those in the JDK's
  * libinstrument, which is written against JVMTI. Their arguments are (this, long nativeAgent, ...). */
+#include "../jdk/jdk.h"
 #include "agents.h"
 #include "builtin.h"
-#include "jdk/jdk.h"
 
 enum { AGENT = 1, FIRST = 3 };
 

@@ -2,7 +2,7 @@
  *
  * The class library keeps each loader's list of libraries and runs their JNI_OnLoad. The VM opens
  * libjava itself, because the natives that load the others are in it. */
-#include "jdk/jdk.h"
+#include "../jdk/jdk.h"
 #include "jni/environment.h"
 #include "native_code.h"
 

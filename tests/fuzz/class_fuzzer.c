@@ -5,8 +5,8 @@
 #include "cjvm/classfile/printer.h"
 #include "cjvm/heap.h"
 #include "fuzzer.h"
-#include "interpreter/translator/translate.h"
-#include "metaspace/loaders.h"
+#include "loaders/loaders.h"
+#include "translator/translate.h"
 
 enum { CLASSES_BETWEEN_COLLECTIONS = 500, SITES_SAMPLED = 16 };
 

@@ -1,6 +1,6 @@
 /* base_test.c: buffers, arenas, tables, UTF-8, files and container limits; and symbols. */
 #include "base/container.h"
-#include "metaspace/loaders.h"
+#include "loaders/loaders.h"
 
 #include <check.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* bindings_test.c: every native method in the common modules of the JDK in JAVA_HOME has code to run.
  *
  * An update of a JDK may add one, and then this names it. */
-#include "boot/snapshot/snapshot.h"
-#include "metaspace/loaders.h"
+#include "loaders/loaders.h"
 #include "natives/native_code.h"
+#include "snapshot/snapshot.h"
 
 #include <check.h>
 #include <dlfcn.h>

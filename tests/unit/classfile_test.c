@@ -1,5 +1,5 @@
 /* classfile_test.c: the parser, on the JDK's classes, on damaged copies of them, and on the largest ones. */
-#include "metaspace/loaders.h"
+#include "loaders/loaders.h"
 
 #include <check.h>
 #include <stdio.h>

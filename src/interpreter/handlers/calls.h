@@ -2,9 +2,9 @@
  *
  * In every call, a is the slot of the first argument, which becomes the callee's local 0. The result
  * goes d slots below that: to the top of the operand stack, or straight into a local. */
+#include "../../jdk/intrinsics/intrinsics.h"
 #include "../frames.h"
 #include "../interface_table.h"
-#include "../intrinsics/intrinsics.h"
 #include "../machine.h"
 
 #define RECEIVER SLOT(Ref, a)

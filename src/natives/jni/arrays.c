@@ -2,8 +2,8 @@
  *
  * Arrays move, so Get<Type>ArrayElements copies. GetPrimitiveArrayCritical does not: the thread stays
  * in the VM until the release, and so a collection waits for it as for any thread between two polls. */
+#include "../../jdk/jdk.h"
 #include "../builtin.h"
-#include "../jdk/jdk.h"
 #include "environment.h"
 
 static jsize get_array_length(JNIEnv *env, jarray array)

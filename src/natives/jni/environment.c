@@ -1,6 +1,6 @@
 /* environment.c: each thread's JNIEnv, and JNI's exceptions and monitors. */
 #include "environment.h"
-#include "../jdk/jdk.h"
+#include "../../jdk/jdk.h"
 
 #include "cjvm/metaspace.h"
 

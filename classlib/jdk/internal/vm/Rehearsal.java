@@ -49,7 +49,7 @@ import sun.launcher.LauncherHelper;
 
 /**
  * What small programs do, the most usual first. It is run while a snapshot is made, only to learn which classes and
- * methods belong close together: see src/boot/snapshot/rehearsal.c. It writes no file.
+ * methods belong close together: see src/snapshot/rehearsal.c. It writes no file.
  */
 public final class Rehearsal {
     private Rehearsal() { }

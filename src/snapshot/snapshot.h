@@ -1,0 +1,119 @@
+/* snapshot.h: the start-up snapshot, an image of metaspace and the heap after the class library has booted.
+ *
+ *     | Header | metaspace | objects | card table's index |      each part at a multiple of PART_ALIGNMENT
+ *
+ * Restoring maps the parts at the addresses that they had, so a page costs nothing until it is used. */
+#ifndef CJVM_SNAPSHOT_H
+#define CJVM_SNAPSHOT_H
+
+#include "../boot/steps.h"
+#include "cjvm/classfile/bytecode.h"
+#include "cjvm/heap.h"
+
+#include <sys/types.h>
+
+enum { PART_ALIGNMENT = 64 * 1024, PART_COUNT = 1 + HEAP_IMAGE_RANGES };
+
+/* What a snapshot was made by and from. */
+typedef struct Identity {
+    char magic[16];
+    uint8_t build[32];     /* The build id of libjvm.so. */
+    uint64_t image_size;   /* Of lib/modules. */
+    uint32_t image_hash;   /* Of its header and the start of its index. */
+    uint32_t release_hash; /* Of the JDK's release file. */
+} Identity;
+
+typedef struct Header {
+    Identity identity;
+    uint64_t file_size;
+    char *base; /* vm_base; or NULL, and no parts, to say that this JDK can have no snapshot. */
+    uint64_t metaspace_size, heap_size;
+    char keys[3968]; /* The properties that booting read, each between two spaces. */
+} Header;
+
+/* Points `item` at each element of a Buffer. */
+#define EACH(type, item, buffer) \
+    for (type *item = (type *)(buffer).data; (char *)item < (buffer).data + (buffer).size; item++)
+
+/* Sets `at` to each Bytecode of a method. */
+#define EACH_BYTECODE(at, method) \
+    for (Bytecode at = {0}; (method)->bytecode && at.next < (method)->code_length && \
+                            (at = bytecode_at(method, at.next), true);)
+
+/* ---- files.c ---- */
+
+bool identity_compute(const char *java_home, Identity *identity);
+/* The place in the user's cache, in malloc memory; NULL without a home. */
+char *cache_path(const Identity *identity);
+/* Opens the first snapshot that is whole, safe and made for this identity. -1 if there is none. */
+int snapshot_find(const Options *given, const Identity *identity, Header *header);
+
+/* A file without a name, and the sole right to write snapshots in its folder. */
+typedef struct Draft {
+    int folder, file;
+    const char *name;
+} Draft;
+
+/* These give false with errno set. With `wait` false, a folder that is being written to fails. */
+bool draft_begin(Draft *draft, const char *path, bool wait);
+bool draft_publish(const Draft *draft);
+void draft_end(const Draft *draft);
+/* Removes the oldest snapshots of a cache that has too many. */
+void cache_trim(const Draft *draft);
+
+/* ---- restore.c ---- */
+
+/* The memory that a snapshot holds, once vm_base is known. */
+void snapshot_parts(const Header *header, Range parts[PART_COUNT]);
+
+typedef enum Outlook { SNAPSHOT_UNSUITABLE, SNAPSHOT_MISSING, SNAPSHOT_READY } Outlook;
+
+/* Whether this run can start from a snapshot. One that is ready stays open. */
+Outlook snapshot_look(const Options *given);
+/* heap_create, and then the snapshot that is ready is mapped, unless its address is taken. */
+bool snapshot_create_heap(bool *restored, char **error);
+
+/* ---- watch.c: catches the class library at making a snapshot depend on the run ---- */
+
+bool patterns_match(const char *patterns, const char *name);
+
+/* From before the first class is loaded. */
+void watch_boot(void);
+/* While strict, the first use of anything that could differ ends the process, with EXIT_FAILURE. */
+void watch_strictly(bool strict);
+void watch_end(void);
+/* What booting did that no replay makes up for, or NULL; and the properties that it read. */
+const char *watch_objection(void);
+const char *watch_keys(void);
+
+/* ---- fork.c ---- */
+
+/* fork, for a process that ends when its parent does, and so cannot be left holding a folder's lock. */
+pid_t fork_helper(void);
+/* Waits for its end, and stores waitpid's status unless that is NULL. False, with errno as fork left it, if
+ * there was no such process. */
+bool fork_await(pid_t helper, int *status);
+/* Zeroed memory through which a helper can answer. os_release frees it. */
+void *fork_shared_memory(size_t size);
+
+/* ---- rehearsal.c ---- */
+
+/* Loads the classes that a typical program uses. */
+void rehearse_loading(Thread *thread);
+/* The methods that it calls after a restore, in order, as Method pointers. It cannot tell for
+ * one that is translated already, which comes first. */
+Buffer rehearse_calls(Thread *thread);
+
+/* ---- warm_up.c ---- */
+
+/* The bootstrap loader's classes, oldest first, as Class pointers. */
+Buffer list_classes(void);
+/* Loads the common classes, and initialises and links those that can be. */
+void warm_up(Thread *thread);
+
+/* ---- translate_all.c ---- */
+
+/* Resolves and translates all that is loaded. Runs no Java that depends on the run. */
+void translate_all(Thread *thread);
+
+#endif

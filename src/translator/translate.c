@@ -1,0 +1,189 @@
+/* translate.c: the translation of a whole method, from choosing the effort to installing the Code. */
+#include "../jdk/intrinsics/intrinsics.h"
+#include "cjvm/interpreter/invoke.h"
+#include "cjvm/runtime/options.h"
+#include "translator.h"
+
+enum {
+    INLINING_SLOTS = 128,   /* Room for the frames of inlined methods. */
+    TRANSLATION_LIMIT = 32, /* After so many, a loop that starts to run no longer brings another. */
+};
+
+void interpreter_prepare(void)
+{
+    vm->untranslated = arena_alloc(&vm->arena, sizeof(Code));
+    vm->untranslated->frame_size = UINT32_MAX;
+}
+
+/* ---- What comes before a method's bytecode, or instead of it ---- */
+
+static void emit_lock(Translator *t)
+{
+    if (!(t->method->flags & ACC_SYNCHRONIZED))
+        return;
+    if (t->method->flags & ACC_STATIC)
+        emit(t, OP_lock_class, 0, 0, meta_encode(t->method->owner->mirror));
+    else
+        emit(t, OP_monitorenter, 0, 0, 0);
+}
+
+static void emit_intrinsic_attempt(Translator *t)
+{
+    int intrinsic = intrinsic_function_of(t->method);
+    if (intrinsic == NO_INTRINSIC)
+        return;
+    int otherwise = label_new(t);
+    emit(t, OP_try_intrinsic, otherwise, intrinsic, t->body->stack);
+    emit_return(t, t->method->return_type, t->body->stack);
+    label_place(t, otherwise);
+}
+
+/* invokeBasic and linkTo* (see invoke/members.c) jump to the Method that a MemberName stands for. */
+static void emit_handle_jump(Translator *t)
+{
+    const char *name = t->method->name->text;
+    int member = t->method->argument_slots - 1, target = (int)FIELD(MEMBER_NAME, "vmtarget");
+    if (!strcmp(name, "invokeBasic"))
+        emit(t, OP_invoke_basic, (int)FIELD(METHOD_HANDLE, "form"), (int)FIELD(LAMBDA_FORM, "vmentry"),
+             target);
+    else if (!strcmp(name, "linkToStatic") || !strcmp(name, "linkToSpecial"))
+        emit(t, OP_link_to_direct, 0, member, target)->instruction.d = !strcmp(name, "linkToSpecial");
+    else
+        emit(t, OP_link_to_virtual, 0, member, target);
+}
+
+static bool is_handle_jump(const Method *method)
+{
+    const char *name = method->name->text;
+    return method->traits & TRAIT_POLYMORPHIC && !(method->flags & ACC_VARARGS) &&
+           (!strcmp(name, "invokeBasic") ||
+            (text_starts_with(name, "linkTo") && strcmp(name, "linkToNative") != 0));
+}
+
+static void translate_native(Translator *t)
+{
+    int result = t->body->stack;
+    Special special = special_of(t->method);
+    emit_report(t, EVENT_NATIVE_ENTERED);
+    if (special.pattern == SAME_BITS) {
+        result = 0;
+    } else if (special.pattern != NOT_SPECIAL) {
+        emit_special(t, special, 0, result);
+    } else {
+        emit_intrinsic_attempt(t);
+        emit_lock(t);
+        emit(t, OP_run_native, 0, 0, result);
+    }
+    emit_report(t, EVENT_NATIVE_LEFT);
+    emit_return(t, t->method->return_type, result);
+}
+
+static void translate_method(Translator *t)
+{
+    Method *method = t->method;
+    if (method->bytecode) {
+        if (t->effort == EFFORT_QUICK || t->effort == EFFORT_WARM)
+            emit_counter(t, COUNTS_CALLS);
+        emit_intrinsic_attempt(t);
+        emit_lock(t);
+        t->slots[0].not_null = !(method->flags & ACC_STATIC) && !body_stores(t->body, 0);
+        translate_body(t);
+    } else if (method->flags & ACC_ABSTRACT) {
+        emit(t, OP_run_abstract, 0, 0, 0);
+    } else if (is_handle_jump(method)) {
+        emit_handle_jump(t);
+    } else {
+        translate_native(t);
+    }
+}
+
+/* ---- One translation ---- */
+
+/* Its buffers are kept for the next, so that that need not grow its own. One that finds them taken does. */
+static atomic_flag spares_are_taken = ATOMIC_FLAG_INIT;
+
+/* Swaps the translator's buffers with the spare ones if it has taken those, and otherwise frees them. */
+static void exchange_buffers(Translator *t, bool has_spares)
+{
+    Buffer *own[] = {&t->model, &t->drafts, &t->aside, &t->labels, &t->scopes, &t->entries};
+    static Buffer spares[COUNT_OF(own)];
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        if (has_spares) {
+            Buffer emptied = {own[i]->data, 0, own[i]->capacity};
+            *own[i] = spares[i];
+            spares[i] = emptied;
+        } else {
+            buffer_free(own[i]);
+        }
+    }
+}
+
+/* Makes the outermost body, its Scope and the model of its frame. */
+static void begin_frame(Translator *t, Body *body)
+{
+    Method *method = t->method;
+    body_begin(t, body, method, 0);
+    t->body = body;
+    t->first_operand = body->stack;
+    t->slot_count = body->stack + (method->bytecode ? method->max_stack : 0);
+    t->slot_capacity = t->slot_count + (t->effort == EFFORT_HOT ? INLINING_SLOTS : 0);
+    t->slots = buffer_extend(&t->model, (t->slot_capacity + SPARE_SLOTS) * sizeof *t->slots);
+    buffer_append(&t->scopes, &(Scope){.method = method}, sizeof(Scope));
+}
+
+static Code *translate(Method *method, Effort effort, bool counts_loops)
+{
+    Translator t = {.effort = effort,
+                    .method = method,
+                    .arena = &method->owner->keeper->arena,
+                    .counts_loops = counts_loops};
+    bool has_spares = !atomic_flag_test_and_set_explicit(&spares_are_taken, memory_order_acquire);
+    exchange_buffers(&t, has_spares);
+    Body body;
+    begin_frame(&t, &body);
+
+    translate_method(&t);
+    drafts_join(&t);
+    if (effort == EFFORT_HOT) {
+        improve_flow(&t);
+        lay_out(&t);
+        fuse_instructions(&t);
+    }
+    Code *code = make_code(&t);
+
+    body_end(&body);
+    exchange_buffers(&t, has_spares);
+    if (has_spares)
+        atomic_flag_clear_explicit(&spares_are_taken, memory_order_release);
+    return code;
+}
+
+/* Threads may translate a method at the same time. The first to finish wins. */
+static Code *install(Code *code, Code *replaced)
+{
+    return atomic_compare_exchange_strong(&code->method->code, &replaced, code) ? code : replaced;
+}
+
+Code *method_code(Method *method)
+{
+    Code *code = atomic_load_explicit(&method->code, memory_order_acquire);
+    if (code != vm->untranslated)
+        return code;
+    return install(translate(method, options.literal ? EFFORT_LITERAL : EFFORT_QUICK, !options.literal),
+                   code);
+}
+
+Code *method_next_code(Code *running)
+{
+    Code *current = running->method->code;
+    if (current != running)
+        return current;
+    int translations = 0;
+    for (const Code *code = running; code; code = code->previous)
+        translations++;
+    Effort effort = running->effort == EFFORT_WARM ? EFFORT_HOT : EFFORT_WARM;
+    Code *next =
+        translate(running->method, effort, effort == EFFORT_WARM || translations < TRANSLATION_LIMIT);
+    next->previous = running;
+    return install(next, running);
+}
