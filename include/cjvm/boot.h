@@ -3,9 +3,10 @@
 #define CJVM_BOOT_H
 
 #include "cjvm/runtime.h"
+#include "cjvm/runtime/flags.h"
 #include "cjvm/runtime/options.h"
 
-/* ---- Parsing options. Nothing here prints, exits, or reads a file or the environment. ---- */
+/* ---- Parsing options. Nothing here prints, exits or reads the environment. ---- */
 
 /* What names the program. The numbers are those of the JDK's LauncherHelper. */
 typedef enum LaunchMode { LAUNCH_CLASS = 1, LAUNCH_JAR, LAUNCH_MODULE, LAUNCH_SOURCE } LaunchMode;
@@ -37,7 +38,10 @@ typedef struct Command {
     TextList arguments; /* For the program. */
     const char *class_path, *show_settings;
     Stream show_version;
-    bool no_argument_files, ignore_unrecognized;
+    bool no_argument_files;
+    uint8_t origins[sizeof(Options)]; /* The FlagOrigin of the member at each offset. */
+    bool (*read_file)(const char *path,
+                      Buffer *contents); /* For -XX:VMOptionsFile. It starts as os_read_file. */
 
     Buffer notes;      /* Lines for standard error. */
     const char *error; /* Why a function returned false. */
@@ -46,6 +50,8 @@ typedef struct Command {
     /* The parser's own. */
     const struct OptionRow *waiting; /* For its value, which is the next argument. */
     const char *waiting_name, *unrecognized;
+    FlagOrigin origin; /* Of the option that is being read. */
+    bool in_options_file;
     Buffer owned; /* Pointers to free. */
 } Command;
 
@@ -68,9 +74,12 @@ char *command_own(Command *command, char *memory);
 /* Sets command->error, and returns false. */
 bool command_fail(Command *command, const char *format, ...) PRINTF_LIKE(2);
 
-/* Split text into words, which the command owns: a variable's value, and an argument file's contents. */
+/* Split text into words, which the command owns: a variable's value, an argument file's contents, and those
+ * of a -XX:VMOptionsFile, which a NUL must follow. */
 bool words_of_variable(Command *command, const char *name, const char *value, TextList *words);
 bool words_of_file(Command *command, const char *name, const char *text, size_t size, TextList *words);
+bool words_of_options_file(Command *command, const char *name, const char *text, size_t size,
+                           TextList *words);
 
 typedef enum HelpFormat { HELP_TEXT, HELP_MARKDOWN, HELP_MAN, HELP_WORDS } HelpFormat;
 
@@ -78,8 +87,8 @@ void options_describe(Buffer *out, HelpFormat format);
 
 /* ---- The JDK ---- */
 
-/* Sets java_home and jdk_version in the command's options. `home` is a JDK that the caller insists on,
- * or NULL. */
+/* Sets java_home, jdk_version and jdk_release in the command's options. `home` is a JDK that the caller
+ * insists on, or NULL. */
 bool jdk_find(Command *command, const char *home);
 /* The path by which libjvm.so was loaded. */
 const char *vm_library_path(void);

@@ -5,7 +5,11 @@
 
 void command_init(Command *command)
 {
-    *command = (Command){.options = options, .mode = LAUNCH_CLASS, .subject = ""};
+    *command = (Command){.options = options,
+                         .mode = LAUNCH_CLASS,
+                         .subject = "",
+                         .origin = ORIGIN_VM_CREATION,
+                         .read_file = os_read_file};
 }
 
 void command_free(Command *command)

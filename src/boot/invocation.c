@@ -20,7 +20,7 @@ static const char *home_of_launcher(Command *command)
 
 static bool parse(Command *command, const JavaVMInitArgs *arguments)
 {
-    command->ignore_unrecognized = arguments->ignoreUnrecognized;
+    command->options.ignore_unrecognized = arguments->ignoreUnrecognized;
     if (!command_add_variable(command, "JAVA_TOOL_OPTIONS", getenv("JAVA_TOOL_OPTIONS")))
         return false;
     for (jint i = 0; i < arguments->nOptions; i++) {

@@ -15,17 +15,22 @@ const char *vm_library_path(void)
     return library.dli_fname;
 }
 
-/* The major version in a JDK's release file, or 0. */
-static int version_of(const char *home)
+/* The value in a line such as JAVA_VERSION="17.0.2", given all up to its quote. It is malloc'd, or NULL. */
+static char *release_value(const Buffer *release, const char *key)
 {
-    static const char key[] = "JAVA_VERSION=\"";
+    const char *line = release->size ? strstr(release->data, key) : NULL;
+    return line ? checked_format("%.*s", (int)strcspn(line + strlen(key), "\"\n"), line + strlen(key)) : NULL;
+}
+
+/* The fullest version in a JDK's release file, which the command owns; or NULL. */
+static const char *release_of(Command *command, const char *home)
+{
     AUTO_FREE char *path = checked_format("%s/release", home);
     AUTO_BUFFER release = {0};
-    const char *line = os_read_file(path, &release) && release.size ? strstr(release.data, key) : NULL;
-    if (!line)
-        return 0;
-    const char *version = line + strlen(key);
-    return (int)strtol(strncmp(version, "1.", 2) == 0 ? version + 2 : version, NULL, 10);
+    if (!os_read_file(path, &release))
+        return NULL;
+    char *value = release_value(&release, "JAVA_RUNTIME_VERSION=\"");
+    return command_own(command, value ? value : release_value(&release, "JAVA_VERSION=\""));
 }
 
 /* The home of the first java on the PATH, in malloc memory; or NULL. */
@@ -51,13 +56,16 @@ static char *enclosing_home(void)
                                       : NULL;
 }
 
-static bool use_jdk(Command *command, const char *home, int version, const char *origin)
+static bool use_jdk(Command *command, const char *home, const char *release, const char *origin)
 {
+    int version =
+        release ? (int)strtol(text_starts_with(release, "1.") ? release + 2 : release, NULL, 10) : 0;
     char *real = version ? realpath(home, NULL) : NULL;
     if (!real)
         return command_fail(command, "Error: there is no JDK in %s (%s).\n%s", home, origin, advice);
     command->options.java_home = command_own(command, real);
     command->options.jdk_version = version;
+    command->options.jdk_release = release;
     return version == 17 || version == 21 || version == 25 ||
            command_fail(command, "Error: %s (%s) is JDK %d.\n%s", real, origin, version, advice);
 }
@@ -65,18 +73,18 @@ static bool use_jdk(Command *command, const char *home, int version, const char 
 bool jdk_find(Command *command, const char *home)
 {
     if (home)
-        return use_jdk(command, home, version_of(home), "the launcher's own");
+        return use_jdk(command, home, release_of(command, home), "the launcher's own");
     AUTO_FREE char *enclosing = enclosing_home();
     if (enclosing)
-        return use_jdk(command, enclosing, version_of(enclosing), "where libjvm.so is");
+        return use_jdk(command, enclosing, release_of(command, enclosing), "where libjvm.so is");
     home = getenv("JAVA_HOME");
     if (home && *home)
-        return use_jdk(command, home, version_of(home), "from JAVA_HOME");
-    int version = version_of(CJVM_RUNTIME_HOME);
-    if (version)
-        return use_jdk(command, CJVM_RUNTIME_HOME, version, "which cjvm was built with");
+        return use_jdk(command, home, release_of(command, home), "from JAVA_HOME");
+    const char *release = release_of(command, CJVM_RUNTIME_HOME);
+    if (release)
+        return use_jdk(command, CJVM_RUNTIME_HOME, release, "which cjvm was built with");
     AUTO_FREE char *found = home_on_path();
     if (found)
-        return use_jdk(command, found, version_of(found), "from java on the PATH");
+        return use_jdk(command, found, release_of(command, found), "from java on the PATH");
     return command_fail(command, "Error: no JDK was found.\n%s", advice);
 }

@@ -92,6 +92,10 @@ Thread *vm_create(Command *command)
     char *error = NULL;
     if (!prepare_agents(command, &error))
         return fail(NULL, error);
+    if (command->options.print_flags_initial) {
+        flags_print_defaults();
+        exit(EXIT_SUCCESS);
+    }
     raise_file_limit();
     options = command->options;
     bool restored = false;
@@ -102,6 +106,7 @@ Thread *vm_create(Command *command)
         return fail(NULL, checked_format("There is no snapshot that suits this JDK and these options"));
     properties_complete(command, restored);
     options = command->options;
+    flags_start(command);
 
     if (!observe_start(&error))
         return fail(NULL, error);

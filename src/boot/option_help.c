@@ -74,7 +74,7 @@ static void describe_as_man(Buffer *out, const OptionRow *row)
 /* What can be typed of each option that has an effect, a line each. */
 static void describe_as_words(Buffer *out, const OptionRow *row)
 {
-    if (row->action == OPTION_IGNORED || row->action == OPTION_OBSOLETE || row->action == OPTION_REFUSED)
+    if (row->action >= OPTION_FIXED)
         return;
     for (const char *spelling = row->spellings; spelling; spelling = spelling_next(spelling))
         buffer_printf(out, "%.*s\n", (int)strcspn(spelling, "<[, "), spelling);
@@ -129,18 +129,28 @@ static int edit_distance(const char *from, int from_length, const char *to, int 
     return distance[from_length][to_length];
 }
 
-const char *spelling_nearest(const char *option)
+char *spelling_nearest(const char *option)
 {
+    AUTO_BUFFER all = {0};
+    for (const OptionRow *row = option_table; row->help; row++)
+        if (row->spellings && row->action != OPTION_HOTSPOT)
+            buffer_printf(&all, ", %s", row->spellings);
+    hotspot_flags_spell(&all);
+
     char given[NAME_LIMIT], known[NAME_LIMIT];
     int length = letters_of(option, given), least = length / 3 + 1;
     const char *nearest = NULL;
-    for (const OptionRow *row = option_table; row->help; row++)
-        for (const char *spelling = row->spellings; spelling; spelling = spelling_next(spelling)) {
-            int distance = edit_distance(given, length, known, letters_of(spelling, known));
-            if (distance < least && length) {
-                least = distance;
-                nearest = spelling;
-            }
+    for (const char *spelling = all.data; length && (spelling = spelling_next(spelling));) {
+        int known_length = letters_of(spelling, known);
+        int distance =
+            abs(known_length - length) < least ? edit_distance(given, length, known, known_length) : least;
+        if (distance < least) {
+            least = distance;
+            nearest = spelling;
         }
-    return nearest;
+    }
+    char *result = nearest ? checked_format("%.*s", spelling_length(nearest), nearest) : NULL;
+    if (result && has_sign(result) && has_sign(option))
+        result[ADVANCED_LENGTH] = option[ADVANCED_LENGTH];
+    return result;
 }

@@ -2,6 +2,8 @@
  * After a change, `cjvm --help=markdown` gives the tables of docs/options.md. */
 #include "option_table.h"
 
+#include "cjvm/heap.h"
+
 #define ROW(spellings_, help_, ...) \
     { \
         .spellings = (spellings_), .help = (help_), .action = __VA_ARGS__ \
@@ -19,7 +21,46 @@
 #define PROPERTY(key) OPTION_PROPERTY, .detail = (key)
 #define NUMBERED(key) OPTION_NUMBERED, .detail = (key)
 #define LAUNCHER .launcher = true
+#define WRITEABLE .writeable = true
 #define REQUEST(request) OPTION_REQUEST, .number = (request), LAUNCHER
+
+/* ---- The values in effect, of the flags that the VM adjusts or fills in ---- */
+
+static size_t young_size(bool initial)
+{
+    AreaStatistics eden = heap_area_statistics(AREA_EDEN), survivor = heap_area_statistics(AREA_SURVIVOR);
+    return initial ? eden.initial + 2 * survivor.initial : eden.max + 2 * survivor.max;
+}
+
+static size_t new_size(void)
+{
+    return young_size(true);
+}
+
+static size_t max_new_size(void)
+{
+    return young_size(false);
+}
+
+static size_t initial_heap(void)
+{
+    return new_size() + heap_area_statistics(AREA_OLD).initial;
+}
+
+static size_t max_ram(void)
+{
+    return options.max_ram ? options.max_ram : os_memory_size();
+}
+
+static size_t max_metaspace_size(void)
+{
+    return heap_area_statistics(AREA_METASPACE).max;
+}
+
+static size_t active_processor_count(void)
+{
+    return options.active_processor_count ? options.active_processor_count : SIZE_MAX; /* Shown as -1. */
+}
 
 /* clang-format off */
 const OptionRow option_table[] = {
@@ -77,13 +118,13 @@ const OptionRow option_table[] = {
     ROW("-Xss<size>, -ss<size>", "Each thread's frame stack, from 16k to 1g. The default is 1m.", OPTION_STACK, .number = 1),
     ROW("-XX:ThreadStackSize=<kilobytes>", "The same.", OPTION_STACK, .number = KB),
     ROW("-Xms<size>, -ms<size>, -XX:InitialHeapSize=<size>", "The initial heap.", SIZE(initial_heap),
-        .detail = "initial heap size"),
+        .detail = "initial heap size", .in_effect = initial_heap),
     ROW("-Xmx<size>, -mx<size>, -XX:MaxHeapSize=<size>", "The maximum heap. The default is a quarter of memory.",
-        SIZE(max_heap), .detail = "maximum heap size"),
+        SIZE(max_heap), .detail = "maximum heap size", .in_effect = heap_max),
     ROW("-Xmn<size>", "The initial and maximum young generation.", SIZE(new_size),
         .detail = "initial young generation size"),
-    ROW("-XX:NewSize=<size>", "The initial young generation.", SIZE(new_size)),
-    ROW("-XX:MaxNewSize=<size>", "The maximum young generation.", SIZE(max_new_size)),
+    ROW("-XX:NewSize=<size>", "The initial young generation.", SIZE(new_size), .in_effect = new_size),
+    ROW("-XX:MaxNewSize=<size>", "The maximum young generation.", SIZE(max_new_size), .in_effect = max_new_size),
     ROW("-XX:NewRatio=<n>", "The old generation's size over the young one's. The default is 2.",
         NUMBER(new_ratio, INT32_MAX)),
     ROW("-XX:SurvivorRatio=<n>", "Eden's size over a survivor space's. The default is 8.",
@@ -91,19 +132,25 @@ const OptionRow option_table[] = {
     ROW("-XX:MaxTenuringThreshold=<n>", "The age at which an object is promoted at the latest. The default is 15.",
         NUMBER(max_tenuring_threshold, 16)),
     ROW("-XX:PretenureSizeThreshold=<size>", "Allocate larger objects in the old generation.", SIZE(pretenure_size)),
-    ROW("-XX:MaxRAM=<size>", "Size the heap as if the machine or container had this much memory.", SIZE(max_ram)),
+    ROW("-XX:MaxRAM=<size>", "Size the heap as if the machine or container had this much memory.", SIZE(max_ram),
+        .in_effect = max_ram),
     ROW("-XX:MaxRAMPercentage=<percent>", "The default maximum heap's share of memory. The default is 25.",
         OPTION_PERCENT, AT(options.max_ram_percentage)),
     ROW("-XX:MinRAMPercentage=<percent>", "Its share for as long as that is under 126 MB. The default is 50.",
         OPTION_PERCENT, AT(options.min_ram_percentage)),
     ROW("-XX:MetaspaceSize=<size>", "The size of metaspace at which classes are first unloaded.", SIZE(metaspace_size)),
-    ROW("-XX:MaxMetaspaceSize=<size>", "The limit of metaspace.", SIZE(max_metaspace_size)),
+    ROW("-XX:MaxMetaspaceSize=<size>", "The limit of metaspace.", SIZE(max_metaspace_size),
+        .in_effect = max_metaspace_size),
     ROW("-XX:MaxDirectMemorySize=<size>", "The limit of direct buffers. The default is the maximum heap.",
         SIZE(max_direct_memory)),
     ROW("-XX:+DisableExplicitGC", "Make System.gc() do nothing.", ON(disable_explicit_gc)),
     ROW("-XX:+ExitOnOutOfMemoryError", "Exit with status 3 when the heap or metaspace is full.",
         ON(exit_on_out_of_memory)),
-    ROW("-XX:+CrashOnOutOfMemoryError", "The same. No core dump is written.", ON(exit_on_out_of_memory)),
+    ROW("-XX:+CrashOnOutOfMemoryError", "The same, after the commands of -XX:OnError. No core dump is written.",
+        ON(crash_on_out_of_memory)),
+    ROW("-XX:OnOutOfMemoryError=<commands>",
+        "Run shell commands at the first OutOfMemoryError. Semicolons separate them, and %p is the process id.",
+        LIST(on_out_of_memory)),
     ROW("-XX:-UseGCOverheadLimit", "Never throw \"GC overhead limit exceeded\".", OFF(gc_overhead_limit)),
     ROW("--finalization=enabled", "Call the finalize methods of dead objects. This is the default.", ON(finalization)),
     ROW("--finalization=disabled", "Never call them.", OFF(finalization)),
@@ -126,8 +173,10 @@ const OptionRow option_table[] = {
     ROW("-XX:SourcePath=<path>", "More folders in which those two look for source files.",
         OPTION_PATH, AT(options.source_path)),
     ROW("-Xexplain", "Say what led to a StackOverflowError or an OutOfMemoryError.", ON(explain)),
-    ROW("-XX:+HeapDumpOnOutOfMemoryError", "Write the heap as HPROF at the first OutOfMemoryError.", ON(heap_dump)),
-    ROW("-XX:HeapDumpPath=<path>", "The file for that, or a folder for java_pidN.hprof.", TEXT(heap_dump_path)),
+    ROW("-XX:+HeapDumpOnOutOfMemoryError", "Write the heap as HPROF at the first OutOfMemoryError.", ON(heap_dump),
+        WRITEABLE),
+    ROW("-XX:HeapDumpPath=<path>", "The file for that, or a folder for java_pidN.hprof.", TEXT(heap_dump_path),
+        WRITEABLE),
     ROW("-Xstats", "Print the numbers of bytecodes, objects and collections at exit.", ON(statistics)),
     ROW("-XX:MaxBytecodes=<n>", "End a program that runs more bytecodes, with its stack and status 124.",
         SIZE(max_bytecodes)),
@@ -150,13 +199,23 @@ const OptionRow option_table[] = {
     ROW("-XX:SnapshotFile=<file>", "The snapshot to use or to make, in place of the usual ones.", TEXT(snapshot_file)),
     ROW("-Xrs, -XX:+ReduceSignalUsage", "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone.", ON(reduce_signals)),
     ROW("-XX:ActiveProcessorCount=<n>", "The number of processors to report.",
-        NUMBER(active_processor_count, INT32_MAX)),
+        NUMBER(active_processor_count, INT32_MAX), .in_effect = active_processor_count),
     ROW("-XX:MaxJavaStackTraceDepth=<n>", "The most frames in a stack trace, or 0 for all. The default is 1024.",
         NUMBER(max_trace_depth, INT32_MAX)),
     ROW("-XX:-ShowCodeDetailsInExceptionMessages", "Do not say what was null in a NullPointerException.",
-        OFF(helpful_messages)),
-    ROW("-XX:+IgnoreUnrecognizedVMOptions", "Skip unknown options.",
-        OPTION_SWITCH, AT(ignore_unrecognized), .number = true),
+        OFF(helpful_messages), WRITEABLE),
+    ROW("-XX:-StackTraceInThrowable", "Give exceptions no stack trace.", OFF(stack_traces)),
+    ROW("-XX:+ShowHiddenFrames", "Show the frames of lambdas and method handles in stack traces.",
+        ON(show_hidden_frames)),
+    ROW("-XX:AutoBoxCacheMax=<n>", "The largest Integer that boxing takes from a cache.",
+        NUMBER(auto_box_cache_max, INT32_MAX)),
+    ROW("-XX:OnError=<commands>", "Run shell commands when the VM crashes, as -XX:OnOutOfMemoryError does.",
+        LIST(on_error)),
+    ROW("-XX:VMOptionsFile=<file>", "Read options from a file, which is written as JAVA_TOOL_OPTIONS is.",
+        OPTION_FILE),
+    ROW("-XX:Flags=<file>", "Read flags from a file, which is written as an argument file is but without each -XX:.",
+        OPTION_FILE, .detail = "-XX:"),
+    ROW("-XX:+IgnoreUnrecognizedVMOptions", "Skip unknown options.", ON(ignore_unrecognized)),
 
     HEADING("Information"),
     ROW("-version, --version", "Print the version to standard error, or with two dashes to standard output.",
@@ -166,83 +225,40 @@ const OptionRow option_table[] = {
     ROW("--show-version", "The same, to standard output.", CHOICE(show_version, STREAM_OUTPUT), LAUNCHER),
     ROW("-XshowSettings[:<topic>]", "Show all settings, or those of vm, properties, locale or system, and go on.",
         OPTION_TEXT, AT(show_settings), LAUNCHER),
+    ROW("-XX:+PrintFlagsFinal", "Print each of cjvm's -XX flags with its value, and go on.", ON(print_flags_final)),
+    ROW("-XX:+PrintFlagsInitial", "Print their defaults, and exit.", ON(print_flags_initial)),
+    ROW("-XX:+PrintCommandLineFlags", "Print those that were given or worked out, in one line, and go on.",
+        ON(print_command_line_flags)),
+    ROW("-XX:+PrintVMOptions", "Print each -XX option as it was given, and go on.", ON(print_vm_options)),
     ROW("-Xdiag", "Show the stack trace behind an error of the launcher.", PROPERTY("sun.java.launcher.diag"), LAUNCHER),
     ROW("--help[=<format>], --help-extra, -help, -h, -?, -X", "Print this list. The formats are markdown, man and words.",
         REQUEST(REQUEST_HELP)),
 
     HEADING("Accepted and ignored"),
-    ROW("-server, -client, -Xint, -Xmixed, -Xcomp, -Xbatch, -XX:+TieredCompilation, -XX:TieredStopAtLevel=<n>, "
-        "-XX:CICompilerCount=<n>, -XX:CompileThreshold=<n>, -XX:CompileCommand=<text>, -XX:CompileOnly=<text>, "
-        "-XX:ReservedCodeCacheSize=<size>, -XX:InitialCodeCacheSize=<size>, -XX:+UseCodeCacheFlushing, "
-        "-XX:+SegmentedCodeCache, -XX:+BackgroundCompilation, -XX:+PrintCompilation, -XX:+Inline, "
-        "-XX:MaxInlineLevel=<n>, -XX:MaxInlineSize=<n>, -XX:FreqInlineSize=<n>, -XX:+DoEscapeAnalysis, "
-        "-XX:+EliminateAllocations, -XX:+EliminateLocks, -XX:+UseOnStackReplacement, -XX:+UseSuperWord, "
-        "-XX:+UseLoopPredicate, -XX:LoopUnrollLimit=<n>, -XX:+UseCountedLoopSafepoints, -XX:+OptimizeStringConcat, "
-        "-XX:+OmitStackTraceInFastThrow, -XX:+DontCompileHugeMethods, -XX:+DebugNonSafepoints, "
-        "-XX:+PreserveFramePointer, -XX:UseAVX=<n>, -XX:UseSSE=<n>, -XX:AutoBoxCacheMax=<n>, -XX:+EnableJVMCI, "
-        "-XX:+UseJVMCICompiler, -XX:CompilationMode=<mode>, -XX:+UseCompiler, -XX:Tier<setting>, "
-        "-XX:CompileThresholdScaling=<n>, -XX:CompileCommandFile=<file>, -XX:CompilerThreadStackSize=<n>, "
-        "-XX:+UseDynamicNumberOfCompilerThreads, -XX:NonProfiledCodeHeapSize=<size>, -XX:ProfiledCodeHeapSize=<size>, "
-        "-XX:NonNMethodCodeHeapSize=<size>, -Xmaxjitcodesize<size>, -XX:InlineSmallCode=<n>, -XX:MaxTrivialSize=<n>, "
-        "-XX:MaxNodeLimit=<n>, -XX:TypeProfile<setting>, -XX:PerMethod<setting>, -XX:PerBytecode<setting>, "
-        "-XX:LoopStripMiningIter=<n>, -XX:MaxVectorSize=<n>, -XX:UseSVE=<n>, -XX:+UseAES<setting>, "
-        "-XX:+UseSHA<setting>, -XX:+TrustFinalNonStaticFields",
-        "There is no JIT compiler to tune.", OPTION_IGNORED),
-    ROW("-XX:+UseSerialGC, -XX:+UseParallelGC, -XX:+UseParallelOldGC, -XX:+UseG1GC, -XX:+UseZGC, -XX:+ZGenerational, "
-        "-XX:+UseShenandoahGC, -XX:+UseEpsilonGC, -XX:+UseConcMarkSweepGC, -XX:+UseParNewGC, -XX:G1<setting>, "
-        "-XX:ParallelGCThreads=<n>, -XX:ConcGCThreads=<n>, -XX:MaxGCPauseMillis=<n>, -XX:GCTimeRatio=<n>, "
-        "-XX:InitiatingHeapOccupancyPercent=<n>, -XX:MinHeapFreeRatio=<n>, -XX:MaxHeapFreeRatio=<n>, "
-        "-XX:MinHeapSize=<size>, -XX:SoftMaxHeapSize=<size>, -XX:InitialRAMPercentage=<percent>, "
-        "-XX:TargetSurvivorRatio=<n>, -XX:InitialTenuringThreshold=<n>, "
-        "-XX:SoftRefLRUPolicyMSPerMB=<n>, -XX:+UseAdaptiveSizePolicy, -XX:AdaptiveSizePolicyWeight=<n>, "
-        "-XX:+ParallelRefProcEnabled, -XX:+ExplicitGCInvokesConcurrent, -XX:+ScavengeBeforeFullGC, "
-        "-XX:+UseStringDeduplication, -XX:+UseTLAB, -XX:+ResizeTLAB, -XX:+AlwaysPreTouch, -XX:+UseNUMA, "
-        "-XX:+UseLargePages, -XX:+UseTransparentHugePages, -XX:+PrintGCDateStamps, -XX:+PrintGCTimeStamps, "
-        "-XX:TLABSize=<size>, -Xnoclassgc, -noclassgc, -XX:+ClassUnloading, "
-        "-XX:+ClassUnloadingWithConcurrentMark, -XX:+G1<setting>, -XX:Z<setting>, -XX:+Z<setting>, "
-        "-XX:Shenandoah<setting>, -XX:+Shenandoah<setting>, -XX:+UseDynamicNumberOfGCThreads, "
-        "-XX:+AlwaysActAsServerClassMachine, -XX:+NeverActAsServerClassMachine, -XX:+AggressiveHeap, "
-        "-XX:GCTimeLimit=<n>, -XX:GCHeapFreeLimit=<n>, -XX:GCLockerRetryAllocationCount=<n>, -XX:OldSize=<size>, "
-        "-Xminf<fraction>, -Xmaxf<fraction>, -XX:+ShrinkHeapInSteps, -XX:MinMetaspaceFreeRatio=<n>, "
-        "-XX:MaxMetaspaceFreeRatio=<n>, -XX:StringDeduplication<setting>, -XX:LargePageSizeInBytes=<size>, "
-        "-XX:AllocatePrefetch<setting>, -XX:+UseCondCardMark",
-        "There is one collector.", OPTION_IGNORED),
-    ROW("-XX:+UseCompressedOops, -XX:+UseCompressedClassPointers, -XX:CompressedClassSpaceSize=<size>, "
-        "-XX:+UseCompactObjectHeaders, -XX:+CompactStrings, -XX:StringTableSize=<n>, -XX:+UseBiasedLocking, "
-        "-XX:+UseContainerSupport, -XX:+UsePerfData, -XX:+PerfDisableSharedMem, -XX:+UseThreadPriorities, "
-        "-XX:+MaxFDLimit, -XX:+DisableAttachMechanism, -XX:+EnableDynamicAgentLoading, "
-        "-XX:+UnlockDiagnosticVMOptions, -XX:+UnlockExperimentalVMOptions, -XX:+PrintWarnings, "
-        "-XX:SharedArchiveFile=<file>, -XX:ArchiveClassesAtExit=<file>, -XX:+AutoCreateSharedArchive, "
-        "-XX:AOTCache=<file>, -XX:AOTMode=<mode>, -XX:NativeMemoryTracking=<level>, -Xcheck:jni, -verbose:jni, "
-        "-verbose:module, -Xfuture, -Xdebug, -Xnoagent, -splash:<image>, --illegal-access=<action>, "
-        "-XX:+RestrictContended, -XX:+AllowRedefinitionToAddDeleteMethods, "
-        "-XX:+BytecodeVerificationLocal, -XX:+BytecodeVerificationRemote, -XX:+EnableContended, "
-        "-XX:ObjectAlignmentInBytes=<n>, -XX:VMThreadStackSize=<n>, -XX:StackShadowPages=<n>, "
-        "-XX:ThreadPriorityPolicy=<n>, -XX:GuaranteedSafepointInterval=<n>, -XX:TrimNativeHeapInterval=<n>, "
-        "-XX:+UseFastUnorderedTimeStamps, -XX:+StartAttachListener, -XX:+UseSharedSpaces, -XX:+VerifySharedSpaces, "
-        "-XX:+DisplayVMOutput, -XX:+DisplayVMOutputToStderr, -XX:+DisplayVMOutputToStdout",
+    ROW("-XX:+UseSerialGC, -XX:-UseParallelGC, -XX:-UseG1GC, -XX:-UseZGC, -XX:-UseShenandoahGC, -XX:-UseEpsilonGC, "
+        "-XX:+UseTLAB, -XX:-UseStringDeduplication, -XX:+UseInterpreter, -XX:-UseCompiler, -XX:-TieredCompilation, "
+        "-XX:-EnableJVMCI, -XX:-UseJVMCICompiler, -XX:+UseCompressedOops, -XX:+UseCompressedClassPointers, "
+        "-XX:+UseCompactObjectHeaders, -XX:+CompactStrings, -XX:+UseContainerSupport, -XX:-FlightRecorder",
+        "cjvm always works as these signs say, and reports them so.", OPTION_FIXED),
+    ROW("-XX:ObjectAlignmentInBytes=<n>", "It is always 8.", OPTION_FIXED, .number = 1 << REF_SHIFT),
+    ROW("-server, -client, -Xint, -Xmixed, -Xcomp, -Xbatch, -Xmaxjitcodesize<size>, -Xnoclassgc, -noclassgc, "
+        "-Xminf<fraction>, -Xmaxf<fraction>, -Xcheck:jni, -verbose:jni, -verbose:module, -Xfuture, -Xdebug, -Xnoagent, "
+        "-splash:<image>, --illegal-access=<action>, -XX:FlightRecorderOptions<options>",
         "These concern the workings of HotSpot.", OPTION_IGNORED),
-    ROW("-XX:OnOutOfMemoryError=<command>, -XX:OnError=<command>, -XX:ErrorFile=<file>, -XX:+CreateCoredumpOnCrash, "
-        "-XX:+ErrorFileToStderr, -XX:+ErrorFileToStdout, -XX:+SuppressFatalErrorMessage, -XX:ReplayDataFile=<file>",
-        "No core dump or report is written, and no command is run.", OPTION_IGNORED),
+    ROW("-XX:StartFlightRecording<options>", "cjvm has no flight recorder: -Xprof writes a profile.", OPTION_OBSOLETE),
     ROW("-XX:PermSize=<size>, -XX:MaxPermSize=<size>",
         "Classes live in metaspace: use -XX:MetaspaceSize and -XX:MaxMetaspaceSize.", OPTION_OBSOLETE),
-    ROW("-XX:MaxRAMFraction=<n>, -XX:MinRAMFraction=<n>, -XX:InitialRAMFraction=<n>",
+    ROW("-XX:MaxRAMFraction=<n>, -XX:MinRAMFraction=<n>, -XX:InitialRAMFraction=<n>, -XX:DefaultMaxRAMFraction=<n>",
         "Use -XX:MaxRAMPercentage, -XX:MinRAMPercentage or -Xms.", OPTION_OBSOLETE),
+    ROW("-XX:<flag>", "Any other flag of HotSpot 17, 21 or 25. One that would have printed or written something "
+        "gives a warning.", OPTION_HOTSPOT),
 
     HEADING("Refused"),
     ROW("-agentlib:jdwp[=<options>], -Xrunjdwp[:<options>]", "cjvm has no debugger interface.", OPTION_REFUSED),
     ROW("-agentlib:<library>, -agentpath:<file>, -Xrun<library>",
         "cjvm has no JVMTI, which native agents need. Java agents work, with -javaagent.", OPTION_REFUSED),
-    ROW("-XX:StartFlightRecording<options>, -XX:FlightRecorderOptions<options>, -XX:+FlightRecorder",
-        "cjvm has no flight recorder.", OPTION_REFUSED),
     ROW("-Xbootclasspath:<path>, -Xbootclasspath/p:<path>", "Use --patch-module, or -Xbootclasspath/a.",
         OPTION_REFUSED),
-    ROW("-XX:+PrintFlagsFinal, -XX:+PrintFlagsInitial, -XX:+PrintCommandLineFlags, -XX:+PrintVMOptions",
-        "Use -XshowSettings:vm for the sizes in use, or --help for the options.", OPTION_REFUSED),
-    ROW("-XX:-StackTraceInThrowable", "Use -XX:MaxJavaStackTraceDepth=1 for short stack traces.", OPTION_REFUSED),
-    ROW("-XX:+ShowHiddenFrames", "Use StackWalker.Option.SHOW_HIDDEN_FRAMES.", OPTION_REFUSED),
-    ROW("-XX:Flags=<file>, -XX:VMOptionsFile=<file>", "Use an argument file, as in @FILE.", OPTION_REFUSED),
     {0},
 };
 /* clang-format on */

@@ -1,4 +1,5 @@
-/* option_table.h: the one list of options, which drives the parser, --help and the manual. */
+/* option_table.h: the one list of options, which drives the parser, --help, the manual and the flags
+ * that a running VM reports. */
 #ifndef CJVM_OPTION_TABLE_H
 #define CJVM_OPTION_TABLE_H
 
@@ -21,7 +22,11 @@ typedef enum OptionAction {
     OPTION_ASSERT,   /* Enables or disables assertions, as `number` says. */
     OPTION_MODE,     /* `number` is the LaunchMode. */
     OPTION_REQUEST,  /* `number` is the Request. */
-    OPTION_IGNORED,  /* Does nothing. */
+    OPTION_FILE,     /* Reads more options. If there is a `detail`, the file leaves that prefix out. */
+    /* These have no effect. */
+    OPTION_FIXED,    /* The flag's value is always the sign of its spelling, or else `number`. */
+    OPTION_IGNORED,  /* Says nothing. */
+    OPTION_HOTSPOT,  /* Matches the flags that option_hotspot.c lists. */
     OPTION_OBSOLETE, /* Warns, with `help`. */
     OPTION_REFUSED,  /* Fails, with `help`. */
 } OptionAction;
@@ -38,8 +43,18 @@ typedef struct OptionRow {
     uint32_t field;
     size_t number;
     const char *detail;
-    bool launcher; /* Only a command line may have it. */
+    size_t (*in_effect)(void); /* The value of an OPTION_SIZE once there is a heap, if it may differ. */
+    bool launcher;             /* Only a command line may have it. */
+    bool writeable;            /* An OPTION_SWITCH or OPTION_TEXT that may change while the VM runs. */
 } OptionRow;
+
+static_assert(offsetof(Command, options) == 0, "An offset in Command is also one in Options.");
+
+/* The offset in Options of what a row stores. One that is beyond Options is the launcher's. */
+static inline size_t option_field(const OptionRow *row)
+{
+    return row->action == OPTION_STACK ? offsetof(Options, stack_size) : row->field;
+}
 
 extern INTERNAL const OptionRow option_table[]; /* Ends with a row without help. */
 
@@ -55,8 +70,27 @@ static inline int spelling_length(const char *spelling)
     return (int)strcspn(spelling, ",");
 }
 
-/* The spelling that is most like an unknown option, or NULL if none is close. */
-const char *spelling_nearest(const char *option);
+enum { ADVANCED_LENGTH = sizeof "-XX:" - 1 };
+
+static inline bool is_advanced(const char *option)
+{
+    return text_starts_with(option, "-XX:");
+}
+
+static inline bool has_sign(const char *option)
+{
+    return is_advanced(option) && (option[ADVANCED_LENGTH] == '+' || option[ADVANCED_LENGTH] == '-');
+}
+
+/* The spelling that is most like an unknown option, in malloc memory; or NULL if none is close. */
+char *spelling_nearest(const char *option);
+
+typedef enum HotSpotFlag { HOTSPOT_UNKNOWN, HOTSPOT_INERT, HOTSPOT_PRODUCTIVE } HotSpotFlag;
+
+/* Given what follows -XX:, says whether HotSpot knows it, and whether it would have shown any result. */
+HotSpotFlag hotspot_flag_find(const char *setting);
+/* Appends ", " and a spelling for each flag that is listed by name. */
+void hotspot_flags_spell(Buffer *out);
 
 /* Adds to an array that the command owns, and returns the array, which may have moved. */
 void *command_append(Command *command, void *array, size_t *count, const void *item, size_t item_size);

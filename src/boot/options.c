@@ -13,18 +13,6 @@ typedef struct Match {
     bool incomplete;   /* Its value is the next argument. */
 } Match;
 
-enum { ADVANCED_LENGTH = sizeof "-XX:" - 1 };
-
-static bool is_advanced(const char *option)
-{
-    return text_starts_with(option, "-XX:");
-}
-
-static bool has_sign(const char *option)
-{
-    return is_advanced(option) && (option[ADVANCED_LENGTH] == '+' || option[ADVANCED_LENGTH] == '-');
-}
-
 /* ---- Matching ---- */
 
 static bool match_spelling(const char *spelling, Match *match)
@@ -55,6 +43,11 @@ static bool match_spelling(const char *spelling, Match *match)
     }
 }
 
+static bool is_known(const Match *match)
+{
+    return match->row->action != OPTION_HOTSPOT || hotspot_flag_find(match->value) != HOTSPOT_UNKNOWN;
+}
+
 /* The row is NULL if the option is unknown. */
 static Match match_option(const char *option)
 {
@@ -62,7 +55,7 @@ static Match match_option(const char *option)
     for (match.row = option_table; match.row->help; match.row++)
         for (const char *spelling = match.row->spellings; spelling; spelling = spelling_next(spelling))
             if (match_spelling(spelling, &match))
-                return match;
+                return is_known(&match) ? match : (Match){.option = option};
     return (Match){.option = option};
 }
 
@@ -92,11 +85,15 @@ static bool set_size(Command *command, const Match *match, size_t *field)
     if (!*field &&
         (field == &given->survivor_ratio || (field == &given->max_heap && !is_advanced(match->option))))
         return fail_value(command, match, row->detail, "It cannot be 0.");
-    if (text_starts_with(match->option, "-Xmn"))
+    if (text_starts_with(match->option, "-Xmn")) {
         given->max_new_size = *field;
-    if (field == &given->max_direct_memory)
-        command_add_property(command, "sun.nio.MaxDirectMemorySize",
-                             command_own(command, checked_format("%zu", *field)));
+        command->origins[offsetof(Options, max_new_size)] = command->origin;
+    }
+    const char *key = field == &given->max_direct_memory    ? "sun.nio.MaxDirectMemorySize"
+                      : field == &given->auto_box_cache_max ? "java.lang.Integer.IntegerCache.high"
+                                                            : NULL;
+    if (key)
+        command_add_property(command, key, command_own(command, checked_format("%zu", *field)));
     return true;
 }
 
@@ -196,12 +193,47 @@ static void set_request(Command *command, const Match *match)
         command_add_property(command, match->row->detail, "true");
 }
 
+static bool add_options(Command *command, const TextList *words, const char *prefix, FlagOrigin origin)
+{
+    FlagOrigin outer = command->origin;
+    command->origin = origin;
+    bool valid = true;
+    for (size_t i = 0; i < words->count && valid; i++)
+        valid = command_add_option(command,
+                                   command_own(command, checked_format("%s%s", prefix, words->items[i])));
+    command->origin = outer;
+    return valid;
+}
+
+static bool add_options_file(Command *command, const char *path, const char *prefix)
+{
+    if (command->in_options_file)
+        return command_fail(command, "A VM options file may not refer to another: '%s'", path);
+    AUTO_BUFFER text = {0};
+    if (!command->read_file(path, &text))
+        return command_fail(command, "Could not open options file '%s'", path);
+    TextList words = {0};
+    command->in_options_file = true;
+    bool valid =
+        (prefix ? words_of_file : words_of_options_file)(command, path, text.data, text.size, &words) &&
+        add_options(command, &words, prefix ? prefix : "", prefix ? ORIGIN_CONFIG_FILE : command->origin);
+    command->in_options_file = false;
+    return valid;
+}
+
+static void warn_ignored(Command *command, const Match *match, const char *reason)
+{
+    buffer_printf(&command->notes, "cjvm: warning: Ignoring option %s. %s\n", match->option, reason);
+}
+
 static bool perform(Command *command, const Match *match)
 {
     const OptionRow *row = match->row;
     const char *value = match->value ? match->value : "";
     void *field = (char *)command + row->field;
     const char **text = field;
+    if (row->action <= OPTION_PATH && option_field(row) < sizeof command->origins)
+        command->origins[option_field(row)] = command->origin;
     switch (row->action) {
     case OPTION_SWITCH: *(bool *)field = row->number != match->negated; break;
     case OPTION_CHOICE: *(int *)field = (int)row->number; break;
@@ -219,13 +251,15 @@ static bool perform(Command *command, const Match *match)
     case OPTION_ASSERT: add_assertion(command, match); break;
     case OPTION_MODE: return set_mode(command, match);
     case OPTION_REQUEST: set_request(command, match); break;
-    case OPTION_OBSOLETE:
-        buffer_printf(&command->notes, "cjvm: warning: Ignoring option %s. %s\n", match->option, row->help);
+    case OPTION_FILE: return add_options_file(command, value, row->detail);
+    case OPTION_HOTSPOT:
+        if (hotspot_flag_find(value) == HOTSPOT_PRODUCTIVE)
+            warn_ignored(command, match, "Only HotSpot has it.");
         break;
-    case OPTION_REFUSED:
-        return match->negated ||
-               command_fail(command, "Unsupported option: %s\n%s", match->option, row->help);
+    case OPTION_OBSOLETE: warn_ignored(command, match, row->help); break;
+    case OPTION_REFUSED: return command_fail(command, "Unsupported option: %s\n%s", match->option, row->help);
     case OPTION_HEADING:
+    case OPTION_FIXED:
     case OPTION_IGNORED: break;
     }
     return true;
@@ -243,7 +277,7 @@ static void record_option(Command *command, const char *option)
 
 static bool add_match(Command *command, const Match *match)
 {
-    if (!match->row || !match->row->launcher)
+    if (!match->row || (!match->row->launcher && match->row->action != OPTION_FILE))
         record_option(command, match->option);
     if (!match->row) {
         /* A later option may still say to ignore it. */
@@ -319,12 +353,8 @@ bool command_add_variable(Command *command, const char *name, const char *value)
         return true;
     buffer_printf(&command->notes, "Picked up %s: %s\n", name, value);
     TextList words = {0};
-    if (!words_of_variable(command, name, value, &words))
-        return false;
-    for (size_t i = 0; i < words.count; i++)
-        if (!command_add_option(command, words.items[i]))
-            return false;
-    return true;
+    return words_of_variable(command, name, value, &words) &&
+           add_options(command, &words, "", ORIGIN_ENVIRON_VAR);
 }
 
 bool command_finish(Command *command)
@@ -332,11 +362,10 @@ bool command_finish(Command *command)
     if (command->waiting)
         return fail_missing_value(command);
     const char *option = command->unrecognized;
-    if (option && !command->ignore_unrecognized) {
-        const char *nearest = spelling_nearest(option);
-        AUTO_FREE char *advice = nearest
-                                     ? checked_format("Did you mean %.*s?", spelling_length(nearest), nearest)
-                                     : checked_format("cjvm --help lists the options.");
+    if (option && !command->options.ignore_unrecognized) {
+        AUTO_FREE char *nearest = spelling_nearest(option);
+        AUTO_FREE char *advice = nearest ? checked_format("Did you mean %s?", nearest)
+                                         : checked_format("cjvm --help lists the options.");
         command->vm_error = true;
         if (is_advanced(option))
             return command_fail(command, "Unrecognized VM option '%s'\n%s",

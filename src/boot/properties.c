@@ -38,9 +38,11 @@ void properties_complete(Command *command, bool from_snapshot)
     command_add_property(command, "java.vm.specification.vendor", "Oracle Corporation");
     command_add_property(command, "java.vm.specification.version",
                          command_own(command, checked_format("%d", given->jdk_version)));
-    command_add_property(command, "java.vm.name", "cjvm");
+    /* Libraries choose their way by the start of the name, and parse the version as the JDK's. */
+    command_add_property(command, "java.vm.name", "OpenJDK 64-Bit cjvm VM");
     command_add_property(command, "java.vm.vendor", "the cjvm authors");
-    command_add_property(command, "java.vm.version", CJVM_VERSION);
+    command_add_property(command, "java.vm.version",
+                         command_own(command, checked_format("%s-cjvm-" CJVM_VERSION, given->jdk_release)));
     command_add_property(command, "java.vm.info",
                          from_snapshot ? "interpreted mode, sharing" : "interpreted mode");
     command_add_property(command, "jdk.debug", "release");

@@ -1,8 +1,8 @@
-/* words.c: splits environment variables and argument files into words, by java's rules.
+/* words.c: splits environment variables and files of options into words, by java's rules.
  *
- * In both, white space separates words, and single or double quotes group any part of one. A file also
- * has comments from # to the end of the line, and within quotes the escapes \n, \r, \t and \f, and a
- * backslash that continues the line. */
+ * In all, white space separates words, and single or double quotes group any part of one. An argument
+ * file also has comments from # to the end of the line, and within quotes the escapes \n, \r, \t and \f, and
+ * a backslash that continues the line. */
 #include "option_table.h"
 
 static bool is_line_end(char c)
@@ -15,7 +15,8 @@ static bool is_space(char c)
     return c == ' ' || c == '\t' || c == '\f' || c == '\v' || is_line_end(c);
 }
 
-bool words_of_variable(Command *command, const char *name, const char *value, TextList *words)
+/* False if a quote is not closed. */
+static bool split_quoted(Command *command, const char *value, TextList *words)
 {
     char *out = command_own(command, checked_calloc(strlen(value) + 1, 1));
     for (const char *next = value;; out++) {
@@ -31,8 +32,14 @@ bool words_of_variable(Command *command, const char *name, const char *value, Te
             else
                 *out++ = *next;
         if (quote)
-            return command_fail(command, "Error: Unmatched quote in environment variable %s", name);
+            return false;
     }
+}
+
+bool words_of_variable(Command *command, const char *name, const char *value, TextList *words)
+{
+    return split_quoted(command, value, words) ||
+           command_fail(command, "Error: Unmatched quote in environment variable %s", name);
 }
 
 static char unescape(char c)
@@ -65,15 +72,30 @@ static const char *copy_file_word(const char *next, const char *end, char **out)
     return next;
 }
 
-bool words_of_file(Command *command, const char *name, const char *text, size_t size, TextList *words)
+/* Where a file's text starts, after any byte order mark; or NULL if it is not text. */
+static const char *text_start(Command *command, const char *name, const char *text, size_t size)
 {
     if (!size)
-        return true;
-    if (memchr(text, 0, size))
-        return command_fail(command, "Error: `%s' is UTF-16, or is not text. Save it as UTF-8.", name);
-    const char *next = text, *end = text + size;
-    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) /* A byte order mark. */
-        next += 3;
+        return "";
+    if (!memchr(text, 0, size))
+        return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    command_fail(command, "Error: `%s' is UTF-16, or is not text. Save it as UTF-8.", name);
+    return NULL;
+}
+
+bool words_of_options_file(Command *command, const char *name, const char *text, size_t size, TextList *words)
+{
+    const char *start = text_start(command, name, text, size);
+    return start && (split_quoted(command, start, words) ||
+                     command_fail(command, "Error: Unmatched quote in options file %s", name));
+}
+
+bool words_of_file(Command *command, const char *name, const char *text, size_t size, TextList *words)
+{
+    const char *next = text_start(command, name, text, size);
+    if (!next || !size)
+        return next;
+    const char *end = text + size;
     char *out = command_own(command, checked_calloc(size + 1, 1));
     while (next < end) {
         if (*next == '#') {

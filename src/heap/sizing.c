@@ -90,8 +90,6 @@ static const char *refuse_sizes(size_t max_heap)
 {
     if (max_heap < SMALLEST_HEAP)
         return "Too small maximum heap";
-    if (max_heap > HEAP_SPAN)
-        return "Too large maximum heap: references have 32 bits, so cjvm supports at most -Xmx32g";
     if (options.initial_heap > max_heap)
         return "Initial heap size set to a larger value than the maximum heap size";
     if (options.initial_heap && options.initial_heap < SMALLEST_INITIAL_HEAP)
@@ -114,7 +112,7 @@ static void choose_generations(void)
     sizes.initial_young = whole_grains(clamp(young, SMALLEST_YOUNG, sizes.max_young));
 
     size_t max_old = sizes.max_heap - sizes.max_young;
-    if (options.initial_heap > max_old + sizes.initial_young)
+    if (options.initial_heap && initial > max_old + sizes.initial_young)
         sizes.initial_young = whole_grains(initial - max_old);
     size_t old = initial - MIN(initial, sizes.initial_young);
     if (!options.initial_heap)
@@ -136,7 +134,7 @@ bool heap_create_for_image(const char *base, size_t image_size, char **error)
         return false;
     }
     size_t extra = whole_grains(image_size);
-    sizes.max_heap = MIN(align_up(max_heap, GRAIN), LARGEST_HEAP);
+    sizes.max_heap = align_up(MIN(max_heap, LARGEST_HEAP), GRAIN);
     if (!spaces_reserve(sizes.max_heap + extra)) {
         *error = describe_failed_reservation(max_heap);
         return false;

@@ -388,7 +388,7 @@ static Dump dump_to(const char *path)
 static void out_of_memory(const Event *event)
 {
     static atomic_bool dumped;
-    if (atomic_exchange(&dumped, true))
+    if (!options.heap_dump || atomic_exchange(&dumped, true))
         return;
     safepoint_begin(event->thread);
     int64_t start = os_nanos();

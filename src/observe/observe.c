@@ -1,7 +1,7 @@
 /* observe.c: starts the listeners that the options ask for.
  *
- * Those of -verbose:gc and -verbose:class are always there, because a management bean can turn either flag
- * on while the program runs. */
+ * Those of -verbose:gc, -verbose:class and heap dumps are always there, because a management bean can turn
+ * their flags on while the program runs. */
 #include "log.h"
 
 static char *configure_logs(void)
@@ -30,8 +30,8 @@ bool observe_start(char **error)
         explain_stack_start();
         explain_memory_start();
     }
-    if (options.heap_dump)
-        hprof_start();
+    hprof_start();
+    exhaustion_start();
     *error = program_start();
     return !*error;
 }

@@ -17,6 +17,7 @@ char *profile_start(const char *path_pattern);
 void explain_stack_start(void);
 void explain_memory_start(void);
 void hprof_start(void);
+void exhaustion_start(void); /* After the other listeners to EVENT_OUT_OF_MEMORY: it may end the process. */
 char *program_start(void);
 void counts_start(void);
 

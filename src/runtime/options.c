@@ -13,6 +13,8 @@ Options options = {
     .verify = true,
     .helpful_messages = true,
     .max_trace_depth = 1024,
+    .stack_traces = true,
+    .auto_box_cache_max = 128,
 };
 
 const char *options_property(const Options *given, const char *key)

@@ -61,6 +61,7 @@ static Thread *boot(const Options *users, char **error)
     command_init(&command);
     command.options.java_home = users->java_home;
     command.options.jdk_version = users->jdk_version;
+    command.options.jdk_release = users->jdk_release;
     command.options.max_heap = 256 * MB;
     command.options.reduce_signals = true; /* No second thread, which a fork would lose. */
     helpers_stay_dormant = true;

@@ -76,7 +76,8 @@ static void capture_frames(Capture *capture, StackWalk *walk, int limit, bool wi
     capture->entries = capture->usual;
     capture->capacity = USUAL_DEPTH;
     capture->mortal_runs = 0;
-    capture->top_was_hidden = walk->method && (walk->method->traits & TRAIT_HIDDEN);
+    with_hidden |= options.show_hidden_frames;
+    capture->top_was_hidden = !with_hidden && walk->method && (walk->method->traits & TRAIT_HIDDEN);
     const Loader *last_keeper = NULL;
     int depth = 0;
     for (; walk->method && depth < limit; stack_walk_next(walk)) {
@@ -160,6 +161,8 @@ static void skip_own_methods(StackWalk *walk, const Class *cls, const Symbol *na
 
 void throwable_fill_in_stack_trace(Thread *thread, Object *throwable)
 {
+    if (!options.stack_traces)
+        return;
     ROOT(thread, throwable);
     Object *pending = thread->exception;
     ROOT(thread, pending);
@@ -179,6 +182,8 @@ Object *backtrace_new_spare(Thread *thread, int capacity)
 
 void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare)
 {
+    if (!options.stack_traces)
+        return;
     Capture capture;
     StackWalk walk = stack_walk_current(thread);
     capture_frames(&capture, &walk, MIN(array_length(spare) - 1, backtrace_limit()), false);

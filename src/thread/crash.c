@@ -3,6 +3,7 @@
  * The process is damaged by then, so each line is written as soon as it is known, the Java stack is
  * printed without malloc, and a second fault or a hang ends the report early. */
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/options.h"
 #include "life.h"
 
 #include <execinfo.h>
@@ -81,6 +82,7 @@ static void report(int number, siginfo_t *info, void *context)
         say_java_stack(thread);
     say_native_stack();
     alarm(0);
+    run_error_commands("OnError", &options.on_error);
     /* A fault happens again on return, now for the former handler: by default that ends the process. */
     if (!is_fault)
         raise(number);

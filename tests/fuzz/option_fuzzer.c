@@ -2,6 +2,16 @@
 #include "cjvm/boot.h"
 #include "fuzzer.h"
 
+static const char *input;
+static size_t input_size;
+
+/* Every file that an option names holds the input. */
+static bool read_input(const char *path, Buffer *contents)
+{
+    buffer_append(contents, input, input_size);
+    return true;
+}
+
 /* Every refusal says why. */
 static void finish(Command *command, bool accepted)
 {
@@ -13,6 +23,7 @@ static void parse_file(const char *text, size_t size)
 {
     Command command;
     command_init(&command);
+    command.read_file = read_input;
     TextList words = {0};
     bool accepted = words_of_file(&command, "file", text, size, &words);
     for (size_t n = 0; accepted && n < words.count; n++)
@@ -24,13 +35,16 @@ static void parse_variable(const char *text, size_t size)
 {
     Command command;
     command_init(&command);
+    command.read_file = read_input;
     finish(&command,
            command_add_variable(&command, "JAVA_TOOL_OPTIONS", command_own(&command, strndup(text, size))));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    parse_file((const char *)data, size);
-    parse_variable((const char *)data, size);
+    input = (const char *)data;
+    input_size = size;
+    parse_file(input, size);
+    parse_variable(input, size);
     return 0;
 }

@@ -100,6 +100,20 @@ START_TEST(unknown_options_can_be_ignored_afterwards)
 }
 END_TEST
 
+START_TEST(flags_of_hotspot_warn_only_if_they_would_show_something)
+{
+    ck_assert(parse("-XX:+AlwaysPreTouch -XX:G1HeapRegionSize=1m -XX:-PrintCodeCache -XX:-UseMD5Intrinsics "
+                    "-XX:FlightRecorderOptions:stackdepth=9 -XX:CompileCommand=exclude,a::b"));
+    ck_assert_uint_eq(command.notes.size, 0);
+    tear_down();
+    ck_assert(parse("-XX:+PrintCodeCache -XX:StartFlightRecording"));
+    ck_assert_str_eq(command.notes.data,
+                     "cjvm: warning: Ignoring option -XX:+PrintCodeCache. Only HotSpot has it.\n"
+                     "cjvm: warning: Ignoring option -XX:StartFlightRecording. cjvm has no flight recorder: "
+                     "-Xprof writes a profile.\n");
+}
+END_TEST
+
 static const struct {
     const char *line, *error;
 } mistakes[] = {
@@ -123,8 +137,15 @@ static const struct {
     {"--add-opens -ea", "Error: --add-opens requires modules to be specified"},
     {"--source 17 -jar x", "only one of"},
     {"-agentlib:jdwp=transport=dt_socket", "no debugger"},
-    {"-XX:StartFlightRecording=duration=1s", "no flight recorder"},
-    {"-XX:+PrintFlagsFinal", "Use -XshowSettings:vm"},
+    {"-XX:+UseG1GCC", "Did you mean -XX:+UseG1GC?"},
+    {"-XX:MaxGCPauseMilis=5", "Did you mean -XX:MaxGCPauseMillis=<value>?"},
+    {"-XX:+MaxGCPauseMillis", "Did you mean -XX:MaxGCPauseMillis=<value>?"},
+    {"-XX:AlwaysPreTouch=true", "Did you mean -XX:+AlwaysPreTouch?"},
+    {"-XX:AlwaysPreTouch", "Unrecognized VM option 'AlwaysPreTouch'"},
+    {"-XX:+G1HeapRegionSize=1m", "Unrecognized VM option"},
+    {"-XX:+PrintFlagFinal", "Did you mean -XX:+PrintFlagsFinal?"},
+    {"-XX:", "Unrecognized VM option ''"},
+    {"-XX:VMOptionsFile=/dev/null/absent", "Could not open options file '/dev/null/absent'"},
 };
 
 START_TEST(mistakes_are_named)
@@ -174,6 +195,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_jar_may_follow_more_options);
     tcase_add_test(tests, module_properties_come_only_from_their_options);
     tcase_add_test(tests, unknown_options_can_be_ignored_afterwards);
+    tcase_add_test(tests, flags_of_hotspot_warn_only_if_they_would_show_something);
     tcase_add_loop_test(tests, mistakes_are_named, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, an_embedder_cannot_give_launcher_options);
     tcase_add_loop_test(tests, argument_files_are_split, 0, COUNT_OF(files));

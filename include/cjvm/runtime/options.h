@@ -26,6 +26,7 @@ typedef enum Sharing { SHARE_AUTO, SHARE_OFF, SHARE_ON, SHARE_DUMP } Sharing;
 typedef struct Options {
     const char *java_home;
     int jdk_version;         /* 17, 21 or 25. To be reported, not to tell the JDKs apart by. */
+    const char *jdk_release; /* Its whole version, such as 25.0.3+9-LTS. */
     const char *boot_append; /* -Xbootclasspath/a:, joined by colons; or NULL. */
     Property *properties;    /* All that the VM gives to the class library; a later one wins. */
     size_t property_count;
@@ -47,7 +48,8 @@ typedef struct Options {
     double max_ram_percentage, min_ram_percentage;            /* 25, 50 */
     size_t gc_stress;
     size_t active_processor_count;
-    bool disable_explicit_gc, exit_on_out_of_memory;
+    bool disable_explicit_gc, exit_on_out_of_memory, crash_on_out_of_memory;
+    TextList on_out_of_memory, on_error;  /* For run_error_commands. */
     bool gc_overhead_limit, finalization; /* true */
 
     size_t hot_threshold; /* Calls or back edges before the hot translation; 0 for the default. */
@@ -58,6 +60,11 @@ typedef struct Options {
     bool reduce_signals;    /* -Xrs */
     bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */
     size_t max_trace_depth; /* 1024 */
+    bool stack_traces;      /* true */
+    bool show_hidden_frames;
+    size_t auto_box_cache_max; /* 128 */
+    bool ignore_unrecognized;
+    bool print_flags_final, print_flags_initial, print_command_line_flags, print_vm_options;
 
     const char *gc_log_file; /* -Xloggc:, or NULL. */
     bool verbose_class, verbose_gc, print_gc_details, print_tenuring_distribution;
@@ -72,5 +79,9 @@ extern INTERNAL Options options;
 
 /* The last value given to a property, or NULL. */
 const char *options_property(const Options *given, const char *key);
+
+/* Runs what -XX:OnError or -XX:OnOutOfMemoryError gave, and waits for each command. `flag` is that name. A
+ * signal handler may call it. */
+void run_error_commands(const char *flag, const TextList *texts);
 
 #endif

@@ -14,12 +14,12 @@ JAVA_HOME=$PWD/old exits 0 'Usage: cjvm' --help
 
 vm --make-home 'new home'
 home=$(realpath 'new home')
-equal "cjvm|$home" "$(JAVA_HOME=old "$home/bin/java" -cp "$CLASSES" Echo '?java.vm.name' '?java.home')"
+equal "OpenJDK 64-Bit cjvm VM|$home" "$(JAVA_HOME=old "$home/bin/java" -cp "$CLASSES" Echo '?java.vm.name' '?java.home')"
 exits 1 'could not make a home' --make-home old
 equal 'new home old old/release' "$(echo ./* old/* | sed 's,\./,,g')"
 
 # A sanitizer's run-time library must be the first in a process, which the JDK's launchers do not arrange.
 grep -q '^CJVM_SANITIZE:STRING=.' "$BUILD/CMakeCache.txt" && exit 0
-contains 'java.vm.name = cjvm' "$("$home/bin/jar" -J-XshowSettings:properties --version 2>&1)"
-equal "cjvm|$real_home|2" \
+contains 'java.vm.name = OpenJDK 64-Bit cjvm VM' "$("$home/bin/jar" -J-XshowSettings:properties --version 2>&1)"
+equal "OpenJDK 64-Bit cjvm VM|$real_home|2" \
     "$(JAVA_HOME=old "$real_home/bin/java" -XXaltjvm="$BUILD" -Da=2 -cp "$CLASSES" Echo '?java.vm.name' '?java.home' '?a')"

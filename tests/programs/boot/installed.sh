@@ -11,7 +11,7 @@ VM=$PWD/moved/bin/cjvm
 export XDG_CACHE_HOME=$PWD/cache
 
 equal "$PWD/moved/lib/cjvm/libjvm.so" "$(realpath "$(ldd moved/lib/cjvm/cjvm | awk '/libjvm/ { print $3 }')")"
-equal 'cjvm|a' "$(vm -Xshare:on -Xss256k -Xmx64m -cp "$CLASSES" Echo '?java.vm.name' a)"
+equal 'OpenJDK 64-Bit cjvm VM|a' "$(vm -Xshare:on -Xss256k -Xmx64m -cp "$CLASSES" Echo '?java.vm.name' a)"
 [[ ! -e cache ]] || fail "the installed snapshot was not used"
 
 contains '\-XX:MaxMetaspaceSize=<size>' "$(<moved/share/man/man1/cjvm.1)"
@@ -31,5 +31,5 @@ equal '' "$(offered 'cjvm -jar app' app)"
 [[ -z $(setting CJVM_SANITIZE) ]] || exit 0 # A sanitizer's run-time library would have to be linked too.
 read -ra flags <<<"$(PKG_CONFIG_PATH=$PWD/moved/lib/pkgconfig pkg-config --cflags --libs cjvm)"
 "$(setting CMAKE_C_COMPILER)" -Wall -Wextra -Werror "$HERE/../../../docs/demos/embed.c" "${flags[@]}" -o embed
-equal 'Java says: cjvm' "$(./embed)"
+equal 'Java says: OpenJDK 64-Bit cjvm VM' "$(./embed)"
 [[ ! -e cache ]] || fail "the embedded VM did not use the installed snapshot"

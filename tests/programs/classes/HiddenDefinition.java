@@ -38,7 +38,7 @@ public class HiddenDefinition {
         Class<?> orphan = mateOfHiddenHost();
         System.gc();
         Check.that(weak.get() == null && strong.get() != null, "only the weak one is unloaded");
-        if (!System.getProperty("java.vm.name").contains("OpenJDK")) // java lets the host go.
+        if (System.getProperty("java.vm.name").contains("cjvm")) // java lets the host go.
             Check.that(orphan.getNestHost().isHidden() && orphan.getNestHost() != orphan, "the host lives on");
     }
 }

@@ -68,7 +68,7 @@ public class MethodSelection {
 
     /** Comparing the candidates in pairs, for each of them, would not end. */
     static void manyCandidates() {
-        int count = System.getProperty("java.vm.name").contains("OpenJDK") ? 20 : 2000;
+        int count = System.getProperty("java.vm.name").contains("cjvm") ? 2000 : 20;
         Asm[] types = new Asm[count + 1];
         StringBuilder head = new StringBuilder("C implements");
         for (int i = 0; i < count; i++) {

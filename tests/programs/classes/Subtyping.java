@@ -38,7 +38,7 @@ public class Subtyping {
         List<Asm> types = new ArrayList<>();
         types.add(new Asm(55, "public abstract interface A0").method("public m ()I", "iconst_5, ireturn"));
         types.add(new Asm(55, "public abstract interface B0"));
-        int levels = System.getProperty("java.vm.name").contains("OpenJDK") ? 4 : 40; // java walks them all.
+        int levels = System.getProperty("java.vm.name").contains("cjvm") ? 40 : 4; // java walks them all.
         for (int i = 1; i <= levels; i++)
             for (String side : List.of("A", "B")) types.add(new Asm(55, "public abstract interface " + side + i + " implements A" + (i - 1) + " B" + (i - 1)));
         types.add(new Asm(55, "public C implements A" + levels).constructor().method("public static missing ()I", "getstatic C f I, ireturn")

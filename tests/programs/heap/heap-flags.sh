@@ -16,6 +16,7 @@ equal 126 "$(probe max -XX:MaxRAM=256m)"
 equal 80 "$(probe max -XX:MaxRAM=100m -XX:MinRAMPercentage=80)"
 equal 40 "$(probe max -mx40m -ms20m -ss1m)"
 equal 32752 "$(probe max -Xmx32g)"
+equal 32752 "$(probe max -Xmx1t)"
 
 # Eden, a survivor space and the old generation, in kilobytes: committed/maximum.
 equal '8192/8192 1024/1024 10240/10240' "$(probe sizes -Xms20m -Xmx20m -Xmn10m)"
@@ -43,7 +44,6 @@ vm -XX:MaxDirectMemorySize=10m -cp "$CLASSES" DirectBuffers 10485760
 
 exits 1 'Too small maximum heap' -Xmx1m HeapProbe
 exits 1 'Too small initial heap' -Xms1k HeapProbe
-exits 1 'cjvm supports at most -Xmx32g' -Xmx33g HeapProbe
 exits 1 'Initial heap size set to a larger value than the maximum heap size' -Xms128m -Xmx64m HeapProbe
 exits 1 'Invalid young gen ratio' -XX:NewRatio=0 HeapProbe
 exits 1 "Improperly specified VM option 'SurvivorRatio=0'" -XX:SurvivorRatio=0 HeapProbe

@@ -106,7 +106,7 @@ public class ForeignCalls {
         Check.equal(2.5, result.get(JAVA_DOUBLE, 0));
         Check.equal(0, ((MemorySegment) function("getpid", FunctionDescriptor.of(empty)).invoke(arena)).byteSize());
 
-        if (System.getProperty("java.vm.name").contains("OpenJDK")) return; // java cannot link an empty parameter.
+        if (!System.getProperty("java.vm.name").contains("cjvm")) return; // java cannot link an empty parameter.
         Check.equal(5, function("abs", FunctionDescriptor.of(JAVA_INT, empty, JAVA_INT)).invoke(arena.allocate(empty), -5));
         FunctionDescriptor type = FunctionDescriptor.of(JAVA_LONG, empty, MemoryLayout.unionLayout(JAVA_FLOAT, JAVA_INT), JAVA_INT);
         Check.equal(42, LINKER.downcallHandle(stub("mix", type, arena), FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_INT)).invoke(4, 2));

@@ -14,7 +14,7 @@ import java.util.List;
 public class TruncatedMapping {
     static final int SIZE = 1 << 20, FAR = SIZE / 2;
     static final VarHandle INTS = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-    static final boolean PROMPT = !System.getProperty("java.vm.name").contains("OpenJDK");
+    static final boolean PROMPT = System.getProperty("java.vm.name").contains("cjvm");
 
     static void faults(Check.Action access) {
         Check.fails(InternalError.class, () -> {

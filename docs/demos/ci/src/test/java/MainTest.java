@@ -10,6 +10,6 @@ class MainTest {
 
     @Test
     void runsOnCjvm() {
-        assertEquals("cjvm", System.getProperty("java.vm.name"));
+        assertEquals("OpenJDK 64-Bit cjvm VM", System.getProperty("java.vm.name"));
     }
 }
