@@ -4,6 +4,7 @@
 #define CJVM_THREAD_H
 
 #include "cjvm/runtime.h"
+#include "cjvm/thread/fence.h"
 #include "cjvm/thread/thin_lock.h"
 
 /* ---- A thread's life ---- */
@@ -30,11 +31,12 @@ void thread_adopt_object(Thread *thread, Object *object, bool daemon);
 /* Undoes that, so that a snapshot can hold the object. */
 void thread_release_object(Thread *thread);
 extern INTERNAL bool helpers_stay_dormant; /* While a snapshot is made: see threads_rouse_helpers. */
-/* At a safepoint: the Thread of a java.lang.Thread, or NULL unless it is a live platform thread. */
+/* At a safepoint or in a handshake: the Thread of a java.lang.Thread, or NULL unless it is a live platform
+ * thread. */
 Thread *thread_of_object(const Object *object);
-/* At a safepoint: makes `target` throw at its next poll. */
+/* Makes `target`, which is stopped, throw at its next poll. */
 void thread_throw_later(Thread *target, Object *exception);
-/* At a safepoint: makes `target` wait at its next poll, or go on. */
+/* Makes `target`, which is stopped, wait at its next poll, or go on. */
 void thread_set_suspended(Thread *target, bool suspended);
 char *thread_name(const Thread *thread); /* In malloc memory. */
 bool thread_was_started_by_java(const Thread *thread);
@@ -77,34 +79,67 @@ _Noreturn void signals_dispatch(bool reduce_signals); /* It may start before `op
  * function. Returns the former handler, or -1 if the signal is the VM's or the system's. */
 intptr_t signal_set_handler(int number, intptr_t handler);
 
-/* ---- Safepoints ---- */
+/* ---- Handshakes: stopping one thread. Safepoints, which stop all, are in runtime/upcalls.h. ---- */
 
-/* Thread.mode. Only a thread in the VM touches objects, and only such a thread holds up a safepoint. */
-enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE };
-/* The bits of Thread.poll. */
+/* Stops the thread that the java.lang.Thread `target` stands for, and returns the Thread that runs it: its
+ * own, or the carrier of a virtual thread. Until handshake_end the caller may read and change its frames as
+ * at a safepoint, while the other threads run on. The target may be the caller.
+ *
+ * The result is NULL for a thread that has not started or has ended, and for a virtual thread that has no
+ * carrier, whose frames then stay frozen. handshake_end is needed all the same.
+ *
+ * handshake_begin may collect. In between the two the caller may allocate, and may nest more handshakes and
+ * safepoints, whose threads all stay stopped until the outermost ends. It must not run Java or block. */
+Thread *handshake_begin(Thread *thread, Object *target);
+void handshake_end(Thread *thread);
+
+/* ---- Entering and leaving the VM ---- */
+
+/* Thread.mode. Only a thread in the VM touches objects and frames, and so only such a thread holds up a
+ * safepoint. A critical one is in native code that uses an array in place, and holds up only collections. */
+enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE, MODE_CRITICAL };
+/* The bits of Thread.poll. The first stops the thread, for a safepoint or a handshake. */
 enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8, POLL_FAULT = 16 };
 
 /* The slow paths of the next two. */
 void safepoint_acknowledge(Thread *thread);
-void safepoint_await_end(Thread *thread);
+void safepoint_await_release(Thread *thread, uint32_t idle_mode);
 
-/* Between these two the thread runs native code or blocks. thread_enter_vm waits for the end of any
- * safepoint. Neither has a fence, because safepoint_begin forces one on every running thread. */
-static inline void thread_leave_vm(Thread *thread)
+/* Between these two the thread runs native code or blocks. Entering waits for as long as the thread is
+ * stopped. With `critical`, which is the same for both, no object moves in between. */
+static inline void thread_leave_vm_as(Thread *thread, bool critical)
 {
-    atomic_store_explicit(&thread->mode, MODE_NATIVE, memory_order_release);
-    atomic_signal_fence(memory_order_seq_cst);
+    atomic_store_explicit(&thread->mode, critical ? MODE_CRITICAL : MODE_NATIVE, memory_order_release);
+    fence_lightly();
     if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_relaxed) & POLL_SAFEPOINT))
         safepoint_acknowledge(thread);
 }
 
-static inline void thread_enter_vm(Thread *thread)
+static inline void thread_enter_vm_as(Thread *thread, bool critical)
 {
     atomic_store_explicit(&thread->mode, MODE_IN_VM, memory_order_relaxed);
-    atomic_signal_fence(memory_order_seq_cst);
+    fence_lightly();
     if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) & POLL_SAFEPOINT))
-        safepoint_await_end(thread);
+        safepoint_await_release(thread, critical ? MODE_CRITICAL : MODE_BLOCKED);
 }
+
+static inline void thread_leave_vm(Thread *thread)
+{
+    thread_leave_vm_as(thread, false);
+}
+
+static inline void thread_enter_vm(Thread *thread)
+{
+    thread_enter_vm_as(thread, false);
+}
+
+static inline bool thread_is_in_native(const Thread *thread)
+{
+    return thread->mode >= MODE_NATIVE;
+}
+
+/* Before a critical section: lets a collection go first if other such sections have long held it up. */
+void thread_await_postponed_collections(Thread *thread);
 
 /* Whether the thread has touched a mapped file where it has no data, so that its next poll throws. */
 static inline bool thread_has_faulted(const Thread *thread)

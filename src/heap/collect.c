@@ -22,7 +22,7 @@ static bool turn_taken;
 
 static void stop_world(Thread *thread)
 {
-    safepoint_begin(thread);
+    safepoint_begin_moving(thread);
     for (Thread *each = threads_first(); each; each = each->next)
         heap_retire_buffer(each);
     pages_prefer_huge();

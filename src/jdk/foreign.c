@@ -127,7 +127,7 @@ static bool check_room_for_result(Thread *thread, const Object *segment, size_t 
                                  "A segment of %zu bytes cannot hold a result of %zu", room, size);
 }
 
-/* Returns errno. A critical call stays in the VM, as a critical section of JNI does. */
+/* Returns errno. A critical call keeps objects from moving, as a critical section of JNI does. */
 static int call_function(Thread *thread, Call *call, void *function, void *result, void **arguments,
                          bool critical)
 {

@@ -13,12 +13,17 @@
 
 enum { PARK_BLOCKER, WAITING_TO_LOCK, WAITING_ON }; /* BlockerLockType */
 
-/* Where a thread's frames are, at a safepoint. */
+/* Where a thread's frames are, while it is stopped. */
 typedef struct Subject {
     Thread *runner; /* NULL for a virtual thread that is off its carrier, or a thread that has ended. */
     bool is_virtual;
     StackWalk walk;
 } Subject;
+
+static bool is_virtual(const Object *object)
+{
+    return class_of(object)->name == SYMBOL(VIRTUAL_THREAD);
+}
 
 static Object *continuation_of(const Object *virtual_thread)
 {
@@ -28,7 +33,7 @@ static Object *continuation_of(const Object *virtual_thread)
 /* `frames` keeps those of a thread that is off its carrier. */
 static Subject subject_find(const Object *object, Buffer *frames)
 {
-    Subject subject = {.is_virtual = class_of(object)->name == SYMBOL(VIRTUAL_THREAD)};
+    Subject subject = {.is_virtual = is_virtual(object)};
     if (!subject.is_virtual) {
         subject.runner = thread_of_object(object);
         if (subject.runner)
@@ -139,7 +144,7 @@ static void record_state(Object *snapshot, const Object *object, const Subject *
         field_store_ref(snapshot, FIELD(SNAPSHOT, "carrierThread"), runner->object);
 }
 
-/* At a safepoint: fills in all but the stack trace, and returns a backtrace. NULL for an ended thread. */
+/* In a handshake: fills in all but the stack trace, and returns a backtrace. NULL for an ended thread. */
 static Object *record(Thread *thread, const Slot *args, Object *const *snapshot, Class *locks_class)
 {
     AUTO_BUFFER frames = {0};
@@ -173,9 +178,9 @@ static Value create(Thread *thread, Slot *args)
     if (!snapshot)
         return VOID_VALUE;
     ROOT(thread, snapshot);
-    safepoint_begin(thread);
-    Object *backtrace = record(thread, args, &snapshot, locks_class);
-    safepoint_end(thread);
+    bool can_be_read = handshake_begin(thread, arg_object(args, 0)) || is_virtual(arg_object(args, 0));
+    Object *backtrace = can_be_read ? record(thread, args, &snapshot, locks_class) : NULL;
+    handshake_end(thread);
     Object *trace = backtrace ? stack_trace_new(thread, backtrace) : NULL;
     field_store_ref(snapshot, FIELD(SNAPSHOT, "stackTrace"), trace);
     bool done = trace && format_trace(thread, trace);

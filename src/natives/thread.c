@@ -128,21 +128,19 @@ static Value stop(Thread *thread, Slot *args)
         thread->exception = arg_object(args, 1);
         return VOID_VALUE;
     }
-    safepoint_begin(thread);
-    Thread *target = thread_of_object(arg_object(args, 0));
+    Thread *target = handshake_begin(thread, arg_object(args, 0));
     if (target)
         thread_throw_later(target, arg_object(args, 1));
-    safepoint_end(thread);
+    handshake_end(thread);
     return VOID_VALUE;
 }
 
 static Value set_suspended(Thread *thread, Slot *args, bool suspended)
 {
-    safepoint_begin(thread);
-    Thread *target = thread_of_object(arg_object(args, 0));
+    Thread *target = handshake_begin(thread, arg_object(args, 0));
     if (target)
         thread_set_suspended(target, suspended);
-    safepoint_end(thread);
+    handshake_end(thread);
     safepoint_poll(thread);
     return VOID_VALUE;
 }
@@ -185,15 +183,20 @@ static Object *capture_backtraces(Thread *thread, Object *targets)
     if (!backtraces)
         return NULL;
     ROOT(thread, backtraces);
-    safepoint_begin(thread);
+    bool all_at_once = array_length(targets) > 1; /* JDK 17's getStackTrace asks for one. */
+    if (all_at_once)
+        safepoint_begin(thread);
     for (int32_t i = 0; i < array_length(targets) && !thread->exception; i++) {
-        const Object *object = array_load_ref(targets, i);
-        const Thread *target = object ? thread_of_object(object) : NULL;
+        if (!array_load_ref(targets, i))
+            continue;
+        const Thread *target = handshake_begin(thread, array_load_ref(targets, i));
         Object *backtrace =
             target ? backtrace_capture(thread, stack_walk_carrier(target), INT32_MAX, true) : NULL;
+        handshake_end(thread);
         array_store_ref(backtraces, i, backtrace);
     }
-    safepoint_end(thread);
+    if (all_at_once)
+        safepoint_end(thread);
     return thread->exception ? NULL : backtraces;
 }
 
@@ -227,10 +230,10 @@ static StackWalk walk_of_object(const Object *object)
 
 static Value get_stack_trace(Thread *thread, Slot *args)
 {
-    safepoint_begin(thread);
-    StackWalk walk = walk_of_object(arg_object(args, 0));
+    bool is_running = handshake_begin(thread, arg_object(args, 0));
+    StackWalk walk = is_running ? walk_of_object(arg_object(args, 0)) : (StackWalk){0};
     Object *backtrace = walk.method ? backtrace_capture(thread, walk, backtrace_limit(), false) : NULL;
-    safepoint_end(thread);
+    handshake_end(thread);
     return OBJECT_VALUE(backtrace ? stack_trace_new(thread, backtrace) : NULL);
 }
 

@@ -24,10 +24,8 @@ static bool thread_runs_virtual_frames(const Thread *thread)
 
 Thread *thread_carrying(const Object *object)
 {
-    for (Thread *thread = threads_first(); thread; thread = thread->next)
-        if (thread->current == object && thread_runs_virtual_frames(thread))
-            return thread;
-    return NULL;
+    Thread *carrier = carrier_of(object);
+    return carrier && carrier->current == object && thread_runs_virtual_frames(carrier) ? carrier : NULL;
 }
 
 StackWalk stack_walk_current(const Thread *thread)
@@ -94,14 +92,17 @@ Pinned continuation_yield(Thread *thread)
 
 void continuation_start(Thread *thread, bool is_virtual_thread)
 {
+    if (UNLIKELY(virtual_threads_are_held))
+        handshakes_await_end(thread);
     if (is_virtual_thread)
         thread->life->mount_frame = thread->frames.top;
 }
 
 void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread)
 {
-    Object *chunk = chunk_of(continuation);
+    ROOT(thread, continuation);
     continuation_start(thread, is_virtual_thread);
+    Object *chunk = chunk_of(continuation);
     if (!stack_can_thaw(thread, chunk))
         throw_stack_overflow(thread);
     else if (chunk_monitor(chunk))

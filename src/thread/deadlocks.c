@@ -19,12 +19,59 @@ bool lock_record_is_owned(const Thread *thread, const LockRecord *record)
     return record->object != ref_encode(thread->life->monitor);
 }
 
-static Thread *monitor_owner(const Object *object)
+typedef struct Ownership {
+    Ref monitor;
+    Thread *owner;
+} Ownership;
+
+static int compare_monitors(const void *first, const void *second)
 {
-    for (Thread *thread = threads_first(); thread; thread = thread->next)
-        if (thread->life->monitor != object && monitor_is_held(thread, object))
-            return thread;
-    return NULL;
+    Ref one = ((const Ownership *)first)->monitor, other = ((const Ownership *)second)->monitor;
+    return (one > other) - (one < other);
+}
+
+void monitor_owners_find(void)
+{
+    AUTO_BUFFER owned = {0};
+    buffer_extend(&owned, sizeof(Ownership)); /* A thread that waits for null finds this, with no owner. */
+    for (Thread *thread = threads_first(); thread; thread = thread->next) {
+        for (uint32_t i = 0; i < thread->frames.lock_count; i++) {
+            const LockRecord *record = &thread->frames.locks[i];
+            if (record->kind == LOCK_FIRST && lock_record_is_owned(thread, record))
+                buffer_append(&owned, &(Ownership){record->object, thread}, sizeof(Ownership));
+        }
+    }
+    size_t count = ITEM_COUNT(Ownership, owned);
+    qsort(owned.data, count, sizeof(Ownership), compare_monitors);
+    for (Thread *thread = threads_first(); thread; thread = thread->next) {
+        Ownership key = {.monitor = ref_encode(thread->life->monitor)};
+        const Ownership *found = bsearch(&key, owned.data, count, sizeof key, compare_monitors);
+        thread->life->monitor_owner = found ? found->owner : NULL;
+        if (found && found->owner)
+            thread->life->monitor_owner_id = found->owner->life->id;
+    }
+}
+
+/* The owner that an earlier search found for the waiter is likely to be the owner still. Its Thread may have
+ * been freed since, so it is remembered by its id. */
+void monitor_owner_find(Thread *thread, Thread *waiter)
+{
+    ThreadLife *life = waiter->life;
+    life->monitor_owner = NULL;
+    if (!life->monitor || !(*lock_byte(life->monitor) & MARK_LOCKED))
+        return;
+    const Object *suspect = census_find(life->monitor_owner_id);
+    Thread *owner = suspect ? thread_of_object(suspect) : NULL;
+    if (owner) {
+        stopper_stop(thread, owner);
+        if (owner->life->monitor != life->monitor && monitor_is_held(owner, life->monitor)) {
+            life->monitor_owner = owner;
+            return;
+        }
+    }
+    safepoint_begin(thread);
+    monitor_owners_find();
+    safepoint_end(thread);
 }
 
 static const Class *synchronizer_class(void)
@@ -50,15 +97,14 @@ void synchronizers_find(Buffer *found)
             buffer_append(found, &ITEMS(Object *, all)[i], sizeof(Object *));
 }
 
-Thread *thread_blocker_owner(const Thread *thread)
+Object *thread_blocker_owner(const Thread *thread)
 {
     const Object *blocker = thread_blocker(thread);
     if (!blocker)
         return NULL;
-    if (blocker == thread->life->monitor)
-        return monitor_owner(blocker);
-    const Object *owner = synchronizer_owner(blocker);
-    return owner ? thread_of_object(owner) : NULL;
+    if (blocker != thread->life->monitor)
+        return synchronizer_owner(blocker);
+    return thread->life->monitor_owner ? thread->life->monitor_owner->object : NULL;
 }
 
 /* The thread without which this one cannot go on, or NULL. */
@@ -67,13 +113,15 @@ static Thread *obstacle(const Thread *thread, bool with_synchronizers)
     if (!thread_is_alive(thread))
         return NULL;
     bool is_stuck = thread->life->monitor ? thread_status(thread) == STATUS_BLOCKED : with_synchronizers;
-    return is_stuck ? thread_blocker_owner(thread) : NULL;
+    const Object *owner = is_stuck ? thread_blocker_owner(thread) : NULL;
+    return owner ? thread_of_object(owner) : NULL;
 }
 
 /* Each thread has at most one obstacle. So this follows the chain from each in turn, numbering the threads
  * on the way, and a chain that meets its own number has run into a cycle. */
 void deadlocks_find(bool with_synchronizers, Buffer *cycles)
 {
+    monitor_owners_find();
     for (Thread *thread = threads_first(); thread; thread = thread->next)
         thread->life->chain = 0;
     uint32_t chain = 0;

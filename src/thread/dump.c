@@ -85,7 +85,7 @@ static void print_deadlocked(Buffer *out, const Thread *thread)
 {
     const Object *blocker = thread_blocker(thread);
     AUTO_FREE char *name = thread_name(thread);
-    AUTO_FREE char *owner = thread_name(thread_blocker_owner(thread));
+    AUTO_FREE char *owner = thread_name(thread_of_object(thread_blocker_owner(thread)));
     AUTO_FREE char *class_name = class_binary_name(class_of(blocker));
     uintptr_t address = (uintptr_t)blocker;
     buffer_printf(out, "\"%s\":\n", name);

@@ -1,10 +1,9 @@
-/* futex.c: futexes, the process-wide fence, and permits. */
+/* futex.c: futexes and permits. */
 #include "futex.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <linux/membarrier.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,18 +27,6 @@ bool futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline)
 void futex_wake_all(_Atomic uint32_t *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
-}
-
-/* Registering is instant while the process has one thread, and takes milliseconds afterwards. */
-__attribute__((constructor)) static void register_for_fences(void)
-{
-    syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
-}
-
-void fence_all_threads(void)
-{
-    if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
-        fatal("threads need the membarrier system call of Linux 4.14 or later: %s", strerror(errno));
 }
 
 enum { PERMIT_ABSENT, PERMIT_GIVEN, PERMIT_AWAITED };

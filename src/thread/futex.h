@@ -12,10 +12,6 @@ int64_t deadline_after(int64_t timeout);
 bool futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline);
 void futex_wake_all(_Atomic uint32_t *word);
 
-/* Acts as if every running thread executed a full fence. A rare operation calls this so that a frequent
- * one, which stores to one place and then loads from another, can do without a fence of its own. */
-void fence_all_threads(void);
-
 static inline void spin_pause(void)
 {
 #if defined(__x86_64__)

@@ -1,54 +1,12 @@
-/* inspection.c: how many threads there are, and each one's status and times. */
-#include "cjvm/heap.h"
+/* inspection.c: a thread's status and times. */
 #include "cjvm/metaspace.h"
 #include "life.h"
 
 #include <time.h>
 
-/* ---- Counting threads ---- */
-
-static Census census;
-static pthread_mutex_t census_mutex = PTHREAD_MUTEX_INITIALIZER;
-
-void census_add(const Thread *thread)
-{
-    pthread_mutex_lock(&census_mutex);
-    census.started++;
-    census.live++;
-    census.daemons += !thread->life->keeps_vm_alive;
-    census.peak = MAX(census.peak, census.live);
-    pthread_mutex_unlock(&census_mutex);
-}
-
-void census_remove(const Thread *thread)
-{
-    pthread_mutex_lock(&census_mutex);
-    census.live--;
-    census.daemons -= !thread->life->keeps_vm_alive;
-    census.ended_allocation += (int64_t)heap_allocated_bytes(thread);
-    pthread_mutex_unlock(&census_mutex);
-}
-
-Census census_take(void)
-{
-    pthread_mutex_lock(&census_mutex);
-    Census copy = census;
-    pthread_mutex_unlock(&census_mutex);
-    return copy;
-}
-
-void census_reset_peak(void)
-{
-    pthread_mutex_lock(&census_mutex);
-    census.peak = census.live;
-    pthread_mutex_unlock(&census_mutex);
-}
-
-/* ---- One thread ---- */
-
 ThreadStatus thread_status(const Thread *thread)
 {
-    return (ThreadStatus)*jdk_thread_fields(thread->object).status;
+    return (ThreadStatus)__atomic_load_n(jdk_thread_fields(thread->object).status, __ATOMIC_ACQUIRE);
 }
 
 bool thread_is_alive(const Thread *thread)

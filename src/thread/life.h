@@ -17,7 +17,10 @@ typedef struct ThreadLife {
     Permit nudge; /* Something has changed for a thread that sleeps, waits or is blocked. */
     Thread *thread;
     struct ThreadLife *next_spare;
-    Thread *previous; /* In the list of all threads. */
+    Thread *previous;     /* In the list of all threads. */
+    Thread *next_stopped; /* By the present handshakes. */
+    int64_t id;           /* Its key in the census. */
+    struct ThreadLife *next_in_bucket;
 
     /* Of its pthread. Both are 0 until that runs. */
     _Atomic int system_id;
@@ -34,7 +37,9 @@ typedef struct ThreadLife {
     /* Its processor time at the last sample, and when the sampler last saw it in native code. */
     _Atomic int64_t sampled_nanos, glimpsed_nanos;
     Contention contention;
-    uint32_t chain; /* For deadlocks_find. */
+    uint32_t chain;        /* For deadlocks_find. */
+    Thread *monitor_owner; /* As of the last search for it. */
+    int64_t monitor_owner_id;
 
     const Frame *mount_frame;          /* The oldest frame of the virtual thread that it carried last. */
     Object *outlines[CACHED_OUTLINES]; /* See frozen_stack.c. Not roots: a collection empties it. */
@@ -64,7 +69,7 @@ void threads_remove(Thread *thread, Thread *removed);
 ThreadLife *life_of_object(const Object *object); /* NULL unless it is alive. */
 Object *threads_system_group(void);
 
-/* ---- inspection.c ---- */
+/* ---- inspection.c and census.c ---- */
 
 void thread_set_status(Thread *thread, ThreadStatus status);
 /* Counts a java.lang.Thread as it comes alive or ends. */
@@ -79,6 +84,17 @@ void thread_unblock(Thread *thread);
 /* Excludes safepoints and changes to the list of threads. `thread` is as for threads_add. */
 void world_lock(Thread *thread);
 void world_unlock(void);
+/* Makes the thread the stopper, until safepoint_end, with nobody stopped yet; and stops one other. */
+void stopper_begin(Thread *thread);
+void stopper_stop(Thread *thread, Thread *other);
+
+/* ---- handshake.c ---- */
+
+/* While this is set, a carrier calls handshakes_await_end before it touches a virtual thread's frames. */
+extern INTERNAL atomic_bool virtual_threads_are_held;
+void handshakes_await_end(Thread *thread);
+/* The Thread that a virtual thread is on, or is getting on or off. NULL for any other java.lang.Thread. */
+Thread *carrier_of(const Object *object);
 
 /* ---- blocking.c ---- */
 

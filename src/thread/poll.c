@@ -11,7 +11,7 @@ void safepoint_poll(Thread *thread)
     }
     sampling_poll(thread);
     if (thread->poll & POLL_SAFEPOINT)
-        safepoint_await_end(thread);
+        safepoint_await_release(thread, MODE_BLOCKED);
     while (thread->poll & POLL_SUSPEND)
         thread_await(thread, &thread->life->nudge, FOREVER);
     if (thread->poll & POLL_THROW) {

@@ -1,24 +1,36 @@
-/* safepoint.c: stopping all threads at places where their frames can be read.
+/* safepoint.c: stopping threads at places where their frames can be read: all of them for a safepoint, or
+ * one for a handshake.
  *
- * The stopper sets each thread's poll word and then reads its mode. A thread sets its mode and then reads
+ * The stopper sets a thread's poll word and then reads its mode. A thread sets its mode and then reads
  * its poll word. With a fence in the middle of both, at least one sees the other's store: so either the
- * stopper waits for the thread, or the thread waits for the safepoint to end.
+ * stopper waits for the thread, or the thread waits to be let go.
  *
- * Around a native call, which is frequent, the thread has no fence and the stopper makes up for it with
- * fence_all_threads. A thread that blocks has a fence of its own, so stopping a program whose other
- * threads are all blocked takes no system call. */
+ * Around a native call, which is frequent, the thread's fence is the light one of thread/fence.h. A thread
+ * that blocks has a real fence, so stopping threads that are all blocked takes no system call.
+ *
+ * There is one stopper at a time. Its safepoints and handshakes nest in any order, and every thread that
+ * they stop stays stopped until the outermost ends. */
 #include "life.h"
 
 #include <errno.h>
 
 enum { SPINS_BEFORE_SLEEP = 200 };
+#define CRITICAL_PATIENCE timeout_of_millis(100)
 
-/* Held for a whole safepoint. */
+/* The stopper holds this, and it guards the next two. */
 static pthread_mutex_t world = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic uint32_t stopped; /* 1 during a safepoint. */
-/* The threads in safepoint_await_end. The next safepoint lets them go first, or a thread that collects
- * in a loop would starve them. */
+static bool all_are_stopped;
+static Thread *stopped_singly; /* Linked through ThreadLife.next_stopped. */
+
+static _Atomic uint32_t releases; /* Grows whenever a stopped thread may be able to go on. */
+/* The threads in await_release. The next stopper lets them go first, or a thread that collects in a loop
+ * would starve them. */
 static _Atomic uint32_t held_up;
+
+static atomic_bool finishing_critical_sections; /* A collection waits for them, so they go on. */
+static _Atomic uint32_t postponed_collections;  /* No new critical section begins meanwhile. */
+
+/* ---- The thread that is stopped ---- */
 
 void safepoint_acknowledge(Thread *thread)
 {
@@ -27,31 +39,41 @@ void safepoint_acknowledge(Thread *thread)
     errno = saved;
 }
 
-void thread_block(Thread *thread)
+static void set_idle_mode(Thread *thread, uint32_t mode)
 {
-    thread->mode = MODE_BLOCKED;
+    thread->mode = mode;
     if (thread->poll & POLL_SAFEPOINT)
         safepoint_acknowledge(thread);
 }
 
-/* False if a safepoint has begun, which the thread must then wait for. */
-static bool try_unblock(Thread *thread)
+void thread_block(Thread *thread)
 {
-    thread->mode = MODE_IN_VM;
-    return !(thread->poll & POLL_SAFEPOINT);
+    set_idle_mode(thread, MODE_BLOCKED);
 }
 
-void safepoint_await_end(Thread *thread)
+static bool must_wait(const Thread *thread, uint32_t idle_mode)
+{
+    return (thread->poll & POLL_SAFEPOINT) && !(idle_mode == MODE_CRITICAL && finishing_critical_sections);
+}
+
+/* False if the thread is being stopped, and must then wait to be let go. */
+static bool try_resume(Thread *thread, uint32_t idle_mode)
+{
+    thread->mode = MODE_IN_VM;
+    return !must_wait(thread, idle_mode);
+}
+
+void safepoint_await_release(Thread *thread, uint32_t idle_mode)
 {
     int saved = errno; /* Native code may have yet to read it. */
     for (bool resumed = false; !resumed;) {
         held_up++;
-        thread_block(thread);
-        for (int spin = 0; stopped && spin < SPINS_BEFORE_SLEEP; spin++)
+        set_idle_mode(thread, idle_mode);
+        for (int spin = 0; must_wait(thread, idle_mode) && spin < SPINS_BEFORE_SLEEP; spin++)
             spin_pause();
-        while (stopped)
-            futex_wait(&stopped, 1, FOREVER);
-        resumed = try_unblock(thread);
+        for (uint32_t seen = releases; must_wait(thread, idle_mode); seen = releases)
+            futex_wait(&releases, seen, FOREVER);
+        resumed = try_resume(thread, idle_mode);
         if (--held_up == 0)
             futex_wake_all(&held_up);
     }
@@ -60,20 +82,22 @@ void safepoint_await_end(Thread *thread)
 
 void thread_unblock(Thread *thread)
 {
-    if (!try_unblock(thread))
-        safepoint_await_end(thread);
+    if (!try_resume(thread, MODE_BLOCKED))
+        safepoint_await_release(thread, MODE_BLOCKED);
 }
 
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
     thread_block(thread);
     pthread_cond_wait(condition, mutex);
-    if (!try_unblock(thread)) {
+    if (!try_resume(thread, MODE_BLOCKED)) {
         pthread_mutex_unlock(mutex);
-        safepoint_await_end(thread);
+        safepoint_await_release(thread, MODE_BLOCKED);
         pthread_mutex_lock(mutex);
     }
 }
+
+/* ---- The stopper ---- */
 
 void world_lock(Thread *thread)
 {
@@ -91,6 +115,16 @@ void world_unlock(void)
     pthread_mutex_unlock(&world);
 }
 
+void stopper_begin(Thread *thread)
+{
+    if (!safepoint_is_held(thread)) {
+        world_lock(thread);
+        for (uint32_t count; (count = held_up) != 0;)
+            futex_wait(&held_up, count, FOREVER);
+    }
+    thread->life->safepoint_nesting++;
+}
+
 static void await_stop(Thread *other)
 {
     for (int spin = 0; other->mode == MODE_IN_VM; spin++) {
@@ -101,17 +135,25 @@ static void await_stop(Thread *other)
     }
 }
 
+void stopper_stop(Thread *thread, Thread *other)
+{
+    assert(safepoint_is_held(thread));
+    if (other == thread || (atomic_fetch_or(&other->poll, POLL_SAFEPOINT) & POLL_SAFEPOINT))
+        return;
+    other->life->next_stopped = stopped_singly;
+    stopped_singly = other;
+    if (other->mode != MODE_BLOCKED) {
+        fence_all_threads();
+        await_stop(other);
+    }
+}
+
 void safepoint_begin(Thread *thread)
 {
-    if (thread->life->safepoint_nesting) {
-        thread->life->safepoint_nesting++;
+    stopper_begin(thread);
+    if (all_are_stopped)
         return;
-    }
-    world_lock(thread);
-    thread->life->safepoint_nesting = 1;
-    for (uint32_t count; (count = held_up) != 0;)
-        futex_wait(&held_up, count, FOREVER);
-    stopped = 1;
+    all_are_stopped = true;
     bool all_blocked = true;
     for (Thread *other = threads_first(); other; other = other->next) {
         if (other != thread) {
@@ -127,19 +169,75 @@ void safepoint_begin(Thread *thread)
             await_stop(other);
 }
 
+static void announce_release(void)
+{
+    releases++;
+    if (held_up)
+        futex_wake_all(&releases);
+}
+
 void safepoint_end(Thread *thread)
 {
+    assert(safepoint_is_held(thread));
     if (--thread->life->safepoint_nesting)
         return;
-    for (Thread *other = threads_first(); other; other = other->next)
+    for (Thread *other = all_are_stopped ? threads_first() : stopped_singly; other;
+         other = all_are_stopped ? other->next : other->life->next_stopped)
         other->poll &= ~(uint32_t)POLL_SAFEPOINT;
-    stopped = 0;
-    if (held_up)
-        futex_wake_all(&stopped);
+    all_are_stopped = false;
+    stopped_singly = NULL;
+    virtual_threads_are_held = false;
+    announce_release();
     world_unlock();
 }
 
 bool safepoint_is_held(const Thread *thread)
 {
     return thread->life->safepoint_nesting;
+}
+
+/* ---- Critical sections ---- */
+
+/* At a safepoint: lets each thread that is in one run until it has left it. False if that takes too long.
+ * Such a thread enters the VM for its JNI calls, so it may be found in either mode. */
+static bool finish_critical_sections(Thread *thread, int64_t patience)
+{
+    bool finished = true;
+    for (Thread *other = threads_first(); other; other = other->next) {
+        for (uint32_t mode;
+             finished && other != thread && ((mode = other->mode) == MODE_CRITICAL || mode == MODE_IN_VM);) {
+            if (!atomic_exchange(&finishing_critical_sections, true))
+                announce_release();
+            finished = futex_wait(&other->mode, mode, deadline_after(patience));
+        }
+    }
+    finishing_critical_sections = false;
+    return finished;
+}
+
+/* A critical section may be blocked for ever. The collection then waits for ever too, but lets the other
+ * threads run every so often, so that the program can still be dumped and can still exit. */
+void safepoint_begin_moving(Thread *thread)
+{
+    int64_t patience = safepoint_is_held(thread) ? FOREVER : CRITICAL_PATIENCE;
+    safepoint_begin(thread);
+    if (LIKELY(finish_critical_sections(thread, patience)))
+        return;
+    postponed_collections++;
+    do {
+        safepoint_end(thread);
+        thread_await(thread, &(Permit){0}, deadline_after(patience));
+        safepoint_begin(thread);
+    } while (!finish_critical_sections(thread, patience));
+    postponed_collections--;
+    futex_wake_all(&postponed_collections);
+}
+
+void thread_await_postponed_collections(Thread *thread)
+{
+    for (uint32_t count; UNLIKELY((count = postponed_collections) != 0);) {
+        thread_block(thread);
+        futex_wait(&postponed_collections, count, FOREVER);
+        thread_unblock(thread);
+    }
 }

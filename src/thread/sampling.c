@@ -13,9 +13,8 @@ enum { PERIOD_NANOS = 1000000 };
  * came before the call. */
 static bool is_busy(Thread *thread)
 {
-    uint32_t mode = thread->mode;
-    if (mode != MODE_NATIVE)
-        return mode == MODE_IN_VM;
+    if (!thread_is_in_native(thread))
+        return thread->mode == MODE_IN_VM;
     int64_t before = thread->life->glimpsed_nanos, now = thread_cpu_nanos(thread, false);
     thread->life->glimpsed_nanos = now;
     return now - MAX(before, thread->life->sampled_nanos) > PERIOD_NANOS / 2;

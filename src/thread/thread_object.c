@@ -221,6 +221,7 @@ void threads_rouse_helpers(void)
 
 void thread_release_object(Thread *thread)
 {
+    census_remove(thread);
     *eetop_of(thread->object) = NULL;
     thread->object = thread->current = NULL;
 }

@@ -72,7 +72,9 @@ void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mut
  * safepoint_begin may itself stop for another thread's collection. They nest. */
 void safepoint_begin(Thread *thread);
 void safepoint_end(Thread *thread);
-bool safepoint_is_held(const Thread *thread);
+bool safepoint_is_held(const Thread *thread); /* Or a handshake. */
+/* safepoint_begin for a collection: it also waits until native code uses no array in place. */
+void safepoint_begin_moving(Thread *thread);
 
 /* At the end of a collection. Only then do the threads that serve the collector get their pthreads, so in a
  * short program they never do. */

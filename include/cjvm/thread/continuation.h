@@ -25,7 +25,7 @@ Pinned continuation_yield(Thread *thread);
 void continuation_start(Thread *thread, bool is_virtual_thread);
 void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread);
 
-/* At a safepoint: the thread that carries that java.lang.VirtualThread, or NULL. */
+/* The thread whose stack has the frames of a java.lang.VirtualThread that is stopped, or NULL. */
 Thread *thread_carrying(const Object *object);
 /* Walks the frames of a continuation that has yielded. They have no slots, and are kept in `frames`. */
 StackWalk continuation_walk(const Object *continuation, Buffer *frames);

@@ -1,5 +1,5 @@
 /* inspection.h: what threads are doing, for thread dumps and java.lang.management.
- * Whatever looks at another thread does so at a safepoint, and nothing here collects. */
+ * Whatever looks at another thread does so while that is stopped, and nothing here collects. */
 #ifndef CJVM_THREAD_INSPECTION_H
 #define CJVM_THREAD_INSPECTION_H
 
@@ -31,6 +31,10 @@ typedef struct Census {
 
 Census census_take(void);
 void census_reset_peak(void);
+/* For the live platform thread with an id, which need not be stopped: its java.lang.Thread, or NULL; and its
+ * processor time, or -1. */
+Object *census_find(int64_t id);
+int64_t census_cpu_nanos(int64_t id, bool user_only);
 
 /* Whether it has a java.lang.Thread that has started and not ended. The rest are for such threads. */
 bool thread_is_alive(const Thread *thread);
@@ -42,8 +46,13 @@ void thread_reset_contention_times(Thread *thread);
 
 /* The monitor that a thread is blocked or waiting on, or the blocker that it parked for; or NULL. */
 Object *thread_blocker(const Thread *thread);
-/* The platform thread that owns that, or NULL. For a monitor, it may be the carrier of the owner. */
-Thread *thread_blocker_owner(const Thread *thread);
+/* An object does not say who has locked it. These search for the owner of the monitor that each thread waits
+ * for, at a safepoint; or for that of one stopped thread, in a handshake, stopping others only if need be. */
+void monitor_owners_find(void);
+void monitor_owner_find(Thread *thread, Thread *waiter);
+/* After one of those: the java.lang.Thread that owns a thread's blocker, or NULL. For a monitor, it may be
+ * the carrier of the owner. */
+Object *thread_blocker_owner(const Thread *thread);
 /* Whether a record stands for a monitor that the thread owns, and is not waiting on. */
 bool lock_record_is_owned(const Thread *thread, const LockRecord *record);
 
@@ -51,7 +60,7 @@ bool lock_record_is_owned(const Thread *thread, const LockRecord *record);
 void synchronizers_find(Buffer *found);
 Object *synchronizer_owner(const Object *object);
 
-/* Appends a Thread * for each member of each cycle, and NULL after each cycle. */
+/* At a safepoint: appends a Thread * for each member of each cycle, and NULL after each cycle. */
 void deadlocks_find(bool with_synchronizers, Buffer *cycles);
 
 #endif

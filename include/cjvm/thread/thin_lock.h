@@ -7,11 +7,11 @@
  *     | contended | hash ...   | age | queued | locked |
  *
  * Entering is one compare-and-swap on the lowest byte. Leaving is a plain store to that byte, followed by
- * a look at the contended bit; monitor.c explains why that needs no fence. */
+ * a look at the contended bit; monitor.c explains why a light fence will do. */
 #ifndef CJVM_THREAD_THIN_LOCK_H
 #define CJVM_THREAD_THIN_LOCK_H
 
-#include "cjvm/runtime.h"
+#include "cjvm/thread/fence.h"
 
 #define MARK_LOCKED 1u
 #define MARK_QUEUED 2u            /* The thread that unlocks it must wake a blocked one. */
@@ -69,7 +69,7 @@ ALWAYS_INLINE bool thin_lock_exit(Thread *thread, Object *object, Ref ref, uint3
             return false;
         uint8_t state = atomic_load_explicit(lock_byte(object), memory_order_relaxed);
         atomic_store_explicit(lock_byte(object), state & ~MARK_LOCK_MASK, memory_order_release);
-        atomic_signal_fence(memory_order_seq_cst);
+        fence_lightly();
         if (UNLIKELY(lock_is_contended(object))) {
             record->kind = LOCK_RELEASED;
             return false;

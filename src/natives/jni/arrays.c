@@ -1,7 +1,7 @@
 /* arrays.c: JNI's functions for arrays and direct buffers.
  *
- * Arrays move, so Get<Type>ArrayElements copies. GetPrimitiveArrayCritical does not: the thread stays
- * in the VM until the release, and so a collection waits for it as for any thread between two polls. */
+ * Arrays move, so Get<Type>ArrayElements copies. GetPrimitiveArrayCritical does not: the thread is in
+ * MODE_CRITICAL until the release, and a collection waits for that. */
 #include "../../jdk/jdk.h"
 #include "../builtin.h"
 #include "environment.h"
@@ -144,6 +144,8 @@ JNI_PRIMITIVES(X)
 static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy)
 {
     JNI_ENTER(env);
+    if (!thread->native_stack.locals->critical)
+        thread_await_postponed_collections(thread);
     thread->native_stack.locals->critical++;
     if (is_copy)
         *is_copy = JNI_FALSE;

@@ -68,19 +68,16 @@ static inline Object *jni_object(jobject reference)
 
 /* ---- Crossing between native code and the VM ---- */
 
-/* A thread in a critical section never left the VM: that is what keeps its arrays from moving. */
 static inline Thread *jni_enter(JNIEnv *env)
 {
     Thread *thread = (Thread *)env;
-    if (!thread->native_stack.locals->critical)
-        thread_enter_vm(thread);
+    thread_enter_vm_as(thread, thread->native_stack.locals->critical);
     return thread;
 }
 
 static inline void jni_leave(Thread *const *thread)
 {
-    if (!(*thread)->native_stack.locals->critical)
-        thread_leave_vm(*thread);
+    thread_leave_vm_as(*thread, (*thread)->native_stack.locals->critical);
 }
 
 /* Declares `thread`, which is in the VM until the block ends. */
@@ -130,8 +127,8 @@ static inline Outcall outcall_begin(Thread *thread)
 static inline void outcall_end(Thread *thread, Outcall call)
 {
     LocalFrames *locals = thread->native_stack.locals;
-    jni_enter((JNIEnv *)thread);
     locals->critical = 0;
+    thread_enter_vm(thread);
     if (UNLIKELY(locals->pushed.size > call.pushed)) {
         memcpy(&locals->top, locals->pushed.data + call.pushed, sizeof locals->top);
         locals->pushed.size = call.pushed;

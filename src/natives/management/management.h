@@ -15,10 +15,6 @@ int64_t uptime_millis(int64_t nanos);
 
 extern INTERNAL _Atomic bool contention_enabled; /* Whether a ThreadInfo has its times. */
 
-/* At a safepoint: a Thread * for each live thread, by ascending id; and the one with an id, or NULL. */
-void roster_take(Buffer *roster);
-Thread *roster_find(const Buffer *roster, int64_t id);
-
 /* ---- Memory ---- */
 
 /* What a bean stands for. */

@@ -9,56 +9,44 @@ static _Atomic bool cpu_time_enabled = true, allocation_enabled = true;
 
 /* ---- Times and allocation ---- */
 
-typedef int64_t Measure(const Thread *thread);
+/* Each gives -1 unless a live platform thread has the id. Id 0 is the calling thread. */
+typedef int64_t Measure(Thread *thread, int64_t id);
 
-static int64_t total_time(const Thread *thread)
+static int64_t total_time(Thread *thread, int64_t id)
 {
-    return thread_cpu_nanos(thread, false);
+    return id ? census_cpu_nanos(id, false) : thread_cpu_nanos(thread, false);
 }
 
-static int64_t user_time(const Thread *thread)
+static int64_t user_time(Thread *thread, int64_t id)
 {
-    return thread_cpu_nanos(thread, true);
+    return id ? census_cpu_nanos(id, true) : thread_cpu_nanos(thread, true);
 }
 
-static int64_t allocation(const Thread *thread)
+static int64_t allocation(Thread *thread, int64_t id)
 {
-    return (int64_t)heap_allocated_bytes(thread);
-}
-
-/* Id 0 is the calling thread. */
-static Value measure_one(Thread *thread, int64_t id, Measure *measure)
-{
-    if (id == 0)
-        return LONG_VALUE(measure(thread));
-    int64_t result = -1;
-    safepoint_begin(thread);
-    for (const Thread *other = threads_first(); other; other = other->next)
-        if (thread_is_alive(other) && thread_id(other) == id)
-            result = measure(other);
-    safepoint_end(thread);
-    return LONG_VALUE(result);
+    Object *object = id ? census_find(id) : thread->object;
+    if (!object || object == thread->object)
+        return object ? (int64_t)heap_allocated_bytes(thread) : -1;
+    const Thread *target = handshake_begin(thread, object);
+    int64_t bytes = target ? (int64_t)heap_allocated_bytes(target) : -1;
+    handshake_end(thread);
+    return bytes;
 }
 
 /* The arguments are (long[] ids, long[] results). */
 static Value measure_many(Thread *thread, const Slot *args, Measure *measure)
 {
-    AUTO_BUFFER roster = {0};
-    safepoint_begin(thread);
-    roster_take(&roster);
-    const Object *ids = arg_object(args, 0);
-    for (int32_t i = 0; i < array_length(ids); i++) {
-        const Thread *target = roster_find(&roster, ELEMENTS(int64_t, ids)[i]);
-        ELEMENTS(int64_t, arg_object(args, 1))[i] = target ? measure(target) : -1;
+    for (int32_t i = 0; i < array_length(arg_object(args, 0)); i++) {
+        int64_t result = measure(thread, ELEMENTS(int64_t, arg_object(args, 0))[i]);
+        ELEMENTS(int64_t, arg_object(args, 1))[i] = result;
     }
-    safepoint_end(thread);
     return VOID_VALUE;
 }
 
 #define DEFINE_MEASURES(measure) \
     static Value measure##_of_one(Thread *thread, Slot *args) \
     { \
-        return measure_one(thread, arg_long(args, 0), measure); \
+        return LONG_VALUE(measure(thread, arg_long(args, 0))); \
     } \
     static Value measure##_of_many(Thread *thread, Slot *args) \
     { \
@@ -74,7 +62,7 @@ static Value allocation_of_all(Thread *thread, Slot *args)
     safepoint_begin(thread);
     int64_t total = census_take().ended_allocation;
     for (const Thread *other = threads_first(); other; other = other->next)
-        total += thread_is_alive(other) ? allocation(other) : 0;
+        total += thread_is_alive(other) ? (int64_t)heap_allocated_bytes(other) : 0;
     safepoint_end(thread);
     return LONG_VALUE(total);
 }

@@ -1,7 +1,7 @@
 /* thread_info.c: java.lang.management.ThreadInfo: what some threads were doing at one instant.
  *
- * Its constructor is Java, which cannot run at a safepoint. So each thread is first recorded as a Sample,
- * whose objects are a row of an Object[]. */
+ * Its constructor is Java, which cannot run while they are stopped. So each thread is first recorded as a
+ * Sample, whose objects are a row of an Object[]. */
 #include "../stack_trace.h"
 #include "management.h"
 
@@ -73,34 +73,47 @@ static bool sample_monitors(Thread *thread, const Survey *survey, int32_t row, c
     return depths;
 }
 
-/* All the synchronizers that have owners. They are found twice, since allocating may move them. */
+static int64_t owner_id(const Object *synchronizer)
+{
+    return FIELD_AT(int64_t, synchronizer_owner(synchronizer), FIELD("java/lang/Thread", "tid"));
+}
+
+static int compare_owners(const void *first, const void *second)
+{
+    int64_t one = owner_id(*(Object *const *)first), other = owner_id(*(Object *const *)second);
+    return (one > other) - (one < other);
+}
+
+/* All the synchronizers that have owners, by ascending owner_id, and then nulls. They are found twice, since
+ * allocating may move or free them. */
 static Object *owned_synchronizers(Thread *thread)
 {
     AUTO_BUFFER found = {0};
     synchronizers_find(&found);
     Object *all = array_new(thread, vm->known.object_array, (int32_t)ITEM_COUNT(Object *, found));
-    if (all && found.size) {
-        found.size = 0;
-        synchronizers_find(&found);
-        for (int32_t i = 0; i < MIN(array_length(all), (int32_t)ITEM_COUNT(Object *, found)); i++)
-            array_store_ref(all, i, ITEMS(Object *, found)[i]);
-    }
+    if (!all || !found.size)
+        return all;
+    found.size = 0;
+    synchronizers_find(&found);
+    qsort(found.data, ITEM_COUNT(Object *, found), sizeof(Object *), compare_owners);
+    for (int32_t i = 0; i < MIN(array_length(all), (int32_t)ITEM_COUNT(Object *, found)); i++)
+        array_store_ref(all, i, ITEMS(Object *, found)[i]);
     return all;
 }
 
-/* Counts those of them that a thread owns, and stores them too unless `owned` is NULL. */
-static int32_t list_synchronizers(const Thread *target, const Object *all, Object *owned)
+/* How many of those have an owner whose id is below `id`. */
+static int32_t count_owned_below(const Object *all, int64_t id)
 {
-    int32_t count = 0;
-    for (int32_t i = 0; i < array_length(all); i++) {
-        const Object *synchronizer = array_load_ref(all, i);
-        if (!synchronizer || synchronizer_owner(synchronizer) != target->object)
-            continue;
-        if (owned)
-            array_store_ref(owned, count, synchronizer);
-        count++;
+    int32_t low = 0;
+    for (int32_t high = array_length(all); low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        const Object *synchronizer = array_load_ref(all, middle);
+        if (synchronizer && owner_id(synchronizer) < id)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return count;
+    return low;
 }
 
 static bool sample_thread(Thread *thread, Survey *survey, int32_t row, const Thread *target,
@@ -111,42 +124,70 @@ static bool sample_thread(Thread *thread, Survey *survey, int32_t row, const Thr
     const Object *mounted = target->current != target->object ? target->current : NULL;
     survey->samples[row] = (Sample){
         .state = (int32_t)(mounted ? STATUS_WAITING : thread_status(target)) |
-                 (target->mode == MODE_NATIVE ? STATE_IN_NATIVE : 0) |
+                 (thread_is_in_native(target) ? STATE_IN_NATIVE : 0) |
                  (target->poll & POLL_SUSPEND ? STATE_SUSPENDED : 0),
         .contention = thread_contention(target),
     };
-    const Thread *owner = thread_blocker_owner(target);
     set_part(survey, row, PART_THREAD, target->object);
     set_part(survey, row, PART_BLOCKER, mounted ? mounted : thread_blocker(target));
-    set_part(survey, row, PART_OWNER, owner && !mounted ? owner->object : mounted);
+    set_part(survey, row, PART_OWNER, mounted ? mounted : thread_blocker_owner(target));
     Object *backtrace = backtrace_capture(thread, stack_walk_carrier(target), survey->max_depth, true);
     set_part(survey, row, PART_BACKTRACE, backtrace);
     if (!backtrace || (survey->with_monitors && !sample_monitors(thread, survey, row, target)))
         return false;
     if (!synchronizers)
         return true;
-    Object *owned =
-        array_new(thread, vm->known.object_array, list_synchronizers(target, synchronizers, NULL));
+    int32_t first = count_owned_below(synchronizers, thread_id(target));
+    int32_t count = count_owned_below(synchronizers, thread_id(target) + 1) - first;
+    Object *owned = array_new(thread, vm->known.object_array, count);
     set_part(survey, row, PART_LOCKS, owned);
-    if (owned)
-        list_synchronizers(target, synchronizers, owned);
+    for (int32_t i = 0; owned && i < count; i++)
+        array_store_ref(owned, i, array_load_ref(synchronizers, first + i));
     return owned;
 }
 
-static void sample_threads(Thread *thread, Survey *survey, const Buffer *roster)
+/* `targets` has a Thread * for each row, which is stopped, or NULL. */
+static void sample_threads(Thread *thread, Survey *survey, const Buffer *targets)
 {
-    survey->count = survey->ids ? array_length(survey->ids) : (int32_t)ITEM_COUNT(Thread *, *roster);
+    survey->count = (int32_t)ITEM_COUNT(Thread *, *targets);
     survey->samples = checked_calloc((size_t)survey->count + 1, sizeof(Sample));
     survey->parts =
         array_new(thread, vm->known.object_array, (int32_t)MIN((int64_t)survey->count * PARTS, INT32_MAX));
     Object *synchronizers = survey->parts && survey->with_synchronizers ? owned_synchronizers(thread) : NULL;
     ROOT(thread, synchronizers);
-    for (int32_t row = 0; row < survey->count && !thread->exception; row++) {
-        const Thread *target = survey->ids ? roster_find(roster, ELEMENTS(int64_t, survey->ids)[row])
-                                           : ITEMS(Thread *, *roster)[row];
-        if (target)
-            sample_thread(thread, survey, row, target, synchronizers);
+    for (int32_t row = 0; row < survey->count && !thread->exception; row++)
+        if (ITEMS(Thread *, *targets)[row])
+            sample_thread(thread, survey, row, ITEMS(Thread *, *targets)[row], synchronizers);
+}
+
+static void sample_at_safepoint(Thread *thread, Survey *survey)
+{
+    AUTO_BUFFER targets = {0};
+    safepoint_begin(thread);
+    monitor_owners_find();
+    for (int32_t i = 0; survey->ids && i < array_length(survey->ids); i++) {
+        const Object *object = census_find(ELEMENTS(int64_t, survey->ids)[i]);
+        buffer_append(&targets, &(Thread *){object ? thread_of_object(object) : NULL}, sizeof(Thread *));
     }
+    for (Thread *each = threads_first(); !survey->ids && each; each = each->next)
+        if (thread_is_alive(each))
+            buffer_append(&targets, &each, sizeof(Thread *));
+    sample_threads(thread, survey, &targets);
+    safepoint_end(thread);
+}
+
+static void sample_in_handshake(Thread *thread, Survey *survey, int64_t id)
+{
+    Object *object = census_find(id);
+    if (!object)
+        return;
+    Thread *target = handshake_begin(thread, object);
+    if (target)
+        monitor_owner_find(thread, target);
+    AUTO_BUFFER targets = {0};
+    buffer_append(&targets, &target, sizeof(Thread *));
+    sample_threads(thread, survey, &targets);
+    handshake_end(thread);
 }
 
 static Value reported_millis(int64_t nanos)
@@ -178,13 +219,14 @@ static Object *survey_threads(Thread *thread, Survey survey, Object *infos)
     ROOT(thread, infos);
     ROOT_AT(thread, ids, &survey.ids);
     ROOT_AT(thread, parts, &survey.parts);
-    AUTO_BUFFER roster = {0};
-    safepoint_begin(thread);
-    roster_take(&roster);
-    sample_threads(thread, &survey, &roster);
-    safepoint_end(thread);
+    /* Synchronizers are found by a search of the heap, which needs a safepoint. */
+    if (survey.ids && array_length(survey.ids) == 1 && !survey.with_synchronizers)
+        sample_in_handshake(thread, &survey, ELEMENTS(int64_t, survey.ids)[0]);
+    else
+        sample_at_safepoint(thread, &survey);
     if (!infos && !thread->exception)
-        infos = boot_array_new(thread, "[L" THREAD_INFO ";", survey.count);
+        infos = boot_array_new(thread, "[L" THREAD_INFO ";",
+                               survey.ids ? array_length(survey.ids) : survey.count);
     for (int32_t row = 0; row < survey.count && !thread->exception; row++) {
         Object *info = get_part(&survey, row, PART_THREAD) ? thread_info_new(thread, &survey, row) : NULL;
         array_store_ref(infos, row, info);
