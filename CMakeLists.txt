@@ -49,10 +49,6 @@ add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-alia
                     -fno-math-errno)
 # GCC takes ROOT for a dangling pointer: it does not see the cleanup that unlinks the variable.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-dangling-pointer>)
-# A full collection counts bits for each reference. Every x86-64 processor since 2008 has the instruction.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  add_compile_options(-mpopcnt)
-endif()
 add_compile_definitions(_GNU_SOURCE)
 if(CJVM_SANITIZE)
   add_compile_options(-fsanitize=${CJVM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -25,6 +25,16 @@
 #define MB ((size_t)1 << 20)
 #define GB ((size_t)1 << 30)
 
+/* Some x86-64 processors lack POPCNT, as do some virtual machines' models. In a function that is WITH_POPCNT,
+ * __builtin_popcount is that instruction, so it may be called only if HAS_POPCNT. Elsewhere it is a call. */
+#ifdef __x86_64__
+#define WITH_POPCNT __attribute__((target("popcnt")))
+#define HAS_POPCNT __builtin_cpu_supports("popcnt")
+#else
+#define WITH_POPCNT
+#define HAS_POPCNT true
+#endif
+
 static inline size_t align_up(size_t size, size_t power_of_two)
 {
     return (size + power_of_two - 1) & ~(power_of_two - 1);

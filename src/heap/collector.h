@@ -120,6 +120,15 @@ void references_tick(void);
 /* After the safepoint: wakes the Reference Handler if it has work. */
 void references_announce(void);
 
+/* ---- image.c: a snapshot's objects in a full collection ---- */
+
+/* Decides whether this collection traces them, which a `thorough` one does. If not, it marks them all.
+ * Returns the lowest reference that may still be unmarked. */
+Ref image_begin_marking(bool thorough);
+bool image_is_traced(void);
+/* If they are not traced: their fields that refer to other objects, and the loaders that they keep alive. */
+void image_visit_roots(RootVisitor *visitor);
+
 /* ---- minor.c, mark.c and compact.c: the collections themselves, at a safepoint ---- */
 
 typedef struct MinorOutcome {

@@ -133,11 +133,11 @@ static void correct_region(char *start, char *end)
 
 static void correct_prefix(void)
 {
-    char *end = address_of(plan.prefix_end);
+    char *traced = image_is_traced() ? heap.old.start : heap_image_end(), *end = address_of(plan.prefix_end);
     size_t region_size = (size_t)1 << SUMMARY_SHIFT;
     for (char *region = heap.old.start; region < end; region += region_size)
         if (heap.highest[word_at(region) >> REGION_WORDS_SHIFT] >= plan.prefix_end)
-            correct_region(region, MIN(region + region_size, end));
+            correct_region(MAX(region, traced), MIN(region + region_size, end));
 }
 
 /* ---- Moving ---- */
@@ -203,15 +203,27 @@ static void settle_spaces(char *top)
     }
 }
 
-void compact_live_objects(bool thorough)
+static void compact(bool thorough)
 {
     make_plan(thorough);
     roots_visit(plan.prefix_end, &corrector);
     roots_visit_loaders(plan.prefix_end, &corrector);
     roots_sweep_weak(plan.prefix_end, &corrector);
+    image_visit_roots(&corrector);
     correct_prefix();
     Ref top = slide(plan.prefix_end, word_at(heap.old.top), plan.prefix_end);
     for (size_t i = 0; i < COUNT_OF(young); i++)
         top = slide(word_at(young[i]->start), word_at(young[i]->top), top);
     settle_spaces(address_of(top));
+}
+
+/* Every reference that moves takes a count of bits, so all of the above is compiled a second time. */
+WITH_POPCNT __attribute__((flatten)) static void compact_with_popcnt(bool thorough)
+{
+    compact(thorough);
+}
+
+void compact_live_objects(bool thorough)
+{
+    (HAS_POPCNT ? compact_with_popcnt : compact)(thorough);
 }

@@ -24,6 +24,7 @@ typedef struct Marker {
 
 static Marker shared;
 static Buffer slices;
+static Ref lowest; /* Lower references are null, or count as marked. */
 
 ALWAYS_INLINE void mark(Marker *m, Ref ref)
 {
@@ -43,6 +44,7 @@ ALWAYS_INLINE void note_highest(Ref *regions, Ref holder, Ref highest)
 
 static void mark_cell(RootVisitor *visitor, Ref *cell)
 {
+    shared.stack = stack_with_room(shared.stack);
     mark(&shared, *cell);
 }
 
@@ -51,7 +53,7 @@ static void mark_loader(RootVisitor *visitor, Loader *loader)
     if (loader->marked)
         return;
     loader->marked = true;
-    loader_visit_handles(loader, 1, visitor);
+    loader_visit_handles(loader, lowest, visitor);
 }
 
 static RootVisitor marker = {mark_cell, mark_loader};
@@ -141,8 +143,10 @@ static void drain(void)
     Queue queue = {0};
     char *base = vm_base;
     Ref *regions = heap.highest;
-    for (Ref ref = 0; (ref = next_object(&m, &queue, base, ref));)
+    for (Ref ref = 0; (ref = next_object(&m, &queue, base, ref));) {
+        m.stack = stack_with_room(m.stack);
         scan(&m, base, regions, ref);
+    }
     shared = m;
 }
 
@@ -155,12 +159,14 @@ static void sweep_cell(RootVisitor *visitor, Ref *cell)
 void mark_live_objects(SoftPolicy policy)
 {
     RootVisitor weak = {sweep_cell, NULL};
-    shared = (Marker){heap.live, heap.stack};
+    shared = (Marker){heap.live, spaces_empty_stack()};
     references_begin(policy);
+    lowest = image_begin_marking(policy != SOFT_CLEAR_STALE);
+    image_visit_roots(&marker);
     heap_visit_roots(&marker);
     drain();
     references_process(&(Tracer){&marker, drain, &weak});
-    roots_sweep_weak(1, &weak);
+    roots_sweep_weak(lowest, &weak);
     loaders_unload();
     for (Loader *loader = vm->loaders; loader; loader = loader->next)
         loader->marked = false;

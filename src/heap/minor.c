@@ -186,8 +186,10 @@ typedef struct Keeper {
 static void keep_cell(RootVisitor *visitor, Ref *cell)
 {
     Keeper *keeper = (Keeper *)visitor;
-    if (is_vacated(&shared, *cell))
+    if (is_vacated(&shared, *cell)) {
+        shared.stack = stack_with_room(shared.stack);
         *cell = evacuate(&shared, *cell);
+    }
     keeper->cells++;
     keeper->found_young |= *cell >= young_start;
 }
@@ -213,7 +215,8 @@ static void scan_other(Object *object, bool was_young)
 static void drain_stack(void)
 {
     Copier c = shared;
-    for (const Ref *bottom = heap.stack; c.stack > bottom;) {
+    while (c.stack > heap.stack) {
+        c.stack = stack_with_room(c.stack);
         Ref ref = *--c.stack;
         Object *object = object_from(c.base, ref);
         const Class *cls = meta_from(c.base, object->class_word);
@@ -273,7 +276,7 @@ static void prepare(void)
     const Space *upper = heap.from < heap.to ? &heap.eden : heap.from;
     shared = (Copier){
         .base = vm_base,
-        .stack = heap.stack,
+        .stack = spaces_empty_stack(),
         .low = word_at(lower->start),
         .span = word_at(upper->top) - word_at(lower->start),
         .young = young_start,

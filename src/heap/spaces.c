@@ -3,19 +3,42 @@
 
 /* Eden starts so far below a huge page's boundary, so that a tiny program touches only small pages. */
 #define SMALL_PAGES_SPAN MB
+#define USUAL_STACK_SIZE MB
 
 Heap heap;
 static size_t span; /* From vm_base to the end of the reservation. */
+static size_t stack_size;
 
 static size_t table_size(size_t entry_size, int bytes_per_entry_shift)
 {
     return align_up(((span >> bytes_per_entry_shift) + 1) * entry_size, GRAIN);
 }
 
-/* Of heap.stack. spaces_trim_stack looks just past its first megabyte. */
-static size_t stack_size(void)
+static void resize_stack(size_t size)
 {
-    return MAX(table_size(sizeof(Ref), REF_SHIFT), 2 * MB);
+    heap.stack = checked_realloc(heap.stack, size);
+    heap.stack_limit = heap.stack + size / sizeof(Ref) - STACK_SLACK;
+    stack_size = size;
+}
+
+Ref *spaces_grow_stack(Ref *top)
+{
+    ptrdiff_t depth = top - heap.stack;
+    resize_stack(2 * stack_size);
+    return heap.stack + depth;
+}
+
+Ref *spaces_empty_stack(void)
+{
+    if (!heap.stack)
+        resize_stack(USUAL_STACK_SIZE);
+    return heap.stack;
+}
+
+void spaces_trim_stack(void)
+{
+    if (stack_size > USUAL_STACK_SIZE)
+        resize_stack(USUAL_STACK_SIZE);
 }
 
 bool spaces_reserve(size_t max_size)
@@ -24,14 +47,13 @@ bool spaces_reserve(size_t max_size)
     size_t bits = table_size(sizeof(uint64_t), CARD_SHIFT);
     size_t cards = table_size(sizeof(Ref), CARD_SHIFT);
     size_t regions = table_size(sizeof(Ref), SUMMARY_SHIFT);
-    char *tables = vm_reserve(span) ? os_reserve(NULL, bits + 2 * cards + regions + stack_size()) : NULL;
+    char *tables = vm_reserve(span) ? os_reserve(NULL, bits + 2 * cards + regions) : NULL;
     if (!tables)
         return false;
     heap.live = (uint64_t *)tables;
     heap.destinations = (Ref *)(tables + bits);
     heap.card_objects = (Ref *)(tables + bits + cards);
     heap.highest = (Ref *)(tables + bits + 2 * cards);
-    heap.stack = (Ref *)(tables + bits + 2 * cards + regions);
 
     heap.old.start = heap.old.end = heap.old.untouched = vm_base + GRAIN;
     heap.old.top = heap.old.start;
@@ -97,11 +119,4 @@ void space_set_top(Space *space, char *top, char *written)
     char *before = space->top;
     space->untouched = MAX(space->untouched, MAX(before, written));
     space->top = top;
-}
-
-void spaces_trim_stack(void)
-{
-    enum { KEPT = MB / sizeof(Ref) };
-    if (heap.stack[KEPT])
-        os_discard(&heap.stack[KEPT], stack_size() - MB);
 }

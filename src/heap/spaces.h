@@ -37,7 +37,9 @@ typedef struct Heap {
     uint64_t *live;    /* A bit for each word of each marked object. Clear while the program runs. */
     Ref *destinations; /* For each word of `live`, where the first of its live words is going. */
     Ref *highest;      /* For each region, the highest reference in it. Clear between collections. */
-    Ref *stack;        /* Objects that are found but not yet scanned. Has room for them all. */
+
+    Ref *stack;       /* Objects that are found but not yet scanned. */
+    Ref *stack_limit; /* See stack_with_room. */
 } Heap;
 
 extern INTERNAL Heap heap;
@@ -92,8 +94,22 @@ void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size);
 void space_set_capacity(Space *space, size_t capacity);
 /* For a collection that has moved objects in or out, and has written nothing above `written`. */
 void space_set_top(Space *space, char *top, char *written);
+/* heap.stack, which is allocated for the first collection. */
+Ref *spaces_empty_stack(void);
+/* Doubles heap.stack, which may move it, and returns the new place of its top. */
+Ref *spaces_grow_stack(Ref *top);
 /* Gives back what a deep graph made a collection use of heap.stack. */
 void spaces_trim_stack(void);
+
+/* The most that is pushed between two checks: the fields of one region, and of the objects at its ends. */
+enum { STACK_SLACK = 2 * (1 << SUMMARY_SHIFT) / sizeof(Ref) };
+
+/* The top of heap.stack, with room above it for STACK_SLACK more entries. */
+ALWAYS_INLINE Ref *stack_with_room(Ref *top)
+{
+    assert(top <= heap.stack_limit + STACK_SLACK);
+    return LIKELY(top <= heap.stack_limit) ? top : spaces_grow_stack(top);
+}
 
 /* ---- pages.c ---- */
 

@@ -63,6 +63,11 @@ INTRINSIC(max_double)
     return islessgreater(x, y) ? double_outcome(MAX(x, y)) : DECLINED;
 }
 
+WITH_POPCNT static Outcome count_bits(uint64_t bits)
+{
+    return int_outcome(__builtin_popcountll(bits));
+}
+
 DEFINE_INTRINSIC(multiply_high, long_outcome((int64_t)((__int128)LONG_ARG(0) * LONG_ARG(2) >> 64)))
 DEFINE_INTRINSIC(multiply_high_unsigned,
                  long_outcome((int64_t)((unsigned __int128)(uint64_t)LONG_ARG(0) * (uint64_t)LONG_ARG(2) >>
@@ -71,7 +76,7 @@ DEFINE_INTRINSIC(leading_zeros_int, int_outcome(args[0] ? __builtin_clz(args[0])
 DEFINE_INTRINSIC(leading_zeros_long, int_outcome(LONG_ARG(0) ? __builtin_clzll(LONG_ARG(0)) : 64))
 DEFINE_INTRINSIC(trailing_zeros_int, int_outcome(args[0] ? __builtin_ctz(args[0]) : 32))
 DEFINE_INTRINSIC(trailing_zeros_long, int_outcome(LONG_ARG(0) ? __builtin_ctzll(LONG_ARG(0)) : 64))
-DEFINE_INTRINSIC(bit_count_int, int_outcome(__builtin_popcount(args[0])))
-DEFINE_INTRINSIC(bit_count_long, int_outcome(__builtin_popcountll(LONG_ARG(0))))
+DEFINE_INTRINSIC(bit_count_int, HAS_POPCNT ? count_bits(args[0]) : DECLINED)
+DEFINE_INTRINSIC(bit_count_long, HAS_POPCNT ? count_bits((uint64_t)LONG_ARG(0)) : DECLINED)
 DEFINE_INTRINSIC(reverse_bytes_int, int_outcome((int32_t)__builtin_bswap32(args[0])))
 DEFINE_INTRINSIC(reverse_bytes_long, long_outcome((int64_t)__builtin_bswap64(LONG_ARG(0))))

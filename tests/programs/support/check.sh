@@ -13,6 +13,9 @@ equal() { [[ $1 == "$2" ]] || fail "expected [$1], but got [$2]"; }
 # contains PART TEXT
 contains() { [[ $2 == *"$1"* ]] || fail "expected [$1] in [$2]"; }
 
+# Whether this is a sanitizer's build, which reserves terabytes of address space.
+sanitized() { grep -q '^CJVM_SANITIZE:[A-Z]*=.' "$BUILD/CMakeCache.txt"; }
+
 vm() {
     local command
     read -ra command <<<"$VM"
