@@ -87,6 +87,12 @@ typedef struct Arena {
 /* The region is zeroed, writable memory, or an image of an earlier one. Returns its first
  * root_size bytes of client data, which are zero in a new region. */
 void *arena_region_open(char *start, size_t size, size_t root_size);
+/* Says that only the region's first `size` bytes are reserved. The rest will be, as it is needed. */
+void arena_region_is_partial(size_t size);
+/* Has the region's first `size` bytes reserved. False if the process may not have so many. */
+bool arena_region_reserve(size_t size);
+/* The same for what is in use, `more` bytes, and a margin for the allocations that cannot fail. */
+bool arena_region_reserve_more(size_t more);
 size_t arena_region_extent(void); /* Bytes from the start that have ever been handed out. */
 size_t arena_region_used(void);   /* Bytes in the chunks of live arenas, beyond an image's. */
 
@@ -160,6 +166,19 @@ size_t utf8_decode(const char *bytes, size_t size, uint16_t *units);
 /* Stores one to three bytes and returns how many. */
 int utf8_encode(uint16_t unit, char *bytes);
 
+/* ---- The limits that ulimit sets ---- */
+
+/* What the process may still map: in all, and of that to write to. os_reserve counts against both. */
+typedef struct SpaceLeft {
+    uint64_t mappable, writable;
+} SpaceLeft;
+
+bool os_space_is_limited(void);
+SpaceLeft os_space_left(void);
+uint64_t os_file_size_limit(void);
+/* For the launcher, before it has threads: makes malloc frugal, and a write past the limit a plain error. */
+void os_adapt_to_limits(void);
+
 /* ---- The operating system ---- */
 
 int64_t os_nanos(void);       /* Monotonic. */
@@ -167,11 +186,11 @@ int64_t os_epoch_nanos(void); /* The time of day. */
 size_t os_page_size(void);
 int os_processor_count(void);  /* Within the affinity mask and the container's quota. */
 uint64_t os_memory_size(void); /* Physical memory, or the container's limit if that is less. */
-/* The lesser of ulimit -v and -d, which both count what os_reserve gives; or UINT64_MAX. */
-uint64_t os_reservation_limit(void);
 /* Zeroed, writable address space that costs nothing until touched: at `wanted` if that is free,
  * else anywhere. NULL if there is none. */
 void *os_reserve(void *wanted, size_t size);
+/* The same, but at `start` or not at all. */
+bool os_reserve_at(void *start, size_t size);
 void os_release(void *start, size_t size);
 /* Gives the whole pages in the range back to the system. They read as zero afterwards, unless a file
  * has been mapped over them: those read as the file does. */

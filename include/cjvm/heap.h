@@ -6,6 +6,7 @@
 
 #include "cjvm/runtime.h"
 #include "cjvm/runtime/events.h"
+#include "cjvm/runtime/options.h"
 
 /* Sizes the heap from `options` and calls vm_reserve. False, with a malloc'd message, if it cannot. */
 bool heap_create(char **error);
@@ -102,8 +103,11 @@ enum { HEAP_IMAGE_RANGES = 2, HEAP_IMAGE_LIMIT = 12 << 20 };
 
 /* Moves all objects together, and returns their size. */
 size_t heap_compact_for_image(Thread *thread);
-/* heap_create, with room for an image of that size if vm_base turns out to be `base`. */
-bool heap_create_for_image(const char *base, size_t image_size, char **error);
+/* Whether ulimit allows for so many bytes of address space beside the heap that these options ask for. */
+bool heap_leaves_room_for(const Options *given, size_t size);
+/* heap_create, with room for an image of that size if vm_base turns out to be `base`, and for `snapshot_size`
+ * bytes of metaspace. */
+bool heap_create_for_image(const char *base, size_t image_size, size_t snapshot_size, char **error);
 /* The memory to save, or to fill in before heap_adopt_image. */
 void heap_image_ranges(size_t image_size, Range ranges[HEAP_IMAGE_RANGES]);
 void heap_adopt_image(void);

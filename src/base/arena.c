@@ -13,6 +13,8 @@ enum {
     FULL_CHUNK = 64 * 1024,  /* The most that an arena takes at a time, but for one large block. */
     LARGE_CHUNK = 16 * 1024, /* From here on a free chunk gives its pages back. */
     BUSY_GROWTH = 256 * 1024,
+    RESERVATION_STEP = 2 * 1024 * 1024,
+    LEAST_MARGIN = 8 * 1024 * 1024,
     CHUNK_KINDS = 4 * 32,
     POISON = 0xdb,
 };
@@ -31,6 +33,7 @@ typedef struct Region {
 static Region *region;
 static char *image_end; /* Below it the region may be a mapped file. */
 static size_t image_used;
+static _Atomic size_t reserved = SIZE_MAX; /* Of the region, if not all of it is. */
 static pthread_mutex_t region_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void *arena_region_open(char *start, size_t size, size_t root_size)
@@ -54,6 +57,41 @@ size_t arena_region_used(void)
 {
     size_t used = region->used;
     return used - MIN(used, image_used);
+}
+
+/* ---- A region that is reserved as it grows ---- */
+
+void arena_region_is_partial(size_t size)
+{
+    reserved = size;
+}
+
+/* Needs region_lock. */
+static bool reserve(size_t size)
+{
+    if (size <= reserved)
+        return true;
+    size = MIN(align_up(size, RESERVATION_STEP), region->size);
+    if (!os_reserve_at((char *)region + reserved, size - reserved))
+        return false;
+    reserved = size;
+    return true;
+}
+
+bool arena_region_reserve(size_t size)
+{
+    if (size <= reserved)
+        return true;
+    pthread_mutex_lock(&region_lock);
+    bool done = reserve(size);
+    pthread_mutex_unlock(&region_lock);
+    return done;
+}
+
+bool arena_region_reserve_more(size_t more)
+{
+    size_t wanted = region->used + more + MAX(arena_region_used() / 4, LEAST_MARGIN);
+    return arena_region_reserve(MIN(wanted, region->size));
 }
 
 /* ---- Chunks ---- */
@@ -108,7 +146,7 @@ static ArenaChunk *chunk_take(Arena *arena, size_t size)
         *free_list(size) = chunk->next;
         chunk_clear(chunk);
     } else {
-        if (size > region->size - region->extent)
+        if (size > region->size - region->extent || !reserve(region->extent + size))
             fatal("no room for %zu more bytes of class metadata", size);
         chunk = (ArenaChunk *)((char *)region + region->extent);
         region_extend(size);

@@ -98,6 +98,7 @@ Thread *vm_create(Command *command)
     }
     raise_file_limit();
     options = command->options;
+    signals_prepare();
     bool restored = false;
     if (!(snapshot_look(&options) == SNAPSHOT_READY ? snapshot_create_heap(&restored, &error)
                                                     : heap_create(&error)))
@@ -113,10 +114,11 @@ Thread *vm_create(Command *command)
     Thread *thread = thread_attach(options.stack_size);
     if (!thread)
         return fail(NULL, checked_format("Could not reserve the main thread's stack"));
-    signals_prepare();
     jni_set_destructor(destroy_java_vm);
-    if (!(restored ? resume(thread, &error) : library_boot(thread, &error)))
+    if (!(restored ? resume(thread, &error) : library_boot(thread, &error))) {
+        snapshot_suspect();
         return fail(thread, error);
+    }
     running = true;
     return agents_start(thread) ? thread : fail(thread, NULL);
 }

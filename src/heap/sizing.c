@@ -13,6 +13,12 @@
 #define SMALLEST_YOUNG (4 * GRAIN)
 /* Up to this size the young generation grows whenever that saves work. Beyond, it follows the old. */
 #define MODEST_YOUNG (128 * MB)
+/* What ulimit must leave beside the heap: for lib/modules and the JDK's libraries, which are only read; and
+ * for the first threads, classes and malloc. */
+#define LIBRARY_SPACE (160 * MB)
+#define LEAST_SPACE_BESIDE_HEAP (40 * MB)
+
+enum { SIDE_TABLES_SHARE = 30 }; /* They take one byte for so many of heap. */
 
 static struct {
     size_t max_heap;
@@ -57,31 +63,58 @@ static size_t share_of(uint64_t memory, double percentage, size_t most)
     return (size_t)MIN((double)memory * percentage / 100, (double)most);
 }
 
-/* Under ulimit -v or -d, the heap and its tables take half of what the method area leaves. The rest is for
- * stacks, libraries and malloc. */
-static size_t largest_reservable_heap(void)
+static size_t less(size_t size, size_t taken)
 {
-    uint64_t limit = os_reservation_limit();
-    return (limit - MIN(limit, METASPACE_SPAN)) / 3;
+    return size - MIN(size, taken);
 }
 
-static size_t default_max_heap(void)
+/* The largest heap that leaves a minimum for the rest of the VM in so much address space. */
+static size_t largest_heap_in(uint64_t space, const Options *given)
+{
+    size_t left = less(less(space, given->stack_size), LEAST_SPACE_BESIDE_HEAP);
+    return whole_grains(left - left / SIDE_TABLES_SHARE);
+}
+
+/* The largest heap under ulimit -v and -d, if `taken` more bytes go to something else. */
+static size_t largest_reservable_heap(const Options *given, size_t taken)
+{
+    SpaceLeft space = os_space_left();
+    return largest_heap_in(less(MIN(less(space.mappable, LIBRARY_SPACE), space.writable), taken), given);
+}
+
+bool heap_leaves_room_for(const Options *given, size_t size)
+{
+    if (!os_space_is_limited())
+        return true;
+    /* A heap that is too large anyway will be made smaller, or refused. */
+    bool is_met = given->max_heap <= largest_reservable_heap(given, 0);
+    return largest_reservable_heap(given, size) >= MAX(is_met ? given->max_heap : 0, DEFAULT_INITIAL_HEAP);
+}
+
+/* Under ulimit, half of what is left is for threads, classes and malloc. */
+static size_t default_max_heap(size_t snapshot_size)
 {
     uint64_t memory = options.max_ram ? options.max_ram : os_memory_size();
     size_t share = MAX(share_of(memory, options.max_ram_percentage, LARGEST_HEAP),
                        share_of(memory, options.min_ram_percentage, MODEST_HEAP));
-    size_t reservable = largest_reservable_heap();
+    size_t reservable = largest_reservable_heap(&options, snapshot_size) / 2;
     return MAX(MIN(share, reservable), MAX(options.initial_heap, 4 * SMALLEST_HEAP));
 }
 
-static char *describe_failed_reservation(size_t max_heap)
+/* ulimit -d counts java's heap only as it is used, so there an -Xmx above the limit is no error. */
+static size_t writable_max_heap(size_t snapshot_size)
+{
+    size_t largest = largest_heap_in(less(os_space_left().writable, snapshot_size), &options);
+    if (options.max_heap <= largest)
+        return options.max_heap;
+    return MIN(options.max_heap, MAX(largest / 4 * 3, MAX(options.initial_heap, SMALLEST_HEAP)));
+}
+
+static char *describe_failed_reservation(size_t max_heap, size_t largest)
 {
     AUTO_BUFFER advice = {0};
-    uint64_t limit = os_reservation_limit();
-    if (limit != UINT64_MAX)
-        buffer_printf(
-            &advice, "\nulimit -v or -d allows %zuMB, and this heap needs %zuMB besides stacks and libraries",
-            (size_t)limit / MB, (METASPACE_SPAN + max_heap + max_heap / 2) / MB);
+    if (os_space_is_limited())
+        buffer_printf(&advice, "\nulimit -v or -d leaves room for -Xmx%zum", largest / MB);
     return checked_format("Could not reserve enough space for %zuKB object heap%s", max_heap / KB,
                           advice.size ? advice.data : "");
 }
@@ -122,12 +155,12 @@ static void choose_generations(void)
 
 bool heap_create(char **error)
 {
-    return heap_create_for_image(NULL, 0, error);
+    return heap_create_for_image(NULL, 0, 0, error);
 }
 
-bool heap_create_for_image(const char *base, size_t image_size, char **error)
+bool heap_create_for_image(const char *base, size_t image_size, size_t snapshot_size, char **error)
 {
-    size_t max_heap = options.max_heap ? options.max_heap : default_max_heap();
+    size_t max_heap = options.max_heap ? writable_max_heap(snapshot_size) : default_max_heap(snapshot_size);
     const char *refusal = refuse_sizes(max_heap);
     if (refusal) {
         *error = checked_format("%s", refusal);
@@ -135,8 +168,9 @@ bool heap_create_for_image(const char *base, size_t image_size, char **error)
     }
     size_t extra = whole_grains(image_size);
     sizes.max_heap = align_up(MIN(max_heap, LARGEST_HEAP), GRAIN);
-    if (!spaces_reserve(sizes.max_heap + extra)) {
-        *error = describe_failed_reservation(max_heap);
+    size_t largest = largest_reservable_heap(&options, 0);
+    if (!spaces_reserve(sizes.max_heap + extra) || !arena_region_reserve(snapshot_size)) {
+        *error = describe_failed_reservation(max_heap, largest);
         return false;
     }
     choose_generations();

@@ -146,6 +146,7 @@ static void occupy_closed_streams(void)
 int cjvm_launch(int argc, char **argv)
 {
     occupy_closed_streams();
+    os_adapt_to_limits();
     static Command command;
     command_init(&command);
     bool needs_vm = false;

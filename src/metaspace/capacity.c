@@ -22,6 +22,11 @@ static bool fits(size_t size, size_t limit)
     return arena_region_used() + size <= limit;
 }
 
+static bool has_room(size_t size, size_t limit)
+{
+    return fits(size, limit) && arena_region_reserve_more(size);
+}
+
 static void collect(Thread *thread, bool clear_soft_references)
 {
     heap_collect_for_metaspace(thread, clear_soft_references);
@@ -33,11 +38,11 @@ bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
     size_t limit = METASPACE_SIZE - HEADROOM;
     if (options.max_metaspace_size)
         limit = MIN(limit, options.max_metaspace_size);
-    if (!fits(size, limit) || (unloadable && !fits(size, MAX(mark, first_mark()))))
+    if (!has_room(size, limit) || (unloadable && !fits(size, MAX(mark, first_mark()))))
         collect(thread, false);
-    if (!fits(size, limit))
+    if (!has_room(size, limit))
         collect(thread, true);
-    return fits(size, limit) || heap_report_exhaustion(thread, "Metaspace");
+    return has_room(size, limit) || heap_report_exhaustion(thread, "Metaspace");
 }
 
 void metaspace_freeze(void)

@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 /* What the forked process tells its parent, in shared memory. */
@@ -41,14 +42,19 @@ static bool write_file(int file, Header *header)
             if (!write_part(file, header, parts[i].start, parts[i].size))
                 return false;
     }
-    return ftruncate(file, (off_t)header->file_size) == 0 && lseek(file, 0, SEEK_SET) == 0 &&
-           os_write_all(file, header, sizeof *header);
+    if (ftruncate(file, (off_t)header->file_size) != 0)
+        return false;
+    timespec_get(&header->written, TIME_UTC);
+    header->checksum = snapshot_checksum(file, header);
+    if (lseek(file, 0, SEEK_SET) != 0 || !os_write_all(file, header, sizeof *header))
+        return false;
+    snapshot_set_time(file, header->written);
+    return true;
 }
 
 static void leave_the_users_world(void)
 {
     signal(SIGCHLD, SIG_DFL);
-    signal(SIGXFSZ, SIG_IGN);
     clearenv();
     setenv("LC_ALL", "C.UTF-8", 1);
     if (chdir("/") != 0)
@@ -62,7 +68,7 @@ static Thread *boot(const Options *users, char **error)
     command.options.java_home = users->java_home;
     command.options.jdk_version = users->jdk_version;
     command.options.jdk_release = users->jdk_release;
-    command.options.max_heap = 256 * MB;
+    command.options.max_heap = MAKER_HEAP;
     command.options.reduce_signals = true; /* No second thread, which a fork would lose. */
     helpers_stay_dormant = true;
     properties_complete(&command, false);

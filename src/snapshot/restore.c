@@ -4,8 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static Header chosen;
-static int chosen_file = -1;
+static Snapshot chosen; /* Its path is NULL while there is none. */
 
 /* ---- The guards ---- */
 
@@ -56,17 +55,26 @@ static bool properties_suit(const Options *given, const Header *header)
     return true;
 }
 
+/* Whether ulimit leaves room to make one, and then to use it. */
+static bool could_make(const Options *given)
+{
+    return heap_leaves_room_for(given, LARGEST_SNAPSHOT) &&
+           heap_leaves_room_for(&(Options){.max_heap = MAKER_HEAP}, LARGEST_SNAPSHOT + MAKER_HEAP);
+}
+
 Outlook snapshot_look(const Options *given)
 {
     Identity identity;
-    if (!options_suit(given) || (chosen_file < 0 && !identity_compute(given->java_home, &identity)))
+    if (!options_suit(given) || (!chosen.path && !identity_compute(given->java_home, &identity)))
         return SNAPSHOT_UNSUITABLE;
-    if (chosen_file < 0 && (chosen_file = snapshot_find(given, &identity, &chosen)) < 0)
-        return SNAPSHOT_MISSING;
-    if (chosen.base && properties_suit(given, &chosen))
+    if (!chosen.path && !snapshot_find(given, &identity, &chosen))
+        return could_make(given) ? SNAPSHOT_MISSING : SNAPSHOT_UNSUITABLE;
+    const Header *header = &chosen.header;
+    if (header->base && properties_suit(given, header) && heap_leaves_room_for(given, header->file_size))
         return SNAPSHOT_READY;
-    close(chosen_file);
-    chosen_file = -1;
+    close(chosen.file);
+    free(chosen.path);
+    chosen.path = NULL;
     return SNAPSHOT_UNSUITABLE;
 }
 
@@ -78,21 +86,34 @@ void snapshot_parts(const Header *header, Range parts[PART_COUNT])
     heap_image_ranges(header->heap_size, parts + 1);
 }
 
+void snapshot_suspect(void)
+{
+    if (chosen.path)
+        snapshot_examine(chosen.path, &chosen.header);
+}
+
+static void suspect_after_crash(const Event *event)
+{
+    snapshot_suspect();
+}
+
 bool snapshot_create_heap(bool *restored, char **error)
 {
-    bool created = heap_create_for_image(chosen.base, chosen.heap_size, error);
-    *restored = created && vm_base == chosen.base;
+    const Header *header = &chosen.header;
+    bool created = heap_create_for_image(header->base, header->heap_size, header->metaspace_size, error);
+    *restored = created && vm_base == header->base;
     if (*restored) {
+        events_listen(EVENT_VM_CRASHED, suspect_after_crash);
         Range parts[PART_COUNT];
-        snapshot_parts(&chosen, parts);
+        snapshot_parts(header, parts);
         size_t offset = PART_ALIGNMENT;
         for (size_t i = 0; i < PART_COUNT; offset += align_up(parts[i++].size, PART_ALIGNMENT))
             if (mmap(parts[i].start, parts[i].size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-                     chosen_file, (off_t)offset) == MAP_FAILED)
+                     chosen.file, (off_t)offset) == MAP_FAILED)
                 fatal("cannot map the snapshot: %m");
         vm = arena_region_open(parts[0].start, METASPACE_SIZE, sizeof *vm);
         heap_adopt_image();
     }
-    close(chosen_file);
+    close(chosen.file);
     return created;
 }

@@ -10,9 +10,19 @@
 #include "cjvm/classfile/bytecode.h"
 #include "cjvm/heap.h"
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
+#define SNAPSHOT_SUFFIX ".snapshot"
+#define LARGEST_SNAPSHOT (80 * MB) /* More than one takes. */
+#define MAKER_HEAP (64 * MB)
+
 enum { PART_ALIGNMENT = 64 * 1024, PART_COUNT = 1 + HEAP_IMAGE_RANGES };
+
+/* In nanoseconds; both 0 where the file system does not keep the first. */
+typedef struct FileTimes {
+    int64_t created, modified;
+} FileTimes;
 
 /* What a snapshot was made by and from. */
 typedef struct Identity {
@@ -21,6 +31,7 @@ typedef struct Identity {
     uint64_t image_size;   /* Of lib/modules. */
     uint32_t image_hash;   /* Of its header and the start of its index. */
     uint32_t release_hash; /* Of the JDK's release file. */
+    FileTimes image_times;
 } Identity;
 
 typedef struct Header {
@@ -28,8 +39,17 @@ typedef struct Header {
     uint64_t file_size;
     char *base; /* vm_base; or NULL, and no parts, to say that this JDK can have no snapshot. */
     uint64_t metaspace_size, heap_size;
-    char keys[3968]; /* The properties that booting read, each between two spaces. */
+    struct timespec written; /* The file's time of modification. */
+    char keys[3968];         /* The properties that booting read, each between two spaces. */
+    uint64_t checksum;       /* Of all else in the file. */
 } Header;
+
+/* One that has been found. */
+typedef struct Snapshot {
+    char *path; /* In malloc memory. */
+    int file;
+    Header header;
+} Snapshot;
 
 /* Points `item` at each element of a Buffer. */
 #define EACH(type, item, buffer) \
@@ -45,13 +65,25 @@ typedef struct Header {
 bool identity_compute(const char *java_home, Identity *identity);
 /* The place in the user's cache, in malloc memory; NULL without a home. */
 char *cache_path(const Identity *identity);
-/* Opens the first snapshot that is whole, safe and made for this identity. -1 if there is none. */
-int snapshot_find(const Options *given, const Identity *identity, Header *header);
+/* Opens the first snapshot that is whole, safe and made for this identity, if there is one. */
+bool snapshot_find(const Options *given, const Identity *identity, Snapshot *found);
 
-/* A file without a name, and the sole right to write snapshots in its folder. */
+/* ---- damage.c ---- */
+
+uint64_t snapshot_checksum(int file, const Header *header);
+bool snapshot_set_time(int file, struct timespec time);
+/* Checks a file that has been modified since it was written. False if it was damaged, which removes it. */
+bool snapshot_vet(const char *path, int file, const Header *header, struct timespec modified);
+/* Checks the file at that path. If it is damaged, this removes it and tells the user. Safe after a crash. */
+void snapshot_examine(const char *path, const Header *header);
+
+/* ---- draft.c ---- */
+
+/* A file that is to become a snapshot, and the lock on its folder. */
 typedef struct Draft {
     int folder, file;
     const char *name;
+    char *temporary_name; /* NULL if the file has none. */
 } Draft;
 
 /* These give false with errno set. With `wait` false, a folder that is being written to fails. */
@@ -72,6 +104,8 @@ typedef enum Outlook { SNAPSHOT_UNSUITABLE, SNAPSHOT_MISSING, SNAPSHOT_READY } O
 Outlook snapshot_look(const Options *given);
 /* heap_create, and then the snapshot that is ready is mapped, unless its address is taken. */
 bool snapshot_create_heap(bool *restored, char **error);
+/* The run has failed in a way that a damaged snapshot would explain. If it has one, this examines it. */
+void snapshot_suspect(void);
 
 /* ---- watch.c: catches the class library at making a snapshot depend on the run ---- */
 

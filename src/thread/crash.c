@@ -3,6 +3,7 @@
  * The process is damaged by then, so each line is written as soon as it is known, the Java stack is
  * printed without malloc, and a second fault or a hang ends the report early. */
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 #include "life.h"
 
@@ -72,6 +73,7 @@ static void report(int number, siginfo_t *info, void *context)
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i].number, &former_actions[i], NULL);
     alarm(SECONDS_TO_REPORT);
+    EMIT(EVENT_VM_CRASHED, .thread = NULL);
     const Thread *thread = thread_current();
     bool is_fault = info->si_code > 0;
     say("\ncjvm: fatal error: %s", crashes[kind].name);

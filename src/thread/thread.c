@@ -101,8 +101,10 @@ Thread *thread_new(size_t stack_size)
 
 size_t thread_native_stack_size(size_t stack_size)
 {
-    /* Recursion through C, as in class loading, uses more of this stack than of the frame stack. */
-    return align_up(stack_size + MIN(3 * MIN(stack_size, GB), 256 * MB) + 2 * NATIVE_RESERVE, 64 * KB);
+    /* Recursion through C, as in class loading, uses more of this stack than of the frame stack. Where
+     * address space is scarce, more threads are worth more than such recursion. */
+    size_t ample = stack_size + MIN(3 * MIN(stack_size, GB), 256 * MB);
+    return align_up((os_space_is_limited() ? MIN(stack_size, 16 * MB) : ample) + 2 * NATIVE_RESERVE, 64 * KB);
 }
 
 bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument)

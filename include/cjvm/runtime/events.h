@@ -50,6 +50,7 @@ typedef enum EventKind {
     EVENT_UNCAUGHT,       /* thread, object: the exception, which has been reported. */
     EVENT_THREAD_ENDED,   /* thread: it will run no more Java. */
     EVENT_VM_EXITING,     /* thread. The process is about to end. */
+    EVENT_VM_CRASHED,     /* In the signal's handler, before the report. */
 
     /* These come only from the literal translation, and only if they were listened to when it was made. */
     EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */

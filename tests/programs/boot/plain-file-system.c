@@ -1,0 +1,28 @@
+/* plain-file-system.c: preloaded, it makes every file system lack O_TMPFILE and fallocate, as NFS does. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static int unsupported(void)
+{
+    errno = EOPNOTSUPP;
+    return -1;
+}
+
+int openat(int folder, const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    int mode = flags & O_CREAT ? va_arg(arguments, int) : 0;
+    va_end(arguments);
+    return (flags & O_TMPFILE) == O_TMPFILE ? unsupported()
+                                            : (int)syscall(SYS_openat, folder, path, flags, mode);
+}
+
+int fallocate(int file, int mode, off_t offset, off_t size)
+{
+    return unsupported();
+}
