@@ -45,6 +45,7 @@ void heap_adopt_image(void)
 static bool may_refer_to_old(const char *card, Ref first, Ref count)
 {
     uint32_t found = 0;
+#pragma GCC unroll 8
     for (size_t i = 0; i < CARD_SIZE / sizeof(Ref); i++)
         found |= -(uint32_t)(((const Ref *)card)[i] - first < count);
     return found;
