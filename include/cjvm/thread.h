@@ -46,10 +46,16 @@ int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
 _Noreturn void thread_halt(Thread *thread, int status);
 extern INTERNAL void (*halt_exit)(int status);
 
+/* A frame stack has this many bytes more than its size says, for the frames that stack_reserve_is_for. */
+#define STACK_RESERVE (4 * KB)
+
 static inline size_t frame_stack_size(const FrameStack *stack)
 {
-    return (size_t)((const char *)stack->bottom - (const char *)stack->slots);
+    return (size_t)((const char *)stack->bottom - (const char *)stack->slots) - STACK_RESERVE;
 }
+
+/* Whether a call of `callee` by the top frame is part of code that an overflow would leave half done. */
+bool stack_reserve_is_for(const Thread *thread, const Method *callee);
 
 /* ---- Blocking. Timeouts are in nanoseconds. ---- */
 
@@ -193,17 +199,28 @@ bool exception_is(Thread *thread, const char *class_name); /* The pending one; d
 
 /* ---- Stack walking ---- */
 
-/* Visits a thread's activations from the newest, inlined ones too, and skips entry frames:
+/* Where a walk is among frozen frames. */
+typedef struct FrozenPlace {
+    Object *const *newest; /* The root that holds the first chunk. */
+    const Object *chunk;   /* NULL while the walk is on the stack. */
+    uint32_t chunks_passed, frame, root_visits;
+} FrozenPlace;
+
+/* Visits a thread's activations from the newest, and skips entry frames. Inlined ones count, and so do those
+ * of a virtual thread that are frozen in the heap:
  *
  *     for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk))
  *
- * The thread is the current one, or stopped. A walk stays valid while its frames last. */
+ * The thread is the current one, or stopped. A walk stays valid while its frames last, across collections. */
 typedef struct StackWalk {
     Method *method; /* NULL after the oldest. */
     int bci;
     int scope;
-    const Frame *frame, *bottom;
+    const Code *code;
     const Instruction *pc;
+    const Thread *thread;        /* NULL for a continuation that has yielded. */
+    const Frame *frame, *bottom; /* For a frozen activation, `frame` is not its own. */
+    FrozenPlace frozen;
 } StackWalk;
 
 StackWalk stack_walk_start(const Thread *thread);
@@ -213,12 +230,22 @@ StackWalk stack_walk_current(const Thread *thread);
 /* Only the frames of the platform thread, without those of a virtual thread that it carries. */
 StackWalk stack_walk_carrier(const Thread *thread);
 
-/* The local variables of the activation that a walk has reached. */
-static inline const Slot *stack_walk_locals(const StackWalk *walk)
+static inline bool stack_walk_is_frozen(const StackWalk *walk)
 {
-    assert(walk->scope == 0);
-    return walk->frame->locals;
+    return walk->frozen.chunk;
 }
+
+/* A local variable of the activation that a walk has reached. */
+Slot stack_walk_local(StackWalk *walk, int index);
+
+/* A monitor entry, and how many activations of a walk are newer than the one that made it. */
+typedef struct HeldMonitor {
+    Object *object;
+    int activation;
+} HeldMonitor;
+
+/* Appends one for each entry that the frames of a new walk have made, the newest first. */
+void stack_walk_list_monitors(StackWalk walk, bool with_hidden, Buffer *held);
 
 /* Visits the reference slots and the loaders of a run of frames. */
 void frames_visit_roots(const Frame *top, const Frame *bottom, const Instruction *pc, RootVisitor *visitor);

@@ -5,16 +5,35 @@
 #include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/continuation.h"
 #include "frames.h"
 #include "interface_table.h"
 #include "loop.h"
+#include "slow_paths.h"
 
 static Slot *first_free_slot(const FrameStack *stack)
 {
     if (stack->top == stack->bottom)
         return stack->slots;
     return stack->top->locals + (stack->top->code ? stack->top->code->frame_size / sizeof(Slot) : 0);
+}
+
+/* A frame of a virtual thread has ended, and its caller is still frozen. This thaws the caller, and then has
+ * the exception go on, or has the frame return once more. */
+static void cross_barrier(Thread *thread)
+{
+    static Instruction returns[] = {{.op = OP_return_void}, {.op = OP_return_word}, {.op = OP_return_wide}};
+    Frame ended = thread->frames.top[-1];
+    Slot *arguments = continuation_thaw_callers(thread);
+    if (thread->exception) {
+        retry(thread);
+    } else {
+        char type = ended.code->method->return_type;
+        int slots = slot_store(arguments, type, slot_load(ended.locals, type));
+        *--thread->frames.top = (Frame){thread->pc, arguments, ended.code};
+        thread->pc = &returns[slots];
+    }
+    interpret(thread);
 }
 
 Value call_method(Thread *thread, Method *method, const Value *arguments)
@@ -26,7 +45,8 @@ Value call_method(Thread *thread, Method *method, const Value *arguments)
     sampling_poll(thread);
     FrameStack *stack = &thread->frames;
     Slot *locals = first_free_slot(stack);
-    if (!frame_fits(stack->top - 2, locals, code)) {
+    if (!frame_fits(stack->top - 2, locals, code) &&
+        !frame_fits_in_reserve(thread, stack->top - 2, locals, code)) {
         throw_stack_overflow(thread);
         return VOID_VALUE;
     }
@@ -41,6 +61,9 @@ Value call_method(Thread *thread, Method *method, const Value *arguments)
     *--stack->top = (Frame){entry_instructions, locals, code};
     thread->pc = code->instructions;
     interpret(thread);
+    while (
+        UNLIKELY(stack->top->locals != locals)) /* It left the loop at a barrier, not at the entry frame. */
+        cross_barrier(thread);
     pop_frame(thread);
     return thread->exception ? VOID_VALUE : slot_load(locals, method->return_type);
 }

@@ -3,6 +3,7 @@
 #define CJVM_FRAMES_H
 
 #include "cjvm/classfile/bytecode.h"
+#include "cjvm/thread.h"
 
 static inline Slot *top_slots(const Thread *thread)
 {
@@ -14,10 +15,19 @@ static inline Object *object_in_slot(const Thread *thread, int slot)
     return ref_decode(top_slots(thread)[slot]);
 }
 
-/* Whether the slots of `code`, which grow up from `locals`, stay below the control record `frame`. */
+/* Whether the slots of `code`, which grow up from `locals`, stay below the control record `frame`, and leave
+ * the stack's reserve unused. */
 static inline bool frame_fits(const Frame *frame, const Slot *locals, const Code *code)
 {
-    return (uintptr_t)locals + code->frame_size <= (uintptr_t)frame;
+    return (uintptr_t)locals + code->frame_size + STACK_RESERVE <= (uintptr_t)frame;
+}
+
+/* For a frame that does not fit: whether it may use the reserve, and fits with that. */
+static inline bool frame_fits_in_reserve(const Thread *thread, const Frame *frame, const Slot *locals,
+                                         const Code *code)
+{
+    return (uintptr_t)locals + code->frame_size <= (uintptr_t)frame &&
+           stack_reserve_is_for(thread, code->method);
 }
 
 /* Leaves thread->pc at the call that made the frame. */

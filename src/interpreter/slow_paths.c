@@ -164,14 +164,23 @@ Op exit_monitor(Thread *thread, intptr_t ref)
 /* ---- Calls ---- */
 
 /* Whatever stopped a call from starting `code`: a poll, or the end of the stack. */
-static Op prepare_frame(Thread *thread, const Code *code)
+static Op prepare_frame(Thread *thread, Code *code)
 {
-    const Frame *frame = thread->frames.top;
-    const Slot *arguments = frame->locals + (frame->code->method->bytecode ? thread->pc->a : 0);
-    if (thread->poll)
+    Frame *top = thread->frames.top;
+    bool takes_over = !top->code->method->bytecode; /* A method handle's target gets no frame of its own. */
+    Slot *arguments = top->locals + (takes_over ? 0 : thread->pc->a);
+    if (thread->poll) {
         safepoint_poll(thread);
-    else if (!frame_fits(frame - 1, arguments, code))
+    } else if (frame_fits(top - 1, arguments, code)) {
+        /* It had yet to be translated. */
+    } else if (frame_fits_in_reserve(thread, top - 1, arguments, code)) {
+        Instruction *return_pc = takes_over ? top->return_pc : thread->pc;
+        thread->frames.top = takes_over ? top : top - 1;
+        *thread->frames.top = (Frame){return_pc, arguments, code};
+        thread->pc = code->instructions;
+    } else {
         throw_stack_overflow(thread);
+    }
     return retry(thread);
 }
 

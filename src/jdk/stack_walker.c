@@ -21,7 +21,7 @@ enum { MODE_CLASSES_ONLY = 0x2, MODE_CALLER_CLASS = 0x4, MODE_SHOW_HIDDEN = 0x20
 
 typedef struct Anchor {
     StackWalk walk;
-    Buffer frames; /* Those of a continuation that has yielded, while it is being walked. */
+    Object *chunk; /* For continuation_walk. */
     int mode;
     /* From 25 on, frames are ClassFrameInfos, a batch's size includes its start, and Java is told how many
      * frames a batch has instead of where it ends. */
@@ -52,7 +52,7 @@ static bool store_modern_frame(Thread *thread, const Anchor *anchor, Object *inf
 static int32_t list_monitors(const FrameStack *stack, const StackWalk *walk, Object *monitors)
 {
     int32_t count = 0;
-    for (uint32_t i = 0; i < stack->lock_count && !walk->scope; i++) {
+    for (uint32_t i = 0; i < stack->lock_count && !walk->scope && !stack_walk_is_frozen(walk); i++) {
         if (stack->locks[i].depth != frame_depth(stack, walk->frame))
             continue;
         if (monitors)
@@ -140,14 +140,10 @@ static const Slot *batch_arguments(const Thread *thread, const Slot *args)
     return args + builtin_method(thread)->argument_slots - 3;
 }
 
-static void anchor_free(Anchor *anchor)
-{
-    buffer_free(&anchor->frames);
-}
-
 static Value walk_stack(Thread *thread, Slot *args, int mode, int32_t skip, bool modern)
 {
-    __attribute__((cleanup(anchor_free))) Anchor anchor = {.mode = mode, .modern = modern};
+    Anchor anchor = {.mode = mode, .modern = modern};
+    ROOT_AT(thread, chunk, &anchor.chunk);
     const Class *walker = builtin_method(thread)->owner;
     const Slot *batch = batch_arguments(thread, args);
     bool has_continuation = strstr(builtin_method(thread)->descriptor->text, CONTINUATION);
@@ -156,7 +152,7 @@ static Value walk_stack(Thread *thread, Slot *args, int mode, int32_t skip, bool
         THROW(thread, UnsupportedOperationException, "cjvm has no LiveStackFrame for a continuation");
         return VOID_VALUE;
     }
-    anchor.walk = continuation ? continuation_walk(continuation, &anchor.frames) : stack_walk_current(thread);
+    anchor.walk = continuation ? continuation_walk(continuation, &anchor.chunk) : stack_walk_current(thread);
     while (anchor.walk.method && is_walker_itself(anchor.walk.method->owner, walker))
         stack_walk_next(&anchor.walk);
     for (int32_t i = 0; i < skip && anchor.walk.method; i++)
@@ -193,7 +189,7 @@ static Value fetch_modern_frames(Thread *thread, Slot *args)
 static Value set_continuation(Thread *thread, Slot *args)
 {
     Anchor *anchor = arg_address(args, 1);
-    anchor->walk = continuation_walk(arg_object(args, 4), &anchor->frames);
+    anchor->walk = continuation_walk(arg_object(args, 4), &anchor->chunk);
     return VOID_VALUE;
 }
 

@@ -30,8 +30,8 @@ static Object *continuation_of(const Object *virtual_thread)
     return field_load_ref(virtual_thread, FIELD(VIRTUAL_THREAD, "cont"));
 }
 
-/* `frames` keeps those of a thread that is off its carrier. */
-static Subject subject_find(const Object *object, Buffer *frames)
+/* `chunk` is for continuation_walk. */
+static Subject subject_find(const Object *object, Object **chunk)
 {
     Subject subject = {.is_virtual = is_virtual(object)};
     if (!subject.is_virtual) {
@@ -42,33 +42,21 @@ static Subject subject_find(const Object *object, Buffer *frames)
     }
     subject.runner = thread_carrying(object);
     subject.walk = subject.runner ? stack_walk_current(subject.runner)
-                                  : continuation_walk(continuation_of(object), frames);
+                                  : continuation_walk(continuation_of(object), chunk);
     return subject;
 }
 
-/* The objects in the list last until the next collection. */
+/* Leaves out a monitor that the thread has given up to wait. The objects last until the next collection. */
 static void list_monitors(const Subject *subject, const Object *object, Buffer *held)
 {
+    const Object *awaited = subject->runner ? thread_awaited_monitor(subject->runner)
+                                            : continuation_awaited_monitor(continuation_of(object));
+    AUTO_BUFFER entered = {0};
+    stack_walk_list_monitors(subject->walk, false, &entered);
     held->size = 0;
-    if (!subject->runner) {
-        continuation_list_monitors(continuation_of(object), held);
-        return;
-    }
-    const FrameStack *stack = &subject->runner->frames;
-    uint32_t oldest = frame_depth(stack, subject->walk.bottom),
-             newest = frame_depth(stack, subject->walk.frame);
-    for (uint32_t i = stack->lock_count; i-- > 0;) {
-        const LockRecord *record = &stack->locks[i];
-        if (record->depth > oldest && record->depth <= newest &&
-            lock_record_is_owned(subject->runner, record))
-            buffer_append(held, &(HeldMonitor){ref_decode(record->object), record->depth - oldest},
-                          sizeof(HeldMonitor));
-    }
-}
-
-static uint32_t walk_depth(const StackWalk *walk)
-{
-    return (uint32_t)((const char *)walk->bottom - (const char *)walk->frame);
+    for (size_t i = 0; i < ITEM_COUNT(HeldMonitor, entered); i++)
+        if (ITEMS(HeldMonitor, entered)[i].object != awaited)
+            buffer_append(held, &ITEMS(HeldMonitor, entered)[i], sizeof(HeldMonitor));
 }
 
 /* A ThreadLock[]. Each says which frame of the trace, where hidden ones do not count, holds its monitor. */
@@ -86,13 +74,10 @@ static Object *locks_new(Thread *thread, const Slot *args, const Subject *subjec
     if (thread->exception)
         return NULL;
     list_monitors(subject, arg_object(args, 0), &held);
-    StackWalk walk = subject->walk;
-    for (int32_t i = 0, index = 0; i < count; i++) {
+    for (int32_t i = 0; i < count; i++) {
         const HeldMonitor *monitor = &ITEMS(HeldMonitor, held)[i];
-        for (; walk.method && (walk.scope || walk_depth(&walk) > monitor->depth); stack_walk_next(&walk))
-            index += !(walk.method->traits & TRAIT_HIDDEN);
         field_store_ref(array_load_ref(locks, i), FIELD(LOCK, "obj"), monitor->object);
-        FIELD_AT(int32_t, array_load_ref(locks, i), FIELD(LOCK, "depth")) = index;
+        FIELD_AT(int32_t, array_load_ref(locks, i), FIELD(LOCK, "depth")) = monitor->activation;
     }
     return locks;
 }
@@ -147,8 +132,9 @@ static void record_state(Object *snapshot, const Object *object, const Subject *
 /* In a handshake: fills in all but the stack trace, and returns a backtrace. NULL for an ended thread. */
 static Object *record(Thread *thread, const Slot *args, Object *const *snapshot, Class *locks_class)
 {
-    AUTO_BUFFER frames = {0};
-    Subject subject = subject_find(arg_object(args, 0), &frames);
+    Object *chunk = NULL;
+    ROOT(thread, chunk);
+    Subject subject = subject_find(arg_object(args, 0), &chunk);
     if (!subject.runner &&
         (!subject.is_virtual || unmounted_status(arg_object(args, 0)) == STATUS_TERMINATED))
         return NULL;

@@ -94,8 +94,8 @@ static Domains list_domains(const Thread *thread, Object *array)
         if (walk.method->owner == controller && walk.method->name == SYMBOL("executePrivileged")) {
             /* Its parameters are (action, context, caller). */
             found.privileged = true;
-            found.privileged_context = ref_decode(stack_walk_locals(&walk)[1]);
-            mirror = ref_decode(stack_walk_locals(&walk)[2]);
+            found.privileged_context = ref_decode(stack_walk_local(&walk, 1));
+            mirror = ref_decode(stack_walk_local(&walk, 2));
         }
         const Object *domain = mirror ? class_protection_domain(class_of_mirror(mirror)) : NULL;
         if (!domain || domain == previous)

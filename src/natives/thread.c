@@ -257,7 +257,7 @@ static Value find_scoped_value_bindings(Thread *thread, Slot *args)
         const Class *cls = walk.method->owner;
         if (walk.method->name == SYMBOL("runWith") && cls->loader == vm->boot_loader &&
             (cls == vm->known.thread_class || cls->name == SYMBOL("java/lang/ScopedValue$Carrier")))
-            return OBJECT_VALUE(ref_decode(stack_walk_locals(&walk)[1]));
+            return OBJECT_VALUE(ref_decode(stack_walk_local(&walk, 1)));
     }
     return OBJECT_VALUE(NULL);
 }

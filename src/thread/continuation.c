@@ -19,7 +19,7 @@ static bool thread_runs_virtual_frames(const Thread *thread)
 {
     const Frame *oldest = thread->life->mount_frame;
     return thread->current != thread->object && oldest && oldest >= thread->frames.top &&
-           is_enter_frame(oldest);
+           (thread->life->frozen || is_enter_frame(oldest));
 }
 
 Thread *thread_carrying(const Object *object)
@@ -32,15 +32,14 @@ StackWalk stack_walk_current(const Thread *thread)
 {
     if (!thread_runs_virtual_frames(thread))
         return stack_walk_start(thread);
-    return stack_walk_frames(thread->frames.top, thread->life->mount_frame + 1, thread->pc);
+    return stack_walk_frames(thread, thread->frames.top, thread->life->mount_frame + 1);
 }
 
 StackWalk stack_walk_carrier(const Thread *thread)
 {
     if (!thread_runs_virtual_frames(thread))
         return stack_walk_start(thread);
-    const Frame *oldest = thread->life->mount_frame;
-    return stack_walk_frames(oldest + 1, thread->frames.bottom, oldest->return_pc);
+    return stack_walk_frames(thread, thread->life->mount_frame + 1, thread->frames.bottom);
 }
 
 bool continuation_is_virtual_thread(const Thread *thread, const Frame *oldest)
@@ -68,7 +67,7 @@ Pinned continuation_find(const Thread *thread, const Frame **oldest)
     if (FIELD_AT(int32_t, continuation, FIELD(CONTINUATION, "pinCount")))
         return PINNED_CRITICAL;
     const Frame *frame = thread->frames.top;
-    for (; !is_enter_frame(frame); frame++)
+    for (; !is_enter_frame(frame) && !frame_is_barrier(thread, frame); frame++)
         if (!frame->code)
             return PINNED_NATIVE; /* C called Java here, and C's frames cannot move. */
     *oldest = frame;
@@ -96,6 +95,8 @@ void continuation_start(Thread *thread, bool is_virtual_thread)
         handshakes_await_end(thread);
     if (is_virtual_thread)
         thread->life->mount_frame = thread->frames.top;
+    else if (thread->life->mount_frame == thread->frames.top)
+        thread->life->mount_frame = NULL; /* It was out of date. */
 }
 
 void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread)

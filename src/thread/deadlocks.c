@@ -14,9 +14,9 @@ Object *thread_blocker(const Thread *thread)
     return status == STATUS_RUNNABLE ? NULL : thread->life->monitor;
 }
 
-bool lock_record_is_owned(const Thread *thread, const LockRecord *record)
+Object *thread_awaited_monitor(const Thread *thread)
 {
-    return record->object != ref_encode(thread->life->monitor);
+    return thread->life->monitor;
 }
 
 typedef struct Ownership {
@@ -37,7 +37,7 @@ void monitor_owners_find(void)
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
         for (uint32_t i = 0; i < thread->frames.lock_count; i++) {
             const LockRecord *record = &thread->frames.locks[i];
-            if (record->kind == LOCK_FIRST && lock_record_is_owned(thread, record))
+            if (record->kind == LOCK_FIRST && ref_decode(record->object) != thread->life->monitor)
                 buffer_append(&owned, &(Ownership){record->object, thread}, sizeof(Ownership));
         }
     }

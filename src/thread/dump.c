@@ -52,16 +52,17 @@ static void print_blocker(Buffer *out, const Thread *thread)
 
 static void print_stack(Buffer *out, const Thread *thread)
 {
-    const FrameStack *stack = &thread->frames;
-    uint32_t locks = stack->lock_count;
+    AUTO_BUFFER held = {0};
+    stack_walk_list_monitors(stack_walk_start(thread), true, &held);
+    size_t next = 0;
     int count = 0;
     for (StackWalk walk = stack_walk_start(thread); walk.method && count < backtrace_limit();
-         stack_walk_next(&walk)) {
+         stack_walk_next(&walk), count++) {
         frame_print(out, walk.method, walk.bci);
-        if (count++ == 0)
+        if (count == 0)
             print_blocker(out, thread);
-        while (!walk.scope && locks && stack->locks[locks - 1].depth >= frame_depth(stack, walk.frame))
-            print_lock(out, "locked", ref_decode(stack->locks[--locks].object));
+        while (next < ITEM_COUNT(HeldMonitor, held) && ITEMS(HeldMonitor, held)[next].activation == count)
+            print_lock(out, "locked", ITEMS(HeldMonitor, held)[next++].object);
     }
 }
 

@@ -1,155 +1,35 @@
-/* frozen_stack.c: moving frames to the heap and back.
+/* frozen_stack.c: moving frames to the heap and back. stack_chunk.h has the layout.
  *
- * A StackChunk holds them as three ordinary arrays, so the collector needs to know nothing about it:
+ * A virtual thread resumes with only the frames of its head chunk. If that has parents, a *barrier* takes the
+ * place of Continuation.enter's frame and stands for them. It has no code, like an entry frame, so a return
+ * or an exception that reaches it leaves the interpreter, and the next chunk is then thawed.
  *
- *     outline     int[]     each frame's code, PC and place, and which slots hold references
- *     references  Object[]  those slots; the locked objects; mirrors of the classes that could be unloaded
- *     words       int[]     all the other slots; the rest of each lock record
+ *     slots:   | carrier's | gap | head's |          frames:   | head's | barrier | carrier's |
  *
- * Threads that do the same job park in the same place, so they share their outline. That halves the size
- * of a parked thread, and saves looking up any reference map. */
-#include "frozen_stack.h"
+ * The gap is as large as the parents' slots and frames would be, so the stack overflows at the same depth
+ * however much of it is frozen. The lock records of the parents' frames have the barrier's depth. */
+#include "cjvm/runtime/events.h"
+#include "stack_chunk.h"
 
-typedef struct OutlineFrame {
-    MetaWord code, pc;
-    uint32_t first_slot; /* Counted from the oldest frame's local 0. */
-} OutlineFrame;
-
-typedef struct Outline {
-    uint32_t frame_count, slot_count, reference_count, mirror_count;
-    uint32_t room;         /* The bytes of frame stack that the frames need. */
-    OutlineFrame frames[]; /* The newest first. A bit for each slot follows. */
-} Outline;
-
-enum { WORD_BITS = 32 };
-/* A lock record's word has its LockKind in so many bits, below its depth above the oldest frame. */
-enum { KIND_BITS = 2 };
-
-static uint32_t *reference_bits(const Outline *outline)
-{
-    return (uint32_t *)(outline->frames + outline->frame_count);
-}
-
-static bool holds_reference(const uint32_t *bits, uint32_t slot)
-{
-    return bits[slot / WORD_BITS] >> slot % WORD_BITS & 1;
-}
-
-static const Outline *outline_of(const Object *chunk)
-{
-    return ELEMENTS(Outline, field_load_ref(chunk, FIELD(STACK_CHUNK, "outline")));
-}
-
-static Object *references_of(const Object *chunk)
-{
-    return field_load_ref(chunk, FIELD(STACK_CHUNK, "references"));
-}
-
-static uint32_t *words_of(const Object *chunk)
-{
-    return ELEMENTS(uint32_t, field_load_ref(chunk, FIELD(STACK_CHUNK, "words")));
-}
-
-static int32_t *word_count_of(const Object *chunk)
-{
-    return &FIELD_AT(int32_t, chunk, FIELD(STACK_CHUNK, "size"));
-}
-
-/* StackChunk.isEmpty compares sp with bottom, which stays 0. */
-static int32_t *fullness_of(const Object *chunk)
-{
-    return &FIELD_AT(int32_t, chunk, FIELD(STACK_CHUNK, "sp"));
-}
-
-static const Class *mortal_class(const Frame *frame)
-{
-    const Class *cls = frame->code->method->owner;
-    return cls->keeper->permanent ? NULL : cls;
-}
-
-uint32_t locks_older_than(const FrameStack *stack, const Frame *oldest)
-{
-    uint32_t count = stack->lock_count;
-    while (count && stack->locks[count - 1].depth >= frame_depth(stack, oldest))
-        count--;
-    return count;
-}
-
-/* ---- Outlines ---- */
-
-typedef struct SlotMarker {
-    RootVisitor visitor;
-    Outline *outline;
-    const Slot *base;
-} SlotMarker;
-
-static void mark_slot(RootVisitor *visitor, Ref *cell)
-{
-    const SlotMarker *marker = (SlotMarker *)visitor;
-    uint32_t slot = (uint32_t)(cell - marker->base), *bits = reference_bits(marker->outline);
-    assert(slot < marker->outline->slot_count && !holds_reference(bits, slot));
-    bits[slot / WORD_BITS] |= 1U << slot % WORD_BITS;
-    marker->outline->reference_count++;
-}
-
-static Object *outline_new(Thread *thread, const Frame *oldest)
-{
-    const Frame *top = thread->frames.top;
-    uint32_t frame_count = (uint32_t)(oldest - top) + 1;
-    uint32_t slot_count = (uint32_t)(top->locals - oldest->locals + top->code->frame_size / sizeof(Slot));
-    size_t size = sizeof(Outline) + frame_count * sizeof(OutlineFrame) + align_up(slot_count, WORD_BITS) / 8;
-    Object *array = array_new(thread, vm->known.int_array, (int32_t)(size / sizeof(int32_t)));
-    if (!array)
-        return NULL;
-    Outline *outline = ELEMENTS(Outline, array);
-    *outline = (Outline){.frame_count = frame_count, .slot_count = slot_count};
-    const Instruction *pc = thread->pc;
-    for (uint32_t i = 0; i < frame_count; pc = top[i++].return_pc) {
-        uint32_t first_slot = (uint32_t)(top[i].locals - oldest->locals);
-        outline->frames[i] = (OutlineFrame){meta_encode(top[i].code), meta_encode(pc), first_slot};
-        size_t room = first_slot * sizeof(Slot) + top[i].code->frame_size + (frame_count - i) * sizeof(Frame);
-        outline->room = MAX(outline->room, (uint32_t)room);
-        outline->mirror_count += mortal_class(&top[i]) != NULL;
-    }
-    SlotMarker marker = {{mark_slot, NULL}, outline, oldest->locals};
-    frames_visit_roots(top, oldest + 1, thread->pc, &marker.visitor);
-    return array;
-}
-
-/* A PC implies its code, and where the next frame's slots start. */
-static bool outline_matches(const Outline *outline, const Thread *thread, const Frame *oldest)
-{
-    const Frame *top = thread->frames.top;
-    if (outline->frame_count != oldest - top + 1)
-        return false;
-    const Instruction *pc = thread->pc;
-    for (uint32_t i = 0; i < outline->frame_count; pc = top[i++].return_pc)
-        if (meta_decode(outline->frames[i].pc) != pc)
-            return false;
-    return true;
-}
-
-static Object *outline_find(Thread *thread, const Frame *oldest)
-{
-    uint64_t hash = (uintptr_t)thread->pc;
-    for (const Frame *frame = thread->frames.top; frame < oldest; frame++)
-        hash = hash * 33 + (uintptr_t)frame->return_pc;
-    Object **cached = &thread->life->outlines[(hash * 0x9e3779b97f4a7c15U >> 32) % CACHED_OUTLINES];
-    if (!*cached || !outline_matches(ELEMENTS(Outline, *cached), thread, oldest))
-        *cached = outline_new(thread, oldest);
-    return *cached;
-}
+/* A head that would have more frames than the second gives its oldest to new parents, the first at a time.
+ * The difference keeps a thread that yields at about one depth from making a parent each time. */
+enum { PARENT_FRAMES = 32, MOST_HEAD_FRAMES = 48 };
 
 /* ---- Freezing ---- */
 
-static Object *current_chunk(Thread *thread)
+static Object *chunk_new(Thread *thread)
 {
-    Object *chunk = chunk_of(continuation_current(thread));
-    if (chunk)
-        return chunk;
-    chunk = object_new(thread, class_find_loaded(vm->boot_loader, SYMBOL(STACK_CHUNK)));
-    field_store_ref(continuation_current(thread), FIELD(CONTINUATION, "tail"), chunk);
-    return chunk;
+    return object_new(thread, class_find_loaded(vm->boot_loader, SYMBOL(STACK_CHUNK)));
+}
+
+static Object *current_head(Thread *thread)
+{
+    Object *head = chunk_of(continuation_current(thread));
+    if (head)
+        return head;
+    head = chunk_new(thread);
+    field_store_ref(continuation_current(thread), FIELD(CONTINUATION, "tail"), head);
+    return head;
 }
 
 /* Keeps the array of an earlier yield, unless it is too small or far too large. */
@@ -163,22 +43,32 @@ static bool provide_array(Thread *thread, Object *const *chunk, uint32_t offset,
     return array;
 }
 
-static void copy_out(const Thread *thread, const Frame *oldest, Object *chunk)
+/* What goes into one chunk. */
+typedef struct Freezing {
+    FrameRun run;
+    uint32_t first_lock, lock_count;
+    bool is_head;
+} Freezing;
+
+static void copy_out(const FrameStack *stack, const Freezing *what, Object *chunk)
 {
-    const FrameStack *stack = &thread->frames;
+    const FrameRun *run = &what->run;
     const Outline *outline = outline_of(chunk);
     const uint32_t *bits = reference_bits(outline);
     const Object *references = references_of(chunk);
     Ref *first_reference = ELEMENTS(Ref, references), *reference = first_reference;
-    uint32_t *word = words_of(chunk);
-    const Slot *slots = oldest->locals;
+    uint32_t *word = header_of(chunk)->words;
+    const Slot *slots = run->oldest->locals;
     for (uint32_t slot = 0, count = outline->slot_count; slot < count; slot++)
         *(holds_reference(bits, slot) ? reference++ : word++) = slots[slot];
-    for (uint32_t i = locks_older_than(stack, oldest); i < stack->lock_count; i++) {
-        *reference++ = stack->locks[i].object;
-        *word++ = (stack->locks[i].depth - frame_depth(stack, oldest)) << KIND_BITS | stack->locks[i].kind;
+    uint32_t below = frame_depth(stack, run->oldest + 1);
+    for (uint32_t i = 0; i < what->lock_count; i++) {
+        const LockRecord *lock = &stack->locks[what->first_lock + i];
+        if (what->is_head)
+            *reference++ = lock->object;
+        *word++ = (MAX((uint32_t)lock->depth, below) - below) / sizeof(Frame) << KIND_BITS | lock->kind;
     }
-    for (const Frame *frame = stack->top; outline->mirror_count && frame <= oldest; frame++)
+    for (const Frame *frame = run->newest; outline->mirror_count && frame <= run->oldest; frame++)
         if (mortal_class(frame))
             *reference++ = *mortal_class(frame)->mirror;
     Ref holder = ref_encode(references); /* An array that is young needs no barrier. */
@@ -186,126 +76,170 @@ static void copy_out(const Thread *thread, const Frame *oldest, Object *chunk)
         write_barrier(vm_base, holder, reference, *reference);
 }
 
-Object *stack_freeze(Thread *thread, const Frame *oldest)
+static void chain_to(Object *chunk, const Object *parent, uint32_t lock_count)
 {
-    Object *chunk = current_chunk(thread);
+    const Outline *outline = outline_of(chunk);
+    ChunkHeader below = parent ? *header_of(parent) : (ChunkHeader){0};
+    *header_of(chunk) = (ChunkHeader){
+        .extent = below.extent + outline->slot_count * sizeof(Slot) + outline->frame_count * sizeof(Frame),
+        .room = MAX(below.room, below.extent + outline->room),
+        .lock_count = lock_count,
+    };
+    field_store_ref(chunk, FIELD(STACK_CHUNK, "parent"), parent);
+    *fullness_of(chunk) = 1;
+}
+
+/* Returns the chunk. NULL if the heap is full, as it was if `chunk` is NULL. */
+static Object *fill(Thread *thread, Object *chunk, const Freezing *what, Object *const *parent)
+{
     ROOT(thread, chunk);
-    Object *array = chunk ? outline_find(thread, oldest) : NULL;
+    Object *array = chunk ? outline_find(thread, &what->run) : NULL;
     if (!array)
         return NULL;
     field_store_ref(chunk, FIELD(STACK_CHUNK, "outline"), array);
     const Outline *outline = ELEMENTS(Outline, array);
-    uint32_t locks = thread->frames.lock_count - locks_older_than(&thread->frames, oldest);
-    uint32_t references = outline->reference_count + locks + outline->mirror_count;
-    uint32_t words = outline->slot_count - outline->reference_count + locks;
+    uint32_t references =
+        outline->reference_count + (what->is_head ? what->lock_count : 0) + outline->mirror_count;
+    uint32_t words = sizeof(ChunkHeader) / sizeof(uint32_t) + outline->slot_count - outline->reference_count +
+                     what->lock_count;
     if (!provide_array(thread, &chunk, FIELD(STACK_CHUNK, "references"), vm->known.object_array,
                        references) ||
         !provide_array(thread, &chunk, FIELD(STACK_CHUNK, "words"), vm->known.int_array, words))
         return NULL;
-    copy_out(thread, oldest, chunk);
-    *word_count_of(chunk) = (int32_t)words;
-    *fullness_of(chunk) = 1;
+    copy_out(&thread->frames, what, chunk);
+    chain_to(chunk, *parent, what->lock_count);
     return chunk;
 }
 
-void stack_pop_frozen(Thread *thread, const Frame *oldest)
+/* A thread has at most one barrier, which is that of its virtual thread. The listeners to these events show
+ * how the frames lie on the stack, so for them all frames are thawed together. */
+static bool may_have_parents(const Thread *thread, const Frame *base)
 {
-    thread->frames.lock_count = locks_older_than(&thread->frames, oldest);
-    thread->frames.top = (Frame *)oldest + 1;
-    thread->pc = oldest->return_pc;
+    return base == thread->life->mount_frame && !event_is_wanted(EVENT_BYTECODE) &&
+           !event_is_wanted(EVENT_UNWINDING) && !event_is_wanted(EVENT_STACK_OVERFLOW);
 }
 
-void stack_discard_frozen(Object *chunk)
+/* Freezes old frames into new parents until the rest suit a head, and returns the oldest of those. */
+static const Frame *freeze_parents(Thread *thread, const Frame *oldest, Object **parent)
 {
-    Object *references = references_of(chunk);
+    const FrameStack *stack = &thread->frames;
+    for (; oldest - stack->top >= MOST_HEAD_FRAMES; oldest -= PARENT_FRAMES) {
+        const Frame *callee = oldest - PARENT_FRAMES;
+        Freezing what = {
+            .run = {callee + 1, oldest, callee->return_pc, (uint32_t)(callee->locals - oldest->locals)},
+            .first_lock = locks_older_than(stack, oldest),
+            .lock_count = locks_older_than(stack, callee) - locks_older_than(stack, oldest),
+        };
+        *parent = fill(thread, chunk_new(thread), &what, parent);
+        if (!*parent)
+            return NULL;
+    }
+    return oldest;
+}
+
+Object *stack_freeze(Thread *thread, const Frame *base)
+{
+    const FrameStack *stack = &thread->frames;
+    Object *parent = frame_is_barrier(thread, base) ? thread->life->frozen : NULL;
+    ROOT(thread, parent);
+    const Frame *top = stack->top, *oldest = parent ? base - 1 : base;
+    if (oldest - top >= MOST_HEAD_FRAMES && may_have_parents(thread, base))
+        oldest = freeze_parents(thread, oldest, &parent);
+    if (!oldest)
+        return NULL;
+    uint32_t slot_count = (uint32_t)(top->locals - oldest->locals + top->code->frame_size / sizeof(Slot));
+    uint32_t older = locks_older_than(stack, base);
+    Freezing what = {{top, oldest, thread->pc, slot_count}, older, stack->lock_count - older, true};
+    return fill(thread, current_head(thread), &what, &parent);
+}
+
+void stack_pop_frozen(Thread *thread, const Frame *base)
+{
+    if (base == thread->life->mount_frame)
+        thread->life->frozen = NULL;
+    thread->frames.lock_count = locks_older_than(&thread->frames, base);
+    thread->frames.top = (Frame *)base + 1;
+    thread->pc = base->return_pc;
+}
+
+void stack_discard_frozen(Object *head)
+{
+    Object *references = references_of(head);
     memset(ELEMENTS(Ref, references), 0, (size_t)array_length(references) * sizeof(Ref));
-    *fullness_of(chunk) = 0;
+    field_store_ref(head, FIELD(STACK_CHUNK, "parent"), NULL);
+    *fullness_of(head) = 0;
 }
 
 /* ---- Thawing ---- */
 
-/* Writes the frames from `top` on, but for the oldest one's return_pc. Returns the PC. */
-static Instruction *rebuild_frames(const Outline *outline, Frame *top, Slot *slots)
+bool stack_can_thaw(const Thread *thread, const Object *head)
 {
-    for (uint32_t i = 0; i < outline->frame_count; i++) {
-        top[i].code = meta_decode(outline->frames[i].code);
-        top[i].locals = slots ? slots + outline->frames[i].first_slot : NULL;
-        if (i > 0)
-            top[i - 1].return_pc = meta_decode(outline->frames[i].pc);
-    }
-    return meta_decode(outline->frames[0].pc);
+    const Frame *base = thread->frames.top;
+    return header_of(head)->room <= (size_t)((const char *)(base + 1) - (const char *)base->locals);
 }
 
-bool stack_can_thaw(const Thread *thread, const Object *chunk)
-{
-    const Frame *oldest = thread->frames.top;
-    return outline_of(chunk)->room <= (size_t)((const char *)(oldest + 1) - (const char *)oldest->locals);
-}
-
-void stack_thaw(Thread *thread, Object *chunk)
+/* Makes the top frame the barrier for a parent, and starts the frame above it. */
+static void push_barrier(Thread *thread, const Object *parent)
 {
     FrameStack *stack = &thread->frames;
+    assert(stack->top == thread->life->mount_frame && !stack->bottom[-1].code);
+    Frame *barrier = stack->top--;
+    barrier->code = NULL;
+    /* It returns as does the thread's first method, which C called. */
+    stack->top->return_pc = stack->bottom[-2].return_pc;
+    stack->top->locals = barrier->locals + (header_of(parent)->extent - sizeof(Frame)) / sizeof(Slot);
+}
+
+/* The one place where frames are thawed. They take the place of the top frame, which is enterSpecial's or a
+ * barrier. The chunk's lock records are the thread's last, and get the depths of their frames. Returns the
+ * end of the slots that were thawed. */
+static Slot *thaw(Thread *thread, const Object *chunk)
+{
+    FrameStack *stack = &thread->frames;
+    if (stack->top == thread->life->mount_frame)
+        thread->life->frozen = parent_of(chunk);
+    if (parent_of(chunk))
+        push_barrier(thread, parent_of(chunk));
     const Outline *outline = outline_of(chunk);
     const uint32_t *bits = reference_bits(outline);
     const Ref *reference = ELEMENTS(Ref, references_of(chunk));
-    const uint32_t *word = words_of(chunk);
-    const uint32_t *last_word = word + *word_count_of(chunk);
-    uint32_t depth = frame_depth(stack, stack->top);
+    const uint32_t *word = header_of(chunk)->words;
     Slot *slots = stack->top->locals;
     for (uint32_t slot = 0, count = outline->slot_count; slot < count; slot++)
         slots[slot] = *(holds_reference(bits, slot) ? reference++ : word++);
-    for (; word < last_word; word++)
-        lock_record_insert(stack, (LockRecord){.object = *reference++,
-                                               .kind = *word & ((1U << KIND_BITS) - 1),
-                                               .depth = depth + (*word >> KIND_BITS)});
-    stack->top -= outline->frame_count - 1;
-    thread->pc = rebuild_frames(outline, stack->top, slots);
-    stack_discard_frozen(chunk);
-}
-
-/* ---- Looking at frames where they are ---- */
-
-/* NULL unless the continuation has yielded. */
-static const Object *full_chunk_of(const Object *continuation)
-{
-    const Object *chunk = chunk_of(continuation);
-    return chunk && *fullness_of(chunk) ? chunk : NULL;
-}
-
-StackWalk continuation_walk(const Object *continuation, Buffer *frames)
-{
-    const Object *chunk = full_chunk_of(continuation);
-    if (!chunk)
-        return (StackWalk){0};
-    const Outline *outline = outline_of(chunk);
-    Frame *top = buffer_extend(frames, outline->frame_count * sizeof(Frame));
-    const Instruction *pc = rebuild_frames(outline, top, NULL);
-    StackWalk walk = stack_walk_frames(top, top + outline->frame_count, pc);
-    if (walk.method->name == SYMBOL("doYield") && (walk.method->flags & ACC_NATIVE))
-        stack_walk_next(&walk);
-    return walk;
-}
-
-void continuation_list_monitors(const Object *continuation, Buffer *held)
-{
-    const Object *chunk = full_chunk_of(continuation);
-    if (!chunk)
-        return;
-    const Outline *outline = outline_of(chunk);
-    const Object *references = references_of(chunk);
-    const uint32_t *words = words_of(chunk);
-    const Object *awaited = continuation_awaited_monitor(continuation);
-    uint32_t first = outline->slot_count - outline->reference_count;
-    for (uint32_t i = (uint32_t)*word_count_of(chunk) - first; i-- > 0;) {
-        HeldMonitor monitor = {array_load_ref(references, (int32_t)(outline->reference_count + i)),
-                               (words[first + i] >> KIND_BITS) + (uint32_t)sizeof(Frame)};
-        if (monitor.object != awaited)
-            buffer_append(held, &monitor, sizeof monitor);
+    uint32_t below = frame_depth(stack, stack->top + 1);
+    for (uint32_t i = stack->lock_count - header_of(chunk)->lock_count; i < stack->lock_count; i++)
+        stack->locks[i].depth = below + (*word++ >> KIND_BITS) * sizeof(Frame);
+    Frame *top = stack->top -= outline->frame_count - 1;
+    for (uint32_t i = 0; i < outline->frame_count; i++) {
+        top[i].code = meta_decode(outline->frames[i].code);
+        top[i].locals = slots + outline->frames[i].first_slot;
+        *(i ? &top[i - 1].return_pc : &thread->pc) = meta_decode(outline->frames[i].pc);
     }
+    return slots + outline->slot_count;
+}
+
+void stack_thaw(Thread *thread, Object *head)
+{
+    FrameStack *stack = &thread->frames;
+    uint32_t depth = frame_depth(stack, stack->top);
+    for (uint32_t i = 0, count = header_of(head)->lock_count; i < count; i++) {
+        Ref object = ELEMENTS(Ref, references_of(head))[outline_of(head)->reference_count + i];
+        LockKind kind = lock_words_of(head)[i] & ((1U << KIND_BITS) - 1);
+        lock_record_insert(stack, (LockRecord){.object = object, .kind = kind, .depth = depth});
+    }
+    thaw(thread, head);
+    stack_discard_frozen(head);
+}
+
+Slot *continuation_thaw_callers(Thread *thread)
+{
+    assert(frame_is_barrier(thread, thread->frames.top));
+    return thaw(thread, thread->life->frozen);
 }
 
 Object *continuation_awaited_monitor(const Object *continuation)
 {
-    const Object *chunk = chunk_of(continuation);
-    return chunk ? chunk_monitor(chunk) : NULL;
+    const Object *head = chunk_of(continuation);
+    return head ? chunk_monitor(head) : NULL;
 }

@@ -21,22 +21,41 @@ static inline Object *chunk_monitor(const Object *chunk)
     return field_load_ref(chunk, FIELD(STACK_CHUNK, "monitor"));
 }
 
-/* Copies the frames from the top down to `oldest`, and their lock records, into the current continuation's
- * chunk, and returns that. The thread then either pops them, or goes on and discards the copy. */
-Object *stack_freeze(Thread *thread, const Frame *oldest);
-void stack_pop_frozen(Thread *thread, const Frame *oldest);
-void stack_discard_frozen(Object *chunk);
+/* Whether a frame stands for the frames of a virtual thread that are still frozen: see frozen_stack.c. */
+static inline bool frame_is_barrier(const Thread *thread, const Frame *frame)
+{
+    return thread->life->frozen && frame == thread->life->mount_frame;
+}
 
-/* Whether the chunk's frames fit in the place of the top frame; and putting them there. Neither collects. */
-bool stack_can_thaw(const Thread *thread, const Object *chunk);
-void stack_thaw(Thread *thread, Object *chunk);
+/* Copies the frames from the top down to `base`, which is Continuation.enter's or a barrier, and their lock
+ * records, to the current continuation, and returns its head chunk. The thread then either pops them, or
+ * goes on and discards the copy. */
+Object *stack_freeze(Thread *thread, const Frame *base);
+void stack_pop_frozen(Thread *thread, const Frame *base);
+void stack_discard_frozen(Object *head);
+
+/* Whether all the frames would fit in the place of the top frame; and putting the head's there. Neither
+ * collects. */
+bool stack_can_thaw(const Thread *thread, const Object *head);
+void stack_thaw(Thread *thread, Object *head);
 
 /* The number of lock records that belong to frames older than `oldest`, or to no frame. */
-uint32_t locks_older_than(const FrameStack *stack, const Frame *oldest);
+static inline uint32_t locks_older_than(const FrameStack *stack, const Frame *oldest)
+{
+    uint32_t low = 0;
+    for (uint32_t high = stack->lock_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (stack->locks[middle].depth < frame_depth(stack, oldest))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
 /* ---- continuation.c and virtual_monitor.c ---- */
 
-/* Sets *oldest to the current continuation's oldest frame, unless it is pinned. */
+/* Sets *oldest to the current continuation's oldest frame or its barrier, unless it is pinned. */
 Pinned continuation_find(const Thread *thread, const Frame **oldest);
 /* Whether the current continuation is that of the current thread, which is virtual. */
 bool continuation_is_virtual_thread(const Thread *thread, const Frame *oldest);

@@ -41,8 +41,9 @@ typedef struct ThreadLife {
     Thread *monitor_owner; /* As of the last search for it. */
     int64_t monitor_owner_id;
 
-    const Frame *mount_frame;          /* The oldest frame of the virtual thread that it carried last. */
-    Object *outlines[CACHED_OUTLINES]; /* See frozen_stack.c. Not roots: a collection empties it. */
+    const Frame *mount_frame; /* The oldest frame of the virtual thread that it carried last. */
+    Object *frozen;           /* The newest chunk that is yet to be thawed, if mount_frame is a barrier. */
+    Object *outlines[CACHED_OUTLINES]; /* See outline.c. Not roots: a collection empties it. */
 } ThreadLife;
 
 /* The state that a snapshot keeps. */
@@ -54,6 +55,8 @@ typedef struct ThreadState {
 } ThreadState;
 
 /* ---- thread.c ---- */
+
+extern INTERNAL uint32_t threads_root_visits; /* While this stays the same, no object has moved. */
 
 /* A Thread with a frame stack, in no list and on no pthread. NULL without memory. */
 Thread *thread_new(size_t stack_size);
@@ -114,8 +117,8 @@ uint64_t identity_hash_new_stream(void);
 
 /* ---- stack_walk.c and backtrace.c ---- */
 
-/* A walk over any run of frames, such as those of a parked virtual thread. */
-StackWalk stack_walk_frames(const Frame *top, const Frame *bottom, const Instruction *pc);
+/* A walk over some of a thread's frames. */
+StackWalk stack_walk_frames(const Thread *thread, const Frame *top, const Frame *bottom);
 
 /* An empty backtrace with room for `capacity` frames of any classes, and a way to fill it that does not
  * allocate. */

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define MIN_STACK_SIZE (16 * KB)
-#define MAX_STACK_SIZE GB /* A LockRecord's depth has 30 bits. */
+#define MAX_STACK_SIZE (GB - STACK_RESERVE) /* A LockRecord's depth has 30 bits. */
 #define SIGNAL_STACK_SIZE (64 * KB)
 /* Lies below native_stack.limit: for a collection, and for the buffers of the JDK's native methods. */
 #define NATIVE_RESERVE (160 * KB)
@@ -21,6 +21,7 @@
 
 enum { SPARE_BLOCKS = 8 };
 
+uint32_t threads_root_visits;
 static _Thread_local Thread *current;
 static Thread *first, *last; /* In order of creation. Guarded by world_lock. */
 
@@ -35,7 +36,7 @@ static struct {
 
 static size_t block_size(size_t stack_size)
 {
-    return SIGNAL_STACK_SIZE + stack_size + sizeof(Thread);
+    return SIGNAL_STACK_SIZE + stack_size + STACK_RESERVE + sizeof(Thread);
 }
 
 static char *block_of(const Thread *thread)
@@ -89,7 +90,7 @@ Thread *thread_new(size_t stack_size)
     if (!vm->threads)
         vm->threads = arena_alloc(&vm->arena, sizeof *vm->threads);
     char *slots = block + SIGNAL_STACK_SIZE;
-    Frame *bottom = (Frame *)(slots + stack_size);
+    Frame *bottom = (Frame *)(slots + stack_size + STACK_RESERVE);
     Thread *thread = (Thread *)bottom;
     FrameStack frames = {.top = bottom, .bottom = bottom, .slots = (Slot *)slots};
     *thread = (Thread){.frames = frames, .life = take_life()};
@@ -231,11 +232,13 @@ static void thread_visit_roots(Thread *thread, RootVisitor *visitor)
     visit_pointer(visitor, &thread->scoped_value_cache);
     visit_pointer(visitor, &thread->life->monitor);
     visit_pointer(visitor, &thread->life->thrown_next);
+    visit_pointer(visitor, &thread->life->frozen);
     memset(thread->life->outlines, 0, sizeof thread->life->outlines);
 }
 
 void threads_visit_roots(RootVisitor *visitor)
 {
+    threads_root_visits++;
     for (Thread *thread = first; thread; thread = thread->next)
         thread_visit_roots(thread, visitor);
     monitors_visit_roots(visitor);

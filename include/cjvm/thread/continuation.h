@@ -1,7 +1,8 @@
 /* continuation.h: jdk.internal.vm.Continuation, on which virtual threads are built.
  *
  * A continuation runs on its carrier's frame stack, from a frame of Continuation.enter upwards. To yield
- * it copies those frames to the heap and pops them; to resume it copies them back, on any carrier.
+ * it copies those frames to the heap and pops them; to resume it copies them back, on any carrier. Of a deep
+ * stack only the newest frames come back at once, and the others as they are returned to.
  *
  * These functions are called from the interpreter's slow paths, and may return with another frame on top.
  * The interpreter then finishes the current instruction of that frame: a call in Continuation.run after
@@ -25,20 +26,15 @@ Pinned continuation_yield(Thread *thread);
 void continuation_start(Thread *thread, bool is_virtual_thread);
 void continuation_resume(Thread *thread, Object *continuation, bool is_virtual_thread);
 
+/* For when the interpreter has returned or unwound to the frame that stands for those still frozen. Thaws the
+ * newest of them, leaves the PC at their call, and returns where its arguments were. Does not collect. */
+Slot *continuation_thaw_callers(Thread *thread);
+
 /* The thread whose stack has the frames of a java.lang.VirtualThread that is stopped, or NULL. */
 Thread *thread_carrying(const Object *object);
-/* Walks the frames of a continuation that has yielded. They have no slots, and are kept in `frames`. */
-StackWalk continuation_walk(const Object *continuation, Buffer *frames);
-
-/* A monitor, and the bytes from the frame that entered it to the bottom of a walk. */
-typedef struct HeldMonitor {
-    Object *object;
-    uint32_t depth;
-} HeldMonitor;
-
-/* For such a continuation: appends a HeldMonitor for each that it owns, the newest first; and gives the one
- * that it is blocked or waiting on, or NULL. */
-void continuation_list_monitors(const Object *continuation, Buffer *held);
+/* Walks the frames of a continuation that has yielded. `root` is a rooted variable for the walk's use. */
+StackWalk continuation_walk(const Object *continuation, Object **root);
+/* The monitor that such a continuation is blocked or waiting on, or NULL. */
 Object *continuation_awaited_monitor(const Object *continuation);
 
 /* monitor_enter and monitor_wait, but a virtual thread that can yield does so in place of blocking. */

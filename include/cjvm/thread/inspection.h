@@ -53,8 +53,8 @@ void monitor_owner_find(Thread *thread, Thread *waiter);
 /* After one of those: the java.lang.Thread that owns a thread's blocker, or NULL. For a monitor, it may be
  * the carrier of the owner. */
 Object *thread_blocker_owner(const Thread *thread);
-/* Whether a record stands for a monitor that the thread owns, and is not waiting on. */
-bool lock_record_is_owned(const Thread *thread, const LockRecord *record);
+/* The monitor that it is blocked or waiting on, or NULL. It does not own that, whatever its records say. */
+Object *thread_awaited_monitor(const Thread *thread);
 
 /* java.util.concurrent's locks that have an owner: a list of Object *, and the owner of one. */
 void synchronizers_find(Buffer *found);

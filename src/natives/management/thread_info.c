@@ -50,7 +50,7 @@ static int32_t list_monitors(const Thread *target, int max_depth, Object *monito
         for (; walk.method && (walk.scope || frame_depth(stack, walk.frame) > record->depth); index++)
             stack_walk_next(&walk);
         bool in_trace = walk.method && frame_depth(stack, walk.frame) == record->depth && index < max_depth;
-        if (!lock_record_is_owned(target, record) || (record->depth && !in_trace))
+        if (ref_decode(record->object) == thread_awaited_monitor(target) || (record->depth && !in_trace))
             continue;
         if (monitors) {
             array_store_ref(monitors, count, ref_decode(record->object));
