@@ -13,7 +13,7 @@
 #include "collector.h"
 
 /* The image is traced when full collections have been through this many times its size in other objects. */
-enum { TRACING_PERIOD = 4 };
+enum { TRACING_PERIOD = 16 };
 
 static bool traced;
 static size_t collected_since_tracing;

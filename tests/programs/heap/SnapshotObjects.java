@@ -46,7 +46,7 @@ public class SnapshotObjects {
     public static void main(String[] args) throws Exception {
         heldObjectsSurviveAndMove();
         WeakReference<Object> hidden = hideInGarbage();
-        for (int i = 0; i < 200 && !hidden.refersTo(null); i++) System.gc();
+        for (int i = 0; i < 2000 && !hidden.refersTo(null); i++) System.gc();
         Check.equal(null, hidden.get());
     }
 }
