@@ -30,7 +30,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
+pkg_check_modules(FFI REQUIRED libffi)
 pkg_check_modules(ZIP REQUIRED libzip)
 pkg_check_modules(CRYPTO REQUIRED libcrypto)
 
@@ -43,6 +43,26 @@ endfunction()
 find_soname(libffi "${FFI_LINK_LIBRARIES}")
 find_soname(libzip "${ZIP_LINK_LIBRARIES}")
 find_soname(libcrypto "${CRYPTO_LINK_LIBRARIES}")
+
+# zlib and libffi go into libjvm.so, unexported, so that they cannot take the place of a JNI library's own.
+# Sets the variable `name` to the first of those archives that can go there, or else to the shared library.
+function(prefer_archive name shared function)
+  get_filename_component(folder "${shared}" DIRECTORY)
+  foreach(archive ${ARGN})
+    if(EXISTS "${folder}/${archive}")
+      execute_process(COMMAND "${CMAKE_C_COMPILER}" -shared -o "${CMAKE_BINARY_DIR}/CMakeFiles/probe.so" -u ${function}
+                              -Wl,--exclude-libs,ALL,-z,text "${folder}/${archive}" RESULT_VARIABLE failed ERROR_QUIET)
+      if(NOT failed)
+        set(${name} "${folder}/${archive}" PARENT_SCOPE)
+        return()
+      endif()
+    endif()
+  endforeach()
+  message(WARNING "There is no position-independent archive (${ARGN}), so JNI libraries will share ${shared} with cjvm.")
+  set(${name} "${shared}" PARENT_SCOPE)
+endfunction()
+prefer_archive(zlib_library "${ZLIB_LIBRARIES}" inflate libz.a)
+prefer_archive(ffi_library "${FFI_LINK_LIBRARIES}" ffi_call libffi_pic.a libffi.a)
 
 # Heap and slots are read as many types, and Java's floating point forbids fused multiply-adds.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing -ffp-contract=off
@@ -60,7 +80,7 @@ if(CJVM_SANITIZE MATCHES thread)
 endif()
 include_directories(include)
 include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS}
-                    ${CRYPTO_INCLUDE_DIRS})
+                    ${CRYPTO_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS} ${FFI_INCLUDE_DIRS})
 
 # The JDK's libraries ask for this symbol version. Every library and relocation is paid for at each start.
 file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")
@@ -72,9 +92,9 @@ include(src/observe/viewer/viewer.cmake)
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER vm_sources EXCLUDE REGEX "/src/launcher/main.c$")
 add_library(vm OBJECT ${vm_sources} "${classlib_source}" "${viewer_source}")
-target_link_libraries(vm PUBLIC Threads::Threads ZLIB::ZLIB PkgConfig::FFI ${CMAKE_DL_LIBS} m)
+target_link_libraries(vm PUBLIC Threads::Threads "${zlib_library}" "${ffi_library}" ${CMAKE_DL_LIBS} m)
 # libzip and libcrypto are opened when first needed, by their sonames.
-set_property(SOURCE src/classfile/jar.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
+set_property(SOURCE src/classfile/jar_libzip.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_LIBZIP="${libzip}")
 set_property(SOURCE src/jdk/intrinsics/digests.c APPEND PROPERTY COMPILE_DEFINITIONS
              CJVM_LIBCRYPTO="${libcrypto}")
 # At -O2 GCC vectorises only loops of a known length.
@@ -115,7 +135,7 @@ endif()
 
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE vm)
-target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--no-undefined)
+target_link_options(jvm PRIVATE LINKER:--version-script=exports.map,-Bsymbolic,--no-undefined,--exclude-libs,ALL)
 
 # DT_RPATH comes before LD_LIBRARY_PATH, which may name the folder of another libjvm.so.
 # The second folder is for the copy that --make-home installs as bin/java.

@@ -137,6 +137,12 @@ static inline bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+/* These ignore the case of ASCII's letters. strcasecmp and its kin follow the locale, which the class library
+ * sets to the user's, and in Turkish "I" is not the capital of "i". */
+bool text_matches_caseless(const char *first, const char *second, size_t most); /* As strncasecmp compares. */
+bool text_equals_caseless(const char *first, const char *second);
+bool text_contains_caseless(const char *text, const char *part);
+
 bool text_is_ascii(const char *text);
 char *text_replace(char *text, char from, char to); /* Each one, in place. Returns `text`. */
 /* Undoes the %xx escapes of a URL's path, in place. False if one is malformed or stands for NUL. */
@@ -205,5 +211,14 @@ void os_populate(void *start, size_t size);
 bool os_read_file(const char *path, Buffer *contents);
 /* Writes all the bytes. False, with errno set, if it cannot. */
 bool os_write_all(int file, const void *bytes, size_t size);
+
+/* The spare descriptor, for what is opened in mid-run. A caller that frees it must soon keep it again. */
+void os_keep_spare_descriptor(void);
+bool os_free_spare_descriptor(void); /* False if there is none. */
+/* dlopen, with the spare descriptor if need be. After NULL, dlerror tells why. */
+void *os_open_library(const char *path);
+/* The same for a library of the VM's own, in a new namespace. Neither it nor any library that it needs can
+ * take the place of one with the same name that a JNI library brings. It gets its own C library too. */
+void *os_open_private_library(const char *soname);
 
 #endif

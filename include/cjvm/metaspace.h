@@ -6,11 +6,11 @@
 #include "cjvm/classfile/archive.h"
 #include "cjvm/runtime.h"
 
-/* Opens the JDK's lib/modules now, not at first need. False, with a malloc'd message, if it cannot. */
+/* Opens the JDK's lib/modules and the rest of the boot path. False, with a malloc'd message, if it cannot. */
 bool boot_path_open(char **error);
-/* That file, or NULL if it cannot be used. Sets *path unless path is NULL. */
+/* That file, once it is open. Sets *path unless path is NULL. */
 const Jimage *boot_image(const char **path);
-/* Whether an address lies in that file. It maps nothing, so a signal handler may ask. */
+/* Whether an address lies in that file. A signal handler may ask. */
 bool boot_image_holds(const void *address);
 /* Adds jars and folders, joined by colons, to -Xbootclasspath/a. NULL adds none. */
 void boot_path_append(const char *paths);
@@ -28,6 +28,17 @@ const Symbol *symbol_of(const char *text);
 const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length);
 /* NULL if there is none. The next collection may free it. */
 const Symbol *symbol_find(const char *text, size_t length);
+
+/* A symbol in malloc memory, outside the table, for a name that may turn out to mean nothing. It is never the
+ * same pointer as another symbol, and nothing may keep it. */
+Symbol *symbol_loose(const char *text, size_t length);
+
+/* Compares symbols of which either may be loose. */
+static inline bool symbols_equal(const Symbol *first, const Symbol *second)
+{
+    return first == second || (first->hash == second->hash && first->length == second->length &&
+                               memcmp(first->text, second->text, first->length) == 0);
+}
 
 /* A literal's symbol, looked up once. */
 #define SYMBOL(text) \
@@ -52,13 +63,17 @@ void loader_depend_on(Loader *loader, const Class *cls);
 void loaders_unload(void);
 
 /* The class or array class of that internal name, as `loader` sees it. A missing one is a
- * NoClassDefFoundError, caused by the loader's ClassNotFoundException if there was one. */
+ * NoClassDefFoundError, caused by the loader's ClassNotFoundException if there was one. The name may be
+ * loose. */
 Class *class_load(Thread *thread, Loader *loader, const Symbol *name);
 /* The same, but a missing class leaves what the loader threw pending; or nothing, if it threw nothing. */
 Class *class_try_load(Thread *thread, Loader *loader, const Symbol *name);
+/* class_try_load for a name that a program gives. If there is no such class, nothing is kept of the name. */
+Class *class_try_load_named(Thread *thread, Loader *loader, const char *name);
 Class *class_load_boot(Thread *thread, const char *name);
-/* The symbol for a name that a program gives. One too long for a class is refused: it might be kept for good.
- */
+/* Throws NoClassDefFoundError unless a class could have a name of that length. */
+bool class_name_check_length(Thread *thread, const char *text, size_t length);
+/* The symbol for the name of a class that a program defines, after that check. */
 const Symbol *class_name_intern(Thread *thread, Loader *loader, const char *text, size_t length);
 /* The class of the field type or V that starts at `descriptor`. */
 Class *class_load_type(Thread *thread, Loader *loader, const char *descriptor);
@@ -72,9 +87,11 @@ Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_na
 /* Whether this is the application loader, and its class path surely has no such resource. May throw. */
 bool class_path_lacks(Thread *thread, Loader *loader, const char *name);
 
-/* The URL from which one of the JDK's loaders must open the jar that it knows by `url`: that of the file
- * which the short cut has open, if the jar has since been replaced or deleted. May throw. */
-Object *class_path_pin_jar(Thread *thread, Object *url);
+/* Makes a JarFile from a URL, as one of the JDK's loaders would. */
+typedef Object *JarFileOpener(Thread *thread, Object *url, void *context);
+/* Opens the jar that a loader of the JDK's knows by `url`. If the short cut has it open already, both end up
+ * with the same file and with one descriptor between them. */
+Object *class_path_open_jar(Thread *thread, Object *url, JarFileOpener *open, void *context);
 
 /* ---- Defining classes ---- */
 

@@ -152,11 +152,15 @@ static bool read_to_end(int file, Buffer *contents)
 bool os_read_file(const char *path, Buffer *contents)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    bool complete = read_to_end(file, contents);
+    bool uses_spare = file < 0 && errno == EMFILE && os_free_spare_descriptor();
+    if (uses_spare)
+        file = open(path, O_RDONLY | O_CLOEXEC);
+    bool complete = file >= 0 && read_to_end(file, contents);
     int reason = errno;
-    close(file);
+    if (file >= 0)
+        close(file);
+    if (uses_spare)
+        os_keep_spare_descriptor();
     errno = reason;
     return complete;
 }

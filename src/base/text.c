@@ -17,6 +17,32 @@ bool text_parse_size(const char *text, size_t *size)
     return !errno && !end[unit != NULL] && !__builtin_mul_overflow(number, scale, size);
 }
 
+static int ascii_lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c | 0x20 : c;
+}
+
+bool text_matches_caseless(const char *first, const char *second, size_t most)
+{
+    for (size_t i = 0; i < most && (first[i] || second[i]); i++)
+        if (ascii_lower(first[i]) != ascii_lower(second[i]))
+            return false;
+    return true;
+}
+
+bool text_equals_caseless(const char *first, const char *second)
+{
+    return text_matches_caseless(first, second, SIZE_MAX);
+}
+
+bool text_contains_caseless(const char *text, const char *part)
+{
+    for (size_t length = strlen(part); !text_matches_caseless(text, part, length); text++)
+        if (!*text)
+            return false;
+    return true;
+}
+
 bool text_is_ascii(const char *text)
 {
     for (; *text; text++)

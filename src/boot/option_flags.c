@@ -124,8 +124,8 @@ char *flag_set(const char *name, const char *text, FlagOrigin origin)
         __atomic_store_n((char **)field, *text ? checked_format("%s", text) : NULL, __ATOMIC_RELEASE);
     } else {
         assert(row->action == OPTION_SWITCH);
-        bool on = strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
-        if (!on && strcasecmp(text, "false") != 0 && strcmp(text, "0") != 0)
+        bool on = text_equals_caseless(text, "true") || strcmp(text, "1") == 0;
+        if (!on && !text_equals_caseless(text, "false") && strcmp(text, "0") != 0)
             return checked_format("flag value must be a boolean (1/0 or true/false)");
         *(bool *)field = on;
     }

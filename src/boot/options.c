@@ -3,6 +3,7 @@
 #include "option_table.h"
 
 #include <ctype.h>
+#include <locale.h>
 
 /* An option, as the user wrote it. */
 typedef struct Match {
@@ -115,7 +116,9 @@ static bool set_stack_size(Command *command, const Match *match)
 static bool set_percent(Command *command, const Match *match, double *field)
 {
     char *end;
-    *field = strtod(match->value, &end);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* The process's own may have a decimal comma. */
+    *field = strtod_l(match->value, &end, plain);
+    freelocale(plain);
     return (end != match->value && !*end && *field >= 0 && *field <= 100) ||
            fail_value(command, match, NULL, "Give a number from 0 to 100.");
 }

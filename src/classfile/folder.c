@@ -9,8 +9,9 @@ ReadResult folder_read(const char *folder, const char *name, Resource *resource)
     struct stat status;
     if (stat(path, &status) != 0)
         return READ_MISSING;
-    if (!S_ISREG(status.st_mode) || (size_t)status.st_size > MAX_RESOURCE_SIZE ||
-        !os_read_file(path, &resource->storage))
+    if ((size_t)status.st_size > MAX_RESOURCE_SIZE)
+        return READ_TOO_LARGE;
+    if (!S_ISREG(status.st_mode) || !os_read_file(path, &resource->storage))
         return READ_DAMAGED;
     resource_use_storage(resource);
     return READ_OK;

@@ -1,161 +1,65 @@
-/* jar.c: reads a jar's entries, through libzip.
+/* jar.c: reads a jar's entries.
  *
- * For each entry libzip opens a view of the jar whose directory has that one record:
- *
- *     | the jar's entries | the record | end |
- *
- * So the cost of a read does not grow with the jar, no lock is needed, and a launch script in front of
- * the archive is simply left out. While libzip searches for the end record, the entries read as zeros, or it
- * might find that of a jar within this one.
- *
- * Loading libzip is dear, mostly for the libcrypto that it needs, so it is opened at the first read. */
+ * Nearly every entry is stored or deflated, with its place and its sizes in the record itself. That takes one
+ * call of zlib. The rest have zip64 fields, and jar_libzip.c reads them. */
 #include "jar.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <zip.h>
+#include <zlib.h>
 
 #define MAX_MANIFEST_SIZE (7 * MB) /* Below where java.util.jar starts to refuse them. */
 
-#define LIBZIP_FUNCTIONS(X) \
-    X(zip_source_function_create) \
-    X(zip_source_seek_compute_offset) \
-    X(zip_source_free) \
-    X(zip_open_from_source) \
-    X(zip_discard) \
-    X(zip_fopen_index) \
-    X(zip_fread) \
-    X(zip_fclose)
-
-static struct {
-#define X(name) __typeof__(name) *name;
-    LIBZIP_FUNCTIONS(X)
-#undef X
-} libzip;
-
-static void libzip_load(void)
+/* Where the bytes that follow the record's local header lie in the file; 0 if there is no such header. */
+static uint64_t contents_offset(const Jar *jar, const ZipRecord *record)
 {
-    void *library = dlopen(CJVM_LIBZIP, RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return;
-#define X(name) libzip.name = dlsym(library, #name);
-    LIBZIP_FUNCTIONS(X)
-#undef X
-}
-
-void *jar_prepare(void *unused)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, libzip_load);
-    return NULL;
-}
-
-/* ---- The view ---- */
-
-typedef struct View {
-    const Jar *jar;
-    uint64_t entries_size, size, position;
-    Buffer tail; /* The record and the end. */
-    bool is_open;
-} View;
-
-static zip_int64_t view_read(View *view, char *out, uint64_t wanted)
-{
-    uint64_t start = view->position, end = MIN(start + wanted, view->size);
-    uint64_t middle = MIN(MAX(view->entries_size, start), end);
-    if (!view->is_open)
-        memset(out, 0, middle - start);
-    else if (start < middle && !jar_read_at(view->jar, view->jar->start + start, out, middle - start))
-        return -1;
-    if (middle < end)
-        memcpy(out + (middle - start), view->tail.data + (middle - view->entries_size), end - middle);
-    view->position = end;
-    return (zip_int64_t)(end - start);
-}
-
-/* A zip_source_callback. */
-static zip_int64_t view_serve(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
-{
-    View *view = context;
-    switch (command) {
-    case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_SEEKABLE;
-    case ZIP_SOURCE_READ: return view_read(view, data, size);
-    case ZIP_SOURCE_TELL: return (zip_int64_t)view->position;
-    case ZIP_SOURCE_SEEK: {
-        zip_int64_t position =
-            libzip.zip_source_seek_compute_offset(view->position, view->size, data, size, NULL);
-        if (position < 0)
-            return -1;
-        view->position = (uint64_t)position;
+    ZipLocalHeader header;
+    uint64_t at = jar->start + record->offset;
+    if (!jar_read_at(jar, at, &header, sizeof header) || header.signature != LOCAL_SIGNATURE)
         return 0;
-    }
-    case ZIP_SOURCE_STAT:
-        *(zip_stat_t *)data = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = view->size};
-        return sizeof(zip_stat_t);
-    case ZIP_SOURCE_ERROR: memcpy(data, (int[]){ZIP_ER_READ, 0}, sizeof(int[2])); return sizeof(int[2]);
-    default: return 0;
-    }
+    return at + sizeof header + header.name_size + header.extra_size;
 }
 
-/* ---- Reading ---- */
-
-/* Reads on to the end, where libzip checks the size and the CRC. It gives up past `most` bytes. */
-static bool read_only_entry(zip_t *archive, size_t most, Buffer *out)
+/* False unless the deflate stream at that offset gives exactly the record's size. */
+static bool inflate_entry(const Jar *jar, const ZipRecord *record, uint64_t offset, Bytef *plain)
 {
-    zip_file_t *entry = libzip.zip_fopen_index(archive, 0, 0);
-    if (!entry)
+    AUTO_FREE Bytef *packed = checked_realloc(NULL, (size_t)record->packed_size + 1);
+    z_stream stream = {
+        .next_in = packed, .avail_in = record->packed_size, .next_out = plain, .avail_out = record->size};
+    if (!jar_read_at(jar, offset, packed, record->packed_size) || inflateInit2(&stream, -MAX_WBITS) != Z_OK)
         return false;
-    zip_int64_t count;
-    size_t room = MIN(most, MB) + 1;
-    do {
-        count = libzip.zip_fread(entry, buffer_extend(out, room), room);
-        size_t unused = room - (size_t)MAX(count, 0);
-        out->size -= unused;
-        room = unused ? unused : MB;
-    } while (count > 0 && out->size <= most);
-    libzip.zip_fclose(entry);
-    return count == 0;
-}
-
-static bool read_view(View *view, size_t most, Buffer *out)
-{
-    jar_prepare(NULL);
-    zip_source_t *source =
-        libzip.zip_fread ? libzip.zip_source_function_create(view_serve, view, NULL) : NULL;
-    if (!source)
-        return false;
-    zip_t *archive = libzip.zip_open_from_source(source, ZIP_RDONLY, NULL);
-    if (!archive) {
-        libzip.zip_source_free(source);
-        return false;
-    }
-    view->is_open = true;
-    bool complete = read_only_entry(archive, most, out);
-    libzip.zip_discard(archive);
+    bool complete = inflate(&stream, Z_FINISH) == Z_STREAM_END && !stream.avail_out;
+    inflateEnd(&stream);
     return complete;
+}
+
+static ReadResult read_ordinary(const Jar *jar, const ZipRecord *record, size_t limit, Buffer *out)
+{
+    if (record->size > limit)
+        return READ_TOO_LARGE;
+    uint64_t offset = contents_offset(jar, record);
+    /* Deflating never doubles a file of the largest size. */
+    if (!offset || offset + record->packed_size > jar->directory || record->packed_size > 2 * limit)
+        return READ_DAMAGED;
+    Bytef *plain = buffer_extend(out, record->size);
+    bool complete = record->method == DEFLATED ? inflate_entry(jar, record, offset, plain)
+                                               : record->packed_size == record->size &&
+                                                     jar_read_at(jar, offset, plain, record->size);
+    return complete && crc32(0, plain, record->size) == record->crc ? READ_OK : READ_DAMAGED;
 }
 
 static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const char *name, size_t limit,
                                 Buffer *out)
 {
-    View view = {.jar = jar, .entries_size = jar->directory - jar->start};
-    AUTO_BUFFER tail = {0};
-    ZipRecord *record = buffer_extend(&tail, entry->size + sizeof(ZipEnd));
+    AUTO_FREE ZipRecord *record = checked_realloc(NULL, entry->size);
     if (!jar_read_at(jar, jar->directory + entry->offset, record, entry->size) ||
-        record->signature != RECORD_SIGNATURE || sizeof *record + record->name_size > entry->size ||
-        view.entries_size >= UINT32_MAX)
+        record->signature != RECORD_SIGNATURE || sizeof *record + record->name_size > entry->size)
         return READ_DAMAGED;
     if (record->name_size != strlen(name) || memcmp(record->name, name, record->name_size) != 0)
         return READ_MISSING;
-
-    *(ZipEnd *)(tail.data + entry->size) = (ZipEnd){.signature = END_SIGNATURE,
-                                                    .count_on_disk = 1,
-                                                    .count = 1,
-                                                    .directory_size = entry->size,
-                                                    .directory_offset = (uint32_t)view.entries_size};
-    view.tail = tail;
-    view.size = view.entries_size + tail.size;
-    return read_view(&view, MIN(record->size, limit), out) ? READ_OK : READ_DAMAGED;
+    if (!zip64_field_size(record))
+        return read_ordinary(jar, record, limit, out);
+    if (record->offset != UINT32_MAX && !contents_offset(jar, record)) /* libzip does not look. */
+        return READ_DAMAGED;
+    return jar_read_by_libzip(jar, record, entry->size, limit, out);
 }
 
 static ReadResult read_within(const Jar *jar, const char *name, size_t limit, Resource *resource)
@@ -176,7 +80,7 @@ ReadResult jar_read(const Jar *jar, const char *name, Resource *resource)
 bool jar_read_manifest(const Jar *jar, Manifest *manifest)
 {
     ReadResult result = read_within(jar, MANIFEST_NAME, MAX_MANIFEST_SIZE, &manifest->file);
-    if (result == READ_DAMAGED)
+    if (result != READ_OK && result != READ_MISSING)
         return false;
     manifest_parse(manifest);
     manifest->is_regular &= !jar->is_unusual && jar->manifest_count == (result == READ_OK) &&

@@ -2,17 +2,16 @@
  *
  * Most jars on a class path are only asked for classes that they lack, and most entries are never read.
  * libzip would decode every record when it opens an archive, with a call of mktime for each, so this file
- * notes where each record is, and jar.c shows libzip the ones that are wanted. */
+ * notes where each record is, and jar.c reads the ones that are wanted. */
 #include "jar.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { END64_SIGNATURE = 0x06064b50, LOCATOR_SIGNATURE = 0x07064b50 };
-enum { STORED = 0, DEFLATED = 8, ENCRYPTED = 1, EXTRA_ZIP64 = 1 };
+enum { ENCRYPTED = 1, EXTRA_ZIP64 = 1 };
 
 /* The zip64 end record and its locator. */
 typedef struct __attribute__((packed)) ZipEnd64 {
@@ -48,7 +47,7 @@ static bool has_record_at(const Jar *jar, uint64_t offset)
 static bool find_end(Jar *jar, uint64_t file_size, size_t span, Directory *directory)
 {
     span = MIN(span, file_size);
-    AUTO_FREE char *tail = checked_realloc(NULL, span);
+    AUTO_FREE char *tail = checked_realloc(NULL, span + 1);
     if (!jar_read_at(jar, file_size - span, tail, span))
         return false;
     for (size_t distance = sizeof(ZipEnd); distance <= span; distance++) {
@@ -75,8 +74,10 @@ static bool widens(uint64_t wide, uint64_t narrow, uint64_t limit)
 static bool find_directory(Jar *jar, uint64_t file_size, Directory *directory)
 {
     if (!find_end(jar, file_size, sizeof(ZipEnd), directory) &&
-        !find_end(jar, file_size, sizeof(ZipEnd) + UINT16_MAX, directory))
+        !find_end(jar, file_size, sizeof(ZipEnd) + UINT16_MAX, directory)) {
+        jar->refusal = "";
         return false;
+    }
     ZipEnd64 end;
     if (directory->end < sizeof end)
         return true;
@@ -102,35 +103,51 @@ static bool text_is_sound(const char *text, size_t size)
                      !memchr(text, 0xed, size));
 }
 
-static bool extra_fields_are_sound(const char *fields, size_t size)
+/* The zip64 field must hold just the numbers that the record leaves to it. */
+static bool extra_fields_are_sound(const char *fields, size_t size, size_t zip64_size)
 {
     struct {
         uint16_t tag, size;
     } field;
+    bool lacks_zip64 = zip64_size;
     for (size_t at = 0; size - at >= sizeof field; at += sizeof field + field.size) {
         memcpy(&field, fields + at, sizeof field);
-        if (field.size > size - at - sizeof field)
+        if (field.size > size - at - sizeof field || (field.tag == EXTRA_ZIP64 && field.size != zip64_size))
             return false;
-        if (field.tag == EXTRA_ZIP64 && field.size != 8 && field.size != 16 && field.size != 24)
-            return false;
+        lacks_zip64 &= field.tag != EXTRA_ZIP64;
     }
-    return true;
+    return !lacks_zip64;
 }
 
-/* False if java.util.zip might refuse the whole jar because of this record. */
+/* False if java.util.zip might refuse the whole jar because of this record, or might refuse its entry for a
+ * local header that jar.c does not see. */
 static bool record_is_sound(const ZipRecord *record)
 {
     const char *extra = record->name + record->name_size;
-    return text_is_sound(record->name, record->name_size) &&
-           extra_fields_are_sound(extra, record->extra_size) &&
+    return text_is_sound(record->name, record->name_size) && record->offset != UINT32_MAX &&
+           record->disk != UINT16_MAX &&
+           extra_fields_are_sound(extra, record->extra_size, zip64_field_size(record)) &&
            text_is_sound(extra + record->extra_size, record->comment_size);
 }
 
-/* 0 if no reader would take the record. */
+/* Why no JDK opens a jar that has this record, or NULL. */
+static const char *record_refusal(const ZipRecord *record)
+{
+    if (record->flags & ENCRYPTED)
+        return "it is encrypted";
+    switch (record->method) {
+    case STORED:
+    case DEFLATED: return NULL;
+    case DEFLATED_64: return "it is packed with Deflate64";
+    case BZIP2: return "it is packed with bzip2";
+    default: return "it is packed with another method than Deflate";
+    }
+}
+
+/* 0 if there is no whole record. */
 static size_t record_size(const ZipRecord *record, size_t available)
 {
-    if (available < sizeof *record || record->signature != RECORD_SIGNATURE || record->flags & ENCRYPTED ||
-        (record->method != STORED && record->method != DEFLATED))
+    if (available < sizeof *record || record->signature != RECORD_SIGNATURE)
         return 0;
     size_t size = sizeof *record + record->name_size + record->extra_size + record->comment_size;
     return size <= MIN(available, UINT16_MAX) ? size : 0;
@@ -146,13 +163,13 @@ typedef struct Name {
 /* These three ignore case, as java.util.jar does. */
 static bool name_starts_with(Name name, const char *prefix)
 {
-    return name.size >= strlen(prefix) && strncasecmp(name.text, prefix, strlen(prefix)) == 0;
+    return name.size >= strlen(prefix) && text_matches_caseless(name.text, prefix, strlen(prefix));
 }
 
 static bool name_ends_with(Name name, const char *suffix)
 {
     size_t size = strlen(suffix);
-    return name.size >= size && strncasecmp(name.text + name.size - size, suffix, size) == 0;
+    return name.size >= size && text_matches_caseless(name.text + name.size - size, suffix, size);
 }
 
 static bool name_is(Name name, const char *text)
@@ -209,7 +226,7 @@ static bool index_directory(Jar *jar, const Directory *directory)
     for (uint32_t i = 0; i < directory->count; i++) {
         const ZipRecord *record = (const ZipRecord *)(records + offset);
         size_t size = record_size(record, directory->size - offset);
-        if (!size)
+        if (!size || (jar->refusal = record_refusal(record)))
             return false;
         jar->is_unusual |= !record_is_sound(record);
         jar->entries[i] = (JarEntry){.offset = (uint32_t)offset, .size = (uint16_t)size};
@@ -221,8 +238,9 @@ static bool index_directory(Jar *jar, const Directory *directory)
 
 /* ---- Jars ---- */
 
-Jar *jar_open(const char *path)
+Jar *jar_open_or_explain(const char *path, const char **refusal)
 {
+    *refusal = NULL;
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* It might be a pipe. */
     if (file < 0)
         return NULL;
@@ -230,17 +248,25 @@ Jar *jar_open(const char *path)
     jar->file = file;
     struct stat status;
     Directory directory;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
-        find_directory(jar, (uint64_t)status.st_size, &directory) && index_directory(jar, &directory))
+    uint64_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    if (find_directory(jar, size, &directory) && index_directory(jar, &directory))
         return jar;
+    *refusal = jar->refusal;
     jar_close(jar);
     errno = EINVAL;
     return NULL;
 }
 
+Jar *jar_open(const char *path)
+{
+    const char *refusal;
+    return jar_open_or_explain(path, &refusal);
+}
+
 void jar_close(Jar *jar)
 {
-    close(jar->file);
+    if (!jar->borrows_file)
+        close(jar->file);
     free(jar->entries);
     free(jar->buckets);
     free(jar);
@@ -251,11 +277,26 @@ int jar_descriptor(const Jar *jar)
     return jar->file;
 }
 
+static bool is_same_file(const Jar *jar, const struct stat *other)
+{
+    struct stat opened;
+    return fstat(jar->file, &opened) == 0 && opened.st_dev == other->st_dev && opened.st_ino == other->st_ino;
+}
+
 bool jar_is_at(const Jar *jar, const char *path)
 {
-    struct stat opened, named;
-    return fstat(jar->file, &opened) == 0 && stat(path, &named) == 0 && opened.st_dev == named.st_dev &&
-           opened.st_ino == named.st_ino;
+    struct stat named;
+    return stat(path, &named) == 0 && is_same_file(jar, &named);
+}
+
+bool jar_borrow_descriptor(Jar *jar, int file)
+{
+    struct stat lent;
+    if (jar->borrows_file || fstat(file, &lent) != 0 || !is_same_file(jar, &lent))
+        return false;
+    close(jar->file);
+    jar->file = file;
+    return jar->borrows_file = true;
 }
 
 const JarEntry *jar_next_entry(const Jar *jar, uint32_t hash, const JarEntry *after)

@@ -29,7 +29,8 @@ typedef struct Header {
     uint32_t magic, version, flags, resource_count, slot_count, locations_size, strings_size;
 } Header;
 
-enum { END, MODULE, PARENT, BASE, EXTENSION, OFFSET, PACKED_SIZE, PLAIN_SIZE, ATTRIBUTE_COUNT };
+enum { END, MODULE, PARENT, BASE, EXTENSION, OFFSET, PACKED_SIZE, PLAIN_SIZE };
+_Static_assert(PLAIN_SIZE + 1 == JIMAGE_ATTRIBUTE_COUNT, "a location has room for each attribute");
 
 /* What comes before the bytes of a compressed resource. */
 typedef struct __attribute__((packed)) Packing {
@@ -93,28 +94,37 @@ static uint32_t word_at(const Jimage *image, size_t table, uint32_t slot)
     return word;
 }
 
+uint32_t jimage_hash(uint32_t seed, const uint8_t *name, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        seed = seed * HASH_PRIME ^ name[i];
+    return seed;
+}
+
 static uint32_t slot_of(const Jimage *image, const char *name, uint32_t seed)
 {
-    for (; *name; name++)
-        seed = seed * HASH_PRIME ^ (uint8_t)*name;
-    return (seed & INT32_MAX) % image->slot_count;
+    return (jimage_hash(seed, (const uint8_t *)name, strlen(name)) & INT32_MAX) % image->slot_count;
 }
 
 /* Each attribute is a byte | 5 bits: kind | 3 bits: size - 1 | and a big-endian number. */
-static bool read_location(const Jimage *image, uint32_t slot, uint64_t location[ATTRIBUTE_COUNT])
+bool jimage_decode_location(const uint8_t *bytes, size_t size, uint64_t attributes[JIMAGE_ATTRIBUTE_COUNT])
+{
+    Cursor cursor = {bytes, bytes + size, false};
+    for (uint64_t tag; (tag = take_number(&cursor, 1)) >> 3 != END;) {
+        if (tag >> 3 >= JIMAGE_ATTRIBUTE_COUNT)
+            return false;
+        attributes[tag >> 3] = take_number(&cursor, (tag & 7) + 1);
+    }
+    return !cursor.failed;
+}
+
+static bool read_location(const Jimage *image, uint32_t slot, uint64_t location[JIMAGE_ATTRIBUTE_COUNT])
 {
     if (slot >= image->slot_count)
         return false;
-    size_t offset = word_at(image, image->offsets, slot);
-    if (offset >= image->strings - image->locations)
-        return false;
-    Cursor cursor = {image->bytes + image->locations + offset, image->bytes + image->strings, false};
-    for (uint64_t tag; (tag = take_number(&cursor, 1)) >> 3 != END;) {
-        if (tag >> 3 >= ATTRIBUTE_COUNT)
-            return false;
-        location[tag >> 3] = take_number(&cursor, (tag & 7) + 1);
-    }
-    return !cursor.failed;
+    size_t start = image->locations + word_at(image, image->offsets, slot);
+    return start < image->strings &&
+           jimage_decode_location(image->bytes + start, image->strings - start, location);
 }
 
 /* Steps over one part of a name, with its separators unless it is empty. NULL if it is not there. */
@@ -276,7 +286,7 @@ static bool is_packed(const Resource *resource)
 
 ReadResult jimage_read(const Jimage *image, const char *name, Resource *resource)
 {
-    uint64_t location[ATTRIBUTE_COUNT] = {0};
+    uint64_t location[JIMAGE_ATTRIBUTE_COUNT] = {0};
     ReadResult result = find_location(image, name, location);
     if (result != READ_OK)
         return result;
@@ -294,7 +304,7 @@ ReadResult jimage_read(const Jimage *image, const char *name, Resource *resource
 
 char *jimage_class_at(const Jimage *image, uint32_t slot)
 {
-    uint64_t location[ATTRIBUTE_COUNT] = {0};
+    uint64_t location[JIMAGE_ATTRIBUTE_COUNT] = {0};
     if (!read_location(image, slot, location))
         return NULL;
     const char *package = string_at(image, location[PARENT]), *base = string_at(image, location[BASE]);

@@ -82,6 +82,13 @@ static const char *expand_wildcards(Command *command, const char *path)
     return command_own(command, expanded.data);
 }
 
+/* As on java, the suffix may be in either case. */
+static bool is_source_file(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && text_equals_caseless(suffix, ".java") && access(path, F_OK) == 0;
+}
+
 /* Settles what the program is, and tells the class library. */
 static bool describe_program(Command *command)
 {
@@ -106,7 +113,7 @@ static bool describe_program(Command *command)
         buffer_printf(&line, " %s", command->arguments.items[i]);
     command_add_property(command, "sun.java.command", command_own(command, line.data));
 
-    if (command->mode == LAUNCH_CLASS && text_ends_with(target, ".java") && access(target, F_OK) == 0)
+    if (command->mode == LAUNCH_CLASS && is_source_file(target))
         command->mode = LAUNCH_SOURCE;
     return command->mode != LAUNCH_SOURCE || command_add_option(command, "--add-modules=ALL-DEFAULT");
 }

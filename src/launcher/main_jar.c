@@ -3,35 +3,24 @@
 
 #include "cjvm/classfile/archive.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-/* A zip file ends with its directory's end record, of 22 bytes, and a comment of less than 64 KB. */
-static bool has_zip_directory(int file)
-{
-    enum { RECORD_SIZE = 22 };
-    off_t size = lseek(file, 0, SEEK_END);
-    char *bytes = size < RECORD_SIZE ? MAP_FAILED : mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (bytes == MAP_FAILED)
-        return false;
-    bool found = false;
-    for (off_t at = size - RECORD_SIZE; !found && at >= 0 && size - at < RECORD_SIZE + 65536; at--)
-        found = memcmp(bytes + at, "PK\5\6", 4) == 0;
-    munmap(bytes, (size_t)size);
-    return found;
-}
 
 bool main_jar_check(const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool valid = file >= 0 && has_zip_directory(file);
-    if (file >= 0)
-        close(file);
-    if (!valid)
-        fprintf(stderr, "Error: %s jarfile %s\n", file < 0 ? "Unable to access" : "Invalid or corrupt", path);
-    return valid;
+    const char *refusal;
+    Jar *jar = jar_open_or_explain(path, &refusal);
+    bool accessible = jar || errno == EINVAL;
+    if (jar)
+        jar_close(jar);
+    else if (!accessible)
+        fprintf(stderr, "Error: Unable to access jarfile %s\n", path);
+    else if (refusal)
+        fprintf(stderr, "Error: Invalid or corrupt jarfile %s\n", path);
+    if (refusal && *refusal)
+        fprintf(stderr, "Java cannot read it, because %s. Unpack it, and pack it again with `jar`.\n",
+                refusal);
+    return accessible && !refusal;
 }
 
 /* The Main-Class of a manifest that asks nothing more of the launcher, or NULL. */

@@ -8,6 +8,20 @@
 
 #include <stdio.h>
 
+/* On java the command of a source file starts with the class that compiles it, which only the VM can name. */
+static void name_source_launcher(Thread *thread, const char *launcher)
+{
+    AUTO_FREE char *line = checked_format("%s %s", launcher, options_property(&options, "sun.java.command"));
+    Object *key = string_from_utf8(thread, "sun.java.command");
+    ROOT(thread, key);
+    Object *value = key ? string_from_platform(thread, line) : NULL;
+    if (value)
+        CALL(thread, "java/lang/System", "setProperty",
+             "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", OBJECT_VALUE(key),
+             OBJECT_VALUE(value));
+    thread->exception = NULL; /* A security manager may forbid it. */
+}
+
 /* The JDK's LauncherHelper loads and checks the class. For the usual faults it prints why, and exits. */
 static Class *load_main_class(Thread *thread, const Command *command)
 {
@@ -20,6 +34,8 @@ static Class *load_main_class(Thread *thread, const Command *command)
                 options.java_home);
         return NULL;
     }
+    if (mode == LAUNCH_SOURCE)
+        name_source_launcher(thread, target);
     Object *name = string_from_platform(thread, target);
     if (!name)
         return NULL;

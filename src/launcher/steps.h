@@ -10,7 +10,7 @@ bool command_line_read(Command *command, int argc, char **argv);
 /* Before the VM is made. A jar that only names a class is started as that class, which saves opening it in
  * Java. One with an agent boots cold, so that the agent sees the JDK's classes load. */
 void main_jar_inspect(Command *command);
-/* Whether the file can be read, and ends as a zip file does. If not, it prints java's words. */
+/* False, and prints why, if the file cannot be read or is no archive that the JDK opens. */
 bool main_jar_check(const char *path);
 
 /* Loads and runs the program, and returns the exit status. What main throws is left pending. */

@@ -8,7 +8,7 @@ pthread_mutex_t dictionary_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool class_has_name(const void *cls, const void *name)
 {
-    return ((const Class *)cls)->name == name;
+    return symbols_equal(((const Class *)cls)->name, name);
 }
 
 Class *dictionary_find(const Loader *loader, const Symbol *name)

@@ -68,7 +68,9 @@ Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name
 /* Reads a class from lib/modules alone. */
 ReadResult image_read_class(const Module *module, const Symbol *name, Resource *resource);
 bool module_is_patched(const Module *module);
-/* Finds and defines a bootstrap class. NULL, and no exception, if there is none. */
+/* The error for READ_TOO_LARGE. */
+void throw_class_too_large(Thread *thread, const Symbol *name, const char *source);
+/* Finds and defines a bootstrap class. NULL, and no exception, if there is none. The name may be loose. */
 Class *boot_path_load(Thread *thread, const Symbol *name);
 
 /* ---- constraints.c ---- */

@@ -2,7 +2,7 @@
  *
  * If the loader's dictionary lacks the name, one thread loads the class and the others wait: here for the
  * bootstrap loader, on the loader's own monitor for an ordinary one, and within loadClass for one that is
- * parallel capable. */
+ * parallel capable. A name may be a loose symbol, so names are compared with symbols_equal. */
 #include "loaders.h"
 
 /* ---- Loads in progress ---- */
@@ -23,7 +23,8 @@ static _Thread_local Attempt *attempts;
 static bool attempt_begin(Thread *thread, Attempt *attempt)
 {
     for (const Attempt *outer = attempts; outer; outer = outer->outer)
-        if (outer->name == attempt->name && outer->loader == attempt->loader && outer->step == attempt->step)
+        if (outer->loader == attempt->loader && outer->step == attempt->step &&
+            symbols_equal(outer->name, attempt->name))
             return THROW(thread, ClassCircularityError, "%s", attempt->name->text);
     attempt->outer = attempts;
     attempts = attempt;
@@ -53,7 +54,7 @@ static pthread_cond_t claim_released = PTHREAD_COND_INITIALIZER;
 static const Thread *claim_holder(const Symbol *name)
 {
     for (const Claim *claim = claims; claim; claim = claim->next)
-        if (claim->name == name && !claim->waiting)
+        if (symbols_equal(claim->name, name) && !claim->waiting)
             return claim->thread;
     return NULL;
 }
@@ -128,7 +129,7 @@ static Class *call_load_class(Thread *thread, Loader *loader, const Symbol *name
              OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(string))
             .l;
     Class *cls = mirror ? class_of_mirror(mirror) : NULL;
-    if (!cls || cls->name != name || cls->type != 'L' || cls->traits & TRAIT_HIDDEN)
+    if (!cls || !symbols_equal(cls->name, name) || cls->type != 'L' || cls->traits & TRAIT_HIDDEN)
         return NULL;
     return loader_record_initiation(thread, loader, cls);
 }
@@ -197,8 +198,10 @@ static Class *load_array(Thread *thread, Loader *loader, const Symbol *name)
 {
     ArrayName array = array_name_parse(name);
     Class *cls = array.primitive;
-    if (array.element)
-        cls = class_try_load(thread, loader, symbol_held_by(loader, array.element, array.element_length));
+    if (array.element) {
+        AUTO_FREE Symbol *element = symbol_loose(array.element, array.element_length);
+        cls = class_try_load(thread, loader, element);
+    }
     for (size_t i = 0; cls && i < array.dimensions; i++)
         cls = class_array_of(thread, cls);
     return cls;
@@ -254,13 +257,22 @@ Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name
     return super;
 }
 
+bool class_name_check_length(Thread *thread, const char *text, size_t length)
+{
+    return length <= UINT16_MAX ||
+           THROW(thread, NoClassDefFoundError, "Class name exceeds maximum length of %d: %.*s", UINT16_MAX,
+                 UINT16_MAX, text);
+}
+
 const Symbol *class_name_intern(Thread *thread, Loader *loader, const char *text, size_t length)
 {
-    if (length <= UINT16_MAX)
-        return symbol_held_by(loader, text, length);
-    THROW(thread, NoClassDefFoundError, "Class name exceeds maximum length of %d: %.*s", UINT16_MAX,
-          UINT16_MAX, text);
-    return NULL;
+    return class_name_check_length(thread, text, length) ? symbol_held_by(loader, text, length) : NULL;
+}
+
+Class *class_try_load_named(Thread *thread, Loader *loader, const char *name)
+{
+    AUTO_FREE Symbol *symbol = symbol_loose(name, strlen(name));
+    return class_try_load(thread, loader, symbol);
 }
 
 Class *class_load_boot(Thread *thread, const char *name)

@@ -5,7 +5,8 @@
  * As in a Table, readers take no lock, and outgrown slots stay in the arena.
  *
  * A symbol that only unloadable classes have asked for counts the Loaders that hold it, and goes with the
- * last of them. Once anything else asks for it, it is permanent. */
+ * last of them. Once anything else asks for it, it is permanent. So a search that may fail, with a name that
+ * a program has made up, uses a loose symbol, which never enters the table. */
 #include "../loaders/loaders.h"
 
 enum {
@@ -225,4 +226,13 @@ const Symbol *symbol_of(const char *text)
 const Symbol *symbol_find(const char *text, size_t length)
 {
     return lookup(hash_bytes(text, length), text, length);
+}
+
+Symbol *symbol_loose(const char *text, size_t length)
+{
+    Symbol *symbol = checked_calloc(1, sizeof *symbol + length + 1);
+    symbol->hash = hash_bytes(text, length);
+    symbol->length = (uint32_t)length;
+    memcpy(symbol->text, text, length);
+    return symbol;
 }

@@ -32,7 +32,7 @@ static Value for_name(Thread *thread, Slot *args)
     if (!strchr(name, '/')) {
         text_replace(name, '.', '/');
         if (strlen(name) <= UINT16_MAX && class_name_is_valid(name, strlen(name)))
-            cls = class_try_load(thread, loader, symbol_held_by(loader, name, strlen(name)));
+            cls = class_try_load_named(thread, loader, name);
     }
     if (!cls && !thread->exception)
         THROW(thread, ClassNotFoundException, "%s", name);

@@ -127,7 +127,7 @@ static Value find_bootstrap_class(Thread *thread, Slot *args)
     size_t length = strlen(name);
     if (length > UINT16_MAX || !class_name_is_valid(name, length))
         return VOID_VALUE;
-    return mirror_value(class_try_load(thread, vm->boot_loader, symbol_intern(name, length)));
+    return mirror_value(class_try_load_named(thread, vm->boot_loader, name));
 }
 
 /* Whether the caller of findLoadedClass is one of the JDK's loaders, about to load the class. */
@@ -188,12 +188,18 @@ static Value find_class(Thread *thread, Slot *args)
     return missing ? VOID_VALUE : call_replaced_method(thread, args);
 }
 
+/* A JarFileOpener, whose context is the arguments of getJarFile. */
+static Object *open_jar_file(Thread *thread, Object *url, void *context)
+{
+    Slot *args = context;
+    args[1] = ref_encode(url);
+    return call_replaced_method(thread, args).l;
+}
+
 /* Takes the place of URLClassPath.JarLoader.getJarFile(URL). */
 static Value get_jar_file(Thread *thread, Slot *args)
 {
-    Object *url = class_path_pin_jar(thread, arg_object(args, 1));
-    args[1] = ref_encode(url);
-    return call_replaced_method(thread, args);
+    return OBJECT_VALUE(class_path_open_jar(thread, arg_object(args, 1), open_jar_file, args));
 }
 
 /* ---- BootLoader ---- */
@@ -231,7 +237,7 @@ static Value get_native_map(Thread *thread, Slot *args)
     const char *image_path;
     const Jimage *image = boot_image(&image_path);
     AUTO_FREE char *path = arg_text(args, 0);
-    if (!image || image->size > INT32_MAX || strcmp(path, image_path) != 0)
+    if (image->size > INT32_MAX || strcmp(path, image_path) != 0)
         return VOID_VALUE;
     return OBJECT_VALUE(jdk_new_direct_buffer(thread, (void *)image->bytes, (int32_t)image->size));
 }

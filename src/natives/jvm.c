@@ -32,7 +32,7 @@ LATER_FUNCTIONS(X)
 EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 {
     JNI_ENTER_JAVA(env);
-    const Class *cls = name ? class_try_load(thread, vm->boot_loader, symbol_of(name)) : NULL;
+    const Class *cls = name ? class_try_load_named(thread, vm->boot_loader, name) : NULL;
     return cls ? local_new(thread, class_mirror(cls)) : NULL;
 }
 

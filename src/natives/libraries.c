@@ -27,8 +27,10 @@ static char *load_failure(void)
 
 bool natives_open(char **error)
 {
+    if (!boot_image(NULL)->bytes && !boot_path_open(error))
+        return false;
     AUTO_FREE char *path = checked_format("%s/lib/libjava.so", options.java_home);
-    libjava = dlopen(path, RTLD_LAZY);
+    libjava = os_open_library(path);
     if (!libjava) {
         AUTO_FREE char *reason = load_failure();
         *error = checked_format("cannot load the JDK's libjava: %s", reason);
@@ -115,7 +117,7 @@ EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
     /* A library built with -ffast-math turns subnormal numbers off as it loads, and Java needs them. */
     fenv_t floating_point;
     fegetenv(&floating_point);
-    void *library = dlopen(path, RTLD_LAZY);
+    void *library = os_open_library(path);
     fesetenv(&floating_point);
     if (!library && throw_on_failure) {
         AUTO_FREE char *reason = load_failure();
@@ -138,7 +140,7 @@ EXPORT void *JVM_FindLibraryEntry(void *library, const char *symbol)
 EXPORT void *JVM_LoadZipLibrary(void)
 {
     AUTO_FREE char *path = checked_format("%s/lib/libzip.so", options.java_home);
-    return dlopen(path, RTLD_LAZY);
+    return os_open_library(path);
 }
 
 /* Tells the class library that libjimage is part of the VM. Its one native method is a built-in, and

@@ -122,11 +122,17 @@ static Value expand(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
+static Symbol *loose_symbol_of_string(const Object *string)
+{
+    AUTO_FREE char *text = string_to_utf8(string);
+    return symbol_loose(text, strlen(text));
+}
+
 /* The descriptor of a MemberName's type, which is a Class, a MethodType or already a descriptor. */
-static const Symbol *descriptor_of(Loader *loader, const Object *type)
+static Symbol *loose_descriptor_of(const Object *type)
 {
     if (class_of(type) == vm->known.string_class)
-        return symbol_of_string(loader, type);
+        return loose_symbol_of_string(type);
     AUTO_BUFFER text = {0};
     if (class_of(type) == vm->known.class_class) {
         descriptor_append(&text, class_of_mirror(type));
@@ -139,7 +145,7 @@ static const Symbol *descriptor_of(Loader *loader, const Object *type)
         descriptor_append(
             &text, class_of_mirror(field_load_ref(type, FIELD("java/lang/invoke/MethodType", "rtype"))));
     }
-    return symbol_held_by(loader, text.data, text.size);
+    return symbol_loose(text.data, text.size);
 }
 
 /* What an unresolved MemberName asks for. */
@@ -150,6 +156,20 @@ typedef struct Request {
     bool speculative;   /* A miss is usual, and need not be explained. */
     bool unconditional; /* The public lookup, whose class has no say in which types are meant. */
 } Request;
+
+/* Swaps the request's loose symbols for real ones, if they may name a member. Otherwise the search fails with
+ * the loose ones, and nothing is kept of them. */
+static void request_intern(Request *request)
+{
+    const Symbol *name = symbol_find(request->name->text, request->name->length);
+    const Symbol *descriptor = symbol_find(request->descriptor->text, request->descriptor->length);
+    /* A signature polymorphic method is found by any descriptor. */
+    if (!name || (!descriptor && !class_find_method(request->cls, name, request->descriptor)))
+        return;
+    Loader *loader = request->cls->loader;
+    request->name = symbol_held_by(loader, name->text, name->length);
+    request->descriptor = symbol_held_by(loader, request->descriptor->text, request->descriptor->length);
+}
 
 static bool resolve_field(Thread *thread, const Slot *args, Request *request)
 {
@@ -185,9 +205,10 @@ static bool resolve_request(Thread *thread, const Slot *args, Request *request)
 {
     if (class_is_array(request->cls))
         request->cls = vm->known.object_class;
-    if (class_is_primitive(request->cls) || request->name == vm->clinit_name ||
+    if (class_is_primitive(request->cls) || symbols_equal(request->name, vm->clinit_name) ||
         !class_link(thread, request->cls))
         return false;
+    request_intern(request);
     return reference_is_to_field(request->kind) ? resolve_field(thread, args, request)
                                                 : resolve_method(thread, args, request);
 }
@@ -205,11 +226,13 @@ static Value resolve(Thread *thread, Slot *args)
         THROW(thread, IllegalArgumentException, "nothing to resolve");
         return VOID_VALUE;
     }
+    AUTO_FREE Symbol *loose_name = loose_symbol_of_string(name);
+    AUTO_FREE Symbol *loose_descriptor = loose_descriptor_of(type);
     Request request = {
         .from = args[1] ? arg_class(args, 1) : NULL,
         .cls = class_of_mirror(mirror),
-        .name = symbol_of_string(class_of_mirror(mirror)->loader, name),
-        .descriptor = descriptor_of(class_of_mirror(mirror)->loader, type),
+        .name = loose_name,
+        .descriptor = loose_descriptor,
         .kind = member_name_kind(member),
         .speculative = arg_int(args, 3),
         .unconditional = arg_int(args, 2) != LOOKUP_TRUSTED && arg_int(args, 2) & LOOKUP_UNCONDITIONAL,

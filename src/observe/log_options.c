@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <strings.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -32,14 +31,14 @@ static char *next_part(char **rest)
 static bool has_tag(const char *tags, const char *tag, size_t length)
 {
     for (; tags; tags = strchr(tags, ',') ? strchr(tags, ',') + 1 : NULL)
-        if (strcspn(tags, ",") == length && strncasecmp(tags, tag, length) == 0)
+        if (strcspn(tags, ",") == length && text_matches_caseless(tags, tag, length))
             return true;
     return false;
 }
 
 static bool selects(const char *selection, const char *tags)
 {
-    if (strcasecmp(selection, "all") == 0)
+    if (text_equals_caseless(selection, "all"))
         return true;
     int unmatched = 1;
     for (const char *c = tags; *c; c++)
@@ -60,7 +59,7 @@ static char *select_topics(LogOutput *output, char *selection)
     char *level_name = selection;
     strsep(&level_name, "=");
     Level level = level_name ? LEVEL_OFF : LEVEL_INFO;
-    while (level_name && strcasecmp(level_name, log_level_names[level]) != 0)
+    while (level_name && !text_equals_caseless(level_name, log_level_names[level]))
         if (++level > LEVEL_TRACE)
             return checked_format("Invalid level '%s' in log selection.", level_name);
     bool found = false;
@@ -85,12 +84,13 @@ static char *add_decorator(LogOutput *output, char *name)
     static const char *const names[][2] = {LOG_DECORATORS(X)};
 #undef X
     for (Decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++) {
-        if (strcasecmp(name, names[decorator][0]) == 0 || strcasecmp(name, names[decorator][1]) == 0) {
+        if (text_equals_caseless(name, names[decorator][0]) ||
+            text_equals_caseless(name, names[decorator][1])) {
             output->decorators |= 1U << decorator;
             return NULL;
         }
     }
-    return strcasecmp(name, "none") == 0 ? NULL : checked_format("Invalid decorator '%s'.", name);
+    return text_equals_caseless(name, "none") ? NULL : checked_format("Invalid decorator '%s'.", name);
 }
 
 static char *set_output_option(LogOutput *output, char *name)

@@ -3,6 +3,7 @@
 
 #include <check.h>
 #include <errno.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -259,6 +260,74 @@ START_TEST(a_damaged_jar_never_gives_wrong_bytes)
     }
 }
 
+/* The one record of a jar that build_jar has made of the entry "a". */
+static ZipRecord *only_record(const Buffer *bytes)
+{
+    return (ZipRecord *)(bytes->data + bytes->size - sizeof(ZipEnd) - sizeof(ZipRecord) - 1);
+}
+
+/* Moves that record's size into a zip64 field, which is given `size`. */
+static void widen_size(Buffer *bytes, uint64_t size)
+{
+    only_record(bytes)->size = UINT32_MAX;
+    only_record(bytes)->extra_size = 12;
+    bytes->size -= sizeof(ZipEnd);
+    ZipEnd end = *(ZipEnd *)(bytes->data + bytes->size);
+    end.directory_size += 12;
+    APPEND(bytes, 1, 0, 8, 0);
+    buffer_append(bytes, &size, sizeof size);
+    buffer_append(bytes, &end, sizeof end);
+}
+
+static ReadResult read_only_entry(const Buffer *bytes)
+{
+    Jar *jar = open_bytes(bytes, bytes->size);
+    AUTO_RESOURCE resource = {0};
+    ReadResult result = jar_read(jar, "a", &resource);
+    if (result == READ_OK)
+        assert_contents(&resource, "text", 4);
+    jar_close(jar);
+    return result;
+}
+
+static void *expect_text(void *bytes)
+{
+    ck_assert_int_eq(read_only_entry(bytes), READ_OK);
+    return NULL;
+}
+
+START_TEST(a_zip64_entry_is_read_on_any_thread)
+{
+    AUTO_BUFFER bytes = {0};
+    build_jar(&bytes, (Entry[]){{"a", "text"}, {0}}, "");
+    widen_size(&bytes, 4);
+    expect_text(&bytes);
+    setenv("TZ", "ABC-3", 1); /* libzip's C library parses this. */
+    pthread_t other;
+    pthread_create(&other, NULL, expect_text, &bytes);
+    pthread_join(other, NULL);
+}
+
+START_TEST(an_entry_needs_its_local_header_and_its_checksum)
+{
+    AUTO_BUFFER bytes = {0};
+    build_jar(&bytes, (Entry[]){{"a", "text"}, {0}}, "");
+    if (_i & 1)
+        widen_size(&bytes, 4);
+    bytes.data[_i & 2 ? sizeof(ZipLocalHeader) + 1 : 0]++;
+    ck_assert_int_eq(read_only_entry(&bytes), READ_DAMAGED);
+}
+
+START_TEST(a_huge_entry_is_refused_by_its_stated_size)
+{
+    AUTO_BUFFER bytes = {0};
+    build_jar(&bytes, (Entry[]){{"a", "text"}, {0}}, "");
+    only_record(&bytes)->size = MAX_RESOURCE_SIZE + 1;
+    ck_assert_int_eq(read_only_entry(&bytes), READ_TOO_LARGE);
+    widen_size(&bytes, 4 * GB);
+    ck_assert_int_eq(read_only_entry(&bytes), READ_TOO_LARGE);
+}
+
 /* ---- Manifests ---- */
 
 START_TEST(a_huge_manifest_is_refused)
@@ -290,11 +359,20 @@ START_TEST(manifest_values_are_joined_and_found_in_any_case)
     ck_assert(plain.is_regular && !plain.has_sections);
 }
 
+START_TEST(manifest_lines_end_in_any_way)
+{
+    const char *texts[] = {"A: b\rC: d\r e\r", "A: b\r\nC: d\r e\n\r", "A: b\nC: de", "A: b\rC: d\r e"};
+    AUTO_MANIFEST manifest = manifest_of(texts[_i]);
+    ck_assert_str_eq(manifest_value(&manifest, "A"), "b");
+    ck_assert_str_eq(manifest_value(&manifest, "C"), "de");
+    ck_assert(!manifest.has_sections);
+    ck_assert_int_eq(manifest.is_regular, _i < 2); /* java.util.jar drops a last line that has no end. */
+}
+
 START_TEST(doubtful_manifests_are_irregular)
 {
     AUTO_FREE char *long_line = checked_format("A: %600d\n", 1);
-    const char *texts[] = {"A: b",  "A:b\n",        "A\n",          " b\n",   "A b: c\n",
-                           ": c\n", "A: b\na: c\n", "A: b\rC: d\n", long_line};
+    const char *texts[] = {"A: b", "A:b\n", "A\n", " b\n", "A b: c\n", ": c\n", "A: b\na: c\n", long_line};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         AUTO_MANIFEST manifest = manifest_of(texts[i]);
         ck_assert_msg(!manifest.is_regular, "%s", texts[i]);
@@ -312,8 +390,12 @@ Suite *test_suite(void)
     tcase_add_test(tests, what_makes_a_jar_unusual_is_noticed);
     tcase_add_loop_test(tests, an_unusual_jar_is_read_but_not_called_regular, 0, 4);
     tcase_add_test(tests, a_damaged_jar_never_gives_wrong_bytes);
+    tcase_add_test(tests, a_zip64_entry_is_read_on_any_thread);
+    tcase_add_loop_test(tests, an_entry_needs_its_local_header_and_its_checksum, 0, 4);
+    tcase_add_test(tests, a_huge_entry_is_refused_by_its_stated_size);
     tcase_add_test(tests, a_huge_manifest_is_refused);
     tcase_add_test(tests, manifest_values_are_joined_and_found_in_any_case);
+    tcase_add_loop_test(tests, manifest_lines_end_in_any_way, 0, 4);
     tcase_add_test(tests, doubtful_manifests_are_irregular);
     suite_add_tcase(suite, tests);
     return suite;

@@ -6,8 +6,8 @@
 
 #include "cjvm/base.h"
 
-/* No byte[] is longer, so a class loader could not define such a class either. */
-#define MAX_RESOURCE_SIZE ((size_t)INT32_MAX)
+/* The VM reads no larger class file. Those that compilers write stay within a few megabytes. */
+#define MAX_RESOURCE_SIZE (64 * MB)
 
 /* The contents of an entry. Start one as {0}. */
 typedef struct Resource {
@@ -30,7 +30,7 @@ static inline void resource_use_storage(Resource *resource)
 
 #define AUTO_RESOURCE __attribute__((cleanup(resource_free))) Resource
 
-typedef enum ReadResult { READ_MISSING, READ_DAMAGED, READ_OK } ReadResult;
+typedef enum ReadResult { READ_MISSING, READ_DAMAGED, READ_TOO_LARGE, READ_OK } ReadResult;
 
 /* ---- lib/modules ---- */
 
@@ -50,6 +50,12 @@ ReadResult jimage_read(const Jimage *image, const char *name, Resource *resource
 /* The internal name, in malloc memory, of the class in a slot below slot_count; NULL if it has none. */
 char *jimage_class_at(const Jimage *image, uint32_t slot);
 
+/* The hash of a name from a seed, by FNV-1. */
+uint32_t jimage_hash(uint32_t seed, const uint8_t *name, size_t size);
+enum { JIMAGE_ATTRIBUTE_COUNT = 8 };
+/* Stores those attributes that the location at `bytes` has. False if it is damaged, or longer than `size`. */
+bool jimage_decode_location(const uint8_t *bytes, size_t size, uint64_t attributes[JIMAGE_ATTRIBUTE_COUNT]);
+
 /* ---- Jars and folders ---- */
 
 /* "p/C.class" for "p/C", in malloc memory. */
@@ -62,13 +68,22 @@ ReadResult folder_read(const char *folder, const char *name, Resource *resource)
 
 typedef struct Jar Jar;
 
-/* Loads libzip, as the first read would. It has the form of a pthread's function, to be run in advance. */
-void *jar_prepare(void *unused);
+/* Nothing needs loading ahead of the first read any more. */
+static inline void *jar_prepare(void *unused)
+{
+    return NULL;
+}
 
 /* NULL, with errno set, unless the file is a zip archive. */
 Jar *jar_open(const char *path);
+/* The same, with errno EINVAL if it is the contents that are at fault. If no JDK would open them either,
+ * *refusal is a clause that says why, or is empty if the file does not end as a zip archive does. */
+Jar *jar_open_or_explain(const char *path, const char **refusal);
 void jar_close(Jar *jar);
 int jar_descriptor(const Jar *jar);
+/* Closes the jar's own descriptor, to read through one that the caller keeps open. No thread may be reading.
+ * False if that is another file's, or if the jar has borrowed one already. */
+bool jar_borrow_descriptor(Jar *jar, int file);
 bool jar_is_at(const Jar *jar, const char *path); /* Whether the path now leads to that very file. */
 /* Of several entries with that name it reads the last, as java.util.zip does. */
 ReadResult jar_read(const Jar *jar, const char *name, Resource *resource);
@@ -93,7 +108,7 @@ typedef struct Manifest {
 
 /* False if it is damaged or huge. Either way it is to be freed. */
 bool jar_read_manifest(const Jar *jar, Manifest *manifest);
-void manifest_parse(Manifest *manifest); /* Fills in the rest from `file`. */
+void manifest_parse(Manifest *manifest); /* Fills in the rest from `file`, which a NUL must follow. */
 void manifest_free(Manifest *manifest);
 /* The value of a main attribute, whose name may be in either case; or NULL. */
 const char *manifest_value(const Manifest *manifest, const char *name);

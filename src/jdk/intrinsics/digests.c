@@ -47,16 +47,21 @@ static struct {
 /* Opening the library takes about a millisecond, and so does interpreting this many blocks. */
 enum { BLOCKS_TO_REPAY = 400 };
 
-/* No thread waits for another to open it. If it is missing, the class library does all the work. */
+/* No thread waits for another to open it. While it cannot be opened the class library does all the work, and
+ * each attempt comes after twice as many blocks as the last. */
 static Outcome decline_block(void)
 {
-    static _Atomic uint64_t declined;
-    void *library = ++declined == BLOCKS_TO_REPAY ? dlopen(CJVM_LIBCRYPTO, RTLD_LAZY | RTLD_LOCAL) : NULL;
-    if (library) {
-#define X(name) libcrypto.name = dlsym(library, #name);
-        LIBCRYPTO_FUNCTIONS(X)
-#undef X
+    static _Atomic uint64_t declined, next_attempt = BLOCKS_TO_REPAY;
+    if (++declined != next_attempt)
+        return DECLINED;
+    void *library = os_open_private_library(CJVM_LIBCRYPTO);
+    if (!library) {
+        next_attempt = 2 * declined;
+        return DECLINED;
     }
+#define X(name) libcrypto.name = dlsym(library, #name);
+    LIBCRYPTO_FUNCTIONS(X)
+#undef X
     return DECLINED;
 }
 

@@ -1,6 +1,8 @@
 /* readers.c: the loops with which the class library scans lines, properties, the jimage and a zip's names. */
 #include "text.h"
 
+#include "cjvm/classfile/archive.h"
+
 /* The index of the first line break from `at`, or the text's length. */
 static int32_t line_end(Text text, int32_t at)
 {
@@ -126,39 +128,28 @@ INTRINSIC(image_string_matches)
     return int_outcome(text_matches_at(text_of(OBJECT_ARG(2)), INT_ARG(3), string) ? string.length : -1);
 }
 
-/* unmaskedHashCode(name, seed): FNV-1. */
+/* unmaskedHashCode(name, seed), of a name whose characters are its bytes in modified UTF-8. */
 INTRINSIC(image_hash)
 {
     if (!has_text(args[0]))
         return DECLINED;
     Text name = text_of(OBJECT_ARG(0));
-    uint32_t hash = args[1];
-    for (int32_t i = 0; i < name.length; i++) {
-        if (!text_at(name, i) || text_at(name, i) >= 0x80)
-            return DECLINED;
-        hash = hash * 0x01000193 ^ text_at(name, i);
-    }
-    return int_outcome((int32_t)hash);
+    if (name.coder != CODER_LATIN1 || ascii_prefix(name.bytes, name.length) < name.length ||
+        memchr(name.bytes, 0, (size_t)name.length))
+        return DECLINED;
+    return int_outcome((int32_t)jimage_hash(args[1], name.bytes, (size_t)name.length));
 }
 
-/* decompress(buffer, offset). Each attribute is a byte with its kind and size, then its big-endian value. */
+/* decompress(buffer, offset) */
 INTRINSIC(image_location)
 {
-    enum { KINDS = 8 };
     Text rest = buffer_from(OBJECT_ARG(0), INT_ARG(1));
-    Object *attributes = try_new_array(thread, vm->known.long_array, KINDS);
-    for (int32_t at = 0; attributes && at < rest.length;) {
-        int head = rest.bytes[at++], kind = head >> 3, size = (head & 7) + 1;
-        if (!kind)
-            return object_outcome(attributes);
-        if (kind >= KINDS || size > rest.length - at)
-            break;
-        uint64_t value = 0;
-        while (size--)
-            value = value << 8 | rest.bytes[at++];
-        ELEMENTS(uint64_t, attributes)[kind] = value;
-    }
-    return DECLINED;
+    Object *attributes =
+        rest.length ? try_new_array(thread, vm->known.long_array, JIMAGE_ATTRIBUTE_COUNT) : NULL;
+    return attributes &&
+                   jimage_decode_location(rest.bytes, (size_t)rest.length, ELEMENTS(uint64_t, attributes))
+               ? object_outcome(attributes)
+               : DECLINED;
 }
 
 /* ---- Zip files ---- */

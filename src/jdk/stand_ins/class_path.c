@@ -8,6 +8,7 @@
 #include "short_cut.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define URL_CLASS_PATH "jdk/internal/loader/URLClassPath"
@@ -27,14 +28,16 @@ typedef struct Place {
     Source source;
     char *path;
     Jar *jar;
+    Handle lender; /* The JarFile whose descriptor the jar reads through, or NULL while it has its own. */
     Manifest manifest;
-    bool indexed;   /* It has an INDEX.LIST, and the JDK's loader reads those. */
-    bool redirects; /* That may send the search for what it lacks elsewhere. */
+    bool is_canonical; /* The JDK has resolved the links in its path, as it does for all but a Class-Path. */
+    bool indexed;      /* It has an INDEX.LIST, and the JDK's loader reads those. */
+    bool redirects;    /* That may send the search for what it lacks elsewhere. */
     struct Place *next;
 } Place;
 
-static Handle url_class_path; /* The one that the places came from. */
-static int32_t url_count;     /* How many URLs it had then. */
+static _Atomic Handle url_class_path; /* The one that the places came from. */
+static int32_t url_count;             /* How many URLs it had then. */
 static Loader *application_loader;
 static Place *places;
 static Table opened;   /* Places, by their sources' names. */
@@ -43,11 +46,12 @@ static bool searching; /* The search runs a little Java, which an agent can make
 /* ---- Places ---- */
 
 /* Puts a place for each element of a URL[] at *link. */
-static void places_insert(Place **link, const Object *urls)
+static void places_insert(Place **link, const Object *urls, bool is_canonical)
 {
     for (int32_t i = urls ? array_length(urls) : 0; i--;) {
         Place *place = checked_calloc(1, sizeof *place);
         place->source.url = loader_new_handle(application_loader, array_load_ref(urls, i));
+        place->is_canonical = is_canonical;
         place->next = *link;
         *link = place;
     }
@@ -134,7 +138,8 @@ static bool follow_class_path(Thread *thread, Place *place)
     const Manifest *manifest = &place->manifest;
     const char *value = manifest_value(manifest, "Class-Path");
     /* On meeting these words the loader parses the whole manifest, and drops the jar if it cannot. */
-    bool mentioned = manifest->file.size && strcasestr((const char *)manifest->file.bytes, "Class-Path: ");
+    bool mentioned =
+        manifest->file.size && text_contains_caseless((const char *)manifest->file.bytes, "Class-Path: ");
     if (mentioned && manifest->has_sections && !place_make_manifest(thread, place))
         return false;
     if (!value)
@@ -146,7 +151,7 @@ static bool follow_class_path(Thread *thread, Place *place)
                         "(Ljava/net/URL;Ljava/lang/String;)[Ljava/net/URL;",
                         OBJECT_VALUE(ref_decode(*place->source.url)), OBJECT_VALUE(string))
                        .l;
-    places_insert(&place->next, urls);
+    places_insert(&place->next, urls, false);
     return !thread->exception;
 }
 
@@ -178,6 +183,17 @@ static bool place_redirects(const Place *place)
 
 /* ---- Searching ---- */
 
+static bool leads_through_link(const char *folder)
+{
+    for (const char *slash = folder; (slash = strchr(slash + 1, '/'));) {
+        AUTO_FREE char *part = checked_format("%.*s", (int)(slash - folder), folder);
+        struct stat status;
+        if (lstat(part, &status) == 0 && S_ISLNK(status.st_mode))
+            return true;
+    }
+    return false;
+}
+
 static PlaceKind place_open(Thread *thread, Place *place)
 {
     if (!place_locate(place))
@@ -186,8 +202,9 @@ static PlaceKind place_open(Thread *thread, Place *place)
     if (table_find(&opened, hash, place_has_source, place->source.name))
         return PLACE_REPEATED;
     table_insert(&opened, &application_loader->arena, hash, place);
+    /* The loader follows a folder's links once, when it first gets there, and they may move afterwards. */
     if (text_ends_with(place->source.name, "/"))
-        return PLACE_FOLDER;
+        return place->is_canonical || !leads_through_link(place->path) ? PLACE_FOLDER : PLACE_UNKNOWN;
 
     place->jar = jar_open(place->path);
     if (!place->jar)
@@ -197,7 +214,11 @@ static PlaceKind place_open(Thread *thread, Place *place)
     place->indexed = plain && jar_has_index(place->jar) && jdk_reads_jar_indexes(thread);
     place->redirects = place_redirects(place);
     thread->exception = NULL; /* If it matters, the loader will meet it again. */
-    return plain ? PLACE_JAR : PLACE_UNKNOWN;
+    if (plain)
+        return PLACE_JAR;
+    jar_close(place->jar);
+    place->jar = NULL;
+    return PLACE_UNKNOWN;
 }
 
 /* A place is opened when a search first comes to it. */
@@ -217,7 +238,8 @@ static ReadResult place_read(const Place *place, const char *file, Resource *res
     case PLACE_JAR: {
         ReadResult result =
             jar_has_variant(place->jar, file) ? READ_DAMAGED : jar_read(place->jar, file, resource);
-        bool doubtful = result == READ_OK ? jar_is_signed(place->jar) : place->redirects;
+        bool doubtful =
+            result == READ_MISSING ? place->redirects : result == READ_OK && jar_is_signed(place->jar);
         return doubtful ? READ_DAMAGED : result;
     }
     default: return READ_DAMAGED;
@@ -240,7 +262,7 @@ static bool places_begin(Thread *thread, Loader *loader)
             return false;
         application_loader = loader;
         url_count = array_length(urls);
-        places_insert(&places, urls);
+        places_insert(&places, urls, true);
         url_class_path = loader_new_handle(loader, url_class_path_of(loader));
     }
     return ref_decode(*url_class_path) == url_class_path_of(loader);
@@ -277,6 +299,10 @@ static Place *search(Thread *thread, const Symbol *name, Resource *resource)
         ReadResult result = place_read(place, file, resource);
         if (result == READ_MISSING)
             continue;
+        if (result == READ_TOO_LARGE) {
+            throw_class_too_large(thread, name, place->source.name);
+            return NULL;
+        }
         bool in_package = strchr(name->text, '/');
         bool ready = result == READ_OK && (!in_package || place_make_manifest(thread, place));
         thread->exception = NULL;
@@ -306,7 +332,7 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
 static bool is_plain_resource(const char *name)
 {
     return *name && text_is_ascii(name) && !text_ends_with(name, "/") && !strchr(name, ':') &&
-           !strstr(name, "..") && !strcasestr(name, "/versions/");
+           !strstr(name, "..") && !text_contains_caseless(name, "/versions/");
 }
 
 static bool place_lacks(const Place *place, const char *name)
@@ -351,10 +377,11 @@ bool class_path_lacks(Thread *thread, Loader *loader, const char *name)
 /* ---- Keeping the JDK's loader in step ----
  *
  * On java a jar is opened once, so a program goes on with the old file if it is replaced or deleted. Here two
- * parties open it, and whichever comes second must get the file that the first did. */
+ * parties open it, and whichever comes second must get the file that the first did. Once both have it, the VM
+ * reads through the loader's descriptor, so that the process holds no more of them than java does. */
 
 /* Opens the places up to the one of that name. NULL if the VM's search cannot get there. */
-static const Place *place_reach(Thread *thread, const char *name)
+static Place *place_reach(Thread *thread, const char *name)
 {
     for (Place *place = places; place; place = place->next) {
         place_visit(thread, place);
@@ -368,22 +395,90 @@ static const Place *place_reach(Thread *thread, const char *name)
     return NULL;
 }
 
-Object *class_path_pin_jar(Thread *thread, Object *url)
+/* The descriptor of an open JarFile, or -1 if this JDK keeps it in another way. */
+static int jar_file_descriptor(const Object *object)
 {
-    /* It holds that monitor only if the JarLoader is the application loader's own. */
-    if (!url_class_path || !monitor_is_held(thread, ref_decode(*url_class_path)) || searching)
-        return url;
-    ROOT(thread, url);
-    AUTO_FREE char *name = url_name(url);
-    searching = true;
-    const Place *place = place_reach(thread, name);
-    searching = false;
-    if (place && place->kind == PLACE_MISSING)
-        throw_new(thread, "java/io/FileNotFoundException", "%s", place->path);
-    if (!place || !place->jar || jar_is_at(place->jar, place->path))
+    const uint32_t steps[] = {
+        FIELD("java/util/zip/ZipFile", "res"), FIELD("java/util/zip/ZipFile$CleanableResource", "zsrc"),
+        FIELD("java/util/zip/ZipFile$Source", "zfile"), FIELD("java/io/RandomAccessFile", "fd")};
+    for (size_t i = 0; object && i < COUNT_OF(steps); i++)
+        object = steps[i] ? field_load_ref(object, steps[i]) : NULL;
+    return object ? FIELD_AT(int32_t, object, FIELD("java/io/FileDescriptor", "fd")) : -1;
+}
+
+/* `jar_file` may be NULL. Nothing may close it afterwards. */
+static void place_borrow(Place *place, Object *jar_file)
+{
+    if (jar_file && jar_borrow_descriptor(place->jar, jar_file_descriptor(jar_file)))
+        place->lender = loader_new_handle(application_loader, jar_file);
+}
+
+/* A URL of the file that the place has open, which its path may no longer lead to. */
+static Object *place_url(Thread *thread, const Place *place, Object *url)
+{
+    if (jar_is_at(place->jar, place->path))
         return url;
     AUTO_FREE char *text = checked_format("file:/proc/self/fd/%d", jar_descriptor(place->jar));
     Object *string = string_from_utf8(thread, text);
     return string ? CALL(thread, "java/net/URL", "<init>", "(Ljava/lang/String;)V", OBJECT_VALUE(string)).l
                   : NULL;
+}
+
+static Object *open_for_application_loader(Thread *thread, Object *url, JarFileOpener *open, void *context)
+{
+    ROOT(thread, url);
+    AUTO_FREE char *name = url_name(url);
+    searching = true;
+    Place *place = place_reach(thread, name);
+    searching = false;
+    if (place && place->kind == PLACE_MISSING) {
+        throw_new(thread, "java/io/FileNotFoundException", "%s", place->path);
+        return NULL;
+    }
+    if (!place || !place->jar)
+        return open(thread, url, context);
+    if (!(url = place_url(thread, place, url)))
+        return NULL;
+    Object *jar_file = open(thread, url, context);
+    /* On java the jar would be open by now, so the want of a descriptor must not drop it from the path. */
+    if (!jar_file && os_free_spare_descriptor()) {
+        thread->exception = NULL;
+        jar_file = open(thread, url, context);
+    }
+    place_borrow(place, jar_file);
+    os_keep_spare_descriptor();
+    return jar_file;
+}
+
+/* Another loader has opened a jar, which may be on the class path too. It can close its JarFile, so the VM
+ * opens one more: all JarFiles of one file share a descriptor. */
+static void share_with_other_loader(Thread *thread, Object *url, JarFileOpener *open, void *context)
+{
+    AUTO_FREE char *name = url_name(url);
+    Place *place = table_find(&opened, hash_bytes(name, strlen(name)), place_has_source, name);
+    /* A transformer might need the other loader while it holds the monitor that is wanted here. */
+    if (!place || class_transformer)
+        return;
+    ROOT(thread, url);
+    monitor_enter(thread, ref_decode(*url_class_path));
+    if (place->jar && !place->lender && jar_is_at(place->jar, place->path))
+        place_borrow(place, open(thread, url, context));
+    thread->exception = NULL;
+    monitor_exit(thread, ref_decode(*url_class_path));
+}
+
+Object *class_path_open_jar(Thread *thread, Object *url, JarFileOpener *open, void *context)
+{
+    if (!url_class_path)
+        return open(thread, url, context);
+    /* The thread holds that monitor only if the JarLoader is the application loader's own. */
+    if (monitor_is_held(thread, ref_decode(*url_class_path)))
+        return searching ? open(thread, url, context)
+                         : open_for_application_loader(thread, url, open, context);
+    ROOT(thread, url);
+    Object *jar_file = open(thread, url, context);
+    ROOT(thread, jar_file);
+    if (jar_file)
+        share_with_other_loader(thread, url, open, context);
+    return jar_file;
 }

@@ -138,7 +138,7 @@ Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_na
 {
     if (security_manager_is_set() || !is_plain_name(internal_name))
         return NULL;
-    const Symbol *name = symbol_of(internal_name);
+    AUTO_FREE Symbol *name = symbol_loose(internal_name, strlen(internal_name));
     Module *module = named_module_of(loader, name);
     AUTO_RESOURCE resource = {0};
     Source *source = NULL;
@@ -146,5 +146,5 @@ Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_na
         source = module_read(thread, module, name, &resource);
     else if (loader_is_application(loader) && !is_delegated(thread, loader, name))
         source = class_path_read(thread, loader, name, &resource);
-    return source ? define(thread, loader, source, name, &resource) : NULL;
+    return source ? define(thread, loader, source, symbol_of(internal_name), &resource) : NULL;
 }

@@ -51,8 +51,10 @@ static jclass find_class(JNIEnv *env, const char *name)
         length -= 2;
     }
     Loader *loader = context_loader(thread);
-    const Symbol *symbol = loader ? class_name_intern(thread, loader, name, length) : NULL;
-    Class *cls = symbol ? class_load(thread, loader, symbol) : NULL;
+    if (!loader || !class_name_check_length(thread, name, length))
+        return NULL;
+    AUTO_FREE Symbol *symbol = symbol_loose(name, length);
+    Class *cls = class_load(thread, loader, symbol);
     return cls && class_initialize(thread, cls) ? local_class(thread, cls) : NULL;
 }
 

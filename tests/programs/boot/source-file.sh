@@ -10,3 +10,6 @@ exits 4 'onetwo' Sum.java one two
     echo 'String word = "instance"; void main() { System.out.print(word); }'
 } >script
 exits 0 'instance' --enable-preview --source "$JDK" script
+
+echo 'class Loud { public static void main(String[] a) { System.out.print(System.getProperty("sun.java.command")); } }' >Loud.JAVA
+[[ $(vm Loud.JAVA one) == jdk.compiler/com.sun.tools.javac.launcher.*' Loud.JAVA one' ]] || fail "Loud.JAVA has another command"

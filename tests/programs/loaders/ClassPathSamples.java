@@ -32,6 +32,15 @@ public class ClassPathSamples {
         }
     }
 
+    /** A jar of p/A, with a number put into its local header ("PK\3\4") or its directory's record ("PK\1\2"). */
+    static void alteredJar(String file, String signature, int offset, int... bytes) throws IOException {
+        jar(file, null, "p/A");
+        byte[] zip = Files.readAllBytes(Path.of(file));
+        int at = new String(zip, StandardCharsets.ISO_8859_1).indexOf(signature) + offset;
+        for (int b : bytes) zip[at++] = (byte) b;
+        Files.write(Path.of(file), zip);
+    }
+
     static void folder(String folder, String... names) throws IOException {
         for (String name : names) {
             Path file = Path.of(folder, name + ".class");
@@ -60,9 +69,20 @@ public class ClassPathSamples {
         jar("twice.jar", null, "p/A", "p/Z");
         Path twice = Path.of("twice.jar");
         Files.writeString(twice, Files.readString(twice, StandardCharsets.ISO_8859_1).replace("p/Z.class", "p/A.class"), StandardCharsets.ISO_8859_1);
+        jar("cr.jar", "Implementation-Title: c\r r\rClass-Path: titled.jar\r", "p/B");
+        jar("linked.jar", "Class-Path: current/\n");
+        jar("lower.jar", "implementation-title: lower\n", "p/A");
+        alteredJar("headless.jar", "PK\3\4", 3, 9);
+        alteredJar("bad-crc.jar", "PK\1\2", 16, 0, 0, 0, 0);
+        alteredJar("no-zip64.jar", "PK\1\2", 34, 255, 255);
+        alteredJar("encrypted.jar", "PK\1\2", 8, 9);
+        alteredJar("deflate64.jar", "PK\1\2", 10, 9);
+        alteredJar("bzip2.jar", "PK\1\2", 10, 12);
+        alteredJar("huge.jar", "PK\1\2", 24, 254, 255, 255, 255);
         jar("main.jar", "Main-Class: ClassPathProbe\nClass-Path: probe/ titled.jar\n");
         Files.writeString(Path.of("rubbish.jar"), "not a jar");
         folder("folder", "A", "p/A", "p/C", "q/A");
+        folder("next", "p/B", "q/A");
         folder("patch", "java/util/Extra");
         folder("sql-patch", "javax/sql/Extra", "javax/sql/RowSet");
         Files.createDirectories(Path.of("hollow/p/A.class"));

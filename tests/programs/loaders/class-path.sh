@@ -21,7 +21,8 @@ agrees() {
 for path in plain.jar:titled.jar folder:script.jar sections.jar:titled.jar plain.jar:sealed.jar sealed.jar:plain.jar \
     versioned.jar:folder chain.jar:plain.jar unended.jar:folder bad-section.jar:folder bad-late.jar:folder \
     bad-url.jar:folder signed.jar:titled.jar:folder absent.jar:rubbish.jar:é.jar:folder twice.jar hollow:folder \
-    indexed.jar:folder self-indexed.jar:titled.jar korean.jar:padded.jar; do
+    indexed.jar:folder self-indexed.jar:titled.jar korean.jar:padded.jar cr.jar \
+    headless.jar:folder no-zip64.jar:encrypted.jar:bad-crc.jar; do
     agrees -cp "probe:$path" ClassPathProbe
 done
 agrees -jar main.jar

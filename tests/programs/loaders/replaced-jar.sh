@@ -15,3 +15,11 @@ for first in class resource; do
         contains $'ClassNotFoundException: q.A\n'"$([[ $change == used.jar ]] && echo true || echo false)" "$output"
     done
 done
+
+# A Class-Path folder stays the one that its link led to at first.
+rm -f new.jar
+ln -s folder current
+ln -s next new.jar
+output=$(vm -cp probe:linked.jar JarReplacer class current)
+contains $'false\ntrue\nA [folder, app' "$output"
+contains $'ClassNotFoundException: p.B\nq.A [folder, app' "$output"
