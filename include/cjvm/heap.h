@@ -59,6 +59,8 @@ uint16_t string_unit(const Object *string, int32_t index);
 /* ---- Collections and sizes ---- */
 
 void heap_collect_explicitly(Thread *thread); /* System.gc() */
+/* The same for a tool, which -XX:+DisableExplicitGC does not stop. The cause is a literal. */
+void heap_collect_on_request(Thread *thread, const char *cause);
 size_t heap_max(void);
 size_t heap_committed(void);
 size_t heap_used(void);

@@ -24,6 +24,8 @@ Object *string_from_platform(Thread *thread, const char *text);
 bool agents_check(const TextList *given, Buffer *boot_class_path, char **error);
 /* After the boot: runs their premain methods, and starts JMX if -Dcom.sun.management.* asks for that. */
 bool agents_start(Thread *thread);
+/* Adds the module of the JDK's agent for JMX, so that its class jdk.internal.agent.Agent can be called. */
+bool management_agent_load(Thread *thread);
 
 /* ---- The invocation API. A Thread * is a JNIEnv *, and is outside the VM while C code has it. ---- */
 

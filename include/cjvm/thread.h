@@ -19,6 +19,7 @@ bool pthread_spawn(size_t native_size, void *(*function)(void *), void *argument
 bool thread_create_main(Thread *thread);
 /* Makes the java.lang.Thread of a thread that native code attached. name and group may be NULL. */
 bool thread_create_object(Thread *thread, const char *name, Object *group, bool daemon);
+Object *threads_system_group(void);
 /* Reports a pending exception as uncaught, runs Thread.exit, wakes joiners and frees the Thread. */
 void thread_detach(Thread *thread);
 /* Returns when every other thread is a daemon. */
@@ -195,6 +196,8 @@ void throwable_fill_in_stack_trace(Thread *thread, Object *throwable);
 Method *throwable_top_frame(const Object *throwable, int *bci);
 /* Prints and clears the pending exception. Works even before the class library can print. */
 void exception_describe(Thread *thread);
+/* Appends its class, message and stack, and those of its causes. Runs no Java, and does not collect. */
+void throwable_describe(Buffer *out, const Object *throwable);
 bool exception_is(Thread *thread, const char *class_name); /* The pending one; does not collect. */
 
 /* ---- Stack walking ---- */
@@ -225,6 +228,10 @@ typedef struct StackWalk {
 
 StackWalk stack_walk_start(const Thread *thread);
 void stack_walk_next(StackWalk *walk);
+/* For showing a stack: if the walk starts at a monitorenter in which its thread is blocked, moves it on to
+ * the next bytecode. That is where java's interpreter reports such a thread, on the first line within the
+ * block. */
+void stack_walk_pass_blocked_entry(StackWalk *walk);
 /* Only the frames of Thread.currentThread(), without those of a virtual thread's carrier. */
 StackWalk stack_walk_current(const Thread *thread);
 /* Only the frames of the platform thread, without those of a virtual thread that it carries. */

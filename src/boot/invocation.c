@@ -54,6 +54,8 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
     Thread *thread = vm_create(&command);
     if (!thread)
         return JNI_ERR;
+    if (options.reduce_signals) /* There may never be a dispatcher of signals to say so. */
+        services_note_lasting_run();
     *pvm = jni_java_vm();
     *penv = thread;
     thread_leave_vm(thread);

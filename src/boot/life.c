@@ -6,6 +6,7 @@
 #include "cjvm/natives/run_state.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
+#include "cjvm/tools/services.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
@@ -111,6 +112,7 @@ Thread *vm_create(Command *command)
 
     if (!observe_start(&error))
         return fail(NULL, error);
+    services_prepare();
     Thread *thread = thread_attach(options.stack_size);
     if (!thread)
         return fail(NULL, checked_format("Could not reserve the main thread's stack"));
@@ -120,6 +122,7 @@ Thread *vm_create(Command *command)
         return fail(thread, error);
     }
     running = true;
+    services_start();
     return agents_start(thread) ? thread : fail(thread, NULL);
 }
 

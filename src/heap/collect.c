@@ -1,15 +1,11 @@
 /* collect.c: when to collect, which collection to run, and when to give up. */
 #include "collector.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #define ALLOCATION_FAILURE "Allocation Failure"
 
 /* The overhead limit: so many full collections in a row, each of which took so many percent of the time
  * since the one before, and freed less than so many percent of the heap. */
 enum { FUTILE_LIMIT = 5, FUTILE_TIME_PERCENT = 98, FUTILE_FREED_PERCENT = 2 };
-enum { EXIT_OUT_OF_MEMORY = 3 };
 
 static size_t expected_promotion; /* In bytes, by the next minor collection. */
 static uint32_t futile_collections;
@@ -171,11 +167,6 @@ char *heap_collect_and_claim(Thread *thread, size_t size)
 bool heap_report_exhaustion(Thread *thread, const char *message)
 {
     EMIT(EVENT_OUT_OF_MEMORY, .thread = thread, .text = message);
-    if (options.exit_on_out_of_memory) {
-        (void)dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-        EMIT(EVENT_VM_EXITING, .thread = thread);
-        _exit(EXIT_OUT_OF_MEMORY);
-    }
     return throw_out_of_memory(thread, message);
 }
 
@@ -183,12 +174,16 @@ bool heap_report_exhaustion(Thread *thread, const char *message)
 
 void heap_collect_explicitly(Thread *thread)
 {
-    if (options.disable_explicit_gc)
-        return;
+    if (!options.disable_explicit_gc)
+        heap_collect_on_request(thread, "System.gc()");
+}
+
+void heap_collect_on_request(Thread *thread, const char *cause)
+{
     stop_world(thread);
     if (promotion_should_fit())
-        collect_minor("System.gc()");
-    collect_full("System.gc()", SOFT_CLEAR_STALE, 0);
+        collect_minor(cause);
+    collect_full(cause, SOFT_CLEAR_STALE, 0);
     resume_world(thread);
 }
 

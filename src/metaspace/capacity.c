@@ -6,16 +6,10 @@
 
 #include "cjvm/runtime/options.h"
 
-#define DEFAULT_FIRST_MARK (32 * MB)
 /* Arenas do not fail, so this much stays free for linking and translating what has been defined. */
 #define HEADROOM (512 * MB)
 
 static _Atomic size_t mark;
-
-static size_t first_mark(void)
-{
-    return options.metaspace_size ? options.metaspace_size : DEFAULT_FIRST_MARK;
-}
 
 static bool fits(size_t size, size_t limit)
 {
@@ -38,7 +32,7 @@ bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
     size_t limit = METASPACE_SIZE - HEADROOM;
     if (options.max_metaspace_size)
         limit = MIN(limit, options.max_metaspace_size);
-    if (!has_room(size, limit) || (unloadable && !fits(size, MAX(mark, first_mark()))))
+    if (!has_room(size, limit) || (unloadable && !fits(size, MAX(mark, options.metaspace_size))))
         collect(thread, false);
     if (!has_room(size, limit))
         collect(thread, true);

@@ -215,6 +215,7 @@ static Class *publish(Thread *thread, Class *cls, const char *source)
     if (known != cls)
         return known;
     class_enlist(cls);
+    vm->loaded_class_count++;
     EMIT(EVENT_CLASS_LOADED, .thread = thread, .cls = cls, .text = source);
     if (cls->loader == vm->boot_loader || (cls->traits & TRAIT_HIDDEN))
         return cls;

@@ -171,13 +171,13 @@ static void print_space(Buffer *out, const char *name, SpaceBounds space)
     print_addresses(out, space.start, space.top, space.end);
 }
 
-static void print_summary(Buffer *out)
+void heap_describe_spaces(Buffer *out)
 {
     HeapLayout layout = heap_layout();
     Usage areas[AREA_COUNT];
     for (Area area = 0; area < AREA_COUNT; area++)
         areas[area] = heap_area_statistics(area).now;
-    buffer_printf(out, "Heap\n def new generation   total %zuK, used %zuK", young_usage(areas).committed / KB,
+    buffer_printf(out, " def new generation   total %zuK, used %zuK", young_usage(areas).committed / KB,
                   young_usage(areas).used / KB);
     print_addresses(out, MIN(layout.from.start, layout.to.start), MAX(layout.from.end, layout.to.end),
                     MAX(layout.from.limit, layout.to.limit));
@@ -197,7 +197,8 @@ static void vm_exiting(const Event *event)
     if (!options.print_gc_details && !log_is_on(TOPIC_GC_HEAP_EXIT))
         return;
     AUTO_BUFFER text = {0};
-    print_summary(&text);
+    buffer_printf(&text, "Heap\n");
+    heap_describe_spaces(&text);
     if (options.print_gc_details)
         (void)os_write_all(STDOUT_FILENO, text.data, text.size);
     for (char *rest = text.data; *rest;)

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { TAG_UTF8 = 1, TAG_LOAD_CLASS, TAG_FRAME = 4, TAG_TRACE, TAG_SEGMENT = 0x1c, TAG_END = 0x2c };
 
@@ -30,9 +31,9 @@ enum { TYPE_OBJECT = 2, EMPTY_TRACE = 1, LINE_NATIVE = -3, ARRAY_HEAD_SIZE = 18 
 
 typedef struct Dump {
     int file, error;
-    uint64_t written;
-    Buffer out;  /* Whole records that wait to be written. */
-    Buffer body; /* The record or the segment in the making. */
+    gzFile packed; /* What is written goes through this, unless it is NULL. */
+    Buffer out;    /* Whole records that wait to be written. */
+    Buffer body;   /* The record or the segment in the making. */
     Arena arena;
     Table names;    /* The Symbols that have been written. */
     Buffer classes; /* In the order of their addresses. A class's serial number is its place, from 1. */
@@ -50,9 +51,10 @@ static void put(Buffer *out, uint64_t value, size_t size)
 
 static void flush(Dump *dump)
 {
-    if (!dump->error && !os_write_all(dump->file, dump->out.data, dump->out.size))
+    if (!dump->error &&
+        !(dump->packed ? gzfwrite(dump->out.data, 1, dump->out.size, dump->packed) == dump->out.size
+                       : os_write_all(dump->file, dump->out.data, dump->out.size)))
         dump->error = errno;
-    dump->written += dump->out.size;
     dump->out.size = 0;
 }
 
@@ -362,27 +364,50 @@ static void write_dump(Dump *dump)
 
 static char *choose_path(void)
 {
-    const char *path = options.heap_dump_path;
+    const char *path = options.heap_dump_path, *ending = options.heap_dump_gzip_level ? ".gz" : "";
     struct stat status;
     if (!path || !*path)
-        return checked_format("java_pid%d.hprof", getpid());
+        return checked_format("java_pid%d.hprof%s", getpid(), ending);
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return checked_format("%s%sjava_pid%d.hprof", path, text_ends_with(path, "/") ? "" : "/", getpid());
-    const char *mark = strstr(path, "%p");
-    return mark ? checked_format("%.*s%d%s", (int)(mark - path), path, getpid(), mark + 2)
-                : checked_format("%s", path);
+        return checked_format("%s%sjava_pid%d.hprof%s", path, text_ends_with(path, "/") ? "" : "/", getpid(),
+                              ending);
+    return log_expand_path(path);
 }
 
-/* At a safepoint. A heap holds secrets, so the file is for its owner alone; and it is new, so nothing is
- * overwritten. Of the result only `error` and `written` count, and whether `file` is negative. */
-static Dump dump_to(const char *path)
+/* A heap holds secrets, so the file is for its owner alone; and it is new, so nothing is overwritten. Of the
+ * result only `error` counts, and whether `file` is negative. */
+static Dump dump_to(Thread *thread, const char *path, int gzip_level)
 {
     Dump dump = {.file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)};
-    if (dump.file >= 0)
-        write_dump(&dump);
-    if ((dump.file < 0 || close(dump.file) != 0) && !dump.error)
+    if (dump.file < 0) {
+        dump.error = errno;
+        return dump;
+    }
+    if (gzip_level && !(dump.packed = gzdopen(dump.file, (char[]){'w', (char)('0' + gzip_level), '\0'})))
+        dump.error = ENOMEM;
+    safepoint_begin(thread);
+    write_dump(&dump);
+    safepoint_end(thread);
+    if ((dump.packed ? gzclose_w(dump.packed) : close(dump.file)) != 0 && !dump.error)
         dump.error = errno;
     return dump;
+}
+
+void hprof_dump_and_report(Thread *thread, const char *path, bool overwrite, int gzip_level, Buffer *out)
+{
+    struct stat status;
+    if (overwrite && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path);
+    int64_t start = os_nanos();
+    Dump dump = dump_to(thread, path, gzip_level);
+    long long millis = (os_nanos() - start) / 1000000;
+    if (dump.file < 0)
+        buffer_printf(out, "Unable to create %s: %s\n", path, strerror(dump.error));
+    else if (dump.error || stat(path, &status) != 0)
+        buffer_printf(out, "Dump file is incomplete: %s\n", strerror(dump.error ? dump.error : errno));
+    else
+        buffer_printf(out, "Heap dump file created [%zu bytes in %lld.%03lld secs]\n", (size_t)status.st_size,
+                      millis / 1000, millis % 1000);
 }
 
 static void out_of_memory(const Event *event)
@@ -391,17 +416,11 @@ static void out_of_memory(const Event *event)
     if (!options.heap_dump || atomic_exchange(&dumped, true))
         return;
     safepoint_begin(event->thread);
-    int64_t start = os_nanos();
     AUTO_FREE char *path = choose_path();
+    AUTO_BUFFER report = {0};
     dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", event->text, path);
-    Dump dump = dump_to(path);
-    if (dump.file < 0)
-        dprintf(STDOUT_FILENO, "Unable to create %s: %s\n", path, strerror(dump.error));
-    else if (dump.error)
-        dprintf(STDOUT_FILENO, "Dump file is incomplete: %s\n", strerror(dump.error));
-    else
-        dprintf(STDOUT_FILENO, "Heap dump file created [%zu bytes in %.3f secs]\n", (size_t)dump.written,
-                (double)(os_nanos() - start) / 1e9);
+    hprof_dump_and_report(event->thread, path, false, (int)options.heap_dump_gzip_level, &report);
+    os_write_all(STDOUT_FILENO, report.data, report.size);
     safepoint_end(event->thread);
 }
 
@@ -412,8 +431,5 @@ void hprof_start(void)
 
 int hprof_dump_heap(Thread *thread, const char *path)
 {
-    safepoint_begin(thread);
-    int error = dump_to(path).error;
-    safepoint_end(thread);
-    return error;
+    return dump_to(thread, path, 0).error;
 }

@@ -77,7 +77,5 @@ void log_line(Topic topic, Level level, const char *format, ...) PRINTF_LIKE(3);
 
 /* Obeys what follows "-Xlog:". Returns NULL, or a malloc'd message that says what is wrong. */
 char *log_configure(const char *option);
-/* Makes %p the process's id, and %t the time. In malloc memory. */
-char *log_expand_path(const char *pattern);
 
 #endif

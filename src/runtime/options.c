@@ -3,6 +3,7 @@
 
 Options options = {
     .stack_size = MB,
+    .metaspace_size = 32 * MB,
     .new_ratio = 2,
     .survivor_ratio = 8,
     .max_tenuring_threshold = 15,
@@ -13,6 +14,7 @@ Options options = {
     .verify = true,
     .helpful_messages = true,
     .max_trace_depth = 1024,
+    .perf_data = true,
     .stack_traces = true,
     .auto_box_cache_max = 128,
 };
@@ -23,4 +25,12 @@ const char *options_property(const Options *given, const char *key)
         if (strcmp(given->properties[i].key, key) == 0)
             return given->properties[i].value;
     return NULL;
+}
+
+char *options_join_arguments(const Options *given)
+{
+    Buffer text = {0};
+    for (size_t i = 0; i < given->vm_argument_count; i++)
+        buffer_printf(&text, "%s%s", i ? " " : "", given->vm_arguments[i]);
+    return text.data ? text.data : checked_format("%s", "");
 }

@@ -127,6 +127,7 @@ static void backtrace_fill(Object *backtrace, const Capture *capture)
 Object *backtrace_capture(Thread *thread, StackWalk walk, int limit, bool with_hidden)
 {
     Capture capture;
+    stack_walk_pass_blocked_entry(&walk);
     capture_frames(&capture, &walk, limit, with_hidden);
     Object *backtrace = backtrace_new(thread, capture.depth, capture.mortal_runs);
     if (backtrace)

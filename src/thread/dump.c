@@ -1,10 +1,10 @@
-/* dump.c: the thread dump that SIGQUIT asks for, in the format that java prints and tools read. */
+/* dump.c: the thread dump that SIGQUIT and jstack ask for, in the format that java prints and tools read. */
+#include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/options.h"
 #include "life.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <time.h>
 
 #define ADDRESS "0x%016" PRIxPTR
@@ -56,8 +56,9 @@ static void print_stack(Buffer *out, const Thread *thread)
     stack_walk_list_monitors(stack_walk_start(thread), true, &held);
     size_t next = 0;
     int count = 0;
-    for (StackWalk walk = stack_walk_start(thread); walk.method && count < backtrace_limit();
-         stack_walk_next(&walk), count++) {
+    StackWalk walk = stack_walk_start(thread);
+    stack_walk_pass_blocked_entry(&walk);
+    for (; walk.method && count < backtrace_limit(); stack_walk_next(&walk), count++) {
         frame_print(out, walk.method, walk.bci);
         if (count == 0)
             print_blocker(out, thread);
@@ -66,7 +67,21 @@ static void print_stack(Buffer *out, const Thread *thread)
     }
 }
 
-static void print_thread(Buffer *out, const Thread *thread)
+static void print_synchronizers(Buffer *out, const Thread *thread, const Buffer *synchronizers)
+{
+    buffer_printf(out, "   Locked ownable synchronizers:\n");
+    size_t start = out->size;
+    for (size_t i = 0; i < ITEM_COUNT(Object *, *synchronizers); i++) {
+        const Object *object = ITEMS(Object *, *synchronizers)[i];
+        if (synchronizer_owner(object) != thread->object)
+            continue;
+        AUTO_FREE char *name = class_binary_name(class_of(object));
+        buffer_printf(out, "\t- <" ADDRESS "> (a %s)\n", (uintptr_t)object, name);
+    }
+    buffer_printf(out, "%s\n", out->size == start ? "\t- None\n" : "");
+}
+
+static void print_thread(Buffer *out, const Thread *thread, bool with_allocation)
 {
     AUTO_FREE char *name = thread_name(thread);
     ThreadFields fields = jdk_thread_fields(thread->object);
@@ -74,6 +89,8 @@ static void print_thread(Buffer *out, const Thread *thread)
                   thread_id(thread), *fields.daemon ? "daemon " : "", *fields.priority,
                   (double)thread_cpu_nanos(thread, false) / 1e6,
                   (double)(os_nanos() - thread->life->birth) / 1e9);
+    if (with_allocation)
+        buffer_printf(out, " allocated=%" PRIu64 "K", heap_allocated_bytes(thread) / KB);
     buffer_printf(out, " tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n", (uintptr_t)thread,
                   (unsigned)thread->life->system_id, status_text(thread)->activity,
                   (uintptr_t)thread->frames.top);
@@ -142,18 +159,20 @@ static void print_heading(Buffer *out)
                   property("java.vm.version"), property("java.vm.info"));
 }
 
-void threads_print_dump(Thread *thread)
+void threads_describe(Thread *thread, Buffer *out, bool with_synchronizers, bool with_allocation)
 {
-    AUTO_BUFFER out = {0};
-    print_heading(&out);
+    AUTO_BUFFER synchronizers = {0};
+    print_heading(out);
     safepoint_begin(thread);
-    for (const Thread *other = threads_first(); other; other = other->next)
-        if (thread_is_alive(other))
-            print_thread(&out, other);
-    print_deadlocks(&out);
+    if (with_synchronizers)
+        synchronizers_find(&synchronizers);
+    for (const Thread *other = threads_first(); other; other = other->next) {
+        if (!thread_is_alive(other))
+            continue;
+        print_thread(out, other, with_allocation);
+        if (with_synchronizers)
+            print_synchronizers(out, other, &synchronizers);
+    }
+    print_deadlocks(out);
     safepoint_end(thread);
-    thread_leave_vm(thread); /* Nobody may be reading the pipe. */
-    fputs(out.data, stdout);
-    fflush(stdout);
-    thread_enter_vm(thread);
 }

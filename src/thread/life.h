@@ -70,7 +70,6 @@ void threads_remove(Thread *thread, Thread *removed);
 /* ---- thread_object.c ---- */
 
 ThreadLife *life_of_object(const Object *object); /* NULL unless it is alive. */
-Object *threads_system_group(void);
 
 /* ---- inspection.c and census.c ---- */
 
@@ -131,10 +130,8 @@ void throwable_fill_spare(Thread *thread, Object *throwable, Object *spare);
 bool mapped_fault_absorb(Thread *thread, const char *address);
 void mapped_faults_uncover(void); /* Puts the files' pages back. */
 
-/* ---- dump.c and crash.c ---- */
+/* ---- crash.c ---- */
 
-/* Prints every thread's stack and any deadlocks, as SIGQUIT asks. */
-void threads_print_dump(Thread *thread);
 void crash_handlers_install(void);
 
 #endif

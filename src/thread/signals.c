@@ -9,13 +9,9 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 #define DISPATCHER_STACK_SIZE (256 * KB)
-#define ATTACH_SECONDS 30 /* The JDK's tools give up after 10. */
+#define SHORT_RUN_NANOS (50 * INT64_C(1000000))
 
 /* The handlers of Signal.handle0 that are not addresses. */
 enum { HANDLER_REFUSED = -1, HANDLER_DEFAULT, HANDLER_IGNORE, HANDLER_JAVA };
@@ -32,30 +28,10 @@ static void note_signal(int number)
     errno = saved;
 }
 
-/* A tool that wants to attach makes this file, in our working folder or else in /tmp, and sends SIGQUIT
- * until it gives up. One that was killed leaves the file behind, so an old one does not count. */
-static bool has_attach_request(const char *folder)
-{
-    AUTO_FREE char *path = checked_format("%s/.attach_pid%d", folder, getpid());
-    struct stat status;
-    return stat(path, &status) == 0 && time(NULL) - status.st_mtime < ATTACH_SECONDS;
-}
-
-static void refuse_attach(Thread *thread)
-{
-    thread_leave_vm(thread); /* Nobody may be reading the pipe. */
-    fputs("cjvm: warning: A tool or agent is trying to attach, which cjvm does not support.\n"
-          "Use -javaagent for an agent, and kill -QUIT for a thread dump.\n",
-          stderr);
-    thread_enter_vm(thread);
-}
-
 static void dispatch(Thread *thread, int number)
 {
-    if (number == SIGQUIT && (has_attach_request(".") || has_attach_request("/tmp")))
-        refuse_attach(thread);
-    else if (number == SIGQUIT)
-        threads_print_dump(thread);
+    if (number == SIGQUIT)
+        services_answer_quit(thread);
     else if (thread->object ||
              thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
         CALL(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", INT_VALUE(number));
@@ -83,7 +59,11 @@ void signals_dispatch(bool reduce_signals)
 {
     if (!reduce_signals)
         unblock_usual_signals();
-    permit_take(&arrived, FOREVER);
+    /* This pthread is idle anyway, so it is the one that notices when a run has not been a short one. */
+    bool signalled = permit_take(&arrived, deadline_after(SHORT_RUN_NANOS));
+    services_note_lasting_run();
+    if (!signalled)
+        permit_take(&arrived, FOREVER);
     Thread *thread = thread_attach(DISPATCHER_STACK_SIZE);
     if (!thread)
         fatal("no memory for the thread that dispatches signals");

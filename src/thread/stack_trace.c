@@ -24,24 +24,21 @@ void frame_print(Buffer *out, const Method *method, int bci)
         buffer_printf(out, "%s)\n", file ? file->text : "Unknown Source");
 }
 
-static void print_without_java(const Object *throwable)
+void throwable_describe(Buffer *out, const Object *throwable)
 {
-    AUTO_BUFFER out = {0};
     for (int link = 0; throwable && link < LONGEST_CAUSE_CHAIN; link++) {
         AUTO_FREE char *name = class_binary_name(class_of(throwable));
         const Object *message = field_load_ref(throwable, FIELD(THROWABLE, "detailMessage"));
         AUTO_FREE char *text = message ? string_to_utf8(message) : NULL;
-        buffer_printf(&out, "%s%s%s%s\n", link ? "Caused by: " : "", name, text ? ": " : "",
-                      text ? text : "");
+        buffer_printf(out, "%s%s%s%s\n", link ? "Caused by: " : "", name, text ? ": " : "", text ? text : "");
         const Object *backtrace = throwable_backtrace(throwable);
         for (int i = 0, bci; backtrace && i < backtrace_depth(backtrace); i++) {
             const Method *method = backtrace_frame(backtrace, i, &bci);
-            frame_print(&out, method, bci);
+            frame_print(out, method, bci);
         }
         const Object *cause = field_load_ref(throwable, FIELD(THROWABLE, "cause"));
         throwable = cause == throwable ? NULL : cause;
     }
-    fputs(out.data, stderr);
 }
 
 void exception_describe(Thread *thread)
@@ -59,5 +56,7 @@ void exception_describe(Thread *thread)
             return;
         thread->exception = NULL;
     }
-    print_without_java(exception);
+    AUTO_BUFFER out = {0};
+    throwable_describe(&out, exception);
+    fputs(out.data, stderr);
 }

@@ -2,6 +2,8 @@
  * on a thread's stack or frozen in the heap. */
 #include "stack_chunk.h"
 
+#include "cjvm/classfile/bytecode.h"
+
 /* Stops at the innermost activation of a frame that is at walk->pc. */
 static void arrive(StackWalk *walk, const Code *code)
 {
@@ -94,6 +96,13 @@ StackWalk stack_walk_frames(const Thread *thread, const Frame *top, const Frame 
 StackWalk stack_walk_start(const Thread *thread)
 {
     return stack_walk_frames(thread, thread->frames.top, thread->frames.bottom);
+}
+
+void stack_walk_pass_blocked_entry(StackWalk *walk)
+{
+    const uint8_t *bytecode = walk->method ? walk->method->bytecode : NULL;
+    if (bytecode && walk->thread && walk->thread->life->monitor && bytecode[walk->bci] == BC_monitorenter)
+        walk->bci++;
 }
 
 void stack_walk_next(StackWalk *walk)

@@ -33,8 +33,7 @@ static const char excused[] =
     "jdk/internal/misc/CDS.defineArchivedModules jdk/internal/misc/CDS.dump* "
     "jdk/internal/misc/CDS.logLambdaFormInvoker jdk/internal/misc/Unsafe.writeback* "
     /* and HotSpot's own counters and tools. */
-    "jdk/internal/misc/Unsafe.getUncompressedObject jdk/internal/perf/Perf.attach* "
-    "jdk/internal/perf/Perf.detach com/sun/management/internal/DiagnosticCommandImpl.* "
+    "jdk/internal/misc/Unsafe.getUncompressedObject "
     "com/sun/management/internal/Flag.* sun/management/HotspotThread.* "
     "sun/management/VMManagementImpl.getClass* sun/management/VMManagementImpl.getInitializedClassCount "
     "sun/management/VMManagementImpl.getLoadedClassSize sun/management/VMManagementImpl.getUnloadedClassSize "

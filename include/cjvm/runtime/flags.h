@@ -1,5 +1,5 @@
 /* flags.h: the options that are spelt -XX:Name, as a running VM reports and changes them.
- * Its functions are upcalls, because boot/ makes the flags from its table of options. */
+ * runtime/upcalls.h has the functions, because boot/ makes the flags from its table of options. */
 #ifndef CJVM_RUNTIME_FLAGS_H
 #define CJVM_RUNTIME_FLAGS_H
 
@@ -31,17 +31,5 @@ typedef enum FlagListing {
     FLAGS_TABLE,       /* All of them, as -XX:+PrintFlagsFinal has it. */
     FLAGS_COMMAND_LINE /* In one line, those whose origin is not the default. */
 } FlagListing;
-
-/* Fills an empty buffer with a Flag for each flag, in the order of their names; or, given a name, for that
- * one if there is such. flags_free frees the buffer. */
-void flags_list(Buffer *flags, const char *name);
-void flags_free(Buffer *flags);
-void flags_describe(Buffer *out, FlagListing listing);
-/* As an option that would set it: -XX:+Name or -XX:Name=value. */
-void flag_spell(Buffer *out, const Flag *flag);
-/* Changes a writeable flag. A switch takes true, false, 1 or 0. Returns NULL, or a malloc'd message. */
-char *flag_set(const char *name, const char *text, FlagOrigin origin);
-
-#define AUTO_FLAGS __attribute__((cleanup(flags_free))) Buffer
 
 #endif

@@ -43,7 +43,8 @@ typedef struct Options {
 
     size_t stack_size; /* 1 MB */
     size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;
-    size_t metaspace_size, max_metaspace_size, max_direct_memory;
+    size_t metaspace_size; /* 32 MB */
+    size_t max_metaspace_size, max_direct_memory;
     size_t new_ratio, survivor_ratio, max_tenuring_threshold; /* 2, 8, 15 */
     double max_ram_percentage, min_ram_percentage;            /* 25, 50 */
     size_t gc_stress;
@@ -71,14 +72,20 @@ typedef struct Options {
 
     const char *trace, *record; /* What follows -Xtrace: and -Xrecord:, or NULL. */
     const char *source_path, *heap_dump_path;
-    size_t max_bytecodes;
+    size_t heap_dump_gzip_level, max_bytecodes;
     bool explain, statistics, heap_dump;
+
+    bool perf_data; /* true */
+    bool private_perf_data, disable_attach, start_attach_listener;
+    bool print_concurrent_locks, print_class_histogram; /* With the thread dump of SIGQUIT. */
 } Options;
 
 extern INTERNAL Options options;
 
 /* The last value given to a property, or NULL. */
 const char *options_property(const Options *given, const char *key);
+/* The options of the VM with spaces in between, in malloc memory. */
+char *options_join_arguments(const Options *given);
 
 /* Runs what -XX:OnError or -XX:OnOutOfMemoryError gave, and waits for each command. `flag` is that name. A
  * signal handler may call it. */

@@ -5,6 +5,7 @@
 #ifndef CJVM_RUNTIME_UPCALLS_H
 #define CJVM_RUNTIME_UPCALLS_H
 
+#include "cjvm/runtime/flags.h"
 #include "cjvm/runtime/thread.h"
 #include "cjvm/runtime/vm.h"
 
@@ -32,7 +33,7 @@ char *string_to_utf8(const Object *string);                     /* Modified UTF-
 
 /* A full collection, so that dead loaders give their metaspace back. */
 void heap_collect_for_metaspace(Thread *thread, bool clear_soft_references);
-/* A memory area is full: reports it, obeys -XX:+ExitOnOutOfMemoryError, and throws. Returns false. */
+/* A memory area is full: tells the listeners, which may end the process, and throws. Returns false. */
 bool heap_report_exhaustion(Thread *thread, const char *message);
 
 /* ---- thread/ ---- */
@@ -160,6 +161,28 @@ void jdk_virtual_thread_wait(Object *object, int64_t timeout);
 void jdk_virtual_thread_notify(Object *object);
 void jdk_virtual_thread_wake(Object *object);
 
+/* ---- tools/ ---- */
+
+/* Serves the tool that has sent SIGQUIT in order to attach, or else prints a thread dump. */
+void services_answer_quit(Thread *thread);
+/* The run is no longer so short that no tool could find it. Any pthread may say so, even before there is a
+ * VM. */
+void services_note_lasting_run(void);
+
+/* ---- boot/ ---- */
+
+/* Fills an empty buffer with a Flag for each flag, in the order of their names; or, given a name, for that
+ * one if there is such. flags_free frees the buffer. */
+void flags_list(Buffer *flags, const char *name);
+void flags_free(Buffer *flags);
+void flags_describe(Buffer *out, FlagListing listing);
+/* As an option that would set it: -XX:+Name or -XX:Name=value. */
+void flag_spell(Buffer *out, const Flag *flag);
+/* Changes a writeable flag. A switch takes true, false, 1 or 0. Returns NULL, or a malloc'd message. */
+char *flag_set(const char *name, const char *text, FlagOrigin origin);
+
+#define AUTO_FLAGS __attribute__((cleanup(flags_free))) Buffer
+
 /* ---- observe/ ---- */
 
 /* Starts the listeners that `options` asks for, after heap_create and before any class is loaded.
@@ -167,5 +190,12 @@ void jdk_virtual_thread_wake(Object *object);
 bool observe_start(char **error);
 /* Writes the reachable objects to a new file, in the HPROF format. Returns 0, or an errno. */
 int hprof_dump_heap(Thread *thread, const char *path);
+/* The same, with gzip unless the level is 0. Appends a line that says how it went. */
+void hprof_dump_and_report(Thread *thread, const char *path, bool overwrite, int gzip_level, Buffer *out);
+/* These append the size and use of each space, and the objects and bytes of each class. */
+void heap_describe_spaces(Buffer *out);
+void heap_describe_classes(Thread *thread, Buffer *out);
+/* Makes %p the process's id, and %t the time. In malloc memory. */
+char *log_expand_path(const char *pattern);
 
 #endif

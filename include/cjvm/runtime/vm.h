@@ -66,7 +66,7 @@ typedef struct Vm {
     KnownOffsets offsets;
     const Symbol *init_name, *clinit_name; /* "<init>" and "<clinit>" */
     Code *untranslated;
-    int64_t unloaded_class_count;
+    _Atomic int64_t loaded_class_count, unloaded_class_count; /* Ever, and without array classes. */
 
     /* What each part keeps for itself, allocated in `arena`. */
     struct HeapState *heap;

@@ -63,4 +63,7 @@ Object *synchronizer_owner(const Object *object);
 /* At a safepoint: appends a Thread * for each member of each cycle, and NULL after each cycle. */
 void deadlocks_find(bool with_synchronizers, Buffer *cycles);
 
+/* Stops the world, and appends a thread dump. */
+void threads_describe(Thread *thread, Buffer *out, bool with_synchronizers, bool with_allocation);
+
 #endif

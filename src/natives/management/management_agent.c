@@ -2,7 +2,7 @@
 #include "../agents.h"
 #include "../builtin.h"
 
-#include "cjvm/runtime/options.h"
+#include "cjvm/natives.h"
 
 static bool is_wanted(void)
 {
@@ -12,23 +12,42 @@ static bool is_wanted(void)
     return false;
 }
 
-bool management_agent_start(Thread *thread)
+bool management_agent_load(Thread *thread)
 {
-    if (!is_wanted())
-        return true;
     Object *module_name = string_from_utf8(thread, "jdk.management.agent");
     if (module_name)
         CALL(thread, "jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;",
              OBJECT_VALUE(module_name));
-    if (!thread->exception)
+    return !thread->exception;
+}
+
+bool management_agent_start(Thread *thread)
+{
+    if (is_wanted() && management_agent_load(thread))
         CALL(thread, "jdk/internal/agent/Agent", "startAgent", "()V");
     return !thread->exception;
 }
 
-/* The VM adds nothing to the agent's properties, which only a tool that attaches could read. */
+static bool put_property(Thread *thread, const Slot *args, const char *key, const char *value)
+{
+    Object *texts =
+        string_array_new(thread, (const char *[]){key, value ? value : ""}, 2, string_from_platform);
+    if (texts)
+        CALL(thread, "java/util/Properties", "setProperty",
+             "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;", OBJECT_VALUE(arg_object(args, 0)),
+             OBJECT_VALUE(array_load_ref(texts, 0)), OBJECT_VALUE(array_load_ref(texts, 1)));
+    return !thread->exception;
+}
+
+/* Only a tool that attaches reads these. */
 static Value init_agent_properties(Thread *thread, Slot *args)
 {
-    return OBJECT_VALUE(arg_object(args, 0));
+    AUTO_FREE char *arguments = options_join_arguments(&options);
+    bool filled =
+        put_property(thread, args, "sun.java.command", options_property(&options, "sun.java.command")) &&
+        put_property(thread, args, "sun.jvm.args", arguments) &&
+        put_property(thread, args, "sun.jvm.flags", "");
+    return OBJECT_VALUE(filled ? arg_object(args, 0) : NULL);
 }
 
 const BuiltinClass management_agent_builtins[] = {

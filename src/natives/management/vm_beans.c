@@ -7,7 +7,7 @@
 
 #define VM_MANAGEMENT "sun/management/VMManagementImpl"
 
-/* There is no compiler to time, and there are no diagnostic commands. */
+/* There is no compiler to time. */
 static Value declare_features(Thread *thread, Slot *args)
 {
     static const char *const supported[] = {
@@ -18,6 +18,7 @@ static Value declare_features(Thread *thread, Slot *args)
         "synchronizerUsageSupport",
         "threadAllocatedMemorySupport",
         "gcNotificationSupport",
+        "remoteDiagnosticCommandsSupport",
     };
     Object *mirror = class_mirror(builtin_method(thread)->owner);
     for (size_t i = 0; i < COUNT_OF(supported); i++) {
@@ -54,13 +55,7 @@ static Value process_id(Thread *thread, Slot *args)
 
 static Value total_class_count(Thread *thread, Slot *args)
 {
-    safepoint_begin(thread);
-    int64_t count = vm->unloaded_class_count;
-    for (const Loader *loader = vm->loaders; loader; loader = loader->next)
-        for (const Class *cls = loader->classes; cls; cls = cls->next)
-            count += cls->type == 'L';
-    safepoint_end(thread);
-    return LONG_VALUE(count);
+    return LONG_VALUE(vm->loaded_class_count);
 }
 
 static Value unloaded_class_count(Thread *thread, Slot *args)

@@ -3,7 +3,6 @@
 
 #include "cjvm/interpreter.h"
 #include "cjvm/natives.h"
-#include "cjvm/runtime/flags.h"
 
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"
