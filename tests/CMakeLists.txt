@@ -39,6 +39,11 @@ foreach(program IN LISTS programs)
   file(STRINGS "programs/${program}" helper REGEX "^// helper" LIMIT_COUNT 1)
   if(helper)
     list(REMOVE_ITEM programs "${program}")
+    continue()
+  endif()
+  file(STRINGS "programs/${program}" range REGEX "^(//|#) jdk:" LIMIT_COUNT 1)
+  if(range)
+    list(APPEND particular_programs "${program}")
   endif()
 endforeach()
 
@@ -51,6 +56,13 @@ function(add_variant variant java_home)
     set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 300 SKIP_RETURN_CODE 77
                                               ENVIRONMENT "JAVA_HOME=${java_home};EMULATOR=${emulator}")
   endforeach()
+endfunction()
+
+# For the programs that apply to only some JDKs, which the build's may not be among.
+function(add_particular_variants version java_home)
+  set(programs ${particular_programs})
+  add_variant("stress${version}" "${java_home}" -XX:GCStress=1000)
+  add_variant("oracle${version}" "${java_home}" --oracle)
 endfunction()
 
 if(CMAKE_CROSSCOMPILING)
@@ -72,6 +84,7 @@ foreach(jdk IN LISTS jdks)
   string(REGEX MATCH "^([0-9]+) (.*)" jdk "${jdk}")
   if(NOT CMAKE_MATCH_2 STREQUAL CJVM_JAVA_HOME)
     add_variant("jdk${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")
+    add_particular_variants("${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")
     if(CHECK_FOUND)
       add_test(NAME "jdk${CMAKE_MATCH_1}/bindings_test" COMMAND bindings_test)
       set_tests_properties("jdk${CMAKE_MATCH_1}/bindings_test" PROPERTIES FIXTURES_REQUIRED unit TIMEOUT 120

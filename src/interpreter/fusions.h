@@ -60,7 +60,7 @@ FUSION(move, iadd_k, iaload, none)
 FUSION(move, move, invoke_virtual, none)
 FUSION(iand_bk, if_icmpne_bk, none, none)
 FUSION(get_int, get_int, get_int_b, none)
-#ifdef NDEBUG /* Without the rest, a debugging build compiles much sooner. */
+#if defined NDEBUG || defined CJVM_ALL_FUSIONS /* Without the rest, a build is much quicker. */
 FUSION(move, move, invoke_intrinsic_word, none)
 FUSION(get_int, return_word_b, none, none)
 FUSION(get_int, guard_method_b, none, none)

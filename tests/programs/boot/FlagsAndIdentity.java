@@ -1,5 +1,4 @@
 // flags: -Xmx32m -XX:NewRatio=3
-// stress: no
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.VMOption;
 import java.lang.management.ManagementFactory;

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The -XX flags: how they are listed, read from files, and obeyed.
-# stress: no
 # shellcheck source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 export CLASSPATH=$CLASSES

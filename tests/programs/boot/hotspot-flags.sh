@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Every flag that this JDK's own VM lists is accepted, with the value that it has there.
 # cjvm only
-# stress: no
 # shellcheck source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 

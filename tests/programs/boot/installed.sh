@@ -1,6 +1,5 @@
 # What cmake --install gives works after it is moved: cjvm, its snapshot, the manual, completion and embedding.
 # cjvm only
-# stress: no
 source "$HERE/../support/check.sh"
 setting() { sed -n "s/^$1:[A-Z]*=//p" "$BUILD/CMakeCache.txt"; }
 [[ $VM == "$BUILD/cjvm" && $JAVA_HOME == "$(setting CJVM_JAVA_HOME)" ]] || exit 77

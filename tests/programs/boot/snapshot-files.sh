@@ -1,6 +1,5 @@
 # Making a snapshot at first use, and refusing one that is stale, damaged or unsafe.
 # cjvm only
-# stress: no
 source "$HERE/../support/check.sh"
 [[ $VM == *' -X'* ]] && exit 77
 

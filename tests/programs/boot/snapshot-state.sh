@@ -1,6 +1,5 @@
 # A snapshot changes no result: the JDK's static fields are those of a cold boot, whatever the surroundings.
 # cjvm only
-# stress: no
 source "$HERE/../support/check.sh"
 [[ $VM == *' -X'* ]] && exit 77
 statics() { vm --add-exports java.base/jdk.internal.misc=ALL-UNNAMED -cp "$CLASSES" "$@"; }

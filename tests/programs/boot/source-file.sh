@@ -1,5 +1,4 @@
 # Running a source file, by its name or with --source, and the forms of main that the JDK allows.
-# stress: no
 source "$HERE/../support/check.sh"
 
 echo 'class Sum { public static void main(String[] a) { System.out.print(a[0] + a[1]); System.exit(4); } }' >Sum.java

@@ -1,5 +1,4 @@
 // flags: -XX:MaxMetaspaceSize=24m
-// stress: no
 // cjvm only
 import java.util.ArrayList;
 import java.util.List;

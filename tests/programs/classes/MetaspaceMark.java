@@ -1,5 +1,5 @@
 // flags: -XX:MetaspaceSize=4m -Xms256m -Xmx256m
-// stress: no
+// stress: 50000
 // cjvm only
 import java.lang.ref.WeakReference;
 

@@ -1,5 +1,5 @@
 // flags: -Xmx16m -XX:+UseSerialGC
-// stress: no
+// stress: 50000
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

@@ -1,6 +1,6 @@
 // flags: -Xmx512m
 // cjvm only
-// stress: no
+// stress: 50000
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,5 @@
 // flags: -Xmx32m
-// stress: no
+// stress: 50000
 import java.util.SplittableRandom;
 
 /** A live set of 85% of the heap keeps being replaced, while garbage flows through. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The logs of collections and classes have the formats that textbooks show and that log viewers read.
 # cjvm only
-# stress: no
+# stress: 1000000000
 # shellcheck source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Each flag that sizes the heap or steers the collector does what it says.
 # cjvm only
-# stress: no
+# stress: 1000000000
 # shellcheck source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 
@@ -36,8 +36,10 @@ exits 1 'java.lang.OutOfMemoryError: Java heap space' -Xmx8m -cp "$CLASSES" Heap
 exits 3 'Terminating due to java.lang.OutOfMemoryError: Java heap space' \
     -Xmx8m -XX:+ExitOnOutOfMemoryError -cp "$CLASSES" HeapProbe fill
 exits 3 'Terminating due to' -Xmx8m -XX:+CrashOnOutOfMemoryError -cp "$CLASSES" HeapProbe fill
-equal 'GC overhead limit exceeded' "$(probe thrash -Xmx16m)"
-equal survived "$(probe thrash -Xmx16m -XX:-UseGCOverheadLimit)"
+if [[ $VM != *GCStress* ]]; then # Verifying the heap would count as the program's time.
+    equal 'GC overhead limit exceeded' "$(probe thrash -Xmx16m)"
+    equal survived "$(probe thrash -Xmx16m -XX:-UseGCOverheadLimit)"
+fi
 contains '[Full GC (Metadata GC Threshold) ' "$(probe define -verbose:gc -XX:MetaspaceSize=1m)"
 equal 0 "$(probe define -verbose:gc -XX:MetaspaceSize=1g | grep -c Metadata)"
 vm -XX:MaxDirectMemorySize=10m -cp "$CLASSES" DirectBuffers 10485760

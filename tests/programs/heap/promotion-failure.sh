@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A promotion that fails is followed by a full collection, and loses nothing.
 # cjvm only
-# stress: no
+# stress: 1000000000
 # shellcheck source=tests/programs/support/check.sh
 source "$HERE/../support/check.sh"
 

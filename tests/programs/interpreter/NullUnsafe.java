@@ -1,5 +1,4 @@
 // flags: -Xint --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
-// stress: no
 import java.lang.invoke.MethodHandles;
 import org.objectweb.asm.Type;
 

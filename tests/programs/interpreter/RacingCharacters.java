@@ -1,5 +1,5 @@
 // jdk: 25-
-// stress: no
+// stress: 50000
 import java.util.Arrays;
 
 /** A String made from an array that another thread is changing still equals every String of its characters. */

@@ -1,4 +1,3 @@
-// stress: no
 import static java.lang.invoke.MethodHandles.*;
 import static java.lang.invoke.MethodType.methodType;
 

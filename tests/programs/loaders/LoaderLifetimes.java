@@ -1,4 +1,3 @@
-// stress: no
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;

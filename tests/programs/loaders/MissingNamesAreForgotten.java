@@ -1,5 +1,5 @@
 // cjvm only
-// stress: no
+// stress: 50000
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;

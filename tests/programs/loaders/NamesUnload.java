@@ -1,5 +1,5 @@
 // flags: -XX:MaxMetaspaceSize=16m
-// stress: no
+// stress: 50000
 
 /** The names in a class go with its loader: these add up to several times the limit of metaspace. */
 public class NamesUnload {

@@ -1,4 +1,3 @@
-// stress: no
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 

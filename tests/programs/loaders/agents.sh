@@ -1,5 +1,4 @@
 # -javaagent and Launcher-Agent-Class: transformers, their order, and what an Instrumentation offers.
-# stress: no
 source "$HERE/../support/check.sh"
 vm -cp "$CLASSES" ClassPathSamples
 mkdir agents

@@ -1,5 +1,5 @@
 # The VM's own search of the class path gives the same classes and resources as the JDK's loader does on java.
-# stress: no
+# stress: 50000
 source "$HERE/../support/check.sh"
 quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 "$JAVA_HOME/bin/java" "${quick[@]}" -cp "$CLASSES" ClassPathSamples

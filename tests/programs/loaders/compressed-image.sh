@@ -1,5 +1,5 @@
 # The VM boots from an image that jlink has compressed.
-# stress: no
+# stress: 50000
 source "$HERE/../support/check.sh"
 "$JAVA_HOME/bin/jlink" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 --add-modules java.base --compress=2 \
     --output image || exit 77 # This JDK cannot link images.

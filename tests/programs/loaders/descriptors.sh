@@ -1,5 +1,5 @@
 # A jar takes one descriptor, and what java would have open already is usable with none free or after a rename.
-# stress: no
+# stress: 50000
 source "$HERE/../support/check.sh"
 vm -cp "$CLASSES" ClassPathSamples
 mkdir probe lib

@@ -1,5 +1,5 @@
 // flags: -Xmx64m -XX:+UseSerialGC -Dmarker=1
-// stress: no
+// stress: 50000
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # -Dcom.sun.management.jmxremote starts the JDK's agent, which a JMX client can then reach over loopback.
-# stress: no
 source "$HERE/../support/check.sh"
 
 jmx=-Dcom.sun.management.jmxremote

@@ -1,6 +1,5 @@
 # cjvm only
 # shellcheck disable=SC2016 # Class names have dollar signs.
-# stress: no
 # -Xexplain. The lessons cover the areas other than the heap.
 source "$HERE/../support/check.sh"
 

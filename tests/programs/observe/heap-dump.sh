@@ -1,5 +1,5 @@
 # cjvm only
-# stress: no
+# stress: 50000
 # -XX:+HeapDumpOnOutOfMemoryError, with VisualVM's heap library as the reader.
 source "$HERE/../support/check.sh"
 

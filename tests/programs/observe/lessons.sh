@@ -1,5 +1,5 @@
 # cjvm only
-# stress: no
+# stress: 50000
 # Each lesson of docs/demos runs, and shows what its text says.
 source "$HERE/../support/check.sh"
 # shellcheck source=tests/programs/observe/lessons.bash

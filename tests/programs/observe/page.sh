@@ -1,5 +1,4 @@
 # cjvm only
-# stress: no
 # The recording's page in headless Chromium. page-test.js has the checks.
 source "$HERE/../support/check.sh"
 # shellcheck source=tests/programs/observe/lessons.bash

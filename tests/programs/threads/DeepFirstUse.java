@@ -1,5 +1,4 @@
 // flags: -Xss256k
-// stress: no
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 

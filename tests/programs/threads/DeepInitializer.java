@@ -1,6 +1,5 @@
 // flags: -Xss256k
 // jdk: 25-
-// stress: no
 /** A class whose initialiser found the stack full says so whenever it is used again. */
 public class DeepInitializer {
     static class Lost {

@@ -1,5 +1,4 @@
 // jdk: 25-
-// stress: no
 /** Scoped values follow their thread, and are found again after a stack overflow. */
 public class ScopedBindings {
     static final ScopedValue<Integer> DEPTH = ScopedValue.newInstance();

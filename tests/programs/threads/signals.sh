@@ -1,4 +1,3 @@
-# stress: no
 # How a program ends, and the thread dump. The main thread is in a read when the signals come.
 source "$HERE/../support/check.sh"
 

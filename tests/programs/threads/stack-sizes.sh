@@ -1,5 +1,4 @@
 # cjvm only
-# stress: no
 # The depth of a recursion follows -Xss, is the same on every run, and is at least java's.
 source "$HERE/../support/check.sh"
 

@@ -1,5 +1,5 @@
 // cjvm only: java takes minutes and gigabytes over some of these.
-// stress: no
+// stress: 50000
 import java.util.function.Consumer;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;

@@ -1,5 +1,4 @@
 // flags: -Xverify:all
-// stress: no
 import java.net.URI;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

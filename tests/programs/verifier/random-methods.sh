@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Random valid methods give the JDK's results at every effort of the translator, and while the heap moves.
 # FIRST_SEED and SEEDS choose a longer run.
-# stress: no
+# stress: 50000
 set -euo pipefail
 program=(-cp "$CLASSES" RandomMethods)
 seeds=(. "${FIRST_SEED:-1}" "${SEEDS:-12}")
