@@ -82,6 +82,8 @@ void classfile_free(ClassFile *file);
 /* Gives `cls` its own copy of the pool, members and attributes, in that many zero bytes, 8-aligned. */
 size_t classfile_copy_size(const ClassFile *file);
 void classfile_copy(const ClassFile *file, Class *cls, void *memory);
+/* ClassFile.body in that copy, as it was in the file. */
+Bytes classfile_body(const Class *cls);
 
 /* ---- Members by name and descriptor ---- */
 

@@ -27,6 +27,9 @@ void threads_await_non_daemons(Thread *thread);
 
 /* Starts a pthread that runs a java.lang.Thread, as Thread.start does. */
 bool thread_start(Thread *thread, Object *object);
+/* The same, but it calls `task` in place of the object's run(). */
+typedef void ThreadTask(Thread *thread, void *argument);
+bool thread_start_task(Thread *thread, Object *object, ThreadTask *task, void *argument);
 /* Makes an attached thread the one that a java.lang.Thread stands for. Does not collect. */
 void thread_adopt_object(Thread *thread, Object *object, bool daemon);
 /* Undoes that, so that a snapshot can hold the object. */

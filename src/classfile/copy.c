@@ -31,6 +31,12 @@ static void relocate(const uint8_t **pointer, const ClassFile *file, const uint8
         *pointer = body + (*pointer - file->body.data);
 }
 
+Bytes classfile_body(const Class *cls)
+{
+    const uint8_t *start = cls->pool.tags + cls->pool.count;
+    return (Bytes){start, (uint32_t)(cls->attributes.data + cls->attributes.size - start)};
+}
+
 void classfile_copy(const ClassFile *file, Class *cls, void *memory)
 {
     char *next = memory; /* The most strictly aligned parts come first. */

@@ -149,8 +149,10 @@ static bool link_alone(Thread *thread, Class *cls)
     cls->linker = outer;
     pthread_cond_broadcast(&class_state_changed);
     pthread_mutex_unlock(&class_state_lock);
-    if (changes)
+    if (changes) {
         EMIT(EVENT_CLASS_CHANGED, .cls = cls);
+        EMIT(EVENT_CLASS_PREPARED, .thread = thread, .cls = cls);
+    }
     return linked;
 }
 

@@ -1,6 +1,7 @@
 /* signal.c: jdk.internal.misc.Signal and java.lang.Shutdown: how a program is told to end, and ends. */
 #include "builtin.h"
 
+#include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 
 #include <signal.h>
@@ -46,6 +47,7 @@ static Value raise_signal(Thread *thread, Slot *args)
 
 static Value halt(Thread *thread, Slot *args)
 {
+    EMIT(EVENT_VM_DYING, .thread = thread);
     thread_halt(thread, arg_int(args, 0));
 }
 

@@ -25,6 +25,8 @@ typedef struct ThreadLife {
     /* Of its pthread. Both are 0 until that runs. */
     _Atomic int system_id;
     _Atomic clockid_t processor_clock;
+    ThreadTask *task; /* Or NULL: see thread_start_task. */
+    void *task_argument;
     bool started_by_java;
     bool dormant;        /* It has no pthread yet: see threads_rouse_helpers. */
     bool keeps_vm_alive; /* It has a java.lang.Thread, and is no daemon. */

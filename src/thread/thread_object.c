@@ -157,15 +157,20 @@ static void *run(void *argument)
     char *name = thread_name(thread);
     prctl(PR_SET_NAME, name);
     free(name);
-    CALL(thread, THREAD, "run", "()V", OBJECT_VALUE(thread->object));
+    if (thread->life->task)
+        thread->life->task(thread, thread->life->task_argument);
+    else
+        CALL(thread, THREAD, "run", "()V", OBJECT_VALUE(thread->object));
     thread_detach(thread);
     return NULL;
 }
 
 static bool refuse_start(Thread *thread)
 {
-    return throw_out_of_memory(
-        thread, "unable to create native thread: possibly out of memory or process/resource limits reached");
+    const char *message =
+        "unable to create native thread: possibly out of memory or process/resource limits reached";
+    EMIT(EVENT_OUT_OF_THREADS, .thread = thread, .text = message);
+    return throw_out_of_memory(thread, message);
 }
 
 static bool undo_start(Thread *thread, Thread *started)
@@ -179,6 +184,11 @@ static bool undo_start(Thread *thread, Thread *started)
 
 bool thread_start(Thread *thread, Object *object)
 {
+    return thread_start_task(thread, object, NULL, NULL);
+}
+
+bool thread_start_task(Thread *thread, Object *object, ThreadTask *task, void *argument)
+{
     ROOT(thread, object);
     if (life_of_object(object))
         return THROW(thread, IllegalThreadStateException, NULL);
@@ -188,6 +198,8 @@ bool thread_start(Thread *thread, Object *object)
     if (!started)
         return refuse_start(thread);
     started->life->started_by_java = true;
+    started->life->task = task;
+    started->life->task_argument = argument;
     threads_add(thread, started);
     thread_adopt_object(started, object, *jdk_thread_fields(object).daemon);
     if (jdk_thread_serves_collector(object)) {

@@ -50,7 +50,17 @@ typedef enum EventKind {
     EVENT_UNCAUGHT,       /* thread, object: the exception, which has been reported. */
     EVENT_THREAD_ENDED,   /* thread: it will run no more Java. */
     EVENT_VM_EXITING,     /* thread. The process is about to end. */
-    EVENT_VM_CRASHED,     /* In the signal's handler, before the report. */
+
+    /* These are for agents. Each sets thread, and a listener may collect, block and run Java. */
+    EVENT_CLASS_FILE_READ, /* definition: not of a hidden class. It is yet to be parsed, and may be changed.
+                            */
+    EVENT_CLASS_DEFINED,   /* cls, definition: its loader has it now. */
+    EVENT_CLASS_PREPARED,  /* cls: it has been linked. */
+    EVENT_NATIVE_BINDING,  /* method, function: what it is about to be bound to, which may be changed. */
+    EVENT_OUT_OF_THREADS,  /* text: the error's message. Before it is thrown. */
+    EVENT_DUMP_REQUESTED,  /* By SIGQUIT. */
+    EVENT_VM_DYING,        /* The shutdown hooks have run, or the program halts. Other threads still run. */
+    EVENT_VM_CRASHED,      /* In the signal's handler, before the report. */
 
     /* These come only from the literal translation, and only if they were listened to when it was made. */
     EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */
@@ -64,6 +74,8 @@ typedef struct Event {
     const Class *cls;
     const Field *field;
     const Method *method;
+    struct ClassDefinition *definition;
+    void **function;
     const char *text;
     const Collection *collection;
     int64_t nanos;
@@ -76,19 +88,20 @@ typedef struct Event {
  * It may stop the world only for OUT_OF_MEMORY, BYTECODE, UNWINDING and VM_EXITING. */
 typedef void Listener(const Event *event);
 
-/* For the rest of the process. Once there is a second thread, only at a safepoint. */
+/* These two, once there is a second thread, only at a safepoint. The first is for the rest of the process. */
 void events_listen(EventKind kind, Listener *listener);
+void events_set_listening(EventKind kind, Listener *listener, bool listens);
 
 /* Picks the bytecodes that have their event even while their thread is quiet. The translator asks. */
 typedef bool BytecodeFilter(const Method *method, int bci);
 extern INTERNAL BytecodeFilter *events_bytecode_filter;
 
-extern INTERNAL uint32_t events_with_listeners; /* A bit for each EventKind. */
+extern INTERNAL uint64_t events_with_listeners; /* A bit for each EventKind. */
 void event_dispatch(const Event *event);
 
 static inline bool event_is_wanted(EventKind kind)
 {
-    return UNLIKELY(events_with_listeners & (1U << kind));
+    return UNLIKELY(events_with_listeners & (UINT64_C(1) << kind));
 }
 
 /* For example EMIT(EVENT_CLASS_LOADED, .cls = cls). The members are evaluated only for a listener. */
