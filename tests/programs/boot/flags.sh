@@ -34,5 +34,8 @@ equal 'true true false' "$(vm -XX:+UnlockDiagnosticVMOptions -XX:+ShowHiddenFram
 output=$(vm -Xmx16m '-XX:OnOutOfMemoryError=echo %p; echo 100%%' '-XX:OnOutOfMemoryError=echo last' FlagEffects fill)
 equal "$(printf '%s\n' "${output##* }" 100% last "caught twice in ${output##* }")" "$(grep -v '[#"]' <<<"$output")"
 exits 3 $'\nfirst\nTerminating' -Xmx16m -XX:+ExitOnOutOfMemoryError '-XX:OnOutOfMemoryError=echo first' FlagEffects fill
+vm -Xmx16m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpGzipLevel=1 FlagEffects fill >/dev/null
+gunzip java_pid*.hprof.gz
+equal 'JAVA PROFILE 1.0.2' "$(head -c 18 java_pid*.hprof)"
 ulimit -c 0
 contains $'\ncrashed' "$(vm '-XX:OnError=echo crashed' Signalled crash 2>&1 || true)"

@@ -36,7 +36,10 @@ public class CommandBean {
             has("(CommandBean.java:29)\n\t- waiting to lock <", run("threadPrint"));
         }
 
-        if (Runtime.version().feature() >= 21) {
+        if (Runtime.version().feature() < 21 && System.getProperty("java.vm.name").contains("cjvm")) {
+            run("threadDumpToFile", "threads");
+            has("at CommandBean.main(", Files.readString(Path.of("threads")));
+        } else if (Runtime.version().feature() >= 21) {
             Path file = Path.of("all threads").toAbsolutePath();
             run("threadDumpToFile", "-format=json", "'" + file + "'");
             has("\"threadContainers\"", Files.readString(file));
