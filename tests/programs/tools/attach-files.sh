@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # When the files by which tools find a VM are made and removed.
 # cjvm only
-# stress: no
 # shellcheck source=tests/programs/tools/patient.bash
 source "$HERE/patient.bash"
 

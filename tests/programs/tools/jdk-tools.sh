@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The JDK's jps, jstack, jmap, jinfo, jcmd and jstat look into a running VM.
-# stress: no
 # shellcheck source=tests/programs/tools/patient.bash
 source "$HERE/patient.bash"
 
