@@ -2,6 +2,7 @@
  * in a Thread.FieldHolder, groups do not list their threads, and the VM keeps the counter of thread ids. */
 #include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
+#include "jdk.h"
 
 #define THREAD "java/lang/Thread"
 
@@ -53,6 +54,8 @@ bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_m
     else if (!holder_offset())
         CALL(thread, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V", OBJECT_VALUE(group),
              OBJECT_VALUE(thread->object));
+    if (!thread->exception && !is_main)
+        jdk_unlist_service_thread(thread, thread->object);
     return !thread->exception;
 }
 

@@ -1,4 +1,5 @@
 /* thread.c: java.lang.Thread, and the parking that Unsafe offers to it. */
+#include "../jdk/jdk.h"
 #include "builtin.h"
 #include "stack_trace.h"
 
@@ -30,7 +31,8 @@ static Value next_thread_id_address(Thread *thread, Slot *args)
 
 static Value start(Thread *thread, Slot *args)
 {
-    thread_start(thread, arg_object(args, 0));
+    if (thread_start(thread, arg_object(args, 0)))
+        jdk_unlist_service_thread(thread, arg_object(args, 0));
     return VOID_VALUE;
 }
 
@@ -159,6 +161,7 @@ static Value resume(Thread *thread, Slot *args)
 
 static Value get_threads(Thread *thread, Slot *args)
 {
+    jdk_start_service_threads(thread);
     Class *cls = class_array_of(thread, vm->known.thread_class);
     if (!cls)
         return VOID_VALUE;

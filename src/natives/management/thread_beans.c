@@ -1,4 +1,5 @@
 /* thread_beans.c: ThreadMXBean's times, counts and deadlocks. Its ThreadInfos are in thread_info.c. */
+#include "../../jdk/jdk.h"
 #include "management.h"
 
 #include "cjvm/thread/inspection.h"
@@ -129,6 +130,7 @@ DEFINE_SWITCH(allocation_enabled)
 #define DEFINE_COUNT(name) \
     static Value count_##name(Thread *thread, Slot *args) \
     { \
+        jdk_start_service_threads(thread); \
         return LONG_VALUE(census_take().name); \
     }
 

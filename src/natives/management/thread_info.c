@@ -2,6 +2,7 @@
  *
  * Its constructor is Java, which cannot run while they are stopped. So each thread is first recorded as a
  * Sample, whose objects are a row of an Object[]. */
+#include "../../jdk/jdk.h"
 #include "../stack_trace.h"
 #include "management.h"
 
@@ -246,6 +247,7 @@ static Value get_thread_infos(Thread *thread, Slot *args)
 
 static Value dump_threads(Thread *thread, Slot *args)
 {
+    jdk_start_service_threads(thread);
     Survey survey = {.ids = arg_object(args, 0),
                      .with_monitors = arg_int(args, 1),
                      .with_synchronizers = arg_int(args, 2),

@@ -4,13 +4,17 @@ import jdk.internal.misc.InnocuousThread;
 
 /** The thread that delivers the management beans' notifications about collections and thresholds. */
 final class MemoryNotifier implements Runnable {
+    private static boolean started;
+
     private MemoryNotifier() {}
 
-    /** Called by the VM. */
-    static void start() {
+    /** Called by the VM, for the first listener and before threads are first listed. */
+    static synchronized void start() {
+        if (started) return;
         Thread thread = InnocuousThread.newSystemThread("Notification Thread", new MemoryNotifier());
         thread.setDaemon(true);
         thread.start();
+        started = true;
     }
 
     @Override
