@@ -85,6 +85,8 @@ void signals_prepare(void);
  * Otherwise the VM starts a pthread for that. */
 void signals_promise_dispatcher(void);
 _Noreturn void signals_dispatch(bool reduce_signals); /* It may start before `options` is set. */
+/* Gives the dispatcher its java.lang.Thread, which it otherwise gets at the first signal. May collect. */
+void signals_start_dispatcher(Thread *thread);
 /* As Signal.handle0: 0 is the default action, 1 ignores, 2 calls Signal.dispatch, and any other is a C
  * function. Returns the former handler, or -1 if the signal is the VM's or the system's. */
 intptr_t signal_set_handler(int number, intptr_t handler);

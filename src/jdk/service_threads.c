@@ -15,6 +15,7 @@ void jdk_start_service_threads(Thread *thread)
     if (started || helpers_stay_dormant)
         return;
     /* Several threads may be here at once, since none of these steps happens twice. */
+    signals_start_dispatcher(thread);
     if (class_initialize_boot(thread, "jdk/internal/ref/CleanerFactory"))
         CALL(thread, "jdk/internal/vm/MemoryNotifier", "start", "()V");
     started = !thread->exception;

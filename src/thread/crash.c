@@ -48,7 +48,7 @@ static void say_frame(const Method *method, int bci)
 static void say_java_stack(const Thread *thread)
 {
     say("Java stack%s:\n",
-        thread->mode == MODE_NATIVE ? "" : " (as of the last call out of the interpreter)");
+        thread_is_in_native(thread) ? "" : " (as of the last call out of the interpreter)");
     int count = 0;
     for (StackWalk walk = stack_walk_start(thread); walk.method && count++ < MOST_JAVA_FRAMES;
          stack_walk_next(&walk))
@@ -62,6 +62,26 @@ static void say_native_stack(void)
     backtrace_symbols_fd(addresses, backtrace(addresses, MOST_NATIVE_FRAMES), STDERR_FILENO);
 }
 
+/* Runs a handler that was installed before the VM's, as the kernel would have. False if there is none. */
+static bool chain_to_host(struct sigaction *former, int number, siginfo_t *info, void *context)
+{
+    struct sigaction host = *former;
+    if (!signal_action_is_handler(&host))
+        return false;
+    if (host.sa_flags & SA_RESETHAND)
+        *former = (struct sigaction){.sa_handler = SIG_DFL};
+    sigset_t mask = ((ucontext_t *)context)->uc_sigmask; /* Returning from the signal restores this. */
+    sigorset(&mask, &mask, &host.sa_mask);
+    if (!(host.sa_flags & SA_NODEFER))
+        sigaddset(&mask, number);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    if (host.sa_flags & SA_SIGINFO)
+        host.sa_sigaction(number, info, context);
+    else
+        host.sa_handler(number);
+    return true;
+}
+
 static void report(int number, siginfo_t *info, void *context)
 {
     if (number == SIGBUS && info->si_code == BUS_ADRERR &&
@@ -70,16 +90,20 @@ static void report(int number, siginfo_t *info, void *context)
     size_t kind = 0;
     while (crashes[kind].number != number)
         kind++;
+    const Thread *thread = thread_current();
+    bool is_fault = info->si_code > 0;
+    /* A host may recover from a fault in native code, but not from one in the VM, which gets its report. */
+    bool is_the_vms = thread && thread->mode == MODE_IN_VM && (is_fault || number == SIGABRT);
+    if (!is_the_vms && chain_to_host(&former_actions[kind], number, info, context))
+        return;
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i].number, &former_actions[i], NULL);
     alarm(SECONDS_TO_REPORT);
     EMIT(EVENT_VM_CRASHED, .thread = NULL);
-    const Thread *thread = thread_current();
-    bool is_fault = info->si_code > 0;
     say("\ncjvm: fatal error: %s", crashes[kind].name);
     if (is_fault)
         say(" at address %p", info->si_addr);
-    say(" in %s\n", thread && thread->mode != MODE_NATIVE ? "the VM" : "native code");
+    say(" in %s\n", thread && !thread_is_in_native(thread) ? "the VM" : "native code");
     if (thread)
         say_java_stack(thread);
     say_native_stack();

@@ -5,6 +5,8 @@
 #include "cjvm/thread/inspection.h"
 #include "futex.h"
 
+#include <signal.h>
+
 #define THREAD JAVA_LANG(Thread)
 #define THROWABLE JAVA_LANG(Throwable)
 
@@ -135,5 +137,10 @@ void mapped_faults_uncover(void); /* Puts the files' pages back. */
 /* ---- crash.c ---- */
 
 void crash_handlers_install(void);
+
+static inline bool signal_action_is_handler(const struct sigaction *action)
+{
+    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
 
 #endif

@@ -19,6 +19,8 @@ enum { HANDLER_REFUSED = -1, HANDLER_DEFAULT, HANDLER_IGNORE, HANDLER_JAVA };
 static _Atomic uint32_t pending[NSIG];
 static Permit arrived;
 static _Atomic bool has_dispatcher;
+static atomic_bool object_is_wanted;
+static _Atomic uint32_t has_object; /* 1 once the dispatcher has a java.lang.Thread. */
 
 static void note_signal(int number)
 {
@@ -28,12 +30,34 @@ static void note_signal(int number)
     errno = saved;
 }
 
+static bool provide_object(Thread *thread)
+{
+    if (!thread->object && thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true)) {
+        has_object = 1;
+        futex_wake_all(&has_object);
+    }
+    return thread->object;
+}
+
+/* The dispatcher may be stuck, as in writing a dump that nobody reads, so this does not wait for long. */
+void signals_start_dispatcher(Thread *thread)
+{
+    if (!has_dispatcher || options.reduce_signals || has_object)
+        return;
+    object_is_wanted = true;
+    permit_give(&arrived);
+    thread_block(thread);
+    for (int64_t deadline = deadline_after(timeout_of_millis(5000));
+         !has_object && futex_wait(&has_object, 0, deadline);)
+        continue;
+    thread_unblock(thread);
+}
+
 static void dispatch(Thread *thread, int number)
 {
     if (number == SIGQUIT)
         services_answer_quit(thread);
-    else if (thread->object ||
-             thread_create_object(thread, "Signal Dispatcher", threads_system_group(), true))
+    else if (provide_object(thread))
         CALL(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", INT_VALUE(number));
     exception_describe(thread);
 }
@@ -68,6 +92,8 @@ void signals_dispatch(bool reduce_signals)
     if (!thread)
         fatal("no memory for the thread that dispatches signals");
     for (;; thread_await(thread, &arrived, FOREVER)) {
+        if (object_is_wanted && !provide_object(thread))
+            thread->exception = NULL;
         for (int number = 1; number < NSIG; number++)
             for (; pending[number]; pending[number]--)
                 dispatch(thread, number);
@@ -92,11 +118,19 @@ static void disregard(int number)
 {
 }
 
+/* A host's own handler serves as well, and stays. */
+static void survive(int number)
+{
+    struct sigaction present;
+    if (sigaction(number, NULL, &present) != 0 || !signal_action_is_handler(&present))
+        install(number, disregard);
+}
+
 static void prepare_once(void)
 {
     crash_handlers_install();
-    install(SIGPIPE, disregard);
-    install(SIGXFSZ, disregard);
+    survive(SIGPIPE);
+    survive(SIGXFSZ);
     if (!options.reduce_signals)
         install(SIGQUIT, note_signal);
 }
