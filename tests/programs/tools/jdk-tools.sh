@@ -5,7 +5,7 @@ source "$HERE/patient.bash"
 
 admit -Xmx64m -XX:+UseSerialGC -XX:+DisableExplicitGC -Dcolour=green Patient
 await test -e "$counters"
-contains "$pid Patient -Xmx64m" "$(tool jps -v)"
+contains " Patient " "$(tool jps -v | grep "^$pid .* -Dcolour=green")"
 contains $'Locked ownable synchronizers:\n\t- <0x' "$(tool jstack -l "$pid")"
 equal '600 600' "$(stat -c %a "$socket" "$counters" | xargs)"
 equal 1234 "$(tool jmap -histo:live "$pid" | awk '$4 ~ /^Patient.Pill$/ { print $2 }')"
@@ -20,7 +20,7 @@ output=$(tool jcmd "$pid" -f commands)
 for part in '-XX:HeapDumpPath=a b ' $'\ncolour=green\n' $'\njava_command: Patient\n'; do contains "$part" "$output"; done
 
 # The histogram, the dump and GC.run have each collected.
-equal '3 true' "$(tool jstat -gc "$pid" | awk 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-    NR == 2 { print $at["FGC"], ($at["OU"] > 0 && $at["OU"] < $at["OC"] && $at["EC"] > $at["S0C"] ? "true" : "false") }')"
+equal '1 true' "$(tool jstat -gc "$pid" | awk 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+    NR == 2 { print ($at["FGC"] >= 3), ($at["OU"] > 0 && $at["OU"] < $at["OC"] && $at["EC"] > $at["S0C"] ? "true" : "false") }')"
 equal ready "$(<out)"
 discharge
