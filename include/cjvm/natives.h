@@ -24,8 +24,10 @@ Object *string_from_platform(Thread *thread, const char *text);
 bool agents_check(const TextList *given, Buffer *boot_class_path, char **error);
 /* After the boot: runs their premain methods, and starts JMX if -Dcom.sun.management.* asks for that. */
 bool agents_start(Thread *thread);
-/* Adds the module of the JDK's agent for JMX, so that its class jdk.internal.agent.Agent can be called. */
-bool management_agent_load(Thread *thread);
+/* Adds a module of the JDK to the boot layer, if it is not there, so that its classes can be called. */
+bool module_provide(Thread *thread, const char *name);
+/* Starts the JDK's agent for JMX, if -Dcom.sun.management.* asks for it. */
+bool management_agent_start(Thread *thread);
 
 /* ---- The invocation API. A Thread * is a JNIEnv *, and is outside the VM while C code has it. ---- */
 

@@ -157,6 +157,8 @@ bool native_register(Thread *thread, Method *method, void *function)
 {
     if (builtin_find(method))
         return true;
+    if (function)
+        EMIT(EVENT_NATIVE_BINDING, .thread = thread, .method = method, .function = &function);
     Binding *binding = binding_of(thread, method);
     if (binding)
         binding->function = function;
@@ -241,6 +243,8 @@ static __attribute__((noinline)) Value bind_and_invoke(Thread *thread, Method *m
         return native_invoke(thread, method, arguments);
     }
     void *function = native_lookup(thread, method);
+    if (function)
+        EMIT(EVENT_NATIVE_BINDING, .thread = thread, .method = method, .function = &function);
     Binding *binding = function ? binding_of(thread, method) : NULL;
     if (!binding)
         return VOID_VALUE;

@@ -37,6 +37,9 @@ uint32_t builtin_find(const Method *method)
 {
     if (method->owner->loader != vm->boot_loader)
         return 0;
+    const Method *wrapper = agents_wrapper_of(method);
+    if (wrapper)
+        method = wrapper;
     bool class_has_builtins = false;
     for (uint32_t file = 0; file < COUNT_OF(files); file++) {
         for (uint32_t cls = 0; files[file][cls].class_name; cls++) {

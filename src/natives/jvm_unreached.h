@@ -47,7 +47,7 @@
     X(IsVMGeneratedMethodIx) X(LatestUserDefinedLoader) X(LogLambdaFormInvoker) X(LookupDefineClass) \
     X(LookupLambdaProxyClassFromArchive) X(MaxMemory) X(MaxObjectInspectionAge) X(MoreStackWalk) \
     X(NeedsClassInitBarrierForCDS) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray) \
-    X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) X(RaiseSignal) X(ReferenceClear) \
+    X(PhantomReferenceRefersTo) X(RaiseSignal) X(ReferenceClear) \
     X(ReferenceGet) X(ReferenceRefersTo) X(RegisterContinuationMethods) \
     X(RegisterLambdaProxyClassForArchiving) X(RegisterSignal) X(ReleaseUTF) X(ReportFinalizationComplete) \
     X(ResumeThread) X(ScopedValueCache) X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) \

@@ -91,7 +91,8 @@ void *native_lookup_in(void *library, const Method *method)
     return dlsym(library, name.data);
 }
 
-void *native_lookup(Thread *thread, Method *method)
+/* NULL, with or without an exception, if no library has it. */
+static void *search_libraries(Thread *thread, const Method *method)
 {
     void *function = method->owner->loader == vm->boot_loader ? native_lookup_in(libjava, method) : NULL;
     if (function)
@@ -103,6 +104,15 @@ void *native_lookup(Thread *thread, Method *method)
     function = jdk_find_native(thread, method, short_name.data);
     if (!function && !thread->exception)
         function = jdk_find_native(thread, method, long_name.data);
+    return function || thread->exception ? function : agents_find_native(method);
+}
+
+void *native_lookup(Thread *thread, Method *method)
+{
+    void *function = search_libraries(thread, method);
+    const Method *wrapper = function || thread->exception ? NULL : agents_wrapper_of(method);
+    if (wrapper)
+        function = search_libraries(thread, wrapper);
     if (!function && !thread->exception) {
         AUTO_FREE char *name = method_source_name(method);
         THROW(thread, UnsatisfiedLinkError, "'%s'", name);

@@ -4,6 +4,7 @@
 #include "commands.h"
 
 #include "cjvm/thread.h"
+#include "cjvm/tools.h"
 
 typedef bool Operation(Thread *thread, const char *const *arguments, Buffer *out);
 
@@ -106,6 +107,13 @@ static bool diagnostic_commands(Thread *thread, const char *const *arguments, Bu
     return diagnostics_run(thread, arguments[0], out);
 }
 
+/* The agent's library, whether that is a path, and its options. */
+static bool load_agent(Thread *thread, const char *const *arguments, Buffer *out)
+{
+    return prepare_to_run_java(thread) &&
+           agent_attach(thread, arguments[0], strcmp(arguments[1], "true") == 0, arguments[2], out);
+}
+
 /* A newer tool asks which version of the protocol it may use. */
 static bool get_version(Thread *thread, const char *const *arguments, Buffer *out)
 {
@@ -123,6 +131,7 @@ static const struct {
     {"getversion", get_version},
     {"inspectheap", inspect_heap},
     {"jcmd", diagnostic_commands},
+    {"load", load_agent},
     {"printflag", print_flag},
     {"properties", system_properties},
     {"setflag", set_flag},

@@ -5,6 +5,7 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/thread/inspection.h"
+#include "cjvm/tools.h"
 
 #include <fcntl.h>
 #include <time.h>
@@ -183,11 +184,31 @@ bool run_vm_version(Thread *thread, const Invocation *invocation, Buffer *out)
     return true;
 }
 
+/* ---- JVMTI ---- */
+
+bool run_jvmti_agent_load(Thread *thread, const Invocation *invocation, Buffer *out)
+{
+    const char *path = invocation_text(invocation, "library path");
+    const char *arguments = invocation_text(invocation, "agent option");
+    if (!prepare_to_run_java(thread))
+        return false;
+    if (!text_ends_with(path, ".jar"))
+        return agent_attach(thread, path, true, arguments, out);
+    AUTO_FREE char *both = checked_format("%s%s%s", path, arguments ? "=" : "", arguments ? arguments : "");
+    return agent_attach(thread, "instrument", false, both, out);
+}
+
+bool run_jvmti_data_dump(Thread *thread, const Invocation *invocation, Buffer *out)
+{
+    EMIT(EVENT_DUMP_REQUESTED, .thread = thread);
+    return true;
+}
+
 /* ---- ManagementAgent ---- */
 
 static bool load_agent(Thread *thread)
 {
-    return prepare_to_run_java(thread) && management_agent_load(thread);
+    return prepare_to_run_java(thread) && module_provide(thread, "jdk.management.agent");
 }
 
 bool describe_agent_properties(Thread *thread, Buffer *out)

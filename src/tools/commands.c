@@ -86,6 +86,10 @@ const Diagnostic diagnostics[] = {
     {"GC.heap_info", "Print the size and use of each space.", "Low", run_gc_heap_info, ONLY_LOOKS},
     {"GC.run", "Run a full collection, even under -XX:+DisableExplicitGC.", "Medium", .run = run_gc_run},
     {"GC.run_finalization", "Call System.runFinalization().", "Medium", .run = run_gc_run_finalization},
+    {"JVMTI.agent_load", "Load an agent.", "Low", run_jvmti_agent_load,
+     PARAMETERS(REQUIRED("library path", "A JVMTI agent's library, or a Java agent's jar."),
+                OPTIONAL("agent option", 'L', "Its options."))},
+    {"JVMTI.data_dump", "Ask the JVMTI agents to dump their data.", "High", .run = run_jvmti_data_dump},
     {"ManagementAgent.start", "Start the JMX agent for remote clients.", "Low", run_agent_start,
      PARAMETERS(OPTIONAL("settings", '[', "Each is a com.sun.management property without that prefix, as in "
                                           "jmxremote.port=9010."))},

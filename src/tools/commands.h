@@ -62,6 +62,7 @@ bool diagnostics_run(Thread *thread, const char *text, Buffer *out);
 /* ---- command_actions.c ---- */
 
 Action run_gc_class_histogram, run_gc_heap_dump, run_gc_heap_info, run_gc_run, run_gc_run_finalization;
+Action run_jvmti_agent_load, run_jvmti_data_dump;
 Action run_agent_start, run_agent_start_local, run_agent_status, run_agent_stop;
 Action run_thread_dump_to_file, run_thread_print;
 Action run_vm_command_line, run_vm_flags, run_vm_set_flag, run_vm_system_properties, run_vm_uptime,

@@ -84,6 +84,7 @@ void services_print_dump(Thread *thread)
     fputs(out.data, stdout);
     fflush(stdout);
     thread_enter_vm(thread);
+    EMIT(EVENT_DUMP_REQUESTED, .thread = thread);
 }
 
 void services_answer_quit(Thread *thread)

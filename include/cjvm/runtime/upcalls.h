@@ -183,6 +183,15 @@ char *flag_set(const char *name, const char *text, FlagOrigin origin);
 
 #define AUTO_FLAGS __attribute__((cleanup(flags_free))) Buffer
 
+/* ---- tools/ ---- */
+
+/* GetEnv for a version of JVMTI. The caller is outside the VM. Returns a JNI status. */
+int jvmti_new_environment(void **env, int version);
+/* The function that an agent's library has for a native method, or NULL. */
+void *agents_find_native(const Method *method);
+/* If an agent has put a prefix on a native method's name, the method that has the old one; else NULL. */
+Method *agents_wrapper_of(const Method *native);
+
 /* ---- observe/ ---- */
 
 /* Starts the listeners that `options` asks for, after heap_create and before any class is loaded.

@@ -107,11 +107,23 @@ static jboolean is_instance_of(JNIEnv *env, jobject reference, jclass cls)
 
 /* ---- Registering native methods ---- */
 
+/* The native method whose name an agent has given to this one; or else this one. */
+static Method *wrapped_by(Method *wrapper)
+{
+    const Class *cls = wrapper->owner;
+    for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
+        if (method->flags & ACC_NATIVE && agents_wrapper_of(method) == wrapper)
+            return method;
+    return wrapper;
+}
+
 static bool register_native(Thread *thread, const Class *cls, const JNINativeMethod *native)
 {
     const Symbol *name = symbol_find(native->name, strlen(native->name));
     const Symbol *descriptor = symbol_find(native->signature, strlen(native->signature));
     Method *method = name && descriptor ? class_find_method(cls, name, descriptor) : NULL;
+    if (method && !(method->flags & ACC_NATIVE))
+        method = wrapped_by(method);
     if (method && method->flags & ACC_NATIVE)
         return native_register(thread, method, native->fnPtr);
     AUTO_FREE char *owner = class_binary_name(cls);

@@ -5,6 +5,8 @@
 
 #include "cjvm/runtime/options.h"
 
+#include <jvmti.h>
+
 static jint (*_Atomic destructor)(JavaVM *java_vm);
 static _Atomic bool destroyed;
 
@@ -46,6 +48,8 @@ bool jni_version_is_known(jint version)
 
 static jint get_env(JavaVM *java_vm, void **env, jint version)
 {
+    if ((version & JVMTI_VERSION_MASK_INTERFACE_TYPE) == JVMTI_VERSION_INTERFACE_JVMTI && !destroyed)
+        return jvmti_new_environment(env, version);
     Thread *thread = destroyed ? NULL : thread_current();
     *env = thread && jni_version_is_known(version) ? thread : NULL;
     return *env ? JNI_OK : thread ? JNI_EVERSION : JNI_EDETACHED;

@@ -1,5 +1,4 @@
 /* management_agent.c: the JDK's own agent, which serves JMX as the com.sun.management properties ask. */
-#include "../agents.h"
 #include "../builtin.h"
 
 #include "cjvm/natives.h"
@@ -12,9 +11,9 @@ static bool is_wanted(void)
     return false;
 }
 
-bool management_agent_load(Thread *thread)
+bool module_provide(Thread *thread, const char *name)
 {
-    Object *module_name = string_from_utf8(thread, "jdk.management.agent");
+    Object *module_name = string_from_utf8(thread, name);
     if (module_name)
         CALL(thread, "jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;",
              OBJECT_VALUE(module_name));
@@ -23,7 +22,7 @@ bool management_agent_load(Thread *thread)
 
 bool management_agent_start(Thread *thread)
 {
-    if (is_wanted() && management_agent_load(thread))
+    if (is_wanted() && module_provide(thread, "jdk.management.agent"))
         CALL(thread, "jdk/internal/agent/Agent", "startAgent", "()V");
     return !thread->exception;
 }
