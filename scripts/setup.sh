@@ -56,10 +56,16 @@ build() {
 
 # run_tests PRESET PATTERN [CTEST OPTION...]: builds, and runs the tests whose names match.
 run_tests() {
+    local classes
+    classes=$(folder_of "$1")/tests/classes
     build "$1"
+    [[ -e $classes || ! -e $root/build/tests/classes ]] || cp -a "$root/build/tests/classes" "$classes" # Saves javac's time.
     CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) ctest --test-dir "$(folder_of "$1")" --parallel "$(nproc)" \
         --output-on-failure --no-tests=error -R "$2" "${@:3}"
 }
 
 # shellcheck disable=SC2034 # For the scripts that source this one.
 test_packages=(check libasm-java zip)
+# The tests for ThreadSanitizer: Java programs, which are capitalised, in the areas that have threads.
+# shellcheck disable=SC2034
+racing_tests='^programs/(threads|loaders|heap)/[A-Z]|^jdk25/threads/[A-Z]'

@@ -41,14 +41,6 @@ SpaceLeft os_space_left(void)
                        data_limit - MIN(data_limit, used[DATA])};
 }
 
-bool os_reserve_at(void *start, size_t size)
-{
-    void *reserved = os_reserve(start, size);
-    if (reserved && reserved != start)
-        os_release(reserved, size);
-    return reserved == start;
-}
-
 uint64_t os_file_size_limit(void)
 {
     return limit_on(RLIMIT_FSIZE);

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -77,19 +76,19 @@ uint64_t os_memory_size(void)
 
 /* ---- Address space ---- */
 
-uint64_t os_reservation_limit(void)
-{
-    struct rlimit all, writable;
-    getrlimit(RLIMIT_AS, &all);
-    getrlimit(RLIMIT_DATA, &writable);
-    return MIN(all.rlim_cur, writable.rlim_cur);
-}
-
 void *os_reserve(void *wanted, size_t size)
 {
     void *start =
         mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return start == MAP_FAILED ? NULL : start;
+}
+
+bool os_reserve_at(void *start, size_t size)
+{
+    void *reserved = os_reserve(start, size);
+    if (reserved && reserved != start)
+        os_release(reserved, size);
+    return reserved == start;
 }
 
 void os_release(void *start, size_t size)

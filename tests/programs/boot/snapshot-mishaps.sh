@@ -20,7 +20,8 @@ equal "$cold" "$(ulimit -f 0 && mode -Xlog:gc*:file=log)"
 "$(sed -n 's/^CMAKE_C_COMPILER:[A-Z]*=//p' "$BUILD/CMakeCache.txt")" -shared -fPIC -o plain.so "$HERE/plain-file-system.c"
 LD_PRELOAD=$PWD/plain.so $VM -Xshare:dump &
 until [[ $(ls -A cache/cjvm) ]]; do sleep 0.01; done
-kill -KILL $! && wait $! 2>/dev/null || true
+kill -KILL $!
+wait $! 2>/dev/null || true
 flock cache/cjvm true
 contains .cjvm-draft- "$(ls -A cache/cjvm)"
 mkdir -p jdk/lib && cp "$JAVA_HOME/release" jdk && ln -s "$JAVA_HOME"/lib/* jdk/lib
@@ -46,5 +47,6 @@ equal "$cold" "$(given)"
 cp -p "$snapshot" given
 dd if=/dev/zero of=given bs=1M seek=1 count=40 conv=notrunc status=none
 touch -r "$snapshot" given
-contains 'the snapshot given was damaged' "$(ulimit -c 0 && given 2>&1 || true)"
+ulimit -c 0
+contains 'the snapshot given was damaged' "$(given 2>&1 || true)"
 equal "$cold" "$(given)"

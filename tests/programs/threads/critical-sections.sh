@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # cjvm only
-# stress: no
+# stress: 50000
 # A collection waits for a JNI critical section. Stack traces and the end of the program wait for neither.
 source "$HERE/../support/check.sh"
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# stress: no
+# stress: 50000
 # The VM works without the membarrier system call, from its start or from any later time.
 source "$HERE/../support/check.sh"
 
