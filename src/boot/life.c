@@ -1,7 +1,7 @@
 /* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
 #include "../snapshot/snapshot.h"
 
-#include "cjvm/classfile/archive.h"
+#include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/natives/run_state.h"
 #include "cjvm/runtime/events.h"
@@ -75,14 +75,10 @@ static void raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-/* Loading libzip takes as long as the replay, so another processor can do it meanwhile. It holds the dynamic
- * linker's lock, which is why the natives of the replay are looked up first. */
 static bool resume(Thread *thread, char **error)
 {
-    if (!natives_open(error) || !jdk_bind_replay(thread))
+    if (!boot_path_open(error) || !natives_open(error) || !jdk_bind_replay(thread))
         return false;
-    if (strstr(options_property(&options, "java.class.path"), ".jar"))
-        pthread_spawn(256 * KB, jar_prepare, NULL);
     return jdk_replay(thread);
 }
 

@@ -27,8 +27,6 @@ static char *load_failure(void)
 
 bool natives_open(char **error)
 {
-    if (!boot_image(NULL)->bytes && !boot_path_open(error))
-        return false;
     AUTO_FREE char *path = checked_format("%s/lib/libjava.so", options.java_home);
     libjava = os_open_library(path);
     if (!libjava) {

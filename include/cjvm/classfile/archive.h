@@ -68,12 +68,6 @@ ReadResult folder_read(const char *folder, const char *name, Resource *resource)
 
 typedef struct Jar Jar;
 
-/* Nothing needs loading ahead of the first read any more. */
-static inline void *jar_prepare(void *unused)
-{
-    return NULL;
-}
-
 /* NULL, with errno set, unless the file is a zip archive. */
 Jar *jar_open(const char *path);
 /* The same, with errno EINVAL if it is the contents that are at fault. If no JDK would open them either,
