@@ -150,9 +150,6 @@ static inline bool thread_is_in_native(const Thread *thread)
     return thread->mode >= MODE_NATIVE;
 }
 
-/* Before a critical section: lets a collection go first if other such sections have long held it up. */
-void thread_await_postponed_collections(Thread *thread);
-
 /* Whether the thread has touched a mapped file where it has no data, so that its next poll throws. */
 static inline bool thread_has_faulted(const Thread *thread)
 {

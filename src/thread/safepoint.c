@@ -15,7 +15,8 @@
 #include <errno.h>
 
 enum { SPINS_BEFORE_SLEEP = 200 };
-#define CRITICAL_PATIENCE timeout_of_millis(100)
+#define FIRST_PATIENCE timeout_of_millis(100)
+#define MOST_PATIENCE timeout_of_millis(3200)
 
 /* The stopper holds this, and it guards the next two. */
 static pthread_mutex_t world = PTHREAD_MUTEX_INITIALIZER;
@@ -28,7 +29,6 @@ static _Atomic uint32_t releases; /* Grows whenever a stopped thread may be able
 static _Atomic uint32_t held_up;
 
 static atomic_bool finishing_critical_sections; /* A collection waits for them, so they go on. */
-static _Atomic uint32_t postponed_collections;  /* No new critical section begins meanwhile. */
 
 /* ---- The thread that is stopped ---- */
 
@@ -216,28 +216,15 @@ static bool finish_critical_sections(Thread *thread, int64_t patience)
 }
 
 /* A critical section may be blocked for ever. The collection then waits for ever too, but lets the other
- * threads run every so often, so that the program can still be dumped and can still exit. */
+ * threads run for half of the time, so that the program can still be dumped and can still exit. Its patience
+ * grows, or long sections that overlap would starve it. */
 void safepoint_begin_moving(Thread *thread)
 {
-    int64_t patience = safepoint_is_held(thread) ? FOREVER : CRITICAL_PATIENCE;
+    int64_t patience = safepoint_is_held(thread) ? FOREVER : FIRST_PATIENCE;
     safepoint_begin(thread);
-    if (LIKELY(finish_critical_sections(thread, patience)))
-        return;
-    postponed_collections++;
-    do {
+    for (; !finish_critical_sections(thread, patience); patience = MIN(2 * patience, MOST_PATIENCE)) {
         safepoint_end(thread);
         thread_await(thread, &(Permit){0}, deadline_after(patience));
         safepoint_begin(thread);
-    } while (!finish_critical_sections(thread, patience));
-    postponed_collections--;
-    futex_wake_all(&postponed_collections);
-}
-
-void thread_await_postponed_collections(Thread *thread)
-{
-    for (uint32_t count; UNLIKELY((count = postponed_collections) != 0);) {
-        thread_block(thread);
-        futex_wait(&postponed_collections, count, FOREVER);
-        thread_unblock(thread);
     }
 }

@@ -144,8 +144,6 @@ JNI_PRIMITIVES(X)
 static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy)
 {
     JNI_ENTER(env);
-    if (!thread->native_stack.locals->critical)
-        thread_await_postponed_collections(thread);
     thread->native_stack.locals->critical++;
     if (is_copy)
         *is_copy = JNI_FALSE;

@@ -6,6 +6,6 @@ source "$HERE/../support/check.sh"
 
 flags=(-I"$JAVA_HOME/include" -I"$JAVA_HOME/include/linux" "$HERE/hindrances.c")
 cc -shared -fPIC -o libhindrances.so "${flags[@]}"
-hindered=(-Djava.library.path=. -cp "$CLASSES" Hindered)
+hindered=(--enable-native-access=ALL-UNNAMED -Djava.library.path=. -cp "$CLASSES" Hindered)
 equal "done" "$(vm "${hindered[@]}" return)"
 equal "done" "$(vm "${hindered[@]}" exit)"
