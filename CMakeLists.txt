@@ -87,6 +87,7 @@ file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")
 add_link_options(LINKER:--as-needed,-O1,--hash-style=gnu,--build-id,--disable-new-dtags)
 
 include(classlib/classlib.cmake)
+include(src/interpreter/rows.cmake)
 include(src/observe/viewer/viewer.cmake)
 
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c)

@@ -114,6 +114,11 @@ Bytes attribute_find(const Class *cls, Bytes attributes, const char *name);
 /* The checked table that starts at `count`, such as a record component's. */
 Bytes attribute_table_at(const uint8_t *count);
 
+/* Replaces each constant pool index in the contents of an attribute that holds annotations. */
+typedef uint16_t IndexMap(uint16_t index, void *context);
+void annotations_map_indexes(const char *attribute, uint8_t *bytes, size_t size, IndexMap *map,
+                             void *context);
+
 /* An entry of a LocalVariableTable or a LocalVariableTypeTable. `name` and `type` are pool indexes. */
 typedef struct LocalVariable {
     uint16_t start_pc, length, name, type, slot;

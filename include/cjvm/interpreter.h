@@ -15,6 +15,22 @@ void method_translate_ahead(Method *method);
 /* Selects the targets of a class's interface methods before their first calls. Runs no Java. */
 void class_select_ahead(Thread *thread, Class *cls);
 
+/* Appends its instructions, beside the bytecodes that they came from. No thread may be running it. */
+void code_print(Buffer *out, const Code *code);
+
+/* ---- Taking code back ---- */
+
+/* For a thread that has thawed frames: those whose code was taken back meanwhile leave it. Does not collect.
+ */
+void thread_catch_up(Thread *thread);
+
+/* For -XX:TakeBackStress: from now on, every so many collections take back the code of every frame. */
+void take_back_under_stress(void);
+
+/* For a static final field that may change after all, as through Unsafe: no code takes it for a constant
+ * from now on. Does nothing to any other field. */
+void field_make_unstable(Thread *thread, Field *field);
+
 /* ---- Calling ---- */
 
 /* call_method after selection by the receiver, which is checked for null. */

@@ -15,7 +15,7 @@ static Slot *first_free_slot(const FrameStack *stack)
 {
     if (stack->top == stack->bottom)
         return stack->slots;
-    return stack->top->locals + (stack->top->code ? stack->top->code->frame_size / sizeof(Slot) : 0);
+    return stack->top->locals + (stack->top->code ? stack->top->code->slot_count : 0);
 }
 
 /* A frame of a virtual thread has ended, and its caller is still frozen. This thaws the caller, and then has
@@ -25,6 +25,7 @@ static void cross_barrier(Thread *thread)
     static Instruction returns[] = {{.op = OP_return_void}, {.op = OP_return_word}, {.op = OP_return_wide}};
     Frame ended = thread->frames.top[-1];
     Slot *arguments = continuation_thaw_callers(thread);
+    thread_catch_up(thread);
     if (thread->exception) {
         retry(thread);
     } else {
@@ -41,7 +42,7 @@ Value call_method(Thread *thread, Method *method, const Value *arguments)
     assert(!thread->exception);
     if (!native_stack_check(thread))
         return VOID_VALUE;
-    Code *code = method_code(method);
+    Code *code = code_to_run(thread, method);
     sampling_poll(thread);
     FrameStack *stack = &thread->frames;
     Slot *locals = first_free_slot(stack);

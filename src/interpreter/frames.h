@@ -2,6 +2,7 @@
 #ifndef CJVM_FRAMES_H
 #define CJVM_FRAMES_H
 
+#include "../translator/translate.h"
 #include "cjvm/classfile/bytecode.h"
 #include "cjvm/thread.h"
 
@@ -28,6 +29,11 @@ static inline bool frame_fits_in_reserve(const Thread *thread, const Frame *fram
 {
     return (uintptr_t)locals + code->frame_size <= (uintptr_t)frame &&
            stack_reserve_is_for(thread, code->method);
+}
+
+static inline Code *code_to_run(const Thread *thread, Method *method)
+{
+    return thread->calls_literally ? method_literal_code(method) : method_code(method);
 }
 
 /* Leaves thread->pc at the call that made the frame. */

@@ -1,146 +1,46 @@
-/* instructions.h: every instruction that the translator emits, once.
+/* instructions.h: the list of instructions, and how each becomes a case of the switch.
  *
- *     INSTRUCTION(name, forms, "abc")
+ * An instruction is written once, in handlers/:
  *
- * Its handler is HANDLER(name), under handlers/. The forms are those of operations.h. The string describes
- * the operands a, b and c: I (any 32 bits), J, F or D for a slot that is read, the same in lower case
- * for one that is written, T for a branch target, and - for anything else. Hot code trusts it: a lower-case
- * letter promises that the handler ends in give_int or its like.
+ *     INSTRUCTION(iadd, BINARY, "iII-")
+ *     {
+ *         return give_int(m, (uint32_t)INT_B + (uint32_t)INT_C);
+ *     }
  *
- * The translator tests for ranges of operations, so the order matters from if_icmpeq to athrow, from get_byte
- * to arraylength, among the three invoke_intrinsic and among the returns. */
+ * That defines the function op_iadd. The build also copies its first line to rows/arithmetic.h, as a row (see
+ * rows.cmake). A row stands for one OPERATION in each of its forms, which operations.h has for BINARY: here
+ * iadd, iadd_b, iadd_k, iadd_bk and iadd_c. Whoever defines OPERATION(suffix, form, name, operands) and
+ * includes this file sees them all. So operations.h numbers them, and loop.c makes of each
+ *
+ *     case OP_iadd: op_iadd(&m, 0); m.pc++; NEXT();
+ *
+ * The string says what the operands a, b, c and d are, and the comment above a handler what they are for:
+ *
+ *     I J F D   a slot that is read: any 32 bits, a long, a float, a double
+ *     i j f d   a slot that is written, by give_int or its like. Hot code relies on that.
+ *     S         a slot that is used in some other way
+ *     T         a branch target
+ *     #         a number
+ *     M C H P   the MetaWord of a Method, a Class, a Handle, or something else
+ *     -         nothing
+ *
+ * The translator tests for ranges of operations. operations.h asserts the order that it relies on. */
+#include "rows/moves.h"
 
-/* handlers/moves.h */
-INSTRUCTION(nop, PLAIN, "---")
-INSTRUCTION(move, UNARY, "iI-")
-INSTRUCTION(move_wide, UNARY, "jJ-")
-INSTRUCTION(constant, PLAIN, "i--")
-INSTRUCTION(constant_wide, PLAIN, "j--")
-INSTRUCTION(load_handle, PLAIN, "i--")
-INSTRUCTION(shuffle, PLAIN, "---")
+#include "rows/arithmetic.h"
 
-/* handlers/arithmetic.h. Each of these is named after its bytecode. */
-#define ARITHMETIC(name, forms, operands) INSTRUCTION(name, forms, operands)
-#include "arithmetic_instructions.h"
-#undef ARITHMETIC
-INSTRUCTION(square_root, UNARY, "dD-")
-INSTRUCTION(absolute_double, UNARY, "dD-")
-INSTRUCTION(minimum, BINARY, "iII")
-INSTRUCTION(maximum, BINARY, "iII")
-INSTRUCTION(rotate_left, BINARY, "iII")
-INSTRUCTION(rotate_left_wide, BINARY, "jJI")
+#include "rows/conversions.h"
 
-/* handlers/control.h. Each condition is followed by its negation. */
-INSTRUCTION(if_icmpeq, BINARY, "TII")
-INSTRUCTION(if_icmpne, BINARY, "TII")
-INSTRUCTION(if_icmplt, BINARY, "TII")
-INSTRUCTION(if_icmpge, BINARY, "TII")
-INSTRUCTION(if_icmpgt, BINARY, "TII")
-INSTRUCTION(if_icmple, BINARY, "TII")
-INSTRUCTION(if_lcmpeq, BINARY, "TJJ")
-INSTRUCTION(if_lcmpne, BINARY, "TJJ")
-INSTRUCTION(if_lcmplt, BINARY, "TJJ")
-INSTRUCTION(if_lcmpge, BINARY, "TJJ")
-INSTRUCTION(if_lcmpgt, BINARY, "TJJ")
-INSTRUCTION(if_lcmple, BINARY, "TJJ")
-INSTRUCTION(if_dcmpeq, BINARY, "TDD")
-INSTRUCTION(if_not_dcmpeq, BINARY, "TDD")
-INSTRUCTION(if_dcmplt, BINARY, "TDD")
-INSTRUCTION(if_not_dcmplt, BINARY, "TDD")
-INSTRUCTION(if_dcmpge, BINARY, "TDD")
-INSTRUCTION(if_not_dcmpge, BINARY, "TDD")
-INSTRUCTION(if_dcmpgt, BINARY, "TDD")
-INSTRUCTION(if_not_dcmpgt, BINARY, "TDD")
-INSTRUCTION(if_dcmple, BINARY, "TDD")
-INSTRUCTION(if_not_dcmple, BINARY, "TDD")
-INSTRUCTION(jump, PLAIN, "T--")
-INSTRUCTION(loop, PLAIN, "T--")
-INSTRUCTION(table_switch, UNARY, "-I-")
-INSTRUCTION(lookup_switch, UNARY, "-I-")
-INSTRUCTION(athrow, PLAIN, "-I-")
-INSTRUCTION(count, PLAIN, "---")
-INSTRUCTION(tally, PLAIN, "---")
-INSTRUCTION(report, PLAIN, "---")
-INSTRUCTION(unlinked, PLAIN, "---")
+#include "rows/library.h"
 
-/* handlers/fields.h */
-INSTRUCTION(get_byte, GET, "iI-")
-INSTRUCTION(get_char, GET, "iI-")
-INSTRUCTION(get_short, GET, "iI-")
-INSTRUCTION(get_int, GET, "iI-")
-INSTRUCTION(get_long, GET, "jI-")
-INSTRUCTION(get_float, GET, "fI-")
-INSTRUCTION(get_double, GET, "dI-")
-INSTRUCTION(put_boolean, PUT, "II-")
-INSTRUCTION(put_byte, PUT, "II-")
-INSTRUCTION(put_short, PUT, "II-")
-INSTRUCTION(put_int, PUT, "II-")
-INSTRUCTION(put_long, PUT, "JI-")
-INSTRUCTION(put_float, PUT, "FI-")
-INSTRUCTION(put_double, PUT, "DI-")
-INSTRUCTION(put_reference, PUT, "II-")
+#include "rows/branches.h"
 
-/* handlers/arrays.h */
-INSTRUCTION(arraylength, UNARY, "iI-")
-INSTRUCTION(baload, BINARY, "iII")
-INSTRUCTION(caload, BINARY, "iII")
-INSTRUCTION(saload, BINARY, "iII")
-INSTRUCTION(iaload, BINARY, "iII")
-INSTRUCTION(laload, BINARY, "jII")
-INSTRUCTION(faload, BINARY, "fII")
-INSTRUCTION(daload, BINARY, "dII")
-INSTRUCTION(bastore, STORE, "III")
-INSTRUCTION(sastore, STORE, "III")
-INSTRUCTION(iastore, STORE, "III")
-INSTRUCTION(lastore, STORE, "JII")
-INSTRUCTION(fastore, STORE, "FII")
-INSTRUCTION(dastore, STORE, "DII")
-INSTRUCTION(aastore, STORE, "III")
-INSTRUCTION(string_length, UNARY, "iI-")
-INSTRUCTION(string_char_at, BINARY, "iII")
-INSTRUCTION(check_index, BINARY, "iII")
+#include "rows/upkeep.h"
 
-/* handlers/objects.h */
-INSTRUCTION(new_object, PLAIN, "i--")
-INSTRUCTION(new_array, UNARY, "iI-")
-INSTRUCTION(new_slowly, PLAIN, "---")
-INSTRUCTION(constructed, PLAIN, "I--")
-INSTRUCTION(null_check, PLAIN, "I--")
-INSTRUCTION(get_class, UNARY, "iI-")
-INSTRUCTION(cast_to_class, UNARY, "iI-")
-INSTRUCTION(cast_to_interface, UNARY, "iI-")
-INSTRUCTION(instance_of_class, UNARY, "iI-")
-INSTRUCTION(instance_of_interface, UNARY, "iI-")
-INSTRUCTION(monitorenter, PLAIN, "-I-")
-INSTRUCTION(monitorexit, PLAIN, "-I-")
-INSTRUCTION(lock_class, PLAIN, "---")
-INSTRUCTION(unlock_method, PLAIN, "---")
-INSTRUCTION(check_monitors, PLAIN, "---")
+#include "rows/fields.h"
 
-/* handlers/calls.h */
-INSTRUCTION(invoke_static, PLAIN, "---")
-INSTRUCTION(invoke_direct, PLAIN, "---")
-INSTRUCTION(invoke_hot_static, PLAIN, "---")
-INSTRUCTION(invoke_hot_direct, PLAIN, "---")
-INSTRUCTION(invoke_appendix, PLAIN, "---")
-INSTRUCTION(invoke_virtual_cached, PLAIN, "---")
-INSTRUCTION(invoke_virtual, PLAIN, "---")
-INSTRUCTION(invoke_interface_cached, PLAIN, "---")
-INSTRUCTION(invoke_interface, PLAIN, "---")
-INSTRUCTION(invoke_checked, PLAIN, "---")
-INSTRUCTION(invoke_intrinsic, PLAIN, "---")
-INSTRUCTION(invoke_intrinsic_word, PLAIN, "---")
-INSTRUCTION(invoke_intrinsic_wide, PLAIN, "---")
-INSTRUCTION(guard_method, UNARY, "TI-")
-INSTRUCTION(guard_class, UNARY, "TI-")
-INSTRUCTION(try_intrinsic, PLAIN, "T--")
-INSTRUCTION(run_native, PLAIN, "---")
-INSTRUCTION(run_abstract, PLAIN, "---")
-INSTRUCTION(invoke_basic, PLAIN, "---")
-INSTRUCTION(link_to_direct, PLAIN, "---")
-INSTRUCTION(link_to_virtual, PLAIN, "---")
-INSTRUCTION(return_void, PLAIN, "---")
-INSTRUCTION(return_word, UNARY, "-I-")
-INSTRUCTION(return_wide, UNARY, "-J-")
-INSTRUCTION(return_constant, PLAIN, "---")
-INSTRUCTION(exit, PLAIN, "---")
+#include "rows/arrays.h"
+
+#include "rows/objects.h"
+
+#include "rows/calls.h"

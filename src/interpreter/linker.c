@@ -10,7 +10,6 @@
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
-#include "cjvm/runtime/options.h"
 #include "frames.h"
 #include "interface_table.h"
 #include "slow_paths.h"
@@ -20,6 +19,7 @@ typedef struct Link {
     Method *method;
     const Bytecode *bytecode;
     Instruction *instruction;
+    bool literal;     /* The instruction is in literal code, whose calls are always made. */
     bool provisional; /* Right for this thread and this once: the class is still initialising. */
 } Link;
 
@@ -87,9 +87,15 @@ static bool is_unset_constant(const Field *field)
 static Op link_field_access(Link *link)
 {
     Opcode opcode = link->bytecode->opcode;
-    const Field *field = link_field(link->thread, link->method, opcode, link->bytecode->index);
+    Field *field = link_field(link->thread, link->method, opcode, link->bytecode->index);
     if (!field)
         return OP_unlinked;
+    /* Before Java 9 any method of a class could assign its final fields. */
+    if (opcode == BC_putstatic && field->flags & ACC_FINAL && link->method->name != vm->clinit_name) {
+        if (!link->thread)
+            return OP_unlinked;
+        field_make_unstable(link->thread, field);
+    }
     Form form = field->flags & ACC_VOLATILE ? VOLATILE : 0;
     if (field->flags & ACC_STATIC) {
         if (!initialize(link, field->owner))
@@ -154,24 +160,25 @@ static Op link_type(Link *link)
 /* Object's constructor registers finalizers. A call of it is left out only where it cannot meet one. */
 static bool may_register_finalizer(const Link *link, const Method *callee)
 {
-    const Class *caller = link->method->owner;
+    const Class *caller = class_current(link->method->owner);
     return method_constructs_object(callee) && (link->bytecode->opcode != BC_invokespecial ||
                                                 caller->above_finalizer || caller->traits & TRAIT_ACCESSOR);
 }
 
 static bool does_nothing(const Link *link, const Method *callee)
 {
-    return callee->code_length == 1 && callee->bytecode[0] == BC_return && !options.literal &&
-           !(callee->flags & ACC_SYNCHRONIZED) && !may_register_finalizer(link, callee);
+    return method_is_empty(callee) && !(callee->flags & ACC_SYNCHRONIZED) &&
+           !may_register_finalizer(link, callee);
 }
 
 static Op link_direct_call(const Link *link, Method *callee)
 {
     link->instruction->c = meta_encode(callee);
     bool is_static = callee->flags & ACC_STATIC;
-    if (does_nothing(link, callee))
+    bool must_run = link->literal || callee->code->reports;
+    if (!must_run && does_nothing(link, callee))
         return is_static ? OP_nop : OP_null_check;
-    int intrinsic = intrinsic_function_of(callee);
+    int intrinsic = must_run ? NO_INTRINSIC : intrinsic_function_of(callee);
     if (intrinsic == NO_INTRINSIC)
         return is_static ? OP_invoke_static : OP_invoke_direct;
     link->instruction->b = intrinsic;
@@ -241,7 +248,7 @@ static Op link_selected_call(const Link *link, Method *resolved)
     if (!may_remember(link, receiver))
         return OP_invoke_interface;
     CallCache cache = {meta_encode(receiver), meta_encode(target)};
-    Arena *arena = &link->method->owner->keeper->arena;
+    Arena *arena = &method_keeper(link->method)->arena;
     instruction->c = meta_encode(arena_copy(arena, &cache, sizeof cache));
     return OP_invoke_interface_cached;
 }
@@ -257,7 +264,7 @@ static Op link_call(Link *link)
     if (opcode == BC_invokestatic)
         return initialize(link, callee->owner) ? link_direct_call(link, callee) : OP_unlinked;
 
-    Class *caller = link->method->owner;
+    Class *caller = class_current(link->method->owner);
     if (opcode == BC_invokespecial && class_is_interface(caller) && callee->name != vm->init_name) {
         link->instruction->b = meta_encode(caller);
         link->instruction->c = meta_encode(callee);
@@ -288,7 +295,7 @@ static Op link_instruction(Link *link)
 
 Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instruction)
 {
-    return link_instruction(&(Link){NULL, method, bytecode, instruction, false});
+    return link_instruction(&(Link){NULL, method, bytecode, instruction, false, false});
 }
 
 /* The method that an invokevirtual or an invokeinterface selects by, if it is resolved already. */
@@ -313,7 +320,7 @@ Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver
     }
     if (!target || target->flags & ACC_ABSTRACT)
         return OP_unlinked;
-    return link_direct_call(&(Link){NULL, method, bytecode, instruction, false}, target);
+    return link_direct_call(&(Link){NULL, method, bytecode, instruction, false, false}, target);
 }
 
 Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction)
@@ -367,9 +374,10 @@ Op link_site(Thread *thread, intptr_t detail)
         slots[copy.a] = 0; /* Null passes, or is no instance, without resolving anything. */
         return advance(thread);
     }
-    Link link = {thread, method, &bytecode, &copy, false};
+    Link link = {thread, method, &bytecode, &copy, thread->frames.top->code->effort == EFFORT_LITERAL, false};
     copy.op = link_instruction(&link);
-    return !thread->exception && publish(site, &copy, link.provisional) ? copy.op : retry(thread);
+    bool linked = !thread->exception && thread->pc == site && publish(site, &copy, link.provisional);
+    return linked ? copy.op : retry(thread);
 }
 
 /* An inline cache has missed. Its site has the operands of the general form too, and becomes that. */

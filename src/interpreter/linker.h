@@ -15,6 +15,11 @@ Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *
 /* Such a call, on a receiver of exactly that class. */
 Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction);
 
+static inline bool method_is_empty(const Method *method)
+{
+    return method->code_length == 1 && method->bytecode[0] == BC_return;
+}
+
 /* Whether it is Object's own constructor. */
 static inline bool method_constructs_object(const Method *method)
 {

@@ -7,11 +7,14 @@
 
 #include "handlers/arithmetic.h"
 #include "handlers/arrays.h"
+#include "handlers/branches.h"
 #include "handlers/calls.h"
-#include "handlers/control.h"
+#include "handlers/conversions.h"
 #include "handlers/fields.h"
+#include "handlers/library.h"
 #include "handlers/moves.h"
 #include "handlers/objects.h"
+#include "handlers/upkeep.h"
 #include "step_counts.h"
 
 Instruction entry_instructions[2] = {{.op = OP_invoke_static}, {.op = OP_exit}};

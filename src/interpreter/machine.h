@@ -39,7 +39,8 @@ typedef enum Step {
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 #endif
 
-#define HANDLER(name) ALWAYS_INLINE Step op_##name(Machine *m, Form form)
+/* Begins a handler: see instructions.h. */
+#define INSTRUCTION(name, forms, operands) ALWAYS_INLINE Step op_##name(Machine *m, Form form)
 
 ALWAYS_INLINE Step slow_with(Machine *m, SlowPath *path, intptr_t detail)
 {
@@ -134,6 +135,11 @@ ALWAYS_INLINE Class *class_at(const Machine *m, Ref ref)
 ALWAYS_INLINE bool must_poll(const Machine *m)
 {
     return UNLIKELY(atomic_load_explicit(&m->thread->poll, memory_order_relaxed));
+}
+
+ALWAYS_INLINE bool call_needs_care(const Machine *m)
+{
+    return UNLIKELY(__atomic_load_n(&m->thread->call_needs_care, __ATOMIC_RELAXED));
 }
 
 ALWAYS_INLINE Step jump_by(Machine *m, int32_t bytes)

@@ -34,7 +34,7 @@ typedef enum Form {
 #define FORMS_PUT(F, ...) FORMS_GET(F, __VA_ARGS__) F(_a, HELD_A, __VA_ARGS__)
 
 /* A file that defines OPERATION(suffix, form, name, operands) and includes instructions.h sees them all. */
-#define INSTRUCTION(name, forms, operands) FORMS_##forms(OPERATION, name, operands)
+#define INSTRUCTION_ROW(name, forms, operands) FORMS_##forms(OPERATION, name, operands)
 
 typedef enum Op {
 #define OPERATION(suffix, form, name, operands) OP_##name##suffix,
@@ -52,16 +52,42 @@ typedef enum Op {
 
 enum { BINARY_FORM_COUNT = OP_if_icmpne - OP_if_icmpeq, LONGEST_FUSION = 4 };
 
+/* The order that the translator relies on, and which is that of the handlers. */
+#define FOLLOWS(second, first, forms) \
+    static_assert(OP_##second == OP_##first + (forms), #second " follows " #first)
+#define NEGATES(second, first) FOLLOWS(second, first, BINARY_FORM_COUNT)
+/* clang-format off */
+/* The conditional branches come in pairs, and those on integers in the order of their bytecodes. */
+NEGATES(if_icmpne, if_icmpeq); NEGATES(if_icmpge, if_icmplt); NEGATES(if_icmple, if_icmpgt);
+NEGATES(if_lcmpne, if_lcmpeq); NEGATES(if_lcmpge, if_lcmplt); NEGATES(if_lcmple, if_lcmpgt);
+NEGATES(if_not_dcmpeq, if_dcmpeq); NEGATES(if_not_dcmplt, if_dcmplt); NEGATES(if_not_dcmpge, if_dcmpge);
+NEGATES(if_not_dcmpgt, if_dcmpgt); NEGATES(if_not_dcmple, if_dcmple);
+FOLLOWS(if_icmplt, if_icmpeq, 2 * BINARY_FORM_COUNT); FOLLOWS(if_icmpgt, if_icmpeq, 4 * BINARY_FORM_COUNT);
+FOLLOWS(if_lcmpeq, if_icmpeq, 6 * BINARY_FORM_COUNT); FOLLOWS(if_lcmplt, if_lcmpeq, 2 * BINARY_FORM_COUNT);
+FOLLOWS(if_lcmpgt, if_lcmpeq, 4 * BINARY_FORM_COUNT); FOLLOWS(jump, if_icmpeq, 22 * BINARY_FORM_COUNT);
+/* Control goes on to the next instruction from all but these two runs. */
+FOLLOWS(loop, jump, 1); FOLLOWS(table_switch, loop, 1); FOLLOWS(lookup_switch, table_switch, 2); FOLLOWS(athrow, lookup_switch, 2);
+FOLLOWS(return_word, return_void, 1); FOLLOWS(return_wide, return_word, 2); FOLLOWS(return_constant, return_wide, 2);
+/* The accesses to fields run from get_byte to arraylength, and each checks b for null first. */
+FOLLOWS(arraylength, put_reference_a, 1);
+static_assert(OP_arraylength - OP_get_byte == 7 * (OP_get_char - OP_get_byte) + 8 * (OP_put_byte - OP_put_boolean), "only accesses lie between");
+/* The number of a result's slots picks one of these. */
+FOLLOWS(invoke_intrinsic_word, invoke_intrinsic, 1); FOLLOWS(invoke_intrinsic_wide, invoke_intrinsic, 2);
+/* clang-format on */
+#undef NEGATES
+#undef FOLLOWS
+
 typedef struct OpInfo {
     uint16_t base; /* The same instruction in its plain form. */
     uint8_t form;
-    char operands[4];
+    char operands[5]; /* As instructions.h explains. */
 } OpInfo;
 
 extern INTERNAL const OpInfo op_info[SINGLE_OP_COUNT];
 /* The parts of each fused operation. A short one ends in OP_none. */
 extern INTERNAL const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION];
 
+const char *op_name(Op op); /* Not of a fusion. */
 /* The same instruction in another form, or OP_none if it has no such form. */
 Op op_in_form(Op op, Form form);
 /* What does the work of one Instruction with neither an accumulator nor its successors. */

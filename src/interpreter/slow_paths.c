@@ -4,6 +4,7 @@
 #include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
 #include "frames.h"
@@ -88,7 +89,7 @@ Op fault_abstract(Thread *thread, intptr_t detail)
     return retry(thread);
 }
 
-/* ---- Polls and events ---- */
+/* ---- Polls ---- */
 
 /* A branch polls before it runs, so `while (weak.get() != null)` would hold its referent at every
  * collection. A null test's own operand, which d marks, is therefore swapped for a lasting object. */
@@ -99,15 +100,6 @@ Op answer_poll(Thread *thread, intptr_t detail)
         top_slots(thread)[pc->b] = *vm->known.object_class->mirror;
     safepoint_poll(thread);
     return retry(thread);
-}
-
-Op report_event(Thread *thread, intptr_t detail)
-{
-    const Code *code = thread->frames.top->code;
-    EMIT((EventKind)thread->pc->c, .thread = thread, .method = code->method,
-         .index = code_site(code, thread->pc)->bci);
-    thread->pc++;
-    return op_alone_at(thread->pc);
 }
 
 /* ---- Allocation ---- */
@@ -136,7 +128,7 @@ Op allocate(Thread *thread, intptr_t detail)
         object = instance_new(thread, cls);
     }
     if (object)
-        top_slots(thread)[pc->a] = ref_encode(object);
+        top_slots(thread)[thread->pc->a] = ref_encode(object);
     return advance(thread);
 }
 
@@ -163,47 +155,51 @@ Op exit_monitor(Thread *thread, intptr_t ref)
 
 /* ---- Calls ---- */
 
-/* Whatever stopped a call from starting `code`: a poll, or the end of the stack. */
-static Op prepare_frame(Thread *thread, Code *code)
+static void begin_frame(Thread *thread, Frame *place, Frame frame)
 {
-    Frame *top = thread->frames.top;
-    bool takes_over = !top->code->method->bytecode; /* A method handle's target gets no frame of its own. */
-    Slot *arguments = top->locals + (takes_over ? 0 : thread->pc->a);
-    if (thread->poll) {
-        safepoint_poll(thread);
-    } else if (frame_fits(top - 1, arguments, code)) {
-        /* It had yet to be translated. */
-    } else if (frame_fits_in_reserve(thread, top - 1, arguments, code)) {
-        Instruction *return_pc = takes_over ? top->return_pc : thread->pc;
-        thread->frames.top = takes_over ? top : top - 1;
-        *thread->frames.top = (Frame){return_pc, arguments, code};
-        thread->pc = code->instructions;
-    } else {
+    if (!frame_fits(place, frame.locals, frame.code) &&
+        !frame_fits_in_reserve(thread, place, frame.locals, frame.code)) {
         throw_stack_overflow(thread);
+        return;
     }
+    *place = frame;
+    thread->frames.top = place;
+    thread->pc = frame.code->instructions;
+}
+
+/* A call that has met a poll, a callee that is not translated, the end of the stack, or a debugger. One that
+ * is made by a method without bytecode is a method handle's, whose target takes over the frame. */
+Op start_call(Thread *thread, intptr_t callee)
+{
+    Frame *frame = thread->frames.top;
+    if (thread->poll)
+        safepoint_poll(thread);
+    else if (frame->code->method->bytecode)
+        begin_frame(
+            thread, frame - 1,
+            (Frame){thread->pc, frame->locals + thread->pc->a, code_to_run(thread, (Method *)callee)});
+    else
+        native_frame_become(thread, (Method *)callee);
     return retry(thread);
-}
-
-Op prepare_call(Thread *thread, intptr_t callee)
-{
-    return prepare_frame(thread, method_code((Method *)callee));
-}
-
-Op prepare_hot_call(Thread *thread, intptr_t detail)
-{
-    return prepare_frame(thread, meta_decode(thread->pc->c));
 }
 
 void native_frame_become(Thread *thread, Method *method)
 {
     Frame *frame = thread->frames.top;
-    Code *code = method_code(method);
-    if (!frame_fits(frame, frame->locals, code)) {
-        throw_stack_overflow(thread);
-        return;
-    }
-    frame->code = code;
-    thread->pc = code->instructions;
+    begin_frame(thread, frame, (Frame){frame->return_pc, frame->locals, code_to_run(thread, method)});
+}
+
+/* A caller was bound to hot code that has since been taken back. It is bound anew once there is other. */
+Op change_code(Thread *thread, intptr_t detail)
+{
+    Frame *frame = thread->frames.top;
+    Instruction *call = frame->return_pc;
+    Method *callee = meta_decode(call->b);
+    pop_frame(thread);
+    const Code *code = callee->code;
+    if (code->effort == EFFORT_HOT && version_is_lasting(callee->owner))
+        __atomic_store_n(&call->c, meta_encode(code), __ATOMIC_RELEASE);
+    return start_call(thread, (intptr_t)callee);
 }
 
 /* Virtual threads switch here, so another frame may be on top afterwards: see thread/continuation.h. */
@@ -237,7 +233,7 @@ Op redo_call(Thread *thread, intptr_t detail)
     };
     Value result = (callee->flags & ACC_STATIC ? call_method : call_virtual)(thread, callee, arguments);
     if (!thread->exception)
-        slot_store(top_slots(thread) + pc->a, callee->return_type, result);
+        slot_store(top_slots(thread) + thread->pc->a, callee->return_type, result);
     return advance(thread);
 }
 
@@ -255,9 +251,11 @@ Op heat_up(Thread *thread, intptr_t detail)
         __atomic_store_n(&pc->b, remaining - 1, __ATOMIC_RELAXED);
         return advance(thread);
     }
+    if (thread->reports)
+        return advance(thread);
     Code *next = method_next_code(frame->code);
     Instruction *entry = pc->a == COUNTS_CALLS ? next->instructions : code_entry(next, 0, pc->a);
-    if (!entry || !frame_fits(frame, frame->locals, next))
+    if (!entry || next->reports || !frame_fits(frame, frame->locals, next))
         return advance(thread);
     frame->code = next;
     thread->pc = entry;

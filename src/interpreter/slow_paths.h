@@ -2,7 +2,10 @@
  *
  * A handler does only the common case, and neither collects nor throws. For the rest it names a slow
  * path. The loop stores its registers in the Thread, calls that, loads them again, and runs the
- * operation that comes back on whatever instruction thread->pc is then. */
+ * operation that comes back on whatever instruction thread->pc is then.
+ *
+ * Wherever a slow path may collect, its frame's code may be taken back, which changes thread->pc. So one
+ * that has a result puts it where thread->pc says afterwards. */
 #ifndef CJVM_SLOW_PATHS_H
 #define CJVM_SLOW_PATHS_H
 
@@ -22,14 +25,18 @@ SlowPath leave_monitors;
 
 SlowPath fault_null, fault_division, fault_cast, fault_array_store, fault_abstract, fault_receiver;
 SlowPath fault_bounds; /* detail: the index */
-SlowPath answer_poll, report_event;
+SlowPath answer_poll;
 SlowPath allocate;
 SlowPath register_finalizer;          /* detail: the Ref */
 SlowPath enter_monitor, exit_monitor; /* detail: the Ref */
-SlowPath prepare_call;                /* detail: the callee */
-SlowPath prepare_hot_call, run_native;
+SlowPath start_call;                  /* detail: the callee */
+SlowPath change_code, run_native;
 SlowPath redo_call; /* For an instruction that stands for a method: runs that method instead. */
 SlowPath heat_up;
+
+/* ---- deoptimize.c and debugging.c ---- */
+
+SlowPath deoptimize, report_bytecode, report_frame;
 
 /* ---- linker.c ---- */
 

@@ -9,11 +9,6 @@
 
 #include <stdio.h>
 
-static const char *const op_names[] = {
-#define OPERATION(suffix, form, name, operands) #name #suffix,
-#include "instructions.h"
-};
-
 static uint64_t *counts; /* One for each place in metaspace where an Instruction could be. */
 static Buffer codes;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -31,7 +26,7 @@ static void write_counts(const Event *event)
         fprintf(file, "%s.%s", code->method->owner->name->text, code->method->name->text);
         for (const Instruction *pc = code->instructions; pc < code->instructions + code->instruction_count;
              pc++)
-            fprintf(file, " %s:%lu", op_names[pc->op], (unsigned long)*count_at(pc));
+            fprintf(file, " %s:%lu", op_name(pc->op), (unsigned long)*count_at(pc));
         fputc('\n', file);
     }
     if (file)

@@ -1,8 +1,10 @@
 /* unwind.c: finding the handler for an exception (JVMS 2.10), and what a frame owes as it ends. */
 #include "../translator/translate.h"
+#include "cjvm/interpreter/debugging.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
+#include "deoptimize.h"
 #include "frames.h"
 #include "loop.h"
 #include "slow_paths.h"
@@ -14,11 +16,11 @@ static size_t first_operand(const Scope *scope)
 
 /* A callee that threw has used its arguments' slots for other things, yet the call's reference map
  * still counts them. They are spent, so this must clear them before anything can collect. */
-static void discard_operands(const Frame *frame, const Scope *scope)
+void discard_operands(const Frame *frame, const Scope *scope)
 {
     size_t first = first_operand(scope);
     if (scope->method->bytecode)
-        memset(frame->locals + first, 0, frame->code->frame_size - first * sizeof(Slot));
+        memset(frame->locals + first, 0, (frame->code->slot_count - first) * sizeof(Slot));
 }
 
 /* Leaves the top frame's monitors, and complains unless they were just that of a synchronized method. */
@@ -38,79 +40,125 @@ static void release_monitors(Thread *thread)
 }
 
 /* NULL if the class cannot be resolved. That error then replaces the pending exception. */
-static Class *catch_class(Thread *thread, const Scope *scope, int index)
+static Class *catch_class(Thread *thread, const Method *method, int index)
 {
-    Class *owner = scope->method->owner;
-    Class *cls = pool_resolved(&owner->pool, index);
-    if (cls)
-        return cls;
-    discard_operands(thread->frames.top, scope);
     Object *exception = thread->exception;
     ROOT(thread, exception);
     thread->exception = NULL;
-    cls = resolve_class(thread, owner, index);
+    Class *cls = resolve_class(thread, method->owner, index);
     if (cls)
         thread->exception = exception;
     return cls;
 }
 
-/* The bci of the handler for the pending exception, or -1. */
-static int find_handler(Thread *thread, const Scope *scope, int bci)
+/* `spent` is the top frame's scope whose operands are to be discarded before anything collects, or NULL. */
+static int find_handler(Thread *thread, const Method *method, int bci, const Scope *spent)
 {
-    const Method *method = scope->method;
     for (int i = 0; i < method->handler_count; i++) {
         const ExceptionHandler *handler = &method->handlers[i];
         if (bci < handler->start_pc || bci >= handler->end_pc)
             continue;
         if (handler->catch_type == 0)
             return handler->handler_pc;
-        const Class *caught = catch_class(thread, scope, handler->catch_type);
+        const Class *caught = pool_resolved(&method->owner->pool, handler->catch_type);
+        if (!caught && spent)
+            discard_operands(thread->frames.top, spent);
+        if (!caught)
+            caught = catch_class(thread, method, handler->catch_type);
         if (caught && class_is_subtype(class_of(thread->exception), caught))
             return handler->handler_pc;
     }
     return -1;
 }
 
-/* Tries the top frame's inlined methods from the innermost, and then its own. */
+int method_find_handler(Thread *thread, const Method *method, int bci)
+{
+    return find_handler(thread, method, bci, NULL);
+}
+
+/* Tells a debugger what becomes of the pending exception in the top frame. */
+static void report_exception(Thread *thread, EventKind kind)
+{
+    Object *exception = thread->exception;
+    ROOT(thread, exception);
+    thread->exception = NULL;
+    StackWalk walk = stack_walk_start(thread);
+    EMIT(kind, .thread = thread, .method = walk.method, .index = walk.bci, .object = exception);
+    if (!thread->exception)
+        thread->exception = exception;
+}
+
+/* Tries the top frame's inlined methods from the innermost, and then its own. It also gives up if the
+ * frame's code is taken back, which a debugger that is to see the handler's first bytecode needs. */
 static bool enter_handler(Thread *thread)
 {
     Frame *frame = thread->frames.top;
-    const Site *site = code_site(frame->code, thread->pc);
+    Code *code = frame->code;
+    const Site *site = code_site(code, thread->pc);
     for (int index = site->scope, bci = site->bci;;) {
-        const Scope *scope = &frame->code->scopes[index];
-        int handler = find_handler(thread, scope, bci);
+        const Scope *scope = &code->scopes[index];
+        int handler = find_handler(thread, scope->method, bci, scope);
+        if (handler >= 0 && event_is_wanted(EVENT_CAUGHT) && !code->reports)
+            frame_take_back(frame, &thread->pc);
+        if (frame->code != code || (handler < 0 && index == 0))
+            return false;
         if (handler >= 0) {
-            frame->locals[first_operand(scope)] = ref_encode(thread->exception);
+            Object *exception = thread->exception;
+            frame->locals[first_operand(scope)] = ref_encode(exception);
             thread->exception = NULL;
-            thread->pc = code_entry(frame->code, index, handler);
+            thread->pc = code_entry(code, index, handler);
+            EMIT(EVENT_CAUGHT, .thread = thread, .method = code->method, .index = handler,
+                 .object = exception);
             return true;
         }
-        if (index == 0)
-            return false;
         index = scope->caller;
         bci = scope->caller_bci;
     }
 }
 
+void leave_frame(Thread *thread)
+{
+    Frame *frame = thread->frames.top;
+    if (frame_holds_monitor(&thread->frames, frame)) {
+        discard_operands(frame, frame->code->scopes);
+        release_monitors(thread);
+    }
+    pop_frame(thread);
+}
+
 static void unwind(Thread *thread)
 {
+    bool reported = !event_is_wanted(EVENT_THROWN);
     while (thread->frames.top->code) {
         Frame *frame = thread->frames.top;
-        EMIT(EVENT_UNWINDING, .thread = thread);
-        if (frame->code->entry_count && enter_handler(thread))
-            return;
-        if (frame_holds_monitor(&thread->frames, frame)) {
-            discard_operands(frame, frame->code->scopes);
-            release_monitors(thread);
+        if (frame->code->effort == EFFORT_STUB) {
+            frame_expand(thread);
+            if (thread->forced_exit) {
+                force_exit(thread);
+                return;
+            }
+        } else if (!reported && frame->code->method->bytecode) {
+            reported = true;
+            report_exception(thread, EVENT_THROWN);
+        } else {
+            EMIT(EVENT_UNWINDING, .thread = thread);
+            if (frame->code->entry_count && enter_handler(thread))
+                return;
+            if (frame->code->effort == EFFORT_STUB)
+                continue;
+            if (thread->reports) {
+                discard_operands(frame, frame->code->scopes);
+                report_exception(thread, EVENT_METHOD_LEFT);
+            }
+            leave_frame(thread);
         }
-        pop_frame(thread);
     }
     thread->pc = &entry_instructions[1];
 }
 
 Op retry(Thread *thread)
 {
-    if (thread->exception)
+    while (thread->exception && thread->pc != &entry_instructions[1])
         unwind(thread);
     return op_alone_at(thread->pc);
 }

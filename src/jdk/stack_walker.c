@@ -8,6 +8,7 @@
 #include "../natives/stack_trace.h"
 
 #include "cjvm/interpreter/invoke.h"
+#include "cjvm/metaspace/versions.h"
 #include "cjvm/thread/continuation.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
@@ -28,9 +29,25 @@ typedef struct Anchor {
     bool modern;
 } Anchor;
 
+/* A frame's object does not keep a version of a class. So one that may be freed is left without a bci. */
+static bool may_be_freed(const Method *method)
+{
+    return method->owner->current && !version_is_lasting(method->owner);
+}
+
+static Method *frame_method(const StackWalk *walk)
+{
+    return may_be_freed(walk->method) ? method_current(walk->method) : walk->method;
+}
+
+static int32_t frame_bci(const StackWalk *walk)
+{
+    return may_be_freed(walk->method) ? -1 : walk->bci;
+}
+
 static bool store_modern_frame(Thread *thread, const Anchor *anchor, Object *info)
 {
-    Method *method = anchor->walk.method;
+    Method *method = frame_method(&anchor->walk);
     FIELD_AT(int32_t, info, FIELD(CLASS_FRAME_INFO, "flags")) |= method->flags | method_trait_flags(method);
     ROOT(thread, info);
     Object *subject = class_mirror(method->owner);
@@ -41,7 +58,7 @@ static bool store_modern_frame(Thread *thread, const Anchor *anchor, Object *inf
             return false;
         field_store_ref(subject, FIELD(RESOLVED_NAME, "vmholder"), class_mirror(method->owner));
         FIELD_AT(Method *, subject, FIELD(RESOLVED_NAME, "vmtarget")) = method;
-        FIELD_AT(int32_t, info, FIELD(FRAME_INFO, "bci")) = anchor->walk.bci;
+        FIELD_AT(int32_t, info, FIELD(FRAME_INFO, "bci")) = frame_bci(&anchor->walk);
     }
     field_store_ref(info, FIELD(CLASS_FRAME_INFO, "classOrMemberName"), subject);
     return true;
@@ -88,8 +105,9 @@ static bool store_frame(Thread *thread, const Anchor *anchor, Object *frames, in
     if (anchor->mode & MODE_CLASSES_ONLY) {
         array_store_ref(frames, index, class_mirror(anchor->walk.method->owner));
     } else {
-        member_name_set_method(field_load_ref(info, FIELD(FRAME_INFO, "memberName")), anchor->walk.method);
-        FIELD_AT(int32_t, info, FIELD(FRAME_INFO, "bci")) = anchor->walk.bci;
+        member_name_set_method(field_load_ref(info, FIELD(FRAME_INFO, "memberName")),
+                               frame_method(&anchor->walk));
+        FIELD_AT(int32_t, info, FIELD(FRAME_INFO, "bci")) = frame_bci(&anchor->walk);
     }
     return true;
 }

@@ -20,6 +20,7 @@ static Value enter_special(Thread *thread, Slot *args)
     static _Atomic(Method *) enter;
     if (arg_int(args, 1)) {
         continuation_resume(thread, arg_object(args, 0), arg_int(args, 2));
+        thread_catch_up(thread);
         return INT_VALUE(NOT_PINNED); /* The result of doYield, if that is what goes on. */
     }
     if (!enter)

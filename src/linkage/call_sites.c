@@ -49,7 +49,7 @@ static _Atomic MetaWord *site_cell(Method *caller, int bci)
 {
     if (!atomic_load(&caller->call_sites)) {
         MetaWord none = 0;
-        void *table = arena_alloc(&caller->owner->keeper->arena,
+        void *table = arena_alloc(&method_keeper(caller)->arena,
                                   caller->code_length / SHORTEST_INVOKE * sizeof(MetaWord));
         atomic_compare_exchange_strong(&caller->call_sites, &none, meta_encode(table));
     }
@@ -59,7 +59,7 @@ static _Atomic MetaWord *site_cell(Method *caller, int bci)
 
 static const CallSite *lasting_copy(const Method *caller, CallSite site)
 {
-    return arena_copy(&caller->owner->keeper->arena, &site, sizeof site);
+    return arena_copy(&method_keeper(caller)->arena, &site, sizeof site);
 }
 
 /* Returns the site that was published first. */
@@ -149,7 +149,7 @@ static bool link_in_java(Thread *thread, Class *from, int index, const Method *d
     ROOT(thread, member);
     /* The appendix of a ConstantCallSite is its target, which can then be written in line. */
     Object *handle = declared ? NULL : array_load_ref(appendix_box, 0);
-    if (handle &&
+    if (handle && !from->current &&
         class_is_subtype(class_of(handle), class_find_loaded(vm->boot_loader, SYMBOL(METHOD_HANDLE)))) {
         site->target =
             link_constant_call_site(thread, from, pool_member_descriptor(&from->pool, index), handle);
@@ -157,9 +157,9 @@ static bool link_in_java(Thread *thread, Class *from, int index, const Method *d
             return site->target;
     }
     site->target = MEMBER_TARGET(member);
-    loader_depend_on(from->keeper, site->target->owner);
+    loader_depend_on(from->version_keeper, site->target->owner);
     Object *appendix = array_load_ref(appendix_box, 0);
-    site->appendix = appendix ? loader_new_handle(from->keeper, appendix) : NULL;
+    site->appendix = appendix ? loader_new_handle(from->version_keeper, appendix) : NULL;
     return class_initialize(thread, site->target->owner);
 }
 
@@ -169,10 +169,11 @@ static bool link_in_java(Thread *thread, Class *from, int index, const Method *d
 static const CallSite *link_dynamic(Thread *thread, Method *caller, const Bytecode *bytecode)
 {
     Class *from = caller->owner;
-    uint64_t key = (uint64_t)(uint32_t)meta_encode(caller) << 16 | (uint64_t)bytecode->bci;
+    PIN_VERSION(thread, from);
+    uint64_t key = (uint64_t)(caller - from->methods + 1) << 16 | (uint64_t)bytecode->bci;
     if (!native_stack_check(thread) || !resolution_check_failure(thread, from, bytecode->index, key))
         return NULL;
-    CallSite site = {link_known_bootstrap(thread, from, bytecode->index), NULL};
+    CallSite site = {from->current ? NULL : link_known_bootstrap(thread, from, bytecode->index), NULL};
     bool linked =
         site.target || (may_go_on(thread) && link_in_java(thread, from, bytecode->index, NULL, &site));
     return resolution_settle(thread, from, bytecode->index, key, site_cell(caller, bytecode->bci),
@@ -193,14 +194,16 @@ static const CallSite *link_polymorphic(Thread *thread, Method *caller, const By
         return publish_site(caller, call.bci, site);
     if (!thread)
         return NULL;
+    PIN_VERSION(thread, from);
     Object *handle = ref_decode(arguments[0]);
     if (!handle) {
         THROW(thread, NullPointerException, NULL);
         return NULL;
     }
-    site.target = declared->owner->name == SYMBOL(METHOD_HANDLE)
-                      ? link_method_handle_call(thread, &call, handle)
-                      : link_var_handle_call(thread, &call, handle);
+    if (!from->current) /* The stand-ins do not serve an old version of a class. */
+        site.target = declared->owner->name == SYMBOL(METHOD_HANDLE)
+                          ? link_method_handle_call(thread, &call, handle)
+                          : link_var_handle_call(thread, &call, handle);
     if (site.target || (may_go_on(thread) && link_in_java(thread, from, bytecode->index, declared, &site)))
         return publish_site(caller, call.bci, site);
     return NULL;

@@ -127,7 +127,7 @@ static const uint32_t *bootstrap_offsets(Class *cls, Bytes attribute)
     if (offsets)
         return offsets;
     int count = read_u2(attribute.data);
-    offsets = arena_alloc(&cls->keeper->arena, count * sizeof *offsets);
+    offsets = arena_alloc(&cls->version_keeper->arena, count * sizeof *offsets);
     uint32_t at = 2;
     for (int i = 0; i < count; i++) {
         offsets[i] = at;
@@ -219,10 +219,11 @@ Handle resolve_dynamic_constant(Thread *thread, Class *from, int index)
     Handle handle = pool_resolved(pool, index);
     if (handle)
         return handle;
+    PIN_VERSION(thread, from);
     /* A constant may be its own static argument. */
     if (!native_stack_check(thread) || !resolution_check_failure(thread, from, index, 0))
         return NULL;
     Object *value = compute_constant(thread, from, index);
-    handle = thread->exception ? NULL : loader_new_handle(from->keeper, value);
+    handle = thread->exception ? NULL : loader_new_handle(from->version_keeper, value);
     return resolution_settle(thread, from, index, 0, &pool->entries[index].resolved, handle);
 }

@@ -1,6 +1,7 @@
 /* loader.c: the life of a Loader: how it is made, what it keeps alive, and how it is unloaded (JLS 12.7). */
 #include "loaders.h"
 
+#include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/events.h"
 
 enum { FIRST_HANDLES = 4, MOST_HANDLES = 512 };
@@ -114,7 +115,7 @@ void loader_depend_on(Loader *loader, const Class *cls)
  * A loader depends on every class in its dictionary, so no living dictionary holds a dying class. Only
  * constraints and module edges are weak. No lock is needed: none is ever held across a safepoint. */
 
-/* Whether it is the Loader of a weak hidden class, which no constraint or module edge can lead to. */
+/* Whether it only keeps a weak hidden class or a version, which no constraint or module edge can lead to. */
 static bool is_keeper(const Loader *loader)
 {
     return loader->unnamed_module->loader != loader;
@@ -151,6 +152,7 @@ void loaders_unload(void)
     bool only_keepers = true;
     for (Loader *loader = dying; loader; loader = loader->next) {
         report_unloading(loader);
+        version_unload(loader);
         constraints_purge(loader);
         only_keepers &= is_keeper(loader);
     }

@@ -31,6 +31,7 @@ static Class *find_nest_host(Thread *thread, Class *cls)
 
 Class *class_nest_host(Thread *thread, Class *cls)
 {
+    cls = class_current(cls);
     Class *host = __atomic_load_n(&cls->nest_host, __ATOMIC_ACQUIRE);
     if (!host && (host = find_nest_host(thread, cls)))
         __atomic_store_n(&cls->nest_host, host, __ATOMIC_RELEASE);

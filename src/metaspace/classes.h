@@ -3,6 +3,7 @@
 #define CJVM_METASPACE_CLASSES_H
 
 #include "../loaders/loaders.h"
+#include "cjvm/metaspace/versions.h"
 
 /* ---- define.c ---- */
 
@@ -15,6 +16,13 @@ static inline Arena *loader_class_arena(Loader *keeper)
 {
     return keeper == vm->boot_loader ? &vm->boot_classes : &keeper->arena;
 }
+
+/* ---- compatibility.c ---- */
+
+/* Whether a draft, made from that file, may become a version of the class. */
+RedefinitionError check_compatibility(const Class *cls, const Class *draft, const ClassFile *file);
+/* The method of a version that has the place of one in another, or NULL. */
+Method *method_counterpart(const Class *version, const Method *method);
 
 /* ---- injection.c ---- */
 

@@ -182,7 +182,7 @@ static Class *move_to_arena(const Class *draft, const ClassFile *file, Method *c
     size_t class_size = sizeof(Class) + (draft->vtable_count + draft->interface_count) * sizeof(void *);
     Class *cls = arena_alloc(loader_class_arena(keeper), class_size);
     memcpy(cls, draft, sizeof *cls);
-    cls->keeper = keeper;
+    cls->keeper = cls->version_keeper = keeper;
     classfile_copy(file, cls, arena_alloc(&keeper->arena, classfile_copy_size(file)));
     for (uint32_t i = 0; i < cls->vtable_count; i++)
         cls->vtable[i] = vtable[i]->owner ? vtable[i] : &cls->methods[vtable[i] - draft->methods];

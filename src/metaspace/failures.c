@@ -21,7 +21,7 @@ static pthread_mutex_t failure_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static uint32_t failure_hash(const Failure *key)
 {
-    uint64_t words[] = {(uintptr_t)key->from, key->site, (uint64_t)key->index};
+    uint64_t words[] = {(uintptr_t)class_current(key->from), key->site, (uint64_t)key->index};
     return hash_bytes(words, sizeof words);
 }
 
@@ -29,14 +29,15 @@ static bool failure_matches(const void *entry, const void *key)
 {
     const Failure *first = entry;
     const Failure *second = key;
-    return first->from == second->from && first->index == second->index && first->site == second->site;
+    return class_current(first->from) == class_current(second->from) && first->index == second->index &&
+           first->site == second->site;
 }
 
 static const Failure *failure_find(const Failure *key)
 {
-    if (LIKELY(!atomic_load_explicit(&key->from->keeper->failures.slots, memory_order_relaxed)))
+    if (LIKELY(!atomic_load_explicit(&key->from->version_keeper->failures.slots, memory_order_relaxed)))
         return NULL;
-    return table_find(&key->from->keeper->failures, failure_hash(key), failure_matches, key);
+    return table_find(&key->from->version_keeper->failures, failure_hash(key), failure_matches, key);
 }
 
 static bool can_be_thrown_by_name(const Class *cls)
@@ -61,7 +62,7 @@ static SavedError save(Arena *arena, const Object *throwable)
 /* With failure_lock held. */
 static void record(Failure failure, const Object *error)
 {
-    Loader *keeper = failure.from->keeper;
+    Loader *keeper = failure.from->version_keeper;
     const Object *cause = field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
     failure.error = save(&keeper->arena, error);
     if (cause && cause != error)

@@ -22,8 +22,9 @@ Class *resolve_class(Thread *thread, Class *from, int index)
     Class *cls = pool_resolved(&from->pool, index);
     if (cls || !resolution_check_failure(thread, from, index, 0))
         return cls;
+    PIN_VERSION(thread, from);
     cls = class_load(thread, from->loader, pool_symbol(&from->pool, index));
-    if (cls && !class_check_access(thread, from, cls))
+    if (cls && !class_check_access(thread, class_current(from), cls))
         cls = NULL;
     cls = resolution_settle(thread, from, index, 0, &from->pool.entries[index].resolved, cls);
     if (cls)
@@ -36,8 +37,9 @@ Handle resolve_string(Thread *thread, Class *from, int index)
     Handle handle = pool_resolved(&from->pool, index);
     if (handle)
         return handle;
+    PIN_VERSION(thread, from);
     Object *string = string_of_symbol(thread, pool_symbol(&from->pool, index));
-    return string ? publish(from, index, loader_new_handle(from->keeper, string)) : NULL;
+    return string ? publish(from, index, loader_new_handle(from->version_keeper, string)) : NULL;
 }
 
 /* ---- Fields ---- */
@@ -83,11 +85,12 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *cls, const Symbol *n
 
 static Field *resolve_field(Thread *thread, Class *from, int index)
 {
+    PIN_VERSION(thread, from);
     const ConstantPool *pool = &from->pool;
     Class *cls = resolve_class(thread, from, pool->entries[index].first);
     if (!cls)
         return NULL;
-    Field *field = resolve_field_in(thread, from, cls, pool_member_name(pool, index),
+    Field *field = resolve_field_in(thread, class_current(from), cls, pool_member_name(pool, index),
                                     pool_member_descriptor(pool, index));
     return field ? publish(from, index, field) : NULL;
 }
@@ -105,7 +108,7 @@ static bool check_final_store(Thread *thread, const Method *from, const Class *n
     bool is_static = field->flags & ACC_STATIC;
     const char *kind = is_static ? "static" : "non-static";
     const Symbol *initializer = is_static ? vm->clinit_name : vm->init_name;
-    if (from->owner != field->owner)
+    if (class_current(from->owner) != field->owner)
         return REFUSE(thread, IllegalAccessError,
                       "Update to %s final field %s.%s attempted from a different class (%s) than the "
                       "field's declaring class",
@@ -191,11 +194,12 @@ static bool check_reference_kind(Thread *thread, const ConstantPool *pool, int i
 
 static Method *resolve_method(Thread *thread, Class *from, int opcode, int index)
 {
+    PIN_VERSION(thread, from);
     const ConstantPool *pool = &from->pool;
     Class *cls = resolve_class(thread, from, pool->entries[index].first);
     if (!cls || !check_reference_kind(thread, pool, index, opcode, cls))
         return NULL;
-    Method *method = resolve_method_in(thread, from, cls, pool_member_name(pool, index),
+    Method *method = resolve_method_in(thread, class_current(from), cls, pool_member_name(pool, index),
                                        pool_member_descriptor(pool, index));
     return method ? publish(from, index, method) : NULL;
 }
@@ -223,5 +227,5 @@ Method *link_method(Thread *thread, const Method *from, int opcode, int index)
     }
     if (opcode != BC_invokespecial)
         return method;
-    return method_select_special(thread, from->owner, named_class(from->owner, index), method);
+    return method_select_special(thread, class_current(from->owner), named_class(from->owner, index), method);
 }

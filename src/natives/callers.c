@@ -91,7 +91,8 @@ static Domains list_domains(const Thread *thread, Object *array)
     for (StackWalk walk = stack_walk_current(thread); walk.method && !found.privileged;
          stack_walk_next(&walk)) {
         const Object *mirror = class_mirror(walk.method->owner);
-        if (walk.method->owner == controller && walk.method->name == SYMBOL("executePrivileged")) {
+        if (class_current(walk.method->owner) == controller &&
+            walk.method->name == SYMBOL("executePrivileged")) {
             /* Its parameters are (action, context, caller). */
             found.privileged = true;
             found.privileged_context = ref_decode(stack_walk_local(&walk, 1));

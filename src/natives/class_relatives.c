@@ -44,6 +44,7 @@ static bool entry_means(Thread *thread, Class *from, int index, const Class *cls
 /* What `from` says of `cls`, or all zeros. */
 static InnerClass inner_class_entry(Thread *thread, Class *from, const Class *cls)
 {
+    PIN_VERSION(thread, from);
     Bytes attribute = class_attribute(from, "InnerClasses");
     for (int i = 0; i < attribute_item(attribute, 0); i++)
         if (entry_means(thread, from, inner_class_at(attribute, i).inner, cls))
@@ -54,6 +55,7 @@ static InnerClass inner_class_entry(Thread *thread, Class *from, const Class *cl
 /* Each of the two must know of the other, or a class could claim to be a member of any. */
 static bool check_outer_agrees(Thread *thread, Class *outer, const Class *inner, bool is_member)
 {
+    PIN_VERSION(thread, outer);
     InnerClass entry = inner_class_entry(thread, outer, inner);
     if (is_member ? entry_means(thread, outer, entry.outer, outer) : entry.inner && !entry.outer)
         return true;
@@ -68,6 +70,7 @@ static bool check_outer_agrees(Thread *thread, Class *outer, const Class *inner,
 static Value get_declaring_class(Thread *thread, Slot *args)
 {
     Class *cls = arg_class(args, 0);
+    PIN_VERSION(thread, cls);
     InnerClass entry = inner_class_entry(thread, cls, cls);
     Bytes enclosing = class_attribute(cls, "EnclosingMethod");
     int index = entry.outer ? entry.outer : attribute_item(enclosing, 0);
@@ -80,6 +83,7 @@ static Value get_declaring_class(Thread *thread, Slot *args)
 static Value get_simple_binary_name(Thread *thread, Slot *args)
 {
     Class *cls = arg_class(args, 0);
+    PIN_VERSION(thread, cls);
     int name = inner_class_entry(thread, cls, cls).name;
     return OBJECT_VALUE(name ? string_of_symbol(thread, pool_symbol(&cls->pool, name)) : NULL);
 }
@@ -87,6 +91,7 @@ static Value get_simple_binary_name(Thread *thread, Slot *args)
 static Value get_declared_classes(Thread *thread, Slot *args)
 {
     Class *cls = arg_class(args, 0);
+    PIN_VERSION(thread, cls);
     Bytes attribute = class_attribute(cls, "InnerClasses");
     AUTO_BUFFER members = {0};
     for (int i = 0; i < attribute_item(attribute, 0); i++) {
@@ -101,6 +106,7 @@ static Value get_declared_classes(Thread *thread, Slot *args)
 static Value get_enclosing_method(Thread *thread, Slot *args)
 {
     Class *cls = arg_class(args, 0);
+    PIN_VERSION(thread, cls);
     Bytes attribute = class_attribute(cls, "EnclosingMethod");
     Class *outer = attribute.data ? resolve_class(thread, cls, attribute_item(attribute, 0)) : NULL;
     Object *info = outer ? array_new(thread, vm->known.object_array, 3) : NULL;
@@ -125,6 +131,7 @@ static Value get_enclosing_method(Thread *thread, Slot *args)
 /* Adds the classes that an attribute lists, but for those that do not load or, given a host, have another. */
 static void add_listed_classes(Thread *thread, Buffer *list, Class *from, Bytes attribute, const Class *host)
 {
+    PIN_VERSION(thread, from);
     for (int i = 1; i <= attribute_item(attribute, 0); i++) {
         Class *cls = resolve_class(thread, from, attribute_item(attribute, i));
         if (cls && cls->type == 'L' && (!host || class_nest_host(thread, cls) == host))

@@ -4,6 +4,7 @@
 #include "reflection.h"
 
 #include "cjvm/interpreter.h"
+#include "cjvm/metaspace/versions.h"
 
 #define CONSTANT_POOL "jdk/internal/reflect/ConstantPool"
 
@@ -40,6 +41,12 @@ static const Constant *entry_of(Thread *thread, const Slot *args, uint32_t tags)
     return pool_entry_checked(thread, pool_of(args), args[2], tags);
 }
 
+/* The same for a number or a text, which are what annotations refer to. */
+static const Constant *annotation_entry(Thread *thread, const Slot *args, uint32_t tags)
+{
+    return pool_entry_checked(thread, class_annotation_pool(arg_class(args, 1)), args[2], tags);
+}
+
 static Value get_size(Thread *thread, Slot *args)
 {
     return INT_VALUE(pool_of(args)->count);
@@ -57,13 +64,13 @@ static Value get_number(Thread *thread, Slot *args)
                    : type == 'J' ? TAG(Long)
                    : type == 'F' ? TAG(Float)
                                  : TAG(Double);
-    const Constant *entry = entry_of(thread, args, tag);
+    const Constant *entry = annotation_entry(thread, args, tag);
     return entry ? entry->number : VOID_VALUE;
 }
 
 static Value get_utf8(Thread *thread, Slot *args)
 {
-    const Constant *entry = entry_of(thread, args, TAG(Utf8));
+    const Constant *entry = annotation_entry(thread, args, TAG(Utf8));
     return OBJECT_VALUE(entry ? string_from_utf8(thread, entry->utf8->text) : NULL);
 }
 
@@ -97,6 +104,7 @@ typedef struct MemberEntry {
 
 static MemberEntry member_at(Thread *thread, const Slot *args, uint32_t tags)
 {
+    PIN_VERSION(thread, arg_class(args, 1));
     const Constant *entry = entry_of(thread, args, tags);
     if (!entry)
         return (MemberEntry){0};

@@ -256,7 +256,9 @@ static Value field_offset(Thread *thread, Slot *args)
 
 static Value static_field_base(Thread *thread, Slot *args)
 {
-    const Field *field = MEMBER_TARGET(arg_object(args, 0));
+    Field *field = MEMBER_TARGET(arg_object(args, 0));
+    if (member_name_kind(arg_object(args, 0)) == REF_putStatic)
+        field_make_unstable(thread, field);
     field_set_constant_early(thread, field);
     return OBJECT_VALUE(class_mirror(field->owner));
 }

@@ -6,6 +6,7 @@
 #include "reflection.h"
 
 #include "cjvm/interpreter.h"
+#include "cjvm/metaspace/versions.h"
 
 #define FIELD_CLASS "java/lang/reflect/Field"
 #define METHOD_CLASS "java/lang/reflect/Method"
@@ -46,12 +47,17 @@ static Object *mirror_of_type(Thread *thread, const Class *from, const char *des
 
 Object *reflect_attribute(Thread *thread, const Class *cls, Bytes attributes, const char *name)
 {
+    PIN_VERSION(thread, cls);
     Bytes contents = attribute_find(cls, attributes, name);
-    return contents.data ? byte_array_of(thread, contents.data, contents.size) : NULL;
+    Object *bytes = contents.data ? byte_array_of(thread, contents.data, contents.size) : NULL;
+    if (bytes)
+        annotations_renumber((Class *)cls, name, ELEMENTS(uint8_t, bytes), contents.size);
+    return bytes;
 }
 
 Object *reflect_signature(Thread *thread, const Class *cls, Bytes attributes)
 {
+    PIN_VERSION(thread, cls);
     int index = attribute_item(attribute_find(cls, attributes, "Signature"), 0);
     return index ? string_from_utf8(thread, pool_symbol(&cls->pool, index)->text) : NULL;
 }
@@ -157,6 +163,7 @@ static Object *exception_types_of(Thread *thread, const Method *method)
 Object *reflect_method(Thread *thread, const Method *method)
 {
     const Class *cls = method->owner;
+    PIN_VERSION(thread, cls);
     Bytes attributes = method->attributes;
     bool is_constructor = method->name == vm->init_name;
     Object *object = new_instance(thread, is_constructor ? SYMBOL(CONSTRUCTOR_CLASS) : SYMBOL(METHOD_CLASS));
@@ -258,6 +265,7 @@ static Object *reflect_parameter(Thread *thread, const Slot *executable, int ind
 static Value get_parameters(Thread *thread, Slot *args)
 {
     const Method *method = method_of_reflected(arg_object(args, 0));
+    PIN_VERSION(thread, method->owner);
     Bytes attribute = attribute_find(method->owner, method->attributes, "MethodParameters");
     if (!attribute.size)
         return VOID_VALUE;
@@ -305,6 +313,7 @@ static Value get_record_components(Thread *thread, Slot *args)
     const Class *cls = arg_class(args, 0);
     if (!(cls->traits & TRAIT_RECORD))
         return VOID_VALUE;
+    PIN_VERSION(thread, cls);
     Bytes record = attribute_find(cls, cls->attributes, "Record");
     int32_t count = attribute_item(record, 0);
     Object *components = new_array(thread, SYMBOL(COMPONENT_CLASS), count);

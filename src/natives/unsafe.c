@@ -5,6 +5,7 @@
 #include "builtin.h"
 #include "reflection.h"
 
+#include "cjvm/interpreter.h"
 #include "cjvm/thread.h"
 
 enum { OPERAND = 4 }; /* The slot after the pair. */
@@ -184,9 +185,11 @@ static Value object_field_offset(Thread *thread, Slot *args)
 
 static Value static_field_offset(Thread *thread, Slot *args)
 {
-    const Field *field = field_argument(thread, args, true);
-    if (field)
+    Field *field = (Field *)field_argument(thread, args, true);
+    if (field) {
+        field_make_unstable(thread, field);
         field_set_constant_early(thread, field);
+    }
     return LONG_VALUE(field ? field->offset : 0);
 }
 

@@ -44,6 +44,19 @@ bool class_is_programs(const Class *cls);
 /* The program starts at the first bytecode of one of its own classes. Booting is nobody's business. */
 bool program_has_started(void);
 
+/* ---- patterns.c and translations.c ---- */
+
+typedef struct MethodPatterns {
+    Buffer texts; /* Each with its NUL. */
+    bool has_program;
+} MethodPatterns;
+
+/* Adds patterns, separated by commas. An empty one stands for the program's own classes. */
+void method_patterns_add(MethodPatterns *patterns, const char *list);
+bool method_patterns_match(const MethodPatterns *patterns, const Method *method);
+
+void translations_start(void);
+
 /* ---- counts.c ---- */
 
 /* Counts the bytecodes since the thread's last event, and this one. Returns how many may follow quietly. */

@@ -1,7 +1,8 @@
 /* program.c: which code is the program's, and the one listener to its bytecodes.
  *
  * An event for each bytecode is dear, so a thread is mostly quiet: it only counts Thread.quiet_steps down.
- * It reports when that reaches 0, and at the bytecodes that the filter here has picked. */
+ * It reports when that reaches 0, and at the bytecodes that are picked here. */
+#include "cjvm/interpreter/debugging.h"
 #include "follow/follow.h"
 
 /* How long a thread stays quiet when it may soon have to be counted. */
@@ -58,10 +59,15 @@ static bool starts_program(const Method *method)
             !text_starts_with(cls->name->text, "com/sun/tools/javac/launcher/"));
 }
 
-static bool always_reports(const Method *method, int bci)
+static void pick_bytecodes(const Event *event)
 {
-    return (bci == 0 && !program_has_started() && starts_program(method)) ||
-           (following && follow_needs(method, bci));
+    const Method *method = event->code->method;
+    assert(event->code->reports);
+    if (method->bytecode && !program_has_started() && starts_program(method))
+        code_always_report(event->code, 0);
+    for (int bci = 0; following && bci < method->code_length; bci = bytecode_at(method, bci).next)
+        if (follow_needs(method, bci))
+            code_always_report(event->code, bci);
 }
 
 static void bytecode_reached(const Event *event)
@@ -83,6 +89,8 @@ static void bytecode_reached(const Event *event)
 
 char *program_start(void)
 {
+    if (options.print_translation)
+        translations_start();
     following = options.trace || options.record;
     char *error = following ? follow_start() : NULL;
     if (error)
@@ -91,7 +99,7 @@ char *program_start(void)
     if (counting)
         counts_start();
     if (counting || following) {
-        events_bytecode_filter = always_reports;
+        events_listen(EVENT_CODE_MADE, pick_bytecodes);
         events_listen(EVENT_BYTECODE, bytecode_reached);
     }
     if (counting || following || options.explain)

@@ -8,7 +8,6 @@ typedef struct Subscription {
 } Subscription;
 
 uint64_t events_with_listeners;
-BytecodeFilter *events_bytecode_filter;
 static Buffer subscriptions;
 
 static Subscription *subscription_of(EventKind kind, Listener *listener)

@@ -55,11 +55,6 @@ typedef struct Snapshot {
 #define EACH(type, item, buffer) \
     for (type *item = (type *)(buffer).data; (char *)item < (buffer).data + (buffer).size; item++)
 
-/* Sets `at` to each Bytecode of a method. */
-#define EACH_BYTECODE(at, method) \
-    for (Bytecode at = {0}; (method)->bytecode && at.next < (method)->code_length && \
-                            (at = bytecode_at(method, at.next), true);)
-
 /* ---- files.c ---- */
 
 bool identity_compute(const char *java_home, Identity *identity);

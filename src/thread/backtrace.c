@@ -3,12 +3,13 @@
  * A backtrace is an int[] laid out as a Backtrace. If some of its classes could be unloaded, it is an
  * Object[] instead: that int[], and then mirrors that keep those classes. */
 #include "cjvm/metaspace.h"
+#include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/options.h"
 #include "life.h"
 
 typedef struct TraceEntry {
-    MetaWord method;
-    int32_t bci;
+    MetaWord method; /* Of the class itself, which outlasts its versions. */
+    uint16_t bci, version;
 } TraceEntry;
 
 typedef struct Backtrace {
@@ -33,6 +34,13 @@ static Method *entry_method(const TraceEntry *entry)
     return meta_decode(entry->method);
 }
 
+static TraceEntry trace_entry(const Method *method, int bci)
+{
+    const Class *version = method->owner;
+    return (TraceEntry){meta_encode(UNLIKELY(version->current) ? method_current(method) : method),
+                        (uint16_t)bci, (uint16_t)version->version};
+}
+
 static Backtrace *backtrace_data(const Object *backtrace)
 {
     bool has_mirrors = class_of(backtrace) == vm->known.object_array;
@@ -47,8 +55,9 @@ int backtrace_depth(const Object *backtrace)
 Method *backtrace_frame(const Object *backtrace, int index, int *bci)
 {
     const TraceEntry *entry = &backtrace_data(backtrace)->entries[index];
-    *bci = entry->bci;
-    return entry_method(entry);
+    Method *method = method_in_version(entry_method(entry), entry->version);
+    *bci = method ? entry->bci : -1;
+    return method ? method : entry_method(entry);
 }
 
 /* Whether a frame's class needs a mirror in the backtrace, given the last keeper that got one. */
@@ -85,7 +94,7 @@ static void capture_frames(Capture *capture, StackWalk *walk, int limit, bool wi
             continue;
         if (depth == capture->capacity)
             capture_grow(capture);
-        capture->entries[depth++] = (TraceEntry){meta_encode(walk->method), walk->bci};
+        capture->entries[depth++] = trace_entry(walk->method, walk->bci);
         capture->mortal_runs += starts_mortal_run(walk->method, &last_keeper);
     }
     capture->depth = depth;
@@ -198,5 +207,6 @@ Method *throwable_top_frame(const Object *throwable, int *bci)
     const Object *backtrace = throwable_backtrace(throwable);
     if (!backtrace || !backtrace_depth(backtrace) || backtrace_data(backtrace)->top_was_hidden)
         return NULL;
-    return backtrace_frame(backtrace, 0, bci);
+    Method *method = backtrace_frame(backtrace, 0, bci);
+    return *bci < 0 ? NULL : method;
 }

@@ -28,12 +28,6 @@ static void map_arguments(const Method *method, uint64_t *bits)
             set_bit(bits, (size_t)slot);
 }
 
-static bool is_absent(const Code *code, const Site *site, size_t slot)
-{
-    size_t operand = slot - code->method->max_locals; /* For a local it wraps around. */
-    return operand < ABSENT_LIMIT && site->absent >> operand & 1;
-}
-
 /* Lays the maps of the site's scopes side by side. Each ends where the one that it calls begins. */
 static void map_site(const Code *code, const Site *site, uint64_t *bits)
 {
@@ -41,13 +35,13 @@ static void map_site(const Code *code, const Site *site, uint64_t *bits)
         map_arguments(code->method, bits);
         return;
     }
-    size_t end = code->frame_size / sizeof(Slot), words = words_for(end);
+    size_t end = code->slot_count, words = words_for(end);
     AUTO_FREE uint64_t *own = checked_calloc(words, sizeof *own);
     int bci = site->bci;
     for (const Scope *scope = &code->scopes[site->scope];; scope = &code->scopes[scope->caller]) {
         reference_map_at(scope->method, bci, own);
         for (size_t slot = scope->base; slot < end; slot++)
-            if (has_bit(own, slot - scope->base) && !is_absent(code, site, slot))
+            if (has_bit(own, slot - scope->base) && !slot_is_absent(code, site, slot))
                 set_bit(bits, slot);
         if (scope == code->scopes)
             return;
@@ -62,11 +56,13 @@ static void map_site(const Code *code, const Site *site, uint64_t *bits)
 static uint64_t small_map(Code *code, const Instruction *pc)
 {
     const uint64_t known = (uint64_t)1 << 63;
-    uint64_t *maps = atomic_load_explicit(&code->reference_bits, memory_order_acquire);
-    if (!maps) {
-        maps = arena_alloc(&code->method->owner->keeper->arena, code->instruction_count * sizeof *maps);
-        atomic_store_explicit(&code->reference_bits, maps, memory_order_release);
+    MetaWord word = atomic_load_explicit(&code->reference_bits, memory_order_acquire);
+    if (!word) {
+        word = meta_encode(
+            arena_alloc(&method_keeper(code->method)->arena, code->instruction_count * sizeof known));
+        atomic_store_explicit(&code->reference_bits, word, memory_order_release);
     }
+    uint64_t *maps = meta_decode(word);
     uint64_t map = __atomic_load_n(&maps[pc - code->instructions], __ATOMIC_RELAXED);
     if (!map) {
         map = known;
@@ -91,7 +87,7 @@ void frames_visit_roots(const Frame *top, const Frame *bottom, const Instruction
     const Slot *callee_slots = NULL; /* Arguments belong to the callee once it has a frame. */
     for (const Frame *frame = top; frame != bottom; frame++) {
         Code *code = frame->code;
-        size_t count = code ? code->frame_size / sizeof(Slot) : 0;
+        size_t count = code ? code->slot_count : 0;
         if (count >= 64) {
             AUTO_FREE uint64_t *bits = checked_calloc(words_for(count), sizeof *bits);
             map_site(code, code_site(code, pc), bits);
@@ -101,7 +97,7 @@ void frames_visit_roots(const Frame *top, const Frame *bottom, const Instruction
             visit_slots(frame->locals, small_map(code, pc), callee_slots, visitor);
         }
         if (code && visitor->loader) /* Which keeps the loaders of what it has inlined. */
-            visitor->loader(visitor, code->method->owner->keeper);
+            visitor->loader(visitor, method_keeper(code->method));
         callee_slots = frame->locals;
         pc = frame->return_pc;
     }

@@ -70,7 +70,7 @@ static void copy_out(const FrameStack *stack, const Freezing *what, Object *chun
     }
     for (const Frame *frame = run->newest; outline->mirror_count && frame <= run->oldest; frame++)
         if (mortal_class(frame))
-            *reference++ = *mortal_class(frame)->mirror;
+            *reference++ = ref_encode(version_token(mortal_class(frame)));
     Ref holder = ref_encode(references); /* An array that is young needs no barrier. */
     while (holder < young_start && reference-- > first_reference)
         write_barrier(vm_base, holder, reference, *reference);
@@ -126,7 +126,7 @@ static const Frame *freeze_parents(Thread *thread, const Frame *oldest, Object *
     for (; oldest - stack->top >= MOST_HEAD_FRAMES; oldest -= PARENT_FRAMES) {
         const Frame *callee = oldest - PARENT_FRAMES;
         Freezing what = {
-            .run = {callee + 1, oldest, callee->return_pc, (uint32_t)(callee->locals - oldest->locals)},
+            .run = {callee + 1, oldest, &callee->return_pc, (uint32_t)(callee->locals - oldest->locals)},
             .first_lock = locks_older_than(stack, oldest),
             .lock_count = locks_older_than(stack, callee) - locks_older_than(stack, oldest),
         };
@@ -147,9 +147,9 @@ Object *stack_freeze(Thread *thread, const Frame *base)
         oldest = freeze_parents(thread, oldest, &parent);
     if (!oldest)
         return NULL;
-    uint32_t slot_count = (uint32_t)(top->locals - oldest->locals + top->code->frame_size / sizeof(Slot));
+    uint32_t slot_count = (uint32_t)(top->locals - oldest->locals + top->code->slot_count);
     uint32_t older = locks_older_than(stack, base);
-    Freezing what = {{top, oldest, thread->pc, slot_count}, older, stack->lock_count - older, true};
+    Freezing what = {{top, oldest, &thread->pc, slot_count}, older, stack->lock_count - older, true};
     return fill(thread, current_head(thread), &what, &parent);
 }
 

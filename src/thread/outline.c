@@ -32,7 +32,7 @@ static Object *outline_new(Thread *thread, const FrameRun *run)
         return NULL;
     Outline *outline = ELEMENTS(Outline, array);
     *outline = (Outline){.frame_count = frame_count, .slot_count = run->slot_count};
-    const Instruction *pc = run->pc;
+    const Instruction *pc = *run->pc;
     for (uint32_t i = 0; i < frame_count; pc = frames[i++].return_pc) {
         uint32_t first_slot = (uint32_t)(frames[i].locals - run->oldest->locals);
         outline->frames[i] = (OutlineFrame){meta_encode(frames[i].code), meta_encode(pc), first_slot};
@@ -42,7 +42,7 @@ static Object *outline_new(Thread *thread, const FrameRun *run)
         outline->mirror_count += mortal_class(&frames[i]) != NULL;
     }
     SlotMarker marker = {{mark_slot, NULL}, outline, run->oldest->locals};
-    frames_visit_roots(frames, run->oldest + 1, run->pc, &marker.visitor);
+    frames_visit_roots(frames, run->oldest + 1, *run->pc, &marker.visitor);
     return array;
 }
 
@@ -51,7 +51,7 @@ static bool outline_matches(const Outline *outline, const FrameRun *run)
 {
     if (outline->frame_count != run->oldest - run->newest + 1 || outline->slot_count != run->slot_count)
         return false;
-    const Instruction *pc = run->pc;
+    const Instruction *pc = *run->pc;
     for (uint32_t i = 0; i < outline->frame_count; pc = run->newest[i++].return_pc)
         if (meta_decode(outline->frames[i].pc) != pc)
             return false;
@@ -60,7 +60,7 @@ static bool outline_matches(const Outline *outline, const FrameRun *run)
 
 Object *outline_find(Thread *thread, const FrameRun *run)
 {
-    uint64_t hash = (uintptr_t)run->pc;
+    uint64_t hash = (uintptr_t)*run->pc;
     for (const Frame *frame = run->newest; frame < run->oldest; frame++)
         hash = hash * 33 + (uintptr_t)frame->return_pc;
     Object **cached = &thread->life->outlines[(hash * 0x9e3779b97f4a7c15U >> 32) % CACHED_OUTLINES];

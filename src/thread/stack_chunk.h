@@ -12,6 +12,7 @@
 #ifndef CJVM_THREAD_STACK_CHUNK_H
 #define CJVM_THREAD_STACK_CHUNK_H
 
+#include "cjvm/metaspace/versions.h"
 #include "frozen_stack.h"
 
 typedef struct OutlineFrame {
@@ -85,18 +86,18 @@ static inline int32_t *fullness_of(const Object *chunk)
 /* Adjacent frames of the current thread. */
 typedef struct FrameRun {
     const Frame *newest, *oldest;
-    const Instruction *pc; /* Of the newest. */
-    uint32_t slot_count;   /* Up to the first slot of the newest one's callee, if it has one. */
+    Instruction *const *pc; /* Where that of the newest is kept. It changes if its code is taken back. */
+    uint32_t slot_count;    /* Up to the first slot of the newest one's callee, if it has one. */
 } FrameRun;
 
 /* The int[] that holds the run's Outline, which other chunks may share. NULL if the heap is full. */
 Object *outline_find(Thread *thread, const FrameRun *run);
 
-/* The class of the frame's method if that could be unloaded, or else NULL. */
+/* The version of the class of the frame's method if that could be unloaded, or else NULL. */
 static inline const Class *mortal_class(const Frame *frame)
 {
     const Class *cls = frame->code->method->owner;
-    return cls->keeper->permanent ? NULL : cls;
+    return cls->keeper->permanent && version_is_lasting(cls) ? NULL : cls;
 }
 
 #endif

@@ -127,11 +127,19 @@ void move_to(Translator *t, int bci)
 {
     Body *body = t->body;
     bytecode_decode(body->method->bytecode, body->method->code_length, bci, &t->at);
+    t->top_before = t->top;
     for (int zone = coverage_leaf(&body->coverage, bci); zone && !body->zone_has_code[zone]; zone /= 2) {
         body->zone_has_code[zone] = true;
         if (coverage_first(&body->coverage, zone))
             buffer_append(&body->zones, &zone, sizeof zone);
     }
+}
+
+/* A frame whose code is taken back may go on at any bytecode. */
+static void begin_literal_bytecode(Translator *t)
+{
+    entry_add(t, t->at.bci, label_to(t, ITEM_COUNT(Draft, t->drafts)));
+    emit_report(t, EVENT_BYTECODE, t->top);
 }
 
 /* Translates from bci for as long as control falls through. Returns the bci where that ended. */
@@ -146,8 +154,9 @@ static int translate_run(Translator *t, int bci)
             return bci;
         }
         note->flags |= NOTE_DONE;
-        size_t before = ITEM_COUNT(Draft, t->drafts);
-        emit_report(t, EVENT_BYTECODE);
+        size_t before = ITEM_COUNT(Draft, t->drafts) + t->reports;
+        if (t->effort == EFFORT_LITERAL)
+            begin_literal_bytecode(t);
         translate_bytecode(t);
         if (t->effort == EFFORT_LITERAL && ITEM_COUNT(Draft, t->drafts) == before)
             emit(t, OP_nop, 0, 0, 0);
@@ -192,7 +201,9 @@ static void reach_handler(Translator *t, int bci)
         return;
     note->flags |= NOTE_HANDLER;
     t->top = t->body->stack + 1;
-    entry_add(t, bci, label_for(t, bci));
+    int label = label_for(t, bci);
+    if (t->effort != EFFORT_LITERAL)
+        entry_add(t, bci, label);
     sweep_reached(t);
 }
 

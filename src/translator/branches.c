@@ -27,9 +27,9 @@ static void branch_on(Translator *t, Op op, int left, int right, int target)
 /* Whether the outcome is known already, as it often is in an inlined body. */
 static bool decide(const Translator *t, Condition condition, int left, int right, bool *taken)
 {
-    const Operand zero = {.where = CONSTANT};
+    const Operand zero = {.where = VALUE_CONSTANT};
     const Operand *x = &t->slots[left], *y = right < 0 ? &zero : &t->slots[right];
-    if (t->effort != EFFORT_HOT || y->where != CONSTANT || (x->where != CONSTANT && !x->not_null))
+    if (t->effort != EFFORT_HOT || y->where != VALUE_CONSTANT || (x->where != VALUE_CONSTANT && !x->not_null))
         return false;
     *taken = x->not_null ? condition == NE
                          : branch_is_taken(nth_branch(OP_if_icmpeq, condition), (int)x->bits, (int)y->bits);
@@ -67,7 +67,7 @@ void translate_branch(Translator *t)
     bool taken;
     if (jumps_back(t, t->at.target) || !decide(t, condition, left, right, &taken)) {
         static const Condition mirrored[] = {EQ, NE, GT, LE, LT, GE};
-        if (two && t->slots[left].where == CONSTANT) /* Only c can be a constant. */
+        if (two && t->slots[left].where == VALUE_CONSTANT) /* Only c can be a constant. */
             branch_on(t, nth_branch(OP_if_icmpeq, mirrored[condition]), right, left, t->at.target);
         else
             branch_on(t, nth_branch(OP_if_icmpeq, condition), left, right, t->at.target);

@@ -5,15 +5,16 @@
 static void push_constant(Translator *t, char type, Value value)
 {
     bool wide = type_slots(type) == 2;
-    push(t, (Operand){.where = CONSTANT, .wide = wide, .bits = wide ? value.j : value.i});
+    push(t, (Operand){.where = VALUE_CONSTANT, .wide = wide, .bits = wide ? value.j : value.i});
 }
 
 /* ---- Arithmetic and arrays ---- */
 
 static const uint16_t arithmetic_ops[OPCODE_COUNT] = {
-#define ARITHMETIC(name, forms, operands) [BC_##name] = OP_##name,
-#include "../interpreter/arithmetic_instructions.h"
-#undef ARITHMETIC
+#undef INSTRUCTION_ROW
+#define INSTRUCTION_ROW(name, forms, operands) [BC_##name] = OP_##name,
+#include "rows/arithmetic.h"
+#include "rows/conversions.h"
 };
 
 static bool commutes(Opcode opcode)
@@ -28,7 +29,7 @@ static void compute(Translator *t, Op op)
     const OpcodeInfo *info = &opcode_info[t->at.opcode];
     int right = info->pops[1] ? t->top - type_slots(info->pops[1]) : t->top;
     int left = t->top = right - type_slots(info->pops[0]);
-    if (t->slots[left].where == CONSTANT && commutes(t->at.opcode)) {
+    if (t->slots[left].where == VALUE_CONSTANT && commutes(t->at.opcode)) {
         left = right;
         right = t->top;
     }
@@ -44,7 +45,7 @@ static void compute(Translator *t, Op op)
 static bool widen_constant(Translator *t)
 {
     const Operand operand = t->slots[t->top - 1];
-    if (operand.where != CONSTANT || (t->at.opcode != BC_i2l && t->at.opcode != BC_i2d))
+    if (operand.where != VALUE_CONSTANT || (t->at.opcode != BC_i2l && t->at.opcode != BC_i2d))
         return false;
     t->top--;
     push_constant(t, 'J',
@@ -90,23 +91,27 @@ static void load_constant(Translator *t)
     push_result(t, result, type);
 }
 
-/* Hot code takes the JDK's own static final fields as fixed, but for System's streams. A program's are
- * not, because old class files may assign them again, and test libraries do so through Unsafe. */
+/* Hot code takes a static final field for a constant, until field_make_unstable says otherwise. System
+ * changes its streams without that. */
 static bool push_static_final(Translator *t, char type)
 {
-    const Field *field = link_field(NULL, t->body->method, BC_getstatic, t->at.index);
+    Field *field = link_field(NULL, t->body->method, BC_getstatic, t->at.index);
     if (!field || !(field->flags & ACC_FINAL) || !class_is_initialized(field->owner) ||
-        !(field->owner->traits & TRAIT_TRUSTED) || field->owner == vm->known.system_class)
+        field->owner == vm->known.system_class)
+        return false;
+    uint16_t traits = __atomic_load_n(&field->traits, __ATOMIC_SEQ_CST);
+    if (!(traits & TRAIT_FOLDED))
+        traits = __atomic_fetch_or(&field->traits, TRAIT_FOLDED, __ATOMIC_SEQ_CST);
+    if (traits & TRAIT_UNSTABLE)
         return false;
     Value value = value_load(class_mirror(field->owner), field->offset, type);
     if (!type_is_reference(type))
         push_constant(t, type, value);
     else if (value.l)
-        push(t, (Operand){.where = STATIC_FINAL,
+        push(t, (Operand){.where = VALUE_STATIC_FINAL,
                           .not_null = true,
                           .exact = value.l->class_word,
-                          .source = meta_encode(field->owner->mirror),
-                          .bits = field->offset});
+                          .source = meta_encode(field)});
     return !type_is_reference(type) || value.l;
 }
 
@@ -151,7 +156,7 @@ static void allocate_or_test(Translator *t)
     if (opcode == BC_checkcast && result == t->top)
         result = b; /* The value stays where it is. */
     const Instruction *made = &emit_linked(t, result, b)->instruction;
-    Operand operand = {.where = COPY, .source = result, .type = opcode == BC_instanceof ? 'Z' : 'L'};
+    Operand operand = {.where = VALUE_COPY, .source = result, .type = opcode == BC_instanceof ? 'Z' : 'L'};
     operand.not_null = opcode != BC_checkcast && opcode != BC_instanceof;
     operand.exact = made->op == OP_new_object && t->effort == EFFORT_HOT ? made->c : 0;
     push(t, operand);

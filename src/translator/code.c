@@ -1,6 +1,4 @@
-/* code.c: making a Code of the finished drafts. It is one block in the arena of the method's class:
- *
- *     | Code | instructions | their sites | scopes | entries | */
+/* code.c: making a Code of the finished drafts. */
 #include "translator.h"
 
 static int compare_entries(const void *first, const void *second)
@@ -12,7 +10,7 @@ static int compare_entries(const void *first, const void *second)
 Instruction *code_entry(Code *code, int scope, int bci)
 {
     const Entry key = {.bci = (uint16_t)bci, .scope = (uint16_t)scope};
-    const Entry *entry = bsearch(&key, code->entries, code->entry_count, sizeof key, compare_entries);
+    const Entry *entry = bsearch(&key, code_entries(code), code->entry_count, sizeof key, compare_entries);
     return entry ? &code->instructions[entry->instruction] : NULL;
 }
 
@@ -43,7 +41,7 @@ Code *make_code(Translator *t)
 {
     int count = ITEM_COUNT(Draft, t->drafts), entry_count = ITEM_COUNT(Entry, t->entries);
     size_t size = sizeof(Code) + count * (sizeof(Instruction) + sizeof(Site));
-    Code *code = arena_alloc(t->arena, size + t->scopes.size + t->entries.size);
+    Code *code = arena_alloc(t->arena, size + t->scopes.size + t->entries.size + t->absent_values.size);
     Site *sites = (Site *)&code->instructions[count];
     Scope *scopes = (Scope *)&sites[count];
     Entry *entries = (Entry *)((char *)scopes + t->scopes.size);
@@ -62,14 +60,18 @@ Code *make_code(Translator *t)
     }
     if (entry_count > 1)
         qsort(entries, entry_count, sizeof *entries, compare_entries);
+    if (t->absent_values.size)
+        memcpy(&entries[entry_count], t->absent_values.data, t->absent_values.size);
 
-    code->frame_size = (t->slot_count + SPARE_SLOTS) * sizeof(Slot);
+    code->slot_count = t->slot_count + SPARE_SLOTS;
+    code->frame_size = code->slot_count * sizeof(Slot) + t->inlining_depth * sizeof(Frame);
     code->instruction_count = count;
     code->entry_count = entry_count;
     code->effort = t->effort;
     code->method = t->method;
     code->sites = sites;
     code->scopes = scopes;
-    code->entries = entries;
+    code->scope_count = ITEM_COUNT(Scope, t->scopes);
+    code->reports = t->reports;
     return code;
 }

@@ -8,16 +8,17 @@ static Buffer *output(Translator *t)
 
 Draft *emit(Translator *t, Op op, int a, int b, int c)
 {
+    uint32_t absent = t->lists_absent ? list_absent_values(t) : t->absent;
     Draft *draft = item_add(output(t), sizeof *draft);
     *draft = (Draft){.instruction = {.op = op, .a = a, .b = b, .c = c},
-                     .site = {(uint16_t)t->at.bci, (uint16_t)t->body->scope, t->absent}};
+                     .site = {(uint16_t)t->at.bci, (uint16_t)t->body->scope, absent}};
     return draft;
 }
 
-void emit_report(Translator *t, EventKind kind)
+void emit_report(Translator *t, EventKind kind, int operands)
 {
-    if (event_is_wanted(kind))
-        emit(t, OP_report, 0, kind != EVENT_BYTECODE || events_bytecode_filter(t->method, t->at.bci), kind);
+    if (t->reports)
+        emit(t, kind == EVENT_BYTECODE ? OP_report_bytecode : OP_report_frame, operands, 0, kind);
 }
 
 int label_new(Translator *t)

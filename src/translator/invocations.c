@@ -4,6 +4,7 @@
  * and the collector still see its frame. Its arguments may go on waiting where they are. */
 #include "../jdk/intrinsics/intrinsics.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/metaspace/versions.h"
 #include "translator.h"
 
 /* Sizes are in bytes of bytecode. */
@@ -23,14 +24,22 @@ typedef struct Call {
     Method *target;        /* The method that it runs, or probably runs; or NULL. */
 } Call;
 
+/* Whether the code in the making may rest on what another method does now. A method with a breakpoint must
+ * really run, and a version of a class that does not last can be freed. */
+static bool may_rely_on(const Translator *t, const Method *callee)
+{
+    return !callee->code->reports && (version_is_lasting(callee->owner) || callee->owner == t->method->owner);
+}
+
 /* A recursive call is to the code in the making, so make_code replaces its 0. */
 static void bind_to_hot_code(const Translator *t, Instruction *call)
 {
     Method *callee = meta_decode(call->c);
     const Code *code = callee->code;
-    if (callee != t->method && code->effort != EFFORT_HOT)
+    if (callee != t->method && (code->effort != EFFORT_HOT || !may_rely_on(t, callee)))
         return;
     call->op = call->op == OP_invoke_static ? OP_invoke_hot_static : OP_invoke_hot_direct;
+    call->b = call->c;
     call->c = callee == t->method ? 0 : meta_encode(code);
 }
 
@@ -114,7 +123,7 @@ static bool is_worth_inlining(const Translator *t, const Call *call)
         target->flags & ACC_SYNCHRONIZED || target->traits & TRAIT_DONT_INLINE ||
         target->code == vm->untranslated || t->inlined_size + target->code_length > INLINED_SIZE_LIMIT ||
         call->arguments + target->max_locals + target->max_stack > t->slot_capacity ||
-        intrinsic_function_of(target) != NO_INTRINSIC || shows_its_locals(target))
+        intrinsic_function_of(target) != NO_INTRINSIC || shows_its_locals(target) || !may_rely_on(t, target))
         return false;
     int depth = 0;
     for (const Body *body = t->body; body; body = body->caller)
@@ -140,7 +149,8 @@ static void bind_arguments(Translator *t, const Body *body)
     pair_halves(t, body);
     for (int slot = body->base; slot < t->top; slot++) {
         const Operand *operand = &t->slots[slot];
-        if (body_stores(body, slot - body->base) || (operand->where == COPY && operand->source >= body->base))
+        if (body_stores(body, slot - body->base) ||
+            (operand->where == VALUE_COPY && operand->source >= body->base))
             settle(t, slot);
     }
     if (!(body->method->flags & ACC_STATIC) && may_wait(t, body->base))
@@ -155,6 +165,10 @@ static void inline_body(Translator *t, Body *body)
     Scope scope = {body->method, body->base, (uint16_t)t->body->scope, (uint16_t)t->at.bci};
     body->scope = ITEM_COUNT(Scope, t->scopes);
     buffer_append(&t->scopes, &scope, sizeof scope);
+    int depth = 0;
+    for (const Body *outer = t->body; outer; outer = outer->caller)
+        depth++;
+    t->inlining_depth = MAX(t->inlining_depth, depth);
     t->inlined_size += body->method->code_length;
     t->slot_count = MAX(t->slot_count, body->stack + body->method->max_stack);
 
@@ -196,13 +210,15 @@ static bool choose_to_inline(Translator *t, const Call *call, Body *body)
 static bool expand(Translator *t, const Call *call)
 {
     Special special = special_of(call->target);
+    if (call->target->code->reports || (special.pattern == SAME_BITS && t->effort != EFFORT_HOT))
+        return false; /* See quick_absent_values for the second. */
     Body body = {0};
     if (special.pattern == NOT_SPECIAL && !choose_to_inline(t, call, &body))
         return false;
     body.result = call->result;
     body.end = label_new(t);
     body.joins = call->guard.op != OP_nop || body.return_count > 1;
-    body.value = (Operand){.where = COPY, .source = call->result, .type = call->type};
+    body.value = (Operand){.where = VALUE_COPY, .source = call->result, .type = call->type};
     stand_in_for_call(t, call, special.pattern, body.end);
 
     if (special.pattern == NOT_SPECIAL) {
@@ -247,13 +263,16 @@ void translate_invocation(Translator *t)
     t->top = call.arguments;
     call.result = result_slot(t, call.type);
     t->top += effect.pops;
-    find_target(t, &call);
+    if (t->effort == EFFORT_LITERAL)
+        call.real.op = OP_unlinked;
+    else
+        find_target(t, &call);
 
     if (call.real.op == OP_nop || call.real.op == OP_null_check) { /* The target is empty. */
         if (call.real.op == OP_null_check)
             check_receiver_at(t, call.arguments);
         t->top = call.arguments;
-    } else if (!call.target || t->effort == EFFORT_LITERAL || !expand(t, &call)) {
+    } else if (!call.target || !expand(t, &call)) {
         emit_call(t, &call);
         t->top = call.arguments;
         push_result(t, call.result, call.type);
@@ -268,7 +287,7 @@ static void narrow(Translator *t, int slot, char type)
     const Operand *operand = &t->slots[slot];
     if ((type != 'Z' && type != 'B' && type != 'C' && type != 'S') || operand->type == type ||
         t->body->method->owner->traits & TRAIT_TRUSTED ||
-        (operand->where == CONSTANT && (uint64_t)operand->bits <= 1))
+        (operand->where == VALUE_CONSTANT && (uint64_t)operand->bits <= 1))
         return;
     Op op = type == 'Z' ? OP_iand_k : type == 'B' ? OP_i2b : type == 'C' ? OP_i2c : OP_i2s;
     emit(t, op, slot, source_of(t, slot), 1);
@@ -280,7 +299,7 @@ static void return_inline(Translator *t, char type, int slot)
     Body *body = t->body;
     if (type != 'V') {
         Operand value = copy_of(t, slot, false);
-        if (!body->joins && (value.where != COPY || value.source < body->base))
+        if (!body->joins && (value.where != VALUE_COPY || value.source < body->base))
             body->value = value;
         else
             copy_value(t, body->result, slot, type_slots(type) == 2);
@@ -292,6 +311,7 @@ static void return_inline(Translator *t, char type, int slot)
 void emit_return(Translator *t, char type, int slot)
 {
     bool synchronized = t->method->flags & ACC_SYNCHRONIZED;
+    emit_report(t, t->method->bytecode ? EVENT_METHOD_LEFT : EVENT_NATIVE_LEFT, slot);
     if (t->body->has_monitors)
         emit(t, OP_check_monitors, 0, 0, synchronized);
     else if (synchronized)
@@ -299,7 +319,7 @@ void emit_return(Translator *t, char type, int slot)
 
     if (type == 'V')
         emit(t, OP_return_void, 0, 0, 0);
-    else if (type_slots(type) == 1 && t->slots[slot].where == CONSTANT)
+    else if (type_slots(type) == 1 && t->slots[slot].where == VALUE_CONSTANT)
         emit(t, OP_return_constant, 0, 0, (int)t->slots[slot].bits);
     else
         emit(t, type_slots(type) == 1 ? OP_return_word : OP_return_wide, 0, source_of(t, slot), 0);

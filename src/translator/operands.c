@@ -5,21 +5,42 @@ void set_operand(Translator *t, int slot, Operand operand)
 {
     t->slots[slot] = operand;
     if (may_wait(t, slot)) {
-        uint32_t bit = 1U << (slot - t->first_operand);
-        t->absent = operand.where == IN_PLACE ? t->absent & ~bit : t->absent | bit;
-    } else if (operand.where == IN_PLACE) {
+        uint32_t bit = 1U << (slot - t->first_operand) % ABSENT_BITS;
+        t->absent = operand.where == VALUE_IN_PLACE ? t->absent & ~bit : t->absent | bit;
+    } else if (operand.where == VALUE_IN_PLACE) {
         t->slots[slot] = (Operand){0}; /* Nothing would forget it where paths join. */
     }
+}
+
+uint32_t list_absent_values(Translator *t)
+{
+    uint32_t list = 0;
+    for (int slot = t->first_operand; slot < t->top_before && may_wait(t, slot); slot++) {
+        Operand *operand = &t->slots[slot];
+        if (operand->where == VALUE_IN_PLACE)
+            continue;
+        int32_t value = operand->where == VALUE_CONSTANT ? (int32_t)operand->bits : operand->source;
+        AbsentValue absent = {slot, operand->where, value, list};
+        if (!operand->listed ||
+            memcmp(&absent, &ITEMS(AbsentValue, t->absent_values)[operand->listed - 1], sizeof absent) != 0) {
+            *(AbsentValue *)item_add(&t->absent_values, sizeof absent) = absent;
+            operand->listed = ITEM_COUNT(AbsentValue, t->absent_values);
+        }
+        list = operand->listed;
+    }
+    return list;
 }
 
 void push(Translator *t, Operand operand)
 {
     int slot = t->top++;
-    if (operand.where == COPY && operand.source == slot)
-        operand.where = IN_PLACE;
+    if (operand.where == VALUE_COPY && operand.source == slot)
+        operand.where = VALUE_IN_PLACE;
     set_operand(t, slot, operand);
     if (operand.wide)
-        set_operand(t, t->top++, (Operand){.where = operand.where, .source = operand.source + 1});
+        set_operand(
+            t, t->top++,
+            (Operand){.where = operand.where, .source = operand.source + 1, .bits = operand.bits >> 32});
     if (t->effort == EFFORT_LITERAL || !may_wait(t, t->top - 1))
         settle(t, slot);
 }
@@ -28,8 +49,8 @@ Operand copy_of(const Translator *t, int slot, bool wide)
 {
     Operand operand = t->slots[slot];
     operand.wide = wide;
-    if (operand.where == IN_PLACE) {
-        operand.where = COPY;
+    if (operand.where == VALUE_IN_PLACE) {
+        operand.where = VALUE_COPY;
         operand.source = slot;
     }
     return operand;
@@ -38,11 +59,12 @@ Operand copy_of(const Translator *t, int slot, bool wide)
 void copy_value(Translator *t, int to, int from, bool wide)
 {
     Operand operand = copy_of(t, from, wide);
-    if (operand.where == STATIC_FINAL)
-        emit(t, OP_get_int_s, to, operand.source, (int)operand.bits);
-    else if (operand.where == CONSTANT && wide)
+    const Field *field = meta_decode(operand.source);
+    if (operand.where == VALUE_STATIC_FINAL)
+        emit(t, OP_get_int_s, to, meta_encode(field->owner->mirror), (int)field->offset);
+    else if (operand.where == VALUE_CONSTANT && wide)
         emit(t, OP_constant_wide, to, (int)operand.bits, (int)(operand.bits >> 32));
-    else if (operand.where == CONSTANT)
+    else if (operand.where == VALUE_CONSTANT)
         emit(t, OP_constant, to, 0, (int)operand.bits);
     else if (operand.source != to)
         emit(t, wide ? OP_move_wide : OP_move, to, operand.source, 0);
@@ -50,13 +72,13 @@ void copy_value(Translator *t, int to, int from, bool wide)
 
 void settle(Translator *t, int slot)
 {
-    if (t->slots[slot].where == IN_PLACE)
+    if (t->slots[slot].where == VALUE_IN_PLACE)
         return;
-    if (slot > 0 && t->slots[slot - 1].wide && t->slots[slot - 1].where != IN_PLACE)
+    if (slot > 0 && t->slots[slot - 1].wide && t->slots[slot - 1].where != VALUE_IN_PLACE)
         slot--; /* The two halves go together. */
     Operand operand = t->slots[slot];
     copy_value(t, slot, slot, operand.wide);
-    operand.where = IN_PLACE;
+    operand.where = VALUE_IN_PLACE;
     set_operand(t, slot, operand);
     if (operand.wide)
         set_operand(t, slot + 1, (Operand){0});
@@ -70,7 +92,7 @@ void settle_range(Translator *t, int first, int end)
 
 int source_of(Translator *t, int slot)
 {
-    if (t->slots[slot].where == COPY)
+    if (t->slots[slot].where == VALUE_COPY)
         return t->slots[slot].source;
     settle(t, slot);
     return slot;
@@ -79,7 +101,7 @@ int source_of(Translator *t, int slot)
 Draft *emit_reading(Translator *t, Op op, int a, int b, int c_slot)
 {
     const Operand *operand = &t->slots[c_slot];
-    if (operand->where != CONSTANT)
+    if (operand->where != VALUE_CONSTANT)
         return emit(t, op, a, b, source_of(t, c_slot));
     int c = (int)operand->bits;
     if (operand->wide)
@@ -91,7 +113,7 @@ Draft *emit_reading(Translator *t, Op op, int a, int b, int c_slot)
 static int next_copy(const Translator *t, int from, int local, bool wide)
 {
     for (int slot = from; slot < t->top && may_wait(t, slot); slot++)
-        if (t->slots[slot].where == COPY && (unsigned)(t->slots[slot].source - local) <= wide)
+        if (t->slots[slot].where == VALUE_COPY && (unsigned)(t->slots[slot].source - local) <= wide)
             return slot;
     return t->top;
 }
@@ -105,7 +127,7 @@ void settle_copies(Translator *t, int local, bool wide)
 void store_local(Translator *t, int local, bool wide)
 {
     int value = t->top -= 1 + wide;
-    if (t->slots[value].where == COPY && t->slots[value].source == local)
+    if (t->slots[value].where == VALUE_COPY && t->slots[value].source == local)
         return;
     settle_copies(t, local, wide);
     copy_value(t, local, value, wide);
@@ -151,7 +173,7 @@ int result_slot(const Translator *t, char type)
 void push_result(Translator *t, int slot, char type)
 {
     if (type != 'V')
-        push(t, (Operand){.where = COPY, .source = slot, .wide = type_slots(type) == 2, .type = type});
+        push(t, (Operand){.where = VALUE_COPY, .source = slot, .wide = type_slots(type) == 2, .type = type});
 }
 
 /* ---- The dup family ---- */
@@ -159,8 +181,8 @@ void push_result(Translator *t, int slot, char type)
 static bool waits_outside(const Translator *t, int first, int end, int window)
 {
     for (int slot = first; slot < end; slot++)
-        if (t->slots[slot].where == IN_PLACE ||
-            (t->slots[slot].where == COPY && t->slots[slot].source >= window))
+        if (t->slots[slot].where == VALUE_IN_PLACE ||
+            (t->slots[slot].where == VALUE_COPY && t->slots[slot].source >= window))
             return false;
     return true;
 }

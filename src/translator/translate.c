@@ -13,6 +13,8 @@ void interpreter_prepare(void)
 {
     vm->untranslated = arena_alloc(&vm->arena, sizeof(Code));
     vm->untranslated->frame_size = UINT32_MAX;
+    if (options.take_back_stress)
+        take_back_under_stress();
 }
 
 /* ---- What comes before a method's bytecode, or instead of it ---- */
@@ -30,7 +32,7 @@ static void emit_lock(Translator *t)
 static void emit_intrinsic_attempt(Translator *t)
 {
     int intrinsic = intrinsic_function_of(t->method);
-    if (intrinsic == NO_INTRINSIC)
+    if (intrinsic == NO_INTRINSIC || t->effort == EFFORT_LITERAL)
         return;
     int otherwise = label_new(t);
     emit(t, OP_try_intrinsic, otherwise, intrinsic, t->body->stack);
@@ -64,7 +66,7 @@ static void translate_native(Translator *t)
 {
     int result = t->body->stack;
     Special special = special_of(t->method);
-    emit_report(t, EVENT_NATIVE_ENTERED);
+    emit_report(t, EVENT_NATIVE_ENTERED, 0);
     if (special.pattern == SAME_BITS) {
         result = 0;
     } else if (special.pattern != NOT_SPECIAL) {
@@ -74,7 +76,6 @@ static void translate_native(Translator *t)
         emit_lock(t);
         emit(t, OP_run_native, 0, 0, result);
     }
-    emit_report(t, EVENT_NATIVE_LEFT);
     emit_return(t, t->method->return_type, result);
 }
 
@@ -86,6 +87,7 @@ static void translate_method(Translator *t)
             emit_counter(t, COUNTS_CALLS);
         emit_intrinsic_attempt(t);
         emit_lock(t);
+        emit_report(t, EVENT_METHOD_ENTERED, 0);
         t->slots[0].not_null = !(method->flags & ACC_STATIC) && !body_stores(t->body, 0);
         translate_body(t);
     } else if (method->flags & ACC_ABSTRACT) {
@@ -105,7 +107,8 @@ static atomic_flag spares_are_taken = ATOMIC_FLAG_INIT;
 /* Swaps the translator's buffers with the spare ones if it has taken those, and otherwise frees them. */
 static void exchange_buffers(Translator *t, bool has_spares)
 {
-    Buffer *own[] = {&t->model, &t->drafts, &t->aside, &t->labels, &t->scopes, &t->entries};
+    Buffer *own[] = {&t->model,  &t->drafts,  &t->aside,        &t->labels,
+                     &t->scopes, &t->entries, &t->absent_values};
     static Buffer spares[COUNT_OF(own)];
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         if (has_spares) {
@@ -131,12 +134,10 @@ static void begin_frame(Translator *t, Body *body)
     buffer_append(&t->scopes, &(Scope){.method = method}, sizeof(Scope));
 }
 
-static Code *translate(Method *method, Effort effort, bool counts_loops)
+/* `t` has the method, the effort and the choices that go with it. */
+static Code *translate(Translator t)
 {
-    Translator t = {.effort = effort,
-                    .method = method,
-                    .arena = &method->owner->keeper->arena,
-                    .counts_loops = counts_loops};
+    t.arena = &method_keeper(t.method)->arena;
     bool has_spares = !atomic_flag_test_and_set_explicit(&spares_are_taken, memory_order_acquire);
     exchange_buffers(&t, has_spares);
     Body body;
@@ -144,12 +145,14 @@ static Code *translate(Method *method, Effort effort, bool counts_loops)
 
     translate_method(&t);
     drafts_join(&t);
-    if (effort == EFFORT_HOT) {
+    if (t.effort == EFFORT_HOT) {
         improve_flow(&t);
         lay_out(&t);
         fuse_instructions(&t);
     }
     Code *code = make_code(&t);
+    if (t.effort != EFFORT_QUICK || !t.lists_absent)
+        EMIT(EVENT_CODE_MADE, .code = code);
 
     body_end(&body);
     exchange_buffers(&t, has_spares);
@@ -164,26 +167,59 @@ static Code *install(Code *code, Code *replaced)
     return atomic_compare_exchange_strong(&code->method->code, &replaced, code) ? code : replaced;
 }
 
+Code *method_literal_code(Method *method)
+{
+    MetaWord word = atomic_load_explicit(&method->literal_code, memory_order_acquire);
+    if (word)
+        return meta_decode(word);
+    Code *code = translate((Translator){
+        .method = method, .effort = EFFORT_LITERAL, .reports = true, .counts_loops = !options.literal});
+    bool first = atomic_compare_exchange_strong(&method->literal_code, &word, meta_encode(code));
+    return first ? code : meta_decode(word);
+}
+
 Code *method_code(Method *method)
 {
     Code *code = atomic_load_explicit(&method->code, memory_order_acquire);
     if (code != vm->untranslated)
         return code;
-    return install(translate(method, options.literal ? EFFORT_LITERAL : EFFORT_QUICK, !options.literal),
-                   code);
+    if (event_is_wanted(EVENT_BYTECODE))
+        return install(method_literal_code(method), code);
+    Effort effort = options.literal ? EFFORT_LITERAL : EFFORT_QUICK;
+    return install(
+        translate((Translator){.method = method, .effort = effort, .counts_loops = !options.literal}), code);
+}
+
+void code_enlist(Code *code)
+{
+    _Atomic MetaWord *list = &method_keeper(code->method)->listed_code;
+    code->next = *list;
+    while (!atomic_compare_exchange_weak(list, &code->next, meta_encode(code)))
+        continue;
 }
 
 Code *method_next_code(Code *running)
 {
-    Code *current = running->method->code;
-    if (current != running)
+    Code *current = method_code(running->method);
+    if (current->reports || (current != running && current->effort >= EFFORT_WARM))
         return current;
     int translations = 0;
-    for (const Code *code = running; code; code = code->previous)
+    for (const Code *code = current; code; code = code->previous)
         translations++;
-    Effort effort = running->effort == EFFORT_WARM ? EFFORT_HOT : EFFORT_WARM;
-    Code *next =
-        translate(running->method, effort, effort == EFFORT_WARM || translations < TRANSLATION_LIMIT);
-    next->previous = running;
-    return install(next, running);
+    bool hot = current->effort == EFFORT_WARM;
+    Code *next = translate((Translator){.method = current->method,
+                                        .effort = hot ? EFFORT_HOT : EFFORT_WARM,
+                                        .counts_loops = !hot || translations < TRANSLATION_LIMIT,
+                                        .lists_absent = hot});
+    next->previous = current;
+    if (hot)
+        code_enlist(next);
+    return install(next, current);
+}
+
+/* Most code stays quick and is never taken back, so it goes without lists of absent values. Nothing that is
+ * linked or learnt changes how values wait in it, so another quick translation can make them. */
+Code *quick_absent_values(Method *method)
+{
+    return translate((Translator){.method = method, .effort = EFFORT_QUICK, .lists_absent = true});
 }

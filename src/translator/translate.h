@@ -16,6 +16,15 @@ enum { COUNTS_CALLS = -1 };
 /* The code of a method whose class is linked, translated first if need be. */
 Code *method_code(Method *method);
 
+/* Literal code that reports. It is what a debugger sees, and where a frame goes whose code is taken back. */
+Code *method_literal_code(Method *method);
+
+/* Quick code that is not to be run. Its sites have lists of absent values, as those of hot code do. */
+Code *quick_absent_values(Method *method);
+
+/* Adds code to its keeper's listed_code. */
+void code_enlist(Code *code);
+
 /* What replaces `running` once one of its counters is full: hot code after warm, and otherwise warm. */
 Code *method_next_code(Code *running);
 

@@ -18,21 +18,15 @@
 
 /* ---- The model of a slot ---- */
 
-typedef enum Whereabouts {
-    IN_PLACE,
-    COPY,         /* Of the slot `source`, which is in place. */
-    CONSTANT,     /* `bits`; the first slot of a long or a double has all 64. */
-    STATIC_FINAL, /* The field at offset `bits` in the mirror whose Handle is `source`. */
-} Whereabouts;
-
 typedef struct Operand {
     uint8_t where; /* Whereabouts */
     bool wide;     /* Known to be the first of two slots. */
     bool not_null;
-    char type;      /* Its descriptor letter if it is a result, else 0. */
-    MetaWord exact; /* The class of the object, if that is known. */
-    int32_t source;
-    int64_t bits;
+    char type;       /* Its descriptor letter if it is a result, else 0. */
+    uint32_t listed; /* The number of the AbsentValue that last described it, or 0. */
+    MetaWord exact;  /* The class of the object, if that is known. */
+    int32_t source;  /* The slot that it is a VALUE_COPY of, or the Field that is VALUE_STATIC_FINAL. */
+    int64_t bits;    /* Of a VALUE_CONSTANT. The first slot of a long or a double has all 64. */
 } Operand;
 
 /* ---- The output ---- */
@@ -111,26 +105,31 @@ typedef struct Translator {
     Bytecode at;       /* The bytecode of that body which is being translated. */
     bool reachable;    /* Whether control can come to the next draft from the last. */
     bool counts_loops; /* Whether a loop that has not run yet gets a counter. */
+    bool reports;      /* As in Code. */
+    bool lists_absent; /* Whether sites get lists of AbsentValues, and not bits. */
 
     Operand *slots;                /* The model of the frame. */
     int top;                       /* The slot above the operand stack. */
     int slot_count, slot_capacity; /* How many the frame has so far, and how many inlining may bring it to. */
     int first_operand;             /* The slot above the locals of `method`. */
-    uint32_t absent;               /* As in Site. */
+    int top_before;                /* What `top` was before the present bytecode. */
+    uint32_t absent;               /* As in a Site that has bits. */
 
     Buffer model;         /* Holds `slots`. */
     Buffer drafts, aside; /* Drafts. Those set aside seldom run, and go last. */
     bool setting_aside;
     Buffer labels, scopes, entries; /* Labels; Scopes; Entries, which hold labels until the end. */
-    int inlined_size;               /* Bytes of bytecode. */
+    Buffer absent_values;
+    int inlined_size;   /* Bytes of bytecode. */
+    int inlining_depth; /* The most bodies that have been inlined into each other. */
 } Translator;
 
 /* ---- drafts.c ---- */
 
 /* The result is good until the next one. Its site is the current bytecode. */
 Draft *emit(Translator *t, Op op, int a, int b, int c);
-/* Emits what tells of an event, if it has a listener. */
-void emit_report(Translator *t, EventKind kind);
+/* In code that reports, emits what tells of an event. `operands` is the slot that the event points to. */
+void emit_report(Translator *t, EventKind kind, int operands);
 int label_new(Translator *t);
 void label_place(Translator *t, int label); /* At the next draft. */
 /* Makes a label the way in for a handler or a running loop at that bci of the present body. */
@@ -176,13 +175,17 @@ static inline bool draft_has_target(const Draft *draft)
 
 /* ---- operands.c. A slot is named by its number in the frame. ---- */
 
+enum { HOT_WAITING_SLOTS = 128 };
+
 /* Only those slots that a Site can mark as absent may wait. The model knows nothing of the others. */
 static inline bool may_wait(const Translator *t, int slot)
 {
-    return (unsigned)(slot - t->first_operand) < ABSENT_LIMIT;
+    return (unsigned)(slot - t->first_operand) < (t->effort == EFFORT_HOT ? HOT_WAITING_SLOTS : ABSENT_BITS);
 }
 
 void set_operand(Translator *t, int slot, Operand operand);
+/* What a Site must say of the slots that wait now. */
+uint32_t list_absent_values(Translator *t);
 /* Pushes one slot, or two if the operand is wide. */
 void push(Translator *t, Operand operand);
 /* How to find the value of `slot` from another. */

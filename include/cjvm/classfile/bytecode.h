@@ -101,6 +101,11 @@ ALWAYS_INLINE bool bytecode_decode(const uint8_t *code, int length, int bci, Byt
 /* The instruction at bci of a method that is trusted or verified. */
 Bytecode bytecode_at(const Method *method, int bci);
 
+/* Sets `at` to each Bytecode of a method. */
+#define EACH_BYTECODE(at, method) \
+    for (Bytecode at = {0}; (method)->bytecode && at.next < (method)->code_length && \
+                            (at = bytecode_at(method, at.next), true);)
+
 int32_t bytecode_case_key(const Bytecode *bytecode, int n);
 int bytecode_case_target(const Bytecode *bytecode, int n);
 

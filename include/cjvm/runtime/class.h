@@ -59,6 +59,9 @@ enum Trait {
     TRAIT_ACCESSOR = 1 << 13,        /* Class: made by reflection, and free of access control. */
     TRAIT_DEFAULT_METHODS = 1 << 14, /* Class: an interface with an instance method that has code. */
     TRAIT_SEALED = 1 << 15,          /* Class. */
+    /* A field has none of a class's traits, so these use the same bits. */
+    TRAIT_FOLDED = 1 << 9,    /* Field: static and final, and hot code has taken it for a constant. */
+    TRAIT_UNSTABLE = 1 << 10, /* Field: static and final, but something has a way to change it. */
 };
 
 /* Bytes of a class file, in its own format. */
@@ -163,6 +166,7 @@ typedef struct Method {
     _Atomic uint32_t native_binding; /* natives/: an index, or 0 while unbound. */
     _Atomic MetaWord reference_maps; /* metaspace/: made at the first collection that meets it. */
     _Atomic MetaWord call_sites;     /* interpreter/: its linked invokedynamic sites. */
+    _Atomic MetaWord literal_code;   /* translator/: made when a frame first needs it. */
 } Method;
 
 /* A hash table over a class's fields or methods. A slot holds a member's number plus one, or 0. */
@@ -179,7 +183,8 @@ typedef struct HandleBlock {
     Ref cells[];
 } HandleBlock;
 
-/* The VM's side of a class loader, and the unit of unloading. A weak hidden class has one of its own.
+/* The VM's side of a class loader, and the unit of unloading. A weak hidden class has one of its own,
+ * and so has each new version of a class that is redefined.
  *
  * A full collection marks a Loader when it meets an instance or the mirror of a class that the Loader
  * keeps, its ClassLoader object, or a frame of one of its methods. Its handles are then roots. */
@@ -196,8 +201,11 @@ typedef struct Loader {
     Table failures;     /* The failed resolutions of the classes that it keeps. */
     Table symbols;      /* Those that it holds. */
     Module *unnamed_module;
-    bool permanent; /* The bootstrap, platform and application loaders. */
-    bool marked;    /* The collector's. */
+    Handle token;                 /* For the keeper of a version of a class: an object that keeps it. */
+    Class *old_version;           /* That version, once it has been replaced. */
+    _Atomic MetaWord listed_code; /* The Code in its arena that is hot or has been taken back. */
+    bool permanent;               /* The bootstrap, platform and application loaders. */
+    bool marked;                  /* The collector's. */
 } Loader;
 
 static inline Object *loader_object(const Loader *loader)
@@ -275,6 +283,14 @@ struct Class {
     Thread *linker;       /* While it is being linked. */
     Thread *initializer;  /* While CLASS_INITIALIZING. */
     Handle failure;       /* Why it is CLASS_ERRONEOUS, or NULL. */
+
+    /* What follows belongs to one version of the class: see metaspace/versions.h. */
+    uint32_t version;        /* How often it had been redefined. */
+    Loader *version_keeper;  /* Whose arena holds that, and all that is made from it. At first, `keeper`. */
+    Handle version_token;    /* Keeps the version_keeper, unless that is `keeper`. */
+    Class *previous_version; /* The latest that has not been freed, or NULL. */
+    Class *current;          /* The class itself, if this is a copy of it for another version; else NULL. */
+    const ConstantPool *annotation_pool; /* Or NULL. */
     ConstantPool pool;
     Field *fields; /* In the order of the class file; the injected ones follow. */
     Method *methods;
@@ -327,6 +343,17 @@ static inline bool class_is_initialized(const Class *cls)
 static inline Object *class_mirror(const Class *cls)
 {
     return ref_decode(*cls->mirror);
+}
+
+static inline Class *class_current(const Class *version)
+{
+    return version->current ? version->current : (Class *)version;
+}
+
+/* Whose arena holds what is made from a method's bytecode. */
+static inline Loader *method_keeper(const Method *method)
+{
+    return method->bytecode ? method->owner->version_keeper : method->owner->keeper;
 }
 
 /* Whether a value of class `sub` may be stored as a `super`, whose word is given too. */

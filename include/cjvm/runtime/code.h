@@ -21,41 +21,93 @@ typedef struct Scope {
     uint16_t caller, caller_bci;
 } Scope;
 
-enum { ABSENT_LIMIT = 32 };
-
-/* Where an instruction came from. At a safepoint the frame is as it would be just before that
- * bytecode, except that a value may be absent from its slot because it is only a constant or a copy. */
+/* Where an instruction came from. At a safepoint the frame is as it would be just before that bytecode,
+ * except that a value may be absent from its slot because it is only a constant or a copy. */
 typedef struct Site {
     uint16_t bci, scope;
-    uint32_t absent; /* Bit n: the slot n above the locals of scope 0 holds nothing. */
+    /* In hot code, the number of the first AbsentValue of a list. In other code, bit n is set if the nth
+     * slot of the operand stack is absent. Either way it is 0 if nothing is. */
+    uint32_t absent;
 } Site;
 
-/* A place where an exception handler or a running loop can enter the Code. */
+enum { ABSENT_BITS = 32 };
+
+/* Where the value of a slot is. */
+typedef enum Whereabouts {
+    VALUE_IN_PLACE,
+    VALUE_COPY,         /* In another slot, which is in place. */
+    VALUE_CONSTANT,     /* Nowhere, for it is known. */
+    VALUE_STATIC_FINAL, /* In a static final field. */
+} Whereabouts;
+
+/* Sites share the tails of their lists, which go from the highest slot down. */
+typedef struct AbsentValue {
+    uint32_t slot : 30, where : 2;
+    int32_t value; /* The other slot, the constant's bits, or the Field. */
+    uint32_t next; /* Numbers start at 1. */
+} AbsentValue;
+
+/* A place where an exception handler or a running loop can enter the Code. Literal code has one for each
+ * bytecode. */
 typedef struct Entry {
     uint16_t bci, scope;
     uint32_t instruction;
 } Entry;
 
-/* Warm code is quick code that tallies its branches, for the hot translation that follows it. */
-typedef enum Effort { EFFORT_LITERAL, EFFORT_QUICK, EFFORT_WARM, EFFORT_HOT } Effort;
+/* How hard the translator has tried: see translator/translate.h. A stub is no translation, but what a frame
+ * runs once its code has been taken back: see interpreter/deoptimize.c. */
+typedef enum Effort { EFFORT_LITERAL, EFFORT_QUICK, EFFORT_WARM, EFFORT_HOT, EFFORT_STUB } Effort;
 
+/* One block in metaspace:
+ *
+ *     | Code | instructions | their sites | scopes | entries | absent values | */
 struct Code {
     Method *method;
     Code *previous;    /* The translation that this one replaced, or NULL. */
     const Site *sites; /* One for each instruction. */
-    const Scope *scopes;
-    const Entry *entries;               /* By ascending scope, then bci. */
-    _Atomic(uint64_t *) reference_bits; /* thread/: remembered maps of reference slots. */
-    uint32_t instruction_count, entry_count;
+    Scope *scopes;
+    _Atomic MetaWord reference_bits; /* thread/: remembered maps of reference slots. */
+    MetaWord stubs;                  /* The first of those that have been made for its instructions. */
+    MetaWord next;                   /* In Loader.listed_code, or among the stubs of one Code. */
+    uint32_t slot_count, instruction_count, entry_count;
+    uint16_t scope_count;
     Effort effort : 8;
-    bool lacks_caches;   /* Its calls say nothing about their receivers: see interpreter/ahead.c. */
-    uint32_t frame_size; /* Bytes of slots. Last, so that a call reads one cache line. */
+    bool reports : 1;      /* Literal code that tells of each bytecode, and of its start and end. */
+    bool lacks_caches : 1; /* Its calls say nothing about their receivers: see interpreter/ahead.c. */
+    bool taken_back : 1;   /* It rests on something that no longer holds, so no frame may go on in it. */
+    /* Bytes for its slots, and for the control records that its inlined methods get if it is taken back.
+     * It comes last, so that a call reads one cache line. */
+    uint32_t frame_size;
     Instruction instructions[];
 };
 
 static inline const Site *code_site(const Code *code, const Instruction *pc)
 {
     return &code->sites[pc - code->instructions];
+}
+
+/* By ascending scope, then bci. */
+static inline Entry *code_entries(const Code *code)
+{
+    return (Entry *)&code->scopes[code->scope_count];
+}
+
+/* NULL for the number 0. */
+static inline AbsentValue *code_absent_value(const Code *code, uint32_t number)
+{
+    return number ? (AbsentValue *)&code_entries(code)[code->entry_count] + number - 1 : NULL;
+}
+
+static inline bool slot_is_absent(const Code *code, const Site *site, size_t slot)
+{
+    if (code->effort != EFFORT_HOT) {
+        size_t operand = slot - code->method->max_locals; /* For a local it wraps around. */
+        return operand < ABSENT_BITS && site->absent >> operand & 1;
+    }
+    const AbsentValue *absent = code_absent_value(code, site->absent);
+    while (absent && absent->slot > slot)
+        absent = code_absent_value(code, absent->next);
+    return absent && absent->slot == slot;
 }
 
 #endif

@@ -62,10 +62,21 @@ typedef enum EventKind {
     EVENT_VM_DYING,        /* The shutdown hooks have run, or the program halts. Other threads still run. */
     EVENT_VM_CRASHED,      /* In the signal's handler, before the report. */
 
-    /* These come only from the literal translation, and only if they were listened to when it was made. */
+    EVENT_CODE_MADE, /* code: a translation, before anything runs it. */
+
+    /* These come only from literal code that reports, which -Xliteral makes if EVENT_BYTECODE is listened to.
+     */
     EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */
     EVENT_NATIVE_ENTERED, /* thread, method: it has its frame. */
     EVENT_NATIVE_LEFT,    /* thread, method: it has not thrown, and still has its frame. */
+
+    /* These are for debuggers, and interpreter/debugging.h says when they come. Each sets thread, method and
+     * index, which is a bci. A listener may collect, block and run Java. No exception is pending. */
+    EVENT_STEP,           /* operands: the slot above the operand stack. The bytecode is about to run. */
+    EVENT_METHOD_ENTERED, /* It has its frame, and any monitor. */
+    EVENT_METHOD_LEFT,    /* It still has both. operands: its result, or NULL if an exception ends it. */
+    EVENT_THROWN,         /* object: the exception. This is the first frame with bytecode that it meets. */
+    EVENT_CAUGHT,         /* object: the exception. The handler is about to run. */
 } EventKind;
 
 typedef struct Event {
@@ -76,6 +87,8 @@ typedef struct Event {
     const Method *method;
     struct ClassDefinition *definition;
     void **function;
+    Code *code;
+    const Slot *operands;
     const char *text;
     const Collection *collection;
     int64_t nanos;
@@ -91,10 +104,6 @@ typedef void Listener(const Event *event);
 /* These two, once there is a second thread, only at a safepoint. The first is for the rest of the process. */
 void events_listen(EventKind kind, Listener *listener);
 void events_set_listening(EventKind kind, Listener *listener, bool listens);
-
-/* Picks the bytecodes that have their event even while their thread is quiet. The translator asks. */
-typedef bool BytecodeFilter(const Method *method, int bci);
-extern INTERNAL BytecodeFilter *events_bytecode_filter;
 
 extern INTERNAL uint64_t events_with_listeners; /* A bit for each EventKind. */
 void event_dispatch(const Event *event);

@@ -47,7 +47,7 @@ typedef struct Options {
     size_t max_metaspace_size, max_direct_memory;
     size_t new_ratio, survivor_ratio, max_tenuring_threshold; /* 2, 8, 15 */
     double max_ram_percentage, min_ram_percentage;            /* 25, 50 */
-    size_t gc_stress;
+    size_t gc_stress, take_back_stress;
     size_t active_processor_count;
     bool disable_explicit_gc, exit_on_out_of_memory, crash_on_out_of_memory;
     TextList on_out_of_memory, on_error;  /* For run_error_commands. */
@@ -72,6 +72,7 @@ typedef struct Options {
 
     const char *trace, *record; /* What follows -Xtrace: and -Xrecord:, or NULL. */
     const char *source_path, *heap_dump_path;
+    const char *print_translation; /* Its patterns, or NULL. */
     size_t heap_dump_gzip_level, max_bytecodes;
     bool explain, statistics, heap_dump;
 

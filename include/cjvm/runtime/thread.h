@@ -51,10 +51,18 @@ typedef struct Root {
     Thread *thread;
 } Root;
 
+/* A class whose version must stay as it is, because C code holds an index into its pool. */
+typedef struct Pin {
+    const Class *version;
+    struct Pin *outer;
+    Thread *thread;
+} Pin;
+
 /* The pthread's own stack, and the references that C code on it holds. */
 typedef struct NativeStack {
     const char *limit; /* Below it the VM throws StackOverflowError and does not recurse. */
     Root *roots;
+    Pin *pins;
     struct LocalFrames *locals; /* natives/: JNI's local references. */
 } NativeStack;
 
@@ -75,7 +83,15 @@ struct Thread {
     FrameStack frames;
     NativeStack native_stack;
 
-    _Atomic uint32_t poll; /* Not 0: call safepoint_poll soon. */
+    /* A branch tests the first of these, and a call tests both at once. */
+    union {
+        struct {
+            _Atomic uint32_t poll;    /* Not 0: call safepoint_poll soon. */
+            uint32_t calls_literally; /* Not 0: each method that it calls is to run as literal code. */
+        };
+        uint64_t call_needs_care;
+    };
+    uint32_t reports;      /* interpreter/: the Reports that a debugger wants of it. */
     _Atomic uint32_t mode; /* thread/: whether it may touch the heap now. */
     AllocationBuffer buffer;
     Object *exception; /* Pending, or NULL. */
@@ -85,6 +101,7 @@ struct Thread {
     uint64_t allocated_bytes;     /* heap/: see heap_allocated_bytes. */
     struct ThreadLife *life;      /* thread/: the pthread, parking, waiting. */
     Thread *next;                 /* In the list of all threads. */
+    struct Exit *forced_exit;     /* interpreter/: how a debugger wants its top frame to end, or NULL. */
     struct Observer *observer;    /* observe/: NULL until it has something to keep. */
     uint32_t quiet_steps;         /* observe/: so many more bytecodes may run without their event. */
     uint16_t heat[HEAT_COUNTERS]; /* interpreter/: calls and back edges, by a hash of the site. */
@@ -107,6 +124,22 @@ static inline void root_leave(Root *root)
 /* The same for an `Object *` at any address outside the heap. `name` is for the Root itself. */
 #define ROOT_AT(thread, name, address) \
     __attribute__((cleanup(root_leave))) Root name = root_enter(thread, &(name), address)
+
+static inline Pin pin_enter(Thread *thread, Pin *pin, const Class *version)
+{
+    Pin entered = {version, thread->native_stack.pins, thread};
+    thread->native_stack.pins = pin;
+    return entered;
+}
+
+static inline void pin_leave(Pin *pin)
+{
+    pin->thread->native_stack.pins = pin->outer;
+}
+
+/* Keeps a class from being redefined until the block ends. Wherever a function may collect that can happen
+ * too, so one that reads a class's pool or attributes on both sides of such a place needs this. */
+#define PIN_VERSION(thread, cls) __attribute__((cleanup(pin_leave))) Pin pin = pin_enter(thread, &pin, cls)
 
 /* What a collection does with each root. Both passes of a full collection visit every root, each
  * exactly once, and `reference` is done with the cell when it returns. */

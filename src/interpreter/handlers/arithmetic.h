@@ -1,54 +1,171 @@
-/* arithmetic.h: a = b op c (JVMS 2.11.3, 2.11.4).
+/* arithmetic.h: the bytecodes that compute (JVMS 2.11.3). Each has an instruction of the same name.
  *
- * Java's integers wrap and C's signed ones may not, so sums and products are done unsigned. */
+ * A comment shows the bytecode's effect on the operand stack, in which b and c are the instruction's
+ * operands. The result goes to the slot a. instructions.h says how a handler becomes a case of the switch. */
 #include "../machine.h"
 
 #include <math.h>
 
-#define COMPUTE(name, give, result) \
-    HANDLER(name) \
-    { \
-        return give(m, result); \
-    }
+/* ---- Integers ----
+ *
+ * Java's wrap and C's signed ones may not, so sums and products are done unsigned. MIN_VALUE / -1 wraps in
+ * Java but traps in C, so a divisor of -1 is a case of its own. */
 
-COMPUTE(iadd, give_int, (uint32_t)INT_B + (uint32_t)INT_C)
-COMPUTE(isub, give_int, (uint32_t)INT_B - (uint32_t)INT_C)
-COMPUTE(imul, give_int, (uint32_t)(INT_B) * (uint32_t)(INT_C))
-COMPUTE(ineg, give_int, -(uint32_t)INT_B)
-COMPUTE(iand, give_int, (INT_B) & (INT_C))
-COMPUTE(ior, give_int, INT_B | INT_C)
-COMPUTE(ixor, give_int, INT_B ^ INT_C)
-COMPUTE(ishl, give_int, (uint32_t)INT_B << (INT_C & 31))
-COMPUTE(ishr, give_int, INT_B >> (INT_C & 31))
-COMPUTE(iushr, give_int, (uint32_t)INT_B >> (INT_C & 31))
+/* ..., b, c -> ..., b + c */
+INSTRUCTION(iadd, BINARY, "iII-")
+{
+    return give_int(m, (uint32_t)INT_B + (uint32_t)INT_C);
+}
 
-COMPUTE(ladd, give_long, (uint64_t)LONG_B + (uint64_t)LONG_C)
-COMPUTE(lsub, give_long, (uint64_t)LONG_B - (uint64_t)LONG_C)
-COMPUTE(lmul, give_long, (uint64_t)(LONG_B) * (uint64_t)(LONG_C))
-COMPUTE(lneg, give_long, -(uint64_t)LONG_B)
-COMPUTE(land, give_long, (LONG_B) & (LONG_C))
-COMPUTE(lor, give_long, LONG_B | LONG_C)
-COMPUTE(lxor, give_long, LONG_B ^ LONG_C)
-COMPUTE(lshl, give_long, (uint64_t)LONG_B << (INT_C & 63))
-COMPUTE(lshr, give_long, LONG_B >> (INT_C & 63))
-COMPUTE(lushr, give_long, (uint64_t)LONG_B >> (INT_C & 63))
+/* ..., b, c -> ..., b - c */
+INSTRUCTION(isub, BINARY, "iII-")
+{
+    return give_int(m, (uint32_t)INT_B - (uint32_t)INT_C);
+}
 
-/* MIN_VALUE / -1 wraps in Java but traps in C, so -1 is a case of its own. */
-#define DIVISION(name, type, give, left, right, operator, by_minus_one) \
-    HANDLER(name) \
-    { \
-        type dividend = left, divisor = right; \
-        if (UNLIKELY(divisor == 0)) \
-            return slow(m, fault_division); \
-        return give(m, UNLIKELY(divisor == -1) ? (type)(by_minus_one) : dividend operator divisor); \
-    }
+/* ..., b, c -> ..., b * c */
+INSTRUCTION(imul, BINARY, "iII-")
+{
+    return give_int(m, (uint32_t)INT_B * (uint32_t)INT_C);
+}
 
-DIVISION(idiv, int32_t, give_int, INT_B, INT_C, /, -(uint32_t)dividend)
-DIVISION(irem, int32_t, give_int, INT_B, INT_C, %, 0)
-DIVISION(ldiv, int64_t, give_long, LONG_B, LONG_C, /, -(uint64_t)dividend)
-DIVISION(lrem, int64_t, give_long, LONG_B, LONG_C, %, 0)
+/* ..., b, c -> ..., b / c */
+INSTRUCTION(idiv, BINARY, "iII-")
+{
+    if (UNLIKELY(INT_C == 0))
+        return slow(m, fault_division);
+    return give_int(m, UNLIKELY(INT_C == -1) ? -(uint32_t)INT_B : (uint32_t)(INT_B / INT_C));
+}
 
-/* Exact, so a float's can be worked out in doubles. */
+/* ..., b, c -> ..., b % c */
+INSTRUCTION(irem, BINARY, "iII-")
+{
+    if (UNLIKELY(INT_C == 0))
+        return slow(m, fault_division);
+    return give_int(m, UNLIKELY(INT_C == -1) ? 0 : INT_B % INT_C);
+}
+
+/* ..., b -> ..., -b */
+INSTRUCTION(ineg, UNARY, "iI--")
+{
+    return give_int(m, -(uint32_t)INT_B);
+}
+
+/* ..., b, c -> ..., b & c */
+INSTRUCTION(iand, BINARY, "iII-")
+{
+    return give_int(m, INT_B & INT_C);
+}
+
+/* ..., b, c -> ..., b | c */
+INSTRUCTION(ior, BINARY, "iII-")
+{
+    return give_int(m, INT_B | INT_C);
+}
+
+/* ..., b, c -> ..., b ^ c */
+INSTRUCTION(ixor, BINARY, "iII-")
+{
+    return give_int(m, INT_B ^ INT_C);
+}
+
+/* ..., b, c -> ..., b << c */
+INSTRUCTION(ishl, BINARY, "iII-")
+{
+    return give_int(m, (uint32_t)INT_B << (INT_C & 31));
+}
+
+/* ..., b, c -> ..., b >> c */
+INSTRUCTION(ishr, BINARY, "iII-")
+{
+    return give_int(m, INT_B >> (INT_C & 31));
+}
+
+/* ..., b, c -> ..., b >>> c */
+INSTRUCTION(iushr, BINARY, "iII-")
+{
+    return give_int(m, (uint32_t)INT_B >> (INT_C & 31));
+}
+
+/* ..., b, c -> ..., b + c */
+INSTRUCTION(ladd, BINARY, "jJJ-")
+{
+    return give_long(m, (uint64_t)LONG_B + (uint64_t)LONG_C);
+}
+
+/* ..., b, c -> ..., b - c */
+INSTRUCTION(lsub, BINARY, "jJJ-")
+{
+    return give_long(m, (uint64_t)LONG_B - (uint64_t)LONG_C);
+}
+
+/* ..., b, c -> ..., b * c */
+INSTRUCTION(lmul, BINARY, "jJJ-")
+{
+    return give_long(m, (uint64_t)LONG_B * (uint64_t)LONG_C);
+}
+
+/* ..., b, c -> ..., b / c */
+INSTRUCTION(ldiv, BINARY, "jJJ-")
+{
+    if (UNLIKELY(LONG_C == 0))
+        return slow(m, fault_division);
+    return give_long(m, UNLIKELY(LONG_C == -1) ? -(uint64_t)LONG_B : (uint64_t)(LONG_B / LONG_C));
+}
+
+/* ..., b, c -> ..., b % c */
+INSTRUCTION(lrem, BINARY, "jJJ-")
+{
+    if (UNLIKELY(LONG_C == 0))
+        return slow(m, fault_division);
+    return give_long(m, UNLIKELY(LONG_C == -1) ? 0 : LONG_B % LONG_C);
+}
+
+/* ..., b -> ..., -b */
+INSTRUCTION(lneg, UNARY, "jJ--")
+{
+    return give_long(m, -(uint64_t)LONG_B);
+}
+
+/* ..., b, c -> ..., b & c */
+INSTRUCTION(land, BINARY, "jJJ-")
+{
+    return give_long(m, LONG_B & LONG_C);
+}
+
+/* ..., b, c -> ..., b | c */
+INSTRUCTION(lor, BINARY, "jJJ-")
+{
+    return give_long(m, LONG_B | LONG_C);
+}
+
+/* ..., b, c -> ..., b ^ c */
+INSTRUCTION(lxor, BINARY, "jJJ-")
+{
+    return give_long(m, LONG_B ^ LONG_C);
+}
+
+/* ..., b, c -> ..., b << c */
+INSTRUCTION(lshl, BINARY, "jJI-")
+{
+    return give_long(m, (uint64_t)LONG_B << (INT_C & 63));
+}
+
+/* ..., b, c -> ..., b >> c */
+INSTRUCTION(lshr, BINARY, "jJI-")
+{
+    return give_long(m, LONG_B >> (INT_C & 63));
+}
+
+/* ..., b, c -> ..., b >>> c */
+INSTRUCTION(lushr, BINARY, "jJI-")
+{
+    return give_long(m, (uint64_t)LONG_B >> (INT_C & 63));
+}
+
+/* ---- Floating point ---- */
+
+/* A remainder is exact, so that of two floats can be worked out in doubles. */
 ALWAYS_INLINE double remainder_of(Machine *m, double dividend, double divisor)
 {
     double result = fmod(dividend, divisor);
@@ -56,59 +173,106 @@ ALWAYS_INLINE double remainder_of(Machine *m, double dividend, double divisor)
     return result;
 }
 
-COMPUTE(fadd, give_float, FLOAT_B + FLOAT_C)
-COMPUTE(fsub, give_float, FLOAT_B - FLOAT_C)
-COMPUTE(fmul, give_float, (FLOAT_B) * (FLOAT_C))
-COMPUTE(fdiv, give_float, FLOAT_B / FLOAT_C)
-COMPUTE(frem, give_float, (float)remainder_of(m, FLOAT_B, FLOAT_C))
-COMPUTE(fneg, give_float, -FLOAT_B)
-
-COMPUTE(dadd, give_double, DOUBLE_B + DOUBLE_C)
-COMPUTE(dsub, give_double, DOUBLE_B - DOUBLE_C)
-COMPUTE(dmul, give_double, (DOUBLE_B) * (DOUBLE_C))
-COMPUTE(ddiv, give_double, DOUBLE_B / DOUBLE_C)
-COMPUTE(drem, give_double, remainder_of(m, DOUBLE_B, DOUBLE_C))
-COMPUTE(dneg, give_double, -DOUBLE_B)
-
-/* Out of range, C leaves these undefined. Java saturates, and makes NaN 0. */
-ALWAYS_INLINE int32_t saturate_to_int(double x)
+/* ..., b, c -> ..., b + c */
+INSTRUCTION(fadd, BINARY, "fFF-")
 {
-    return LIKELY(fabs(x) < 0x1p31) ? (int32_t)x : x > 0 ? INT32_MAX : x < 0 ? INT32_MIN : 0;
+    return give_float(m, FLOAT_B + FLOAT_C);
 }
 
-ALWAYS_INLINE int64_t saturate_to_long(double x)
+/* ..., b, c -> ..., b - c */
+INSTRUCTION(fsub, BINARY, "fFF-")
 {
-    return LIKELY(fabs(x) < 0x1p63) ? (int64_t)x : x > 0 ? INT64_MAX : x < 0 ? INT64_MIN : 0;
+    return give_float(m, FLOAT_B - FLOAT_C);
 }
 
-COMPUTE(i2l, give_long, (int64_t)INT_B)
-COMPUTE(i2f, give_float, (float)INT_B)
-COMPUTE(i2d, give_double, INT_B)
-COMPUTE(l2i, give_int, (uint32_t)LONG_B)
-COMPUTE(l2f, give_float, (float)LONG_B)
-COMPUTE(l2d, give_double, (double)LONG_B)
-COMPUTE(f2i, give_int, saturate_to_int(FLOAT_B))
-COMPUTE(f2l, give_long, saturate_to_long(FLOAT_B))
-COMPUTE(f2d, give_double, FLOAT_B)
-COMPUTE(d2i, give_int, saturate_to_int(DOUBLE_B))
-COMPUTE(d2l, give_long, saturate_to_long(DOUBLE_B))
-COMPUTE(d2f, give_float, (float)DOUBLE_B)
-COMPUTE(i2b, give_int, (int8_t)INT_B)
-COMPUTE(i2c, give_int, (uint16_t)INT_B)
-COMPUTE(i2s, give_int, (int16_t)INT_B)
+/* ..., b, c -> ..., b * c */
+INSTRUCTION(fmul, BINARY, "fFF-")
+{
+    return give_float(m, FLOAT_B * FLOAT_C);
+}
 
-/* Every comparison with NaN is false, which gives -1 in the "l" forms and 1 in the "g" forms. */
-COMPUTE(lcmp, give_int, (LONG_B > LONG_C) - (LONG_B < LONG_C))
-COMPUTE(fcmpl, give_int, (FLOAT_B > FLOAT_C) - !(FLOAT_B >= FLOAT_C))
-COMPUTE(fcmpg, give_int, !(FLOAT_B <= FLOAT_C) - (FLOAT_B < FLOAT_C))
-COMPUTE(dcmpl, give_int, (DOUBLE_B > DOUBLE_C) - !(DOUBLE_B >= DOUBLE_C))
-COMPUTE(dcmpg, give_int, !(DOUBLE_B <= DOUBLE_C) - (DOUBLE_B < DOUBLE_C))
+/* ..., b, c -> ..., b / c */
+INSTRUCTION(fdiv, BINARY, "fFF-")
+{
+    return give_float(m, FLOAT_B / FLOAT_C);
+}
 
-/* Library methods that are one machine instruction. */
-COMPUTE(square_root, give_double, sqrt(DOUBLE_B))
-COMPUTE(absolute_double, give_double, fabs(DOUBLE_B))
-COMPUTE(minimum, give_int, MIN(INT_B, INT_C))
-COMPUTE(maximum, give_int, MAX(INT_B, INT_C))
-COMPUTE(rotate_left, give_int, (uint32_t)INT_B << (INT_C & 31) | (uint32_t)INT_B >> (-(uint32_t)INT_C & 31))
-COMPUTE(rotate_left_wide, give_long,
-        (uint64_t)LONG_B << (INT_C & 63) | (uint64_t)LONG_B >> (-(uint32_t)INT_C & 63))
+/* ..., b, c -> ..., b % c */
+INSTRUCTION(frem, BINARY, "fFF-")
+{
+    return give_float(m, (float)remainder_of(m, FLOAT_B, FLOAT_C));
+}
+
+/* ..., b -> ..., -b */
+INSTRUCTION(fneg, UNARY, "fF--")
+{
+    return give_float(m, -FLOAT_B);
+}
+
+/* ..., b, c -> ..., b + c */
+INSTRUCTION(dadd, BINARY, "dDD-")
+{
+    return give_double(m, DOUBLE_B + DOUBLE_C);
+}
+
+/* ..., b, c -> ..., b - c */
+INSTRUCTION(dsub, BINARY, "dDD-")
+{
+    return give_double(m, DOUBLE_B - DOUBLE_C);
+}
+
+/* ..., b, c -> ..., b * c */
+INSTRUCTION(dmul, BINARY, "dDD-")
+{
+    return give_double(m, DOUBLE_B * DOUBLE_C);
+}
+
+/* ..., b, c -> ..., b / c */
+INSTRUCTION(ddiv, BINARY, "dDD-")
+{
+    return give_double(m, DOUBLE_B / DOUBLE_C);
+}
+
+/* ..., b, c -> ..., b % c */
+INSTRUCTION(drem, BINARY, "dDD-")
+{
+    return give_double(m, remainder_of(m, DOUBLE_B, DOUBLE_C));
+}
+
+/* ..., b -> ..., -b */
+INSTRUCTION(dneg, UNARY, "dD--")
+{
+    return give_double(m, -DOUBLE_B);
+}
+
+/* ---- Comparisons. In C too, every comparison with NaN is false. ---- */
+
+/* ..., b, c -> ..., the sign of b - c */
+INSTRUCTION(lcmp, BINARY, "iJJ-")
+{
+    return give_int(m, (LONG_B > LONG_C) - (LONG_B < LONG_C));
+}
+
+/* ..., b, c -> ..., the sign of b - c, or -1 for NaN */
+INSTRUCTION(fcmpl, BINARY, "iFF-")
+{
+    return give_int(m, (FLOAT_B > FLOAT_C) - !(FLOAT_B >= FLOAT_C));
+}
+
+/* ..., b, c -> ..., the sign of b - c, or 1 for NaN */
+INSTRUCTION(fcmpg, BINARY, "iFF-")
+{
+    return give_int(m, !(FLOAT_B <= FLOAT_C) - (FLOAT_B < FLOAT_C));
+}
+
+/* ..., b, c -> ..., the sign of b - c, or -1 for NaN */
+INSTRUCTION(dcmpl, BINARY, "iDD-")
+{
+    return give_int(m, (DOUBLE_B > DOUBLE_C) - !(DOUBLE_B >= DOUBLE_C));
+}
+
+/* ..., b, c -> ..., the sign of b - c, or 1 for NaN */
+INSTRUCTION(dcmpg, BINARY, "iDD-")
+{
+    return give_int(m, !(DOUBLE_B <= DOUBLE_C) - (DOUBLE_B < DOUBLE_C));
+}

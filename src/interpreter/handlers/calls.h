@@ -23,8 +23,8 @@ ALWAYS_INLINE Step enter(Machine *m, Code *code, Frame *frame, Slot *locals, Ins
 ALWAYS_INLINE Step start(Machine *m, Method *callee, Frame *frame, Slot *locals, Instruction *return_pc)
 {
     Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
-    if (UNLIKELY(!frame_fits(frame, locals, code)) || must_poll(m))
-        return slow_with(m, prepare_call, (intptr_t)callee);
+    if (UNLIKELY(!frame_fits(frame, locals, code)) || call_needs_care(m))
+        return slow_with(m, start_call, (intptr_t)callee);
     return enter(m, code, frame, locals, return_pc);
 }
 
@@ -33,48 +33,49 @@ ALWAYS_INLINE Step call(Machine *m, Method *callee)
     return start(m, callee, m->frame - 1, &SLOT(Slot, a), m->pc);
 }
 
-/* c: the method. */
-HANDLER(invoke_static)
+/* invokestatic. c: the method. */
+INSTRUCTION(invoke_static, PLAIN, "S-M#")
 {
     return call(m, META(Method, c));
 }
 
-/* invokespecial, or a virtual call of a method that cannot be overridden. */
-HANDLER(invoke_direct)
+/* invokespecial, or a virtual call of a method that cannot be overridden. c: the method. */
+INSTRUCTION(invoke_direct, PLAIN, "S-M#")
 {
     return LIKELY(RECEIVER) ? call(m, META(Method, c)) : slow(m, fault_null);
 }
 
-/* The same two, for a callee that is hot already. c: its Code, which saves a trip through the Method. */
-HANDLER(invoke_hot_static)
+/* The same two, for a callee that is hot already. b: the method. c: its Code, which saves a trip through
+ * that. */
+INSTRUCTION(invoke_hot_static, PLAIN, "SMP#")
 {
-    Code *code = META(Code, c);
-    if (UNLIKELY(!frame_fits(m->frame - 1, &SLOT(Slot, a), code)) || must_poll(m))
-        return slow(m, prepare_hot_call);
+    Code *code = meta_from(m->base, __atomic_load_n(&m->pc->c, __ATOMIC_ACQUIRE)); /* See change_code. */
+    if (UNLIKELY(!frame_fits(m->frame - 1, &SLOT(Slot, a), code)) || call_needs_care(m))
+        return slow_with(m, start_call, (intptr_t)META(Method, b));
     return enter(m, code, m->frame - 1, &SLOT(Slot, a), m->pc);
 }
 
-HANDLER(invoke_hot_direct)
+INSTRUCTION(invoke_hot_direct, PLAIN, "SMP#")
 {
     return LIKELY(RECEIVER) ? op_invoke_hot_static(m, form) : slow(m, fault_null);
 }
 
-/* A linked CallSite. b: the Handle of its appendix. */
-HANDLER(invoke_appendix)
+/* A linked CallSite. b: the Handle of its appendix. c: its target. */
+INSTRUCTION(invoke_appendix, PLAIN, "SHM#")
 {
     Method *callee = META(Method, c);
     (&SLOT(Slot, a))[callee->argument_slots - 1] = *META(Ref, b);
     return call(m, callee);
 }
 
-/* c: the vtable index. */
-HANDLER(invoke_virtual)
+/* invokevirtual. c: the vtable index. */
+INSTRUCTION(invoke_virtual, PLAIN, "S-##")
 {
     return LIKELY(RECEIVER) ? call(m, class_at(m, RECEIVER)->vtable[m->pc->c]) : slow(m, fault_null);
 }
 
 /* The same, at a site that has only ever reached the method b. The hot translation inlines that. */
-HANDLER(invoke_virtual_cached)
+INSTRUCTION(invoke_virtual_cached, PLAIN, "SM##")
 {
     if (UNLIKELY(!RECEIVER))
         return slow(m, fault_null);
@@ -83,8 +84,8 @@ HANDLER(invoke_virtual_cached)
     return call(m, META(Method, b));
 }
 
-/* b: the selector. */
-HANDLER(invoke_interface)
+/* invokeinterface. b: the selector. */
+INSTRUCTION(invoke_interface, PLAIN, "SP-#")
 {
     if (UNLIKELY(!RECEIVER))
         return slow(m, fault_null);
@@ -93,7 +94,7 @@ HANDLER(invoke_interface)
 }
 
 /* The same, at a site that has only ever seen one class. c: its CallCache. */
-HANDLER(invoke_interface_cached)
+INSTRUCTION(invoke_interface_cached, PLAIN, "SPP#")
 {
     if (UNLIKELY(!RECEIVER))
         return slow(m, fault_null);
@@ -103,8 +104,8 @@ HANDLER(invoke_interface_cached)
     return call(m, meta_from(m->base, cache->target));
 }
 
-/* invokespecial in the interface b, whose receiver the verifier cannot vouch for. */
-HANDLER(invoke_checked)
+/* invokespecial of the method c in the interface b, whose receiver the verifier cannot vouch for. */
+INSTRUCTION(invoke_checked, PLAIN, "SCM#")
 {
     if (UNLIKELY(!RECEIVER || !class_has_supertype(class_at(m, RECEIVER), META(Class, b), m->pc->b)))
         return slow(m, fault_receiver);
@@ -132,24 +133,25 @@ ALWAYS_INLINE Step call_intrinsic(Machine *m, int result_slots)
     return STEP_ON;
 }
 
-HANDLER(invoke_intrinsic)
+/* These three differ in how many slots the result has. */
+INSTRUCTION(invoke_intrinsic, PLAIN, "S#M#")
 {
     return call_intrinsic(m, 0);
 }
 
-HANDLER(invoke_intrinsic_word)
+INSTRUCTION(invoke_intrinsic_word, PLAIN, "S#M#")
 {
     return call_intrinsic(m, 1);
 }
 
-HANDLER(invoke_intrinsic_wide)
+INSTRUCTION(invoke_intrinsic_wide, PLAIN, "S#M#")
 {
     return call_intrinsic(m, 2);
 }
 
 /* Starts a method that has the intrinsic b, for callers that could not know. A return of slot c
  * follows; the method's own code is at a. */
-HANDLER(try_intrinsic)
+INSTRUCTION(try_intrinsic, PLAIN, "T#S-")
 {
     Outcome outcome = intrinsic_functions[m->pc->b](m->thread, m->slots);
     forget_accumulators(m);
@@ -161,26 +163,28 @@ HANDLER(try_intrinsic)
 
 /* Each of these heads an inlined body, and jumps to the real call unless that is the right one for the
  * receiver b. So loading an overriding class invalidates nothing. d: the vtable index of the method c. */
-HANDLER(guard_method)
+INSTRUCTION(guard_method, UNARY, "TIM#")
 {
     bool right = REF_B && class_at(m, REF_B)->vtable[m->pc->d] == META(Method, c);
     return LIKELY(right) ? STEP_ON : jump_by(m, m->pc->a);
 }
 
-HANDLER(guard_class)
+/* c: the one class that the receiver may have. */
+INSTRUCTION(guard_class, UNARY, "TIC-")
 {
     return LIKELY(REF_B && object_at(m, REF_B)->class_word == m->pc->c) ? STEP_ON : jump_by(m, m->pc->a);
 }
 
 /* ---- The bodies of methods that have no bytecode ---- */
 
-/* Leaves the result in slot c. */
-HANDLER(run_native)
+/* Calls the native code, and leaves the result in slot c. */
+INSTRUCTION(run_native, PLAIN, "--S-")
 {
     return slow(m, run_native);
 }
 
-HANDLER(run_abstract)
+/* Throws AbstractMethodError. */
+INSTRUCTION(run_abstract, PLAIN, "----")
 {
     return slow(m, fault_abstract);
 }
@@ -198,7 +202,7 @@ ALWAYS_INLINE Method *member_target(Machine *m, Ref member)
 }
 
 /* a and b: the offsets of MethodHandle.form and LambdaForm.vmentry. */
-HANDLER(invoke_basic)
+INSTRUCTION(invoke_basic, PLAIN, "###-")
 {
     if (UNLIKELY(!m->slots[0]))
         return slow(m, fault_null);
@@ -207,12 +211,13 @@ HANDLER(invoke_basic)
 }
 
 /* b: the slot of the MemberName, after the arguments. d: whether there is a receiver. */
-HANDLER(link_to_direct)
+INSTRUCTION(link_to_direct, PLAIN, "-S##")
 {
     return UNLIKELY(m->pc->d && !m->slots[0]) ? slow(m, fault_null) : become(m, member_target(m, REF_B));
 }
 
-HANDLER(link_to_virtual)
+/* The same for a call that selects by its receiver. */
+INSTRUCTION(link_to_virtual, PLAIN, "-S#-")
 {
     if (UNLIKELY(!m->slots[0]))
         return slow(m, fault_null);
@@ -238,29 +243,32 @@ ALWAYS_INLINE Step finish(Machine *m, int result_slots, uint64_t bits)
     return STEP_JUMPED;
 }
 
-HANDLER(return_void)
+/* return */
+INSTRUCTION(return_void, PLAIN, "----")
 {
     return finish(m, 0, m->integer);
 }
 
-HANDLER(return_word)
+/* ireturn, freturn and areturn: ..., b -> b, on the caller's operand stack */
+INSTRUCTION(return_word, UNARY, "-I--")
 {
     return finish(m, 1, (uint32_t)INT_B);
 }
 
-HANDLER(return_wide)
+/* lreturn and dreturn */
+INSTRUCTION(return_wide, UNARY, "-J--")
 {
     return finish(m, 2, LONG_B);
 }
 
-/* c: the bits. */
-HANDLER(return_constant)
+/* Returns the bits in c. */
+INSTRUCTION(return_constant, PLAIN, "--#-")
 {
     return finish(m, 1, (uint32_t)m->pc->c);
 }
 
 /* Where a return into an entry frame lands. */
-HANDLER(exit)
+INSTRUCTION(exit, PLAIN, "----")
 {
     return STEP_EXIT;
 }

@@ -5,41 +5,44 @@
 #include "../machine.h"
 #include "cjvm/classfile/bytecode.h"
 
-HANDLER(nop)
+/* Stands for a bytecode that has nothing to do, such as pop. */
+INSTRUCTION(nop, PLAIN, "----")
 {
     return STEP_ON;
 }
 
-HANDLER(move)
+/* iload, istore and their like: a = b */
+INSTRUCTION(move, UNARY, "iI--")
 {
     return give_int(m, INT_B);
 }
 
-HANDLER(move_wide)
+/* The same for a long or a double. */
+INSTRUCTION(move_wide, UNARY, "jJ--")
 {
     return give_long(m, LONG_B);
 }
 
-/* c: the bits. */
-HANDLER(constant)
+/* iconst, bipush, aconst_null, ldc and their like: a = the bits in c */
+INSTRUCTION(constant, PLAIN, "i-#-")
 {
     return give_int(m, m->pc->c);
 }
 
-/* b and c: the low and the high bits. */
-HANDLER(constant_wide)
+/* The same for a long or a double, whose low bits are in b. */
+INSTRUCTION(constant_wide, PLAIN, "j##-")
 {
     return give_long(m, (uint32_t)m->pc->b | (uint64_t)m->pc->c << 32);
 }
 
-/* ldc of an object. c: its Handle. */
-HANDLER(load_handle)
+/* ldc of an object: a = what the Handle c holds */
+INSTRUCTION(load_handle, PLAIN, "i-H-")
 {
     return give_int(m, *META(Ref, c));
 }
 
 /* Rearranges the slots from a on, as the opcode table says for the bytecode b: "ab" to "bab", say. */
-HANDLER(shuffle)
+INSTRUCTION(shuffle, PLAIN, "S#--")
 {
     Slot *window = &SLOT(Slot, a);
     const Slot before[] = {window[0], window[1], window[2], window[3]};

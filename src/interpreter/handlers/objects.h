@@ -9,15 +9,15 @@ ALWAYS_INLINE Step give_new(Machine *m, Object *object, MetaWord class_word)
     return give_int(m, (Ref)((size_t)((char *)object - m->base) >> REF_SHIFT));
 }
 
-/* c: an initialised class; b: its instance_size. */
-HANDLER(new_object)
+/* new: ... -> ..., a   c is an initialised class, and b its instance_size. */
+INSTRUCTION(new_object, PLAIN, "i#C-")
 {
     Object *object = heap_try_allocate(m->thread, (uint32_t)m->pc->b);
     return LIKELY(object) ? give_new(m, object, m->pc->c) : slow(m, allocate);
 }
 
-/* b: the length; c: the array class; d: its element_shift. */
-HANDLER(new_array)
+/* newarray and anewarray: ..., b -> ..., a   c is the array class, and d its element_shift. */
+INSTRUCTION(new_array, UNARY, "iIC#")
 {
     int32_t length = INT_B;
     size_t size = align_up(sizeof(Array) + ((size_t)(uint32_t)length << m->pc->d), 8);
@@ -28,30 +28,27 @@ HANDLER(new_array)
     return give_new(m, &array->header, m->pc->c);
 }
 
-/* multianewarray, and a `new` that throws. */
-HANDLER(new_slowly)
+/* multianewarray, whose d lengths start at the slot b; and a `new` that throws. c is the class, and a the
+ * result. */
+INSTRUCTION(new_slowly, PLAIN, "SSC#")
 {
     return slow(m, allocate);
 }
 
-/* Ends Object's constructor. Only from here on may the object be finalized (JLS 12.6.1). */
-HANDLER(constructed)
+/* Ends Object's constructor, for the object a. Only from here on may the object be finalized (JLS 12.6.1). */
+INSTRUCTION(constructed, PLAIN, "I---")
 {
     return class_at(m, REF_A)->traits & TRAIT_FINALIZER ? slow_with(m, register_finalizer, REF_A) : STEP_ON;
 }
 
-/* What is left of a call that was inlined or had nothing to do. */
-HANDLER(null_check)
+/* What is left of a call that was inlined or had nothing to do. a is its receiver. */
+INSTRUCTION(null_check, PLAIN, "I---")
 {
     return LIKELY(REF_A) ? STEP_ON : slow(m, fault_null);
 }
 
-HANDLER(get_class)
-{
-    return LIKELY(REF_B) ? give_int(m, *class_at(m, REF_B)->mirror) : slow(m, fault_null);
-}
-
-/* c is the class to test for, and d its depth. "Interface" stands for any type of SECONDARY depth. */
+/* In the next four, c is the class to test for, and d its depth. "Interface" stands for any type of SECONDARY
+ * depth. */
 ALWAYS_INLINE bool is_instance(Machine *m, Ref ref, bool secondary)
 {
     const Class *cls = class_at(m, ref);
@@ -59,22 +56,24 @@ ALWAYS_INLINE bool is_instance(Machine *m, Ref ref, bool secondary)
                      : cls->display[m->pc->d] == m->pc->c;
 }
 
-HANDLER(cast_to_class)
+/* checkcast: ..., b -> ..., a = b */
+INSTRUCTION(cast_to_class, UNARY, "iIC#")
 {
     return LIKELY(!REF_B || is_instance(m, REF_B, false)) ? give_int(m, REF_B) : slow(m, fault_cast);
 }
 
-HANDLER(cast_to_interface)
+INSTRUCTION(cast_to_interface, UNARY, "iIC-")
 {
     return LIKELY(!REF_B || is_instance(m, REF_B, true)) ? give_int(m, REF_B) : slow(m, fault_cast);
 }
 
-HANDLER(instance_of_class)
+/* instanceof: ..., b -> ..., a */
+INSTRUCTION(instance_of_class, UNARY, "iIC#")
 {
     return give_int(m, REF_B && is_instance(m, REF_B, false));
 }
 
-HANDLER(instance_of_interface)
+INSTRUCTION(instance_of_interface, UNARY, "iIC-")
 {
     return give_int(m, REF_B && is_instance(m, REF_B, true));
 }
@@ -91,25 +90,26 @@ ALWAYS_INLINE Step unlock(Machine *m, Ref ref)
     return LIKELY(done) ? STEP_ON : slow_with(m, exit_monitor, ref);
 }
 
-/* Also starts a synchronized instance method. */
-HANDLER(monitorenter)
+/* ..., b -> ...   It also starts a synchronized instance method. */
+INSTRUCTION(monitorenter, PLAIN, "-I--")
 {
     return LIKELY(REF_B) ? lock(m, REF_B) : slow(m, fault_null);
 }
 
-HANDLER(monitorexit)
+/* ..., b -> ... */
+INSTRUCTION(monitorexit, PLAIN, "-I--")
 {
     return LIKELY(REF_B) ? unlock(m, REF_B) : slow(m, fault_null);
 }
 
 /* Starts a synchronized static method. c: the Handle of the mirror. */
-HANDLER(lock_class)
+INSTRUCTION(lock_class, PLAIN, "--H-")
 {
     return lock(m, *META(Ref, c));
 }
 
 /* Ends a synchronized method that has no monitor bytecodes, so that the newest lock is its own. */
-HANDLER(unlock_method)
+INSTRUCTION(unlock_method, PLAIN, "----")
 {
     const FrameStack *stack = &m->thread->frames;
     if (UNLIKELY(!frame_holds_monitor(stack, m->frame)))
@@ -118,7 +118,7 @@ HANDLER(unlock_method)
 }
 
 /* Ends a method that has some (JVMS 2.11.10). c: whether it is synchronized as well. */
-HANDLER(check_monitors)
+INSTRUCTION(check_monitors, PLAIN, "--#-")
 {
     return m->pc->c || frame_holds_monitor(&m->thread->frames, m->frame) ? slow(m, leave_monitors) : STEP_ON;
 }

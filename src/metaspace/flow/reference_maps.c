@@ -80,7 +80,7 @@ static void mark_arguments(Row *locals, const Method *method)
 static ReferenceMaps *keep_blocks(const Flow *flow)
 {
     const Method *method = flow->method;
-    Arena *arena = &method->owner->keeper->arena;
+    Arena *arena = &method_keeper(method)->arena;
     size_t count = 0;
     for (int bci = 0; bci < method->code_length; bci++)
         count += flow->frames[bci].present;

@@ -387,12 +387,12 @@ static Bytes new_code_attributes(const Expansion *expansion, const Method *metho
     append_big_endian(&table, 4, (uint32_t)entries.size + 2);
     append_big_endian(&table, 2, (uint32_t)entries.size / 4);
     buffer_append(&table, entries.data, entries.size);
-    return (Bytes){arena_copy(&method->owner->keeper->arena, table.data, table.size), (uint32_t)table.size};
+    return (Bytes){arena_copy(&method_keeper(method)->arena, table.data, table.size), (uint32_t)table.size};
 }
 
 void expansion_install(const Expansion *expansion, Method *method)
 {
-    Arena *arena = &method->owner->keeper->arena;
+    Arena *arena = &method_keeper(method)->arena;
     method->code_attributes = new_code_attributes(expansion, method);
     method->bytecode = arena_copy(arena, expansion->code.data, expansion->code.size);
     method->code_length = expansion->method.code_length;

@@ -70,7 +70,7 @@ Class *type_load(Verifier *verifier, Type type)
     if (verifier->failed)
         return NULL;
     if (type == verifier->this_type)
-        return verifier->cls; /* Which, if it is hidden, no loader knows. */
+        return class_current(verifier->cls); /* Which, if it is hidden, no loader knows. */
     Class *cls = class_load(verifier->thread, verifier->cls->loader, type_name(type));
     verifier->failed = !cls;
     return cls;

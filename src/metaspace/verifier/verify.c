@@ -59,6 +59,7 @@ static void verifier_free(Verifier *verifier)
 
 static bool verify(Thread *thread, Class *cls)
 {
+    PIN_VERSION(thread, cls);
     __attribute__((cleanup(verifier_free))) Verifier verifier = {
         .thread = thread,
         .cls = cls,

@@ -240,6 +240,8 @@ ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject target, const Field *field, 
 ALWAYS_INLINE void set_field(JNIEnv *env, jobject target, const Field *field, char type, jvalue value)
 {
     JNI_ENTER(env);
+    if (UNLIKELY(field->flags & ACC_FINAL))
+        field_make_unstable(thread, (Field *)field);
     if (type == 'Z')
         value.z &= 1; /* As putfield does. */
     atomic_thread_fence(memory_order_release);

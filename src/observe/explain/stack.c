@@ -24,8 +24,7 @@ static Buffer list_calls(const Thread *thread)
     const Slot *end = NULL;
     for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
         const Frame *frame = walk.frame;
-        Call call = {walk.method, walk.bci,
-                     end ? (size_t)(end - frame->locals) : frame->code->frame_size / sizeof(Slot)};
+        Call call = {walk.method, walk.bci, end ? (size_t)(end - frame->locals) : frame->code->slot_count};
         buffer_append(&calls, &call, sizeof call);
         end = frame->locals;
     }

@@ -47,8 +47,7 @@ typedef struct Layout {
     char letters[];
 } Layout;
 
-/* Adds patterns, separated by commas. An empty one stands for the program's own classes. */
-void watch_methods(const char *list);
+void watch_methods(const char *list);         /* As method_patterns_add. */
 bool method_is_watched(const Method *method); /* Needs no lock. */
 ClassNotes *class_notes(const Class *cls);
 ClassNotes *class_notes_if_any(const Class *cls);

@@ -1,54 +1,20 @@
 /* notes.c: which methods are watched, and what has been worked out about classes and methods. */
 #include "follow.h"
 
-#include <fnmatch.h>
-
 enum { LARGEST_KEPT_LAYOUT = 256 };
 
-static Buffer patterns; /* Each with its NUL. */
-static bool watches_program;
+static MethodPatterns watched;
 static Arena arena;
 static Table classes, methods;
 
-/* ---- Patterns ---- */
-
 void watch_methods(const char *list)
 {
-    do {
-        size_t length = strcspn(list, ",");
-        watches_program |= length == 0;
-        if (length) {
-            buffer_append(&patterns, list, length);
-            buffer_extend(&patterns, 1);
-        }
-        list += length;
-    } while (*list++);
-}
-
-/* A pattern may leave out the package, and the classes around a nested one. */
-static bool matches(const char *pattern, const char *name, size_t class_length)
-{
-    for (size_t i = 0; i < class_length; i++)
-        if ((i == 0 || name[i - 1] == '.' || name[i - 1] == '$') &&
-            fnmatch(pattern, name + i, FNM_NOESCAPE) == 0)
-            return true;
-    return false;
+    method_patterns_add(&watched, list);
 }
 
 bool method_is_watched(const Method *method)
 {
-    const Class *cls = method->owner;
-    if (watches_program && class_is_programs(cls))
-        return true;
-    if (!patterns.size || (cls->traits | method->traits) & TRAIT_HIDDEN)
-        return false;
-    AUTO_FREE char *class_name = class_binary_name(cls);
-    AUTO_FREE char *name = checked_format("%s.%s", class_name, method->name->text);
-    size_t length = strlen(class_name);
-    for (const char *at = patterns.data; at < patterns.data + patterns.size; at += strlen(at) + 1)
-        if (matches(at, class_name, length) || matches(at, name, length))
-            return true;
-    return false;
+    return method_patterns_match(&watched, method);
 }
 
 /* ---- Notes. Both kinds start with the pointer that they are found by. ---- */

@@ -1,0 +1,154 @@
+/* dependents.c: finding the code that rests on a fact, when the fact stops holding.
+ *
+ * No table of dependencies is kept, since most runs would never read it. The scopes of hot code say which
+ * methods it has inlined, and their bytecode says what else it may have assumed. */
+#include "../jdk/intrinsics/intrinsics.h"
+#include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
+#include "cjvm/runtime/options.h"
+#include "deoptimize.h"
+#include "frames.h"
+#include "linker.h"
+
+/* Its method goes back to the translation before it, which has the profile to make it hot again. */
+void take_back_code(Code *code)
+{
+    if (code->taken_back)
+        return;
+    code->taken_back = true;
+    if (code->effort == EFFORT_HOT)
+        code->instructions[0].op = OP_change_code;
+    else
+        code_enlist(code); /* A frozen frame may still name it when its class is redefined. */
+    Code *usable = code->method->code;
+    while (usable && usable->taken_back)
+        usable = usable->previous;
+    code->method->code = usable ? usable : vm->untranslated;
+}
+
+static void take_back_translations(const Method *method)
+{
+    for (Code *code = method->code; code && code != vm->untranslated && !code->reports; code = code->previous)
+        take_back_code(code);
+}
+
+typedef bool MethodTest(const Method *method, const void *subject);
+
+/* Takes back each hot Code that has the bytecode of a method which passes the test. */
+static void take_back_hot_code(MethodTest *test, const void *subject)
+{
+    EACH_LISTED_CODE(code)
+    for (uint32_t i = 0; i < code->scope_count && !code->taken_back; i++)
+        if (test(code->scopes[i].method, subject))
+            take_back_code(code);
+}
+
+static bool is_same_method(const Method *method, const void *other)
+{
+    return method == other;
+}
+
+void take_back_method(Method *method)
+{
+    if (method->code == vm->untranslated)
+        return; /* Only a method that has been translated is inlined. */
+    take_back_translations(method);
+    take_back_hot_code(is_same_method, method);
+}
+
+bool call_may_be_elided(Method *callee)
+{
+    return method_is_empty(callee) || intrinsic_function_of(callee) != NO_INTRINSIC ||
+           intrinsic_instruction_of(callee) != OP_none;
+}
+
+/* It goes by name, because hot code also elides a virtual call whose receiver it knows. */
+static bool may_call(const Method *method, const void *subject)
+{
+    const Method *callee = subject;
+    const ConstantPool *pool = &method->owner->pool;
+    EACH_BYTECODE (at, method)
+        if (at.opcode >= BC_invokevirtual && at.opcode <= BC_invokeinterface &&
+            pool_member_name(pool, at.index) == callee->name &&
+            pool_member_descriptor(pool, at.index) == callee->descriptor)
+            return true;
+    return false;
+}
+
+static void take_back_callers_in(const Class *cls, const Method *callee)
+{
+    for (const Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
+        if (method->code != vm->untranslated && may_call(method, callee))
+            take_back_translations(method);
+}
+
+void take_back_elided_calls(const Method *callee)
+{
+    take_back_hot_code(may_call, callee);
+    for (const Loader *keeper = vm->loaders; keeper; keeper = keeper->next)
+        for (const Class *cls = keeper->classes; cls; cls = cls->next)
+            for (const Class *version = cls; version; version = version->previous_version)
+                take_back_callers_in(version, callee);
+}
+
+/* A thread that a debugger follows may run only code that reports. */
+static bool must_leave(const Thread *thread, const Code *code)
+{
+    return code && (code->taken_back || (thread->reports && !code->reports));
+}
+
+void thread_catch_up(Thread *thread)
+{
+    Instruction **pc = &thread->pc;
+    for (Frame *frame = thread->frames.top; frame != thread->frames.bottom; pc = &frame++->return_pc)
+        if (UNLIKELY(must_leave(thread, frame->code)))
+            frame_take_back(frame, pc);
+}
+
+void frames_catch_up(void)
+{
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        thread_catch_up(thread);
+}
+
+static void take_back_running_code(const Event *event)
+{
+    if (event->collection->number % options.take_back_stress)
+        return;
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        for (const Frame *frame = thread->frames.top; frame != thread->frames.bottom; frame++)
+            if (frame->code && frame->code->method->bytecode && frame->code->effort != EFFORT_LITERAL &&
+                frame->code->effort != EFFORT_STUB)
+                take_back_code(frame->code);
+    frames_catch_up();
+}
+
+void take_back_under_stress(void)
+{
+    events_listen(EVENT_COLLECTION_ENDED, take_back_running_code);
+}
+
+/* ---- Static final fields ---- */
+
+static bool reads_field(const Method *method, const void *field)
+{
+    EACH_BYTECODE (at, method)
+        if (at.opcode == BC_getstatic && pool_resolved(&method->owner->pool, at.index) == field)
+            return true;
+    return false;
+}
+
+/* The translator sets TRAIT_FOLDED and reads TRAIT_UNSTABLE in one step, and this does the reverse. So one
+ * of the two sees the other, and the safepoint waits for a translation that is under way. */
+void field_make_unstable(Thread *thread, Field *field)
+{
+    if ((field->flags & (ACC_STATIC | ACC_FINAL)) != (ACC_STATIC | ACC_FINAL) ||
+        !(__atomic_fetch_or(&field->traits, TRAIT_UNSTABLE, __ATOMIC_SEQ_CST) & TRAIT_FOLDED))
+        return;
+    safepoint_begin(thread);
+    take_back_hot_code(reads_field, field);
+    frames_catch_up();
+    field->traits &= ~TRAIT_FOLDED;
+    safepoint_end(thread);
+}

@@ -1,0 +1,11 @@
+# Copies the first line of each handler in handlers/NAME.h to rows/NAME.h. See instructions.h.
+file(GLOB handler_files CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/handlers/*.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${handler_files})
+foreach(file IN LISTS handler_files)
+  get_filename_component(name "${file}" NAME)
+  file(STRINGS "${file}" rows REGEX "^INSTRUCTION\\(")
+  list(TRANSFORM rows REPLACE "^INSTRUCTION" "INSTRUCTION_ROW")
+  list(JOIN rows "\n" rows)
+  file(CONFIGURE OUTPUT "generated/rows/${name}" CONTENT "@rows@\n" @ONLY)
+endforeach()
+include_directories("${CMAKE_BINARY_DIR}/generated")
