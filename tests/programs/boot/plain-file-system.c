@@ -1,5 +1,4 @@
 /* plain-file-system.c: preloaded, it makes every file system lack O_TMPFILE and fallocate, as NFS does. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -12,6 +11,7 @@ static int unsupported(void)
     return -1;
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved. */
 int openat(int folder, const char *path, int flags, ...)
 {
     va_list arguments;
@@ -22,6 +22,7 @@ int openat(int folder, const char *path, int flags, ...)
                                             : (int)syscall(SYS_openat, folder, path, flags, mode);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 int fallocate(int file, int mode, off_t offset, off_t size)
 {
     return unsupported();

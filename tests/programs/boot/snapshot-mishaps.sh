@@ -17,7 +17,8 @@ equal '' "$(ls -A cache/cjvm)"
 equal "$cold" "$(ulimit -f 0 && mode -Xlog:gc*:file=log)"
 
 # A killed run leaves its draft, and the next one removes it.
-"$(sed -n 's/^CMAKE_C_COMPILER:[A-Z]*=//p' "$BUILD/CMakeCache.txt")" -shared -fPIC -o plain.so "$HERE/plain-file-system.c"
+compiler=$(sed -n 's/^CMAKE_C_COMPILER:[A-Z]*=//p' "$BUILD/CMakeCache.txt")
+"$compiler" -D_GNU_SOURCE -shared -fPIC -o plain.so "$HERE/plain-file-system.c"
 LD_PRELOAD=$PWD/plain.so $VM -Xshare:dump &
 until [[ $(ls -A cache/cjvm) ]]; do sleep 0.01; done
 kill -KILL $!

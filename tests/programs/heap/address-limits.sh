@@ -19,7 +19,7 @@ for limit in -v -d; do
     equal 'more than 50 threads' "$(under $limit 512 vm -Xmx64m Exhaust threads)"
 done
 equal 700 "$(under -v 1024 vm -Xmx700m -Xshare:on HeapProbe max)"
-equal 512 "$(under -v 1024 vm -Xmx512m -Xss128m HeapProbe max)"
+equal 512 "$(under -v 1024 vm -Xmx512m -Xss32m HeapProbe max)"
 
 # The heap comes before the snapshot.
 equal 'interpreted mode' "$(under -v 512 vm -Xmx270m Echo '?java.vm.info')"
