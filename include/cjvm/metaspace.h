@@ -106,15 +106,13 @@ typedef struct ClassDefinition {
     bool hidden;
     bool weak;    /* Hidden, and unloaded on its own. */
     bool trusted; /* Not verified, and may use the VM's annotations. */
+    /* For the listeners of EVENT_CLASS_FILE_READ, and freed by class_define: the storage of `bytes` if an
+     * agent has replaced them, and the bytes from which a retransformation is to start if those differ. */
+    Buffer transformed, initial;
 } ClassDefinition;
 
 /* Whether a class from that source is the JDK's own: one that its loaders read from lib/modules. */
 bool source_is_image(const Loader *loader, const char *source);
-
-/* Sees each class but a hidden one before it is parsed. It may put other bytes in `storage`, and point the
- * definition at them. Throws nothing. */
-typedef void ClassTransformer(Thread *thread, ClassDefinition *definition, Buffer *storage);
-extern INTERNAL ClassTransformer *_Atomic class_transformer; /* NULL without an agent. */
 
 /* Parses a class, loads its supertypes and records it in its loader. */
 Class *class_define(Thread *thread, ClassDefinition *definition);

@@ -17,13 +17,8 @@ void native_bind_ahead(Method *method);
  * not ASCII needs System.initPhase1 to have begun. */
 Object *string_from_platform(Thread *thread, const char *text);
 
-/* ---- Java agents ---- */
+/* ---- Agents ---- */
 
-/* Before the boot: checks each -javaagent's jar, and appends ":path" for each element of its Boot-Class-Path.
- * False, with a malloc'd message, if one is no agent. */
-bool agents_check(const TextList *given, Buffer *boot_class_path, char **error);
-/* After the boot: runs their premain methods, and starts JMX if -Dcom.sun.management.* asks for that. */
-bool agents_start(Thread *thread);
 /* Adds a module of the JDK to the boot layer, if it is not there, so that its classes can be called. */
 bool module_provide(Thread *thread, const char *name);
 /* Starts the JDK's agent for JMX, if -Dcom.sun.management.* asks for it. */

@@ -9,6 +9,7 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/thread.h"
+#include "cjvm/tools.h"
 
 static void set_static(Class *cls, const char *name, Value value)
 {
@@ -32,6 +33,7 @@ static bool describe_machine(Thread *thread)
 /* The properties, the standard streams and the signals that end a program. */
 static bool start_system(Thread *thread)
 {
+    jvmti_start_early(thread);
     CALL(thread, "java/lang/System", "initPhase1", "()V");
     return !thread->exception;
 }
@@ -47,6 +49,7 @@ static bool start_modules(Thread *thread)
 /* The security manager and the system class loader. */
 static bool start_loaders(Thread *thread)
 {
+    jvmti_start(thread);
     CALL(thread, "java/lang/System", "initPhase3", "()V");
     return !thread->exception;
 }

@@ -6,6 +6,7 @@
 #include "cjvm/natives/run_state.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
+#include "cjvm/tools.h"
 #include "cjvm/tools/services.h"
 
 #include <stdio.h>
@@ -55,18 +56,6 @@ static jint destroy_java_vm(JavaVM *java_vm)
     return JNI_OK;
 }
 
-/* Checks the agents' jars, and adds what they ask for to -Xbootclasspath/a. */
-static bool prepare_agents(Command *command, char **error)
-{
-    const char **append = &command->options.boot_append;
-    AUTO_BUFFER more = {0};
-    if (!agents_check(&command->options.agents, &more, error))
-        return false;
-    if (more.size)
-        *append = command_own(command, checked_format("%s%s", *append ? *append : "", more.data + !*append));
-    return true;
-}
-
 /* As java does: programs count on being able to open more files than the usual soft limit allows. */
 static void raise_file_limit(void)
 {
@@ -87,8 +76,6 @@ Thread *vm_create(Command *command)
     if (atomic_exchange(&attempted, true))
         return NULL;
     char *error = NULL;
-    if (!prepare_agents(command, &error))
-        return fail(NULL, error);
     if (command->options.print_flags_initial) {
         flags_print_defaults();
         exit(EXIT_SUCCESS);
@@ -106,7 +93,7 @@ Thread *vm_create(Command *command)
     options = command->options;
     flags_start(command);
 
-    if (!observe_start(&error))
+    if (!agents_load(&error) || !observe_start(&error))
         return fail(NULL, error);
     services_prepare();
     Thread *thread = thread_attach(options.stack_size);
@@ -119,7 +106,8 @@ Thread *vm_create(Command *command)
     }
     running = true;
     services_start();
-    return agents_start(thread) ? thread : fail(thread, NULL);
+    jvmti_go_live(thread);
+    return management_agent_start(thread) ? thread : fail(thread, NULL);
 }
 
 void vm_destroy(void)
@@ -140,6 +128,7 @@ void vm_destroy(void)
     if (has_object)
         CALL(thread, "java/lang/Shutdown", "shutdown", "()V");
     thread->exception = NULL;
+    EMIT(EVENT_VM_DYING, .thread = thread);
     EMIT(EVENT_VM_EXITING, .thread = thread);
     running = false;
     jni_set_destructor(NULL);

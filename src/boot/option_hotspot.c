@@ -61,7 +61,7 @@ static const char inert[] =
     "DumpReplayDataOnError DumpSharedMappingsInCore DuplicateBackedge DynamicDumpSharedSpaces "
     "DynamicallyResizeSystemDictionaries EagerJVMCI EagerXrunInit EliminateAllocationArraySizeLimit= "
     "EliminateAllocationFieldsLimit= EliminateAllocations EliminateAutoBox EliminateLocks "
-    "EliminateNestedLocks EnableContended EnableDynamicAgentLoading EnableJVMCIProduct "
+    "EliminateNestedLocks EnableContended EnableJVMCIProduct "
     "EnableThreadSMRStatistics EnableVectorAggressiveReboxing EnableVectorReboxing EnableVectorSupport "
     "EnableX86ECoreOpts ErgoHeapSizeLimit= ErrorFile= ErrorFileToStderr ErrorFileToStdout "
     "ErrorLogPrintCodeLimit= ErrorLogSecondaryErrorDetails ErrorLogTimeout= EscapeAnalysisTimeout= "

@@ -19,6 +19,7 @@ typedef enum OptionAction {
     OPTION_DEFINE,   /* -Dkey=value */
     OPTION_PROPERTY, /* Sets the property `detail` to the value, or to "true". */
     OPTION_NUMBERED, /* Sets the next of the properties `detail`0, `detail`1 ... */
+    OPTION_AGENT,    /* Adds an agent, and the module `detail` if there is one. */
     OPTION_ASSERT,   /* Enables or disables assertions, as `number` says. */
     OPTION_MODE,     /* `number` is the LaunchMode. */
     OPTION_REQUEST,  /* `number` is the Request. */

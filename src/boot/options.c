@@ -173,6 +173,13 @@ static void add_assertion(Command *command, const Match *match)
         command_append(command, given->assertions, &given->assertion_count, &assertion, sizeof assertion);
 }
 
+static void add_agent(Command *command, const Match *match)
+{
+    text_list_add(command, &command->options.agents, match->option);
+    if (match->row->detail)
+        add_numbered_property(command, "jdk.module.addmods.", match->row->detail);
+}
+
 static bool set_mode(Command *command, const Match *match)
 {
     if (command->mode != LAUNCH_CLASS && command->mode != match->row->number)
@@ -251,6 +258,7 @@ static bool perform(Command *command, const Match *match)
     case OPTION_DEFINE: define_property(command, value); break;
     case OPTION_PROPERTY: command_add_property(command, row->detail, match->value ? value : "true"); break;
     case OPTION_NUMBERED: add_numbered_property(command, row->detail, value); break;
+    case OPTION_AGENT: add_agent(command, match); break;
     case OPTION_ASSERT: add_assertion(command, match); break;
     case OPTION_MODE: return set_mode(command, match);
     case OPTION_REQUEST: set_request(command, match); break;
@@ -378,7 +386,5 @@ bool command_finish(Command *command)
     Options *given = &command->options;
     if (given->trace || given->record || given->explain || given->statistics || given->max_bytecodes)
         given->literal = true;
-    if (command->options.agents.count)
-        add_numbered_property(command, "jdk.module.addmods.", "java.instrument");
     return true;
 }

@@ -10,8 +10,6 @@
 /* About how many bytes of metaspace a byte of a class file becomes. */
 enum { GROWTH = 2 };
 
-ClassTransformer *_Atomic class_transformer;
-
 /* ---- What the VM must know of a few classes of the bootstrap loader ---- */
 
 static const struct {
@@ -209,19 +207,21 @@ void class_enlist(Class *cls)
         continue;
 }
 
-static Class *publish(Thread *thread, Class *cls, const char *source)
+static Class *publish(Thread *thread, Class *cls, ClassDefinition *definition)
 {
     Class *known = loader_record_definition(thread, cls);
     if (known != cls)
         return known;
     class_enlist(cls);
     vm->loaded_class_count++;
-    EMIT(EVENT_CLASS_LOADED, .thread = thread, .cls = cls, .text = source);
-    if (cls->loader == vm->boot_loader || (cls->traits & TRAIT_HIDDEN))
-        return cls;
-    CALL(thread, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V",
-         OBJECT_VALUE(loader_object(cls->loader)), OBJECT_VALUE(class_mirror(cls)));
-    return thread->exception ? NULL : cls;
+    EMIT(EVENT_CLASS_LOADED, .thread = thread, .cls = cls, .text = definition->source);
+    if (cls->loader != vm->boot_loader && !(cls->traits & TRAIT_HIDDEN))
+        CALL(thread, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V",
+             OBJECT_VALUE(loader_object(cls->loader)), OBJECT_VALUE(class_mirror(cls)));
+    if (thread->exception)
+        return NULL;
+    EMIT(EVENT_CLASS_DEFINED, .thread = thread, .cls = cls, .definition = definition);
+    return cls;
 }
 
 static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft, const ClassFile *file)
@@ -250,7 +250,7 @@ static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft
         cls->nest_host = definition->nest_host ? definition->nest_host : cls;
         loader_depend_on(keeper, cls->nest_host);
     }
-    return publish(thread, cls, definition->source);
+    return publish(thread, cls, definition);
 }
 
 static bool may_name_supertypes(Thread *thread, const ClassDefinition *definition, const Class *draft)
@@ -287,11 +287,12 @@ Class *class_define(Thread *thread, ClassDefinition *definition)
     bool unloadable = definition->weak || !definition->loader->permanent;
     if (!native_stack_check(thread) || !metaspace_make_room(thread, GROWTH * definition->size, unloadable))
         return NULL;
-    AUTO_BUFFER transformed = {0};
-    if (UNLIKELY(class_transformer) && !definition->hidden)
-        class_transformer(thread, definition, &transformed);
+    if (!definition->hidden)
+        EMIT(EVENT_CLASS_FILE_READ, .thread = thread, .definition = definition);
     ClassFile file;
     Class *cls = parse(thread, definition, &file) ? derive(thread, definition, &file) : NULL;
     classfile_free(&file);
+    buffer_free(&definition->transformed);
+    buffer_free(&definition->initial);
     return cls;
 }

@@ -1,5 +1,4 @@
 /* builtin_files.h: BUILTINS(NAME) for each table NAME_builtins. */
-BUILTINS(agents)
 BUILTINS(arraycopy)
 BUILTINS(assertions)
 BUILTINS(callers)
@@ -10,7 +9,6 @@ BUILTINS(command_bean)
 BUILTINS(constant_pool)
 BUILTINS(foreign)
 BUILTINS(handle_accessors)
-BUILTINS(instrumentation)
 BUILTINS(management_agent)
 BUILTINS(memory)
 BUILTINS(memory_beans)

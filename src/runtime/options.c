@@ -12,6 +12,7 @@ Options options = {
     .gc_overhead_limit = true,
     .finalization = true,
     .verify = true,
+    .late_agents = true,
     .helpful_messages = true,
     .max_trace_depth = 1024,
     .perf_data = true,

@@ -136,7 +136,6 @@ static const struct {
     {"-cp", "Error: -cp requires class path specification"},
     {"--add-opens -ea", "Error: --add-opens requires modules to be specified"},
     {"--source 17 -jar x", "only one of"},
-    {"-agentlib:jdwp=transport=dt_socket", "no debugger"},
     {"-XX:+UseG1GCC", "Did you mean -XX:+UseG1GC?"},
     {"-XX:MaxGCPauseMilis=5", "Did you mean -XX:MaxGCPauseMillis=<value>?"},
     {"-XX:+MaxGCPauseMillis", "Did you mean -XX:MaxGCPauseMillis=<value>?"},

@@ -35,7 +35,8 @@ typedef struct Options {
     AssertionOption *assertions;
     size_t assertion_count;
     bool system_assertions;
-    TextList agents;          /* What follows each -javaagent: */
+    TextList agents;          /* Each -javaagent, -agentlib, -agentpath and -Xrun, whole. */
+    bool late_agents;         /* true */
     TextList logs;            /* What follows each -Xlog: */
     const char *profile_file; /* -Xprof:, or NULL. */
     Sharing share;

@@ -7,6 +7,8 @@
  * All of this belongs to the process, not to a snapshot. The URLClassPath's monitor guards it. */
 #include "short_cut.h"
 
+#include "cjvm/runtime/events.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -457,7 +459,7 @@ static void share_with_other_loader(Thread *thread, Object *url, JarFileOpener *
     AUTO_FREE char *name = url_name(url);
     Place *place = table_find(&opened, hash_bytes(name, strlen(name)), place_has_source, name);
     /* A transformer might need the other loader while it holds the monitor that is wanted here. */
-    if (!place || class_transformer)
+    if (!place || event_is_wanted(EVENT_CLASS_FILE_READ))
         return;
     ROOT(thread, url);
     monitor_enter(thread, ref_decode(*url_class_path));

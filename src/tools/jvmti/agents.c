@@ -118,6 +118,9 @@ static bool refuse(Buffer *answer, const char *library, const char *reason)
 
 bool agent_attach(Thread *thread, const char *library, bool is_path, const char *arguments, Buffer *answer)
 {
+    if (!options.late_agents)
+        return refuse(answer, library,
+                      "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading.");
     if (!phase_is(NULL, IN_LIVE))
         return refuse(answer, library, "Dynamic agent loading is only permitted in the live phase.");
     if (!is_path && strcmp(library, "instrument") == 0 && !module_provide(thread, "java.instrument"))

@@ -1,6 +1,8 @@
 /* classes.c: the loaded classes, and what each one says of itself. */
 #include "environment.h"
 
+#include "cjvm/metaspace/versions.h"
+
 /* ---- Lists. A safepoint keeps other threads from adding to them. ---- */
 
 static jvmtiError get_loaded_classes(jvmtiEnv *env, jint *count, jclass **classes)
@@ -193,13 +195,6 @@ static jvmtiError is_array_class(jvmtiEnv *env, jclass reference, jboolean *resu
     ENTER_FOR_CLASS(result);
     *result = class_is_array(cls);
     return JVMTI_ERROR_NONE;
-}
-
-/* The VM and Continuation share the work of freezing a stack, so its methods must stay as they are. */
-bool class_is_modifiable(const Class *cls)
-{
-    return cls->type == 'L' && !(cls->traits & TRAIT_HIDDEN) &&
-           !(cls->loader == vm->boot_loader && cls->name == SYMBOL("jdk/internal/vm/Continuation"));
 }
 
 static jvmtiError is_modifiable_class(jvmtiEnv *env, jclass reference, jboolean *result)

@@ -352,9 +352,7 @@ void class_file_write(const Class *cls, Buffer *out);
  * module comes to read the unnamed ones of the bootstrap and system class loaders. */
 void module_let_read_agents(Thread *thread, const Module *module);
 
-/* classes.c: whether RedefineClasses takes it. */
-bool class_is_modifiable(const Class *cls);
-/* The Signature attribute among those of a class or its member, for the agent; or NULL. */
+/* classes.c: the Signature attribute among those of a class or its member, for the agent; or NULL. */
 char *give_generic_signature(const Class *cls, Bytes attributes);
 
 #endif

@@ -1,6 +1,8 @@
 /* members.c: what fields and methods say of themselves. */
 #include "environment.h"
 
+#include "cjvm/interpreter/redefinition.h"
+
 enum {
     FIELD_MODIFIERS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_VOLATILE |
                       ACC_TRANSIENT | ACC_SYNTHETIC | ACC_ENUM,
@@ -113,8 +115,7 @@ static jvmtiError is_method_synthetic(jvmtiEnv *env, jmethodID id, jboolean *res
 static jvmtiError is_method_obsolete(jvmtiEnv *env, jmethodID id, jboolean *result)
 {
     ENTER_FOR_METHOD(result);
-    const Class *owner = method->owner;
-    *result = (uintptr_t)method - (uintptr_t)owner->methods >= owner->method_count * sizeof *method;
+    *result = method_newest_equivalent(method)->owner->current != NULL;
     return JVMTI_ERROR_NONE;
 }
 

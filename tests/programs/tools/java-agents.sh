@@ -16,7 +16,3 @@ equal text-3 "$(vm -javaagent:agents/capable.jar=text-2,text-3 -javaagent:agents
 equal text-9 "$(vm -jar agents/plain.jar)"
 exits 1 'Error opening zip file or JAR manifest missing : absent.jar' -javaagent:absent.jar SampleAgent
 exits 1 'Failed to find Premain-Class manifest attribute in sealed.jar' -javaagent:sealed.jar SampleAgent
-if [[ $VM == */cjvm* ]]; then
-    exits 1 'UnsupportedOperationException: cjvm cannot redefine' -javaagent:agents/capable.jar=a,b SampleAgent again
-    exits 1 'ArrayIndexOutOfBoundsException' -javaagent:agents/plain.jar=wrong SampleAgent
-fi

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarFile;
 
-/** The agent and the program of agents.sh. An agent's arguments are "old,new": a change to make to Subject. */
+/** The agent and the program of java-agents.sh. An agent's arguments are "old,new": a change to make to Subject. */
 public class SampleAgent implements ClassFileTransformer {
     static final List<String> SEEN = new ArrayList<>();
     static Instrumentation instrumentation;
@@ -47,7 +47,6 @@ public class SampleAgent implements ClassFileTransformer {
     }
 
     public static void main(String[] args) throws Exception {
-        if (args.length > 0) instrumentation.retransformClasses(String.class);
         Check.equal("Unlucky", Unlucky.class.getSimpleName());
         Check.fails(ClassFormatError.class, () -> Class.forName("SampleAgent$Ruined"));
         new java.util.zip.Adler32();
