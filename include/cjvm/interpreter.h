@@ -54,9 +54,6 @@ Object *value_box(Thread *thread, char type, Value value);
 /* The letter of the primitive that an object wraps, with its value; 0 if it is null or no wrapper. */
 char value_unbox(const Object *box, Value *value);
 
-/* The native String.joinPieces, which ends a string concatenation. */
-Value concatenation_join(Thread *thread, Slot *args);
-
 /* ---- Dynamic linking (JVMS 5.4.3.5, 5.4.3.6) ---- */
 
 /* What an invokedynamic, or a call of a signature polymorphic method, turns into: a plain call of

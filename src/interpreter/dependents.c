@@ -2,8 +2,8 @@
  *
  * No table of dependencies is kept, since most runs would never read it. The scopes of hot code say which
  * methods it has inlined, and their bytecode says what else it may have assumed. */
-#include "../jdk/intrinsics/intrinsics.h"
 #include "cjvm/interpreter.h"
+#include "cjvm/jdk/intrinsics.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
@@ -60,7 +60,7 @@ void take_back_method(Method *method)
 bool call_may_be_elided(Method *callee)
 {
     return method_is_empty(callee) || intrinsic_function_of(callee) != NO_INTRINSIC ||
-           intrinsic_instruction_of(callee) != OP_none;
+           intrinsic_instruction_of(callee) != INTRINSIC_none;
 }
 
 /* It goes by name, because hot code also elides a virtual call whose receiver it knows. */

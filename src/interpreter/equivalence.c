@@ -2,8 +2,8 @@
  * leaves most of them alone, but numbers the constant pool differently. */
 #include "cjvm/interpreter/redefinition.h"
 
-#include "../linkage/constants.h"
 #include "cjvm/classfile.h"
+#include "cjvm/linkage.h"
 
 /* An entry of the pool of a version. */
 typedef struct PoolEntry {

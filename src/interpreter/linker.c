@@ -5,9 +5,9 @@
  * first and its operation last. With no Thread, the same code links only what is already resolved. */
 #include "linker.h"
 
-#include "../jdk/intrinsics/intrinsics.h"
-#include "../linkage/constants.h"
 #include "cjvm/interpreter.h"
+#include "cjvm/jdk/intrinsics.h"
+#include "cjvm/linkage.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "frames.h"

@@ -4,10 +4,10 @@
  * more. The frames cannot change meanwhile, so the walk lives on the C stack, and its address is the
  * "anchor" that Java passes back. */
 #include "../natives/builtin.h"
-#include "../natives/reflection.h"
 #include "../natives/stack_trace.h"
+#include "cjvm/natives/reflection.h"
 
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/linkage.h"
 #include "cjvm/metaspace/versions.h"
 #include "cjvm/thread/continuation.h"
 

@@ -1,33 +1,9 @@
 /* call_sites.c: linking invokedynamic, and calls of signature polymorphic methods (JVMS 5.4.3.6, 2.9.3).
  *
- * Either kind of site becomes a plain call. For the usual ones the VM writes the target itself. For the
- * rest the class library chooses an adapter that fits the site's descriptor, and an appendix for it: the
- * CallSite, or the type to check against. */
-#include "linking.h"
-
-#include "cjvm/thread.h"
-
-#define LOOKUP_AND_NAME "(Ljava/lang/invoke/MethodHandles$Lookup;" STRING_TYPE
-#define FACTORY(rest) LOOKUP_AND_NAME METHOD_TYPE rest ")Ljava/lang/invoke/CallSite;"
-
-/* The bootstrap methods that javac uses. Only the JDK can define a class of such a name. */
-static const struct {
-    const char *class_name, *name, *descriptor;
-    Method *(*link)(Thread *thread, const DynamicSite *site);
-} known_bootstraps[] = {
-    {"java/lang/invoke/LambdaMetafactory", "metafactory", FACTORY(METHOD_TYPE HANDLE_TYPE METHOD_TYPE),
-     link_lambda},
-    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", FACTORY("[" OBJECT_TYPE),
-     link_alternative_lambda},
-    {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", FACTORY(STRING_TYPE "[" OBJECT_TYPE),
-     link_concatenation},
-    {"java/lang/runtime/ObjectMethods", "bootstrap",
-     LOOKUP_AND_NAME "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" STRING_TYPE "[" HANDLE_TYPE
-                     ")" OBJECT_TYPE,
-     link_record_method},
-    {"java/lang/runtime/SwitchBootstraps", "typeSwitch", FACTORY("[" OBJECT_TYPE), link_type_switch},
-    {"java/lang/runtime/SwitchBootstraps", "enumSwitch", FACTORY("[" OBJECT_TYPE), link_enum_switch},
-};
+ * Either kind of site becomes a plain call. The class library chooses an adapter that fits the site's
+ * descriptor, and an appendix for it: the CallSite, or the type to check against. But a stand-in is asked
+ * first, and for the usual sites it writes the target itself. */
+#include "cjvm/linkage.h"
 
 /* ---- The table of a method's linked sites ---- */
 
@@ -70,50 +46,6 @@ static const CallSite *publish_site(Method *caller, int bci, CallSite site)
     return linked_site(caller, bci);
 }
 
-/* ---- Linking by the VM ---- */
-
-/* After a link_ function gave NULL: whether the class library may have its turn. */
-static bool may_go_on(Thread *thread)
-{
-    if (thread->exception && exception_is(thread, JAVA_LANG(LinkageError)))
-        thread->exception = NULL;
-    return !thread->exception;
-}
-
-static Method *link_known_bootstrap(Thread *thread, Class *host, int index)
-{
-    const ConstantPool *pool = &host->pool;
-    DynamicSite site = {host, pool_member_name(pool, index), pool_member_descriptor(pool, index),
-                        bootstrap_of(host, index)};
-    int handle = site.bootstrap.method;
-    for (size_t i = 0; i < COUNT_OF(known_bootstraps); i++)
-        if (handle_names(pool, handle, known_bootstraps[i].class_name, known_bootstraps[i].name) &&
-            !strcmp(pool_member_descriptor(pool, pool->entries[handle].second)->text,
-                    known_bootstraps[i].descriptor))
-            return known_bootstraps[i].link(thread, &site);
-    return NULL;
-}
-
-bool receiver_is_constant(const PolymorphicSite *site, const Object *receiver)
-{
-    /* Reading backwards may take an operand for an opcode, but what it finds is true all the same. */
-    enum { REACH = 256 };
-    const ConstantPool *pool = &site->caller->owner->pool;
-    const uint8_t *code = site->caller->bytecode;
-    for (int at = site->bci - SHORTEST_INVOKE; at >= MAX(0, site->bci - REACH); at--) {
-        int index = read_u2(code + at + 1);
-        if (code[at] != BC_getstatic || (uint32_t)index >= pool->count ||
-            pool->tags[index] != CONSTANT_Fieldref)
-            continue;
-        const Field *field = pool_resolved(pool, index);
-        if (field && (field->flags & (ACC_STATIC | ACC_FINAL)) == (ACC_STATIC | ACC_FINAL) &&
-            field->descriptor->text[0] == 'L' &&
-            field_load_ref(class_mirror(field->owner), field->offset) == receiver)
-            return true;
-    }
-    return false;
-}
-
 /* ---- Linking by the class library ---- */
 
 /* Asks the class library for the adapter of invoke, invokeExact or an access mode of VarHandle. */
@@ -152,7 +84,7 @@ static bool link_in_java(Thread *thread, Class *from, int index, const Method *d
     if (handle && !from->current &&
         class_is_subtype(class_of(handle), class_find_loaded(vm->boot_loader, SYMBOL(METHOD_HANDLE)))) {
         site->target =
-            link_constant_call_site(thread, from, pool_member_descriptor(&from->pool, index), handle);
+            jdk_link_constant_site(thread, from, pool_member_descriptor(&from->pool, index), handle);
         if (site->target || thread->exception)
             return site->target;
     }
@@ -173,9 +105,9 @@ static const CallSite *link_dynamic(Thread *thread, Method *caller, const Byteco
     uint64_t key = (uint64_t)(caller - from->methods + 1) << 16 | (uint64_t)bytecode->bci;
     if (!native_stack_check(thread) || !resolution_check_failure(thread, from, bytecode->index, key))
         return NULL;
-    CallSite site = {from->current ? NULL : link_known_bootstrap(thread, from, bytecode->index), NULL};
+    CallSite site = {from->current ? NULL : jdk_link_dynamic_site(thread, from, bytecode->index), NULL};
     bool linked =
-        site.target || (may_go_on(thread) && link_in_java(thread, from, bytecode->index, NULL, &site));
+        site.target || (!thread->exception && link_in_java(thread, from, bytecode->index, NULL, &site));
     return resolution_settle(thread, from, bytecode->index, key, site_cell(caller, bytecode->bci),
                              linked ? lasting_copy(caller, site) : NULL);
 }
@@ -201,10 +133,8 @@ static const CallSite *link_polymorphic(Thread *thread, Method *caller, const By
         return NULL;
     }
     if (!from->current) /* The stand-ins do not serve an old version of a class. */
-        site.target = declared->owner->name == SYMBOL(METHOD_HANDLE)
-                          ? link_method_handle_call(thread, &call, handle)
-                          : link_var_handle_call(thread, &call, handle);
-    if (site.target || (may_go_on(thread) && link_in_java(thread, from, bytecode->index, declared, &site)))
+        site.target = jdk_link_polymorphic_site(thread, &call, handle);
+    if (site.target || (!thread->exception && link_in_java(thread, from, bytecode->index, declared, &site)))
         return publish_site(caller, call.bci, site);
     return NULL;
 }

@@ -2,9 +2,7 @@
  *
  * The VM resolves the classes and members that such an entry names, and the class library makes the
  * object. Threads may race to do so: the first outcome, a value or an error, stands for all. */
-#include "constants.h"
-
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/linkage.h"
 
 /* ---- Method types ---- */
 
@@ -53,6 +51,14 @@ static Object *type_of(Thread *thread, Class *from, const Symbol *descriptor)
         return method_type_of(thread, from, descriptor);
     Class *cls = resolve_type(thread, from, descriptor->text);
     return cls ? class_mirror(cls) : NULL;
+}
+
+/* Loads the classes that type_of would. */
+static bool type_load(Thread *thread, Class *from, const Symbol *descriptor)
+{
+    Signature signature;
+    return descriptor->text[0] == '(' ? signature_load(thread, from, descriptor, &signature)
+                                      : resolve_type(thread, from, descriptor->text) != NULL;
 }
 
 /* ---- Method handles ---- */
@@ -179,6 +185,12 @@ static Object *static_arguments(Thread *thread, Class *from, const Bootstrap *bo
     return arguments;
 }
 
+static void wrap_unless_error(Thread *thread)
+{
+    if (thread->exception && !class_is_subtype(class_of(thread->exception), vm->known.error_class))
+        throw_wrapped(thread, JAVA_LANG(BootstrapMethodError), "bootstrap method initialization exception");
+}
+
 Object *bootstrap_run(Thread *thread, Class *from, int index, Object *appendix_box)
 {
     Object *type = NULL, *arguments = NULL;
@@ -197,9 +209,37 @@ Object *bootstrap_run(Thread *thread, Class *from, int index, Object *appendix_b
         Object *specifier[] = {ref_decode(*method), name, type, arguments, appendix_box};
         result = jdk_run_bootstrap(thread, from, index, specifier);
     }
-    if (thread->exception && !class_is_subtype(class_of(thread->exception), vm->known.error_class))
-        throw_wrapped(thread, JAVA_LANG(BootstrapMethodError), "bootstrap method initialization exception");
+    wrap_unless_error(thread);
     return result;
+}
+
+/* Loads what resolving a loadable entry would, and fails as that would, but makes no object. */
+static bool load_classes_of(Thread *thread, Class *from, int index)
+{
+    const ConstantPool *pool = &from->pool;
+    Class *named;
+    const Symbol *type;
+    switch (pool->tags[index]) {
+    case CONSTANT_Class: return resolve_class(thread, from, index);
+    case CONSTANT_MethodType:
+        return resolution_check_failure(thread, from, index, 0) &&
+               type_load(thread, from, pool_symbol(pool, index));
+    case CONSTANT_MethodHandle:
+        type = pool_member_descriptor(pool, pool->entries[index].second);
+        return resolution_check_failure(thread, from, index, 0) &&
+               resolve_handle_member(thread, from, index, &named) && type_load(thread, from, type);
+    default: return true;
+    }
+}
+
+bool bootstrap_load_classes(Thread *thread, Class *from, int index)
+{
+    Bootstrap bootstrap = bootstrap_of(from, index);
+    bool loaded = type_load(thread, from, pool_member_descriptor(&from->pool, index));
+    for (int i = 0; loaded && i < bootstrap.argument_count; i++)
+        loaded = load_classes_of(thread, from, bootstrap_argument(&bootstrap, i));
+    wrap_unless_error(thread);
+    return loaded;
 }
 
 /* ---- Resolution ---- */

@@ -1,5 +1,5 @@
 /* descriptors.c: writing descriptors (JVMS 4.3), as they are or erased to the basic types. */
-#include "linking.h"
+#include "cjvm/linkage.h"
 
 char basic_type(char type)
 {

@@ -4,7 +4,7 @@
  * type is known to fit, and linkToStatic, linkToSpecial, linkToVirtual and linkToInterface call the
  * member that their last argument names. They are signature polymorphic, so the VM makes a Method
  * for each erased descriptor that they are called with: native, hidden and TRAIT_POLYMORPHIC. */
-#include "linking.h"
+#include "cjvm/linkage.h"
 
 /* ---- A Method for each descriptor ---- */
 

@@ -156,14 +156,19 @@ void throw_class_too_large(Thread *thread, const Symbol *name, const char *sourc
           source, MAX_RESOURCE_SIZE / MB);
 }
 
+ReadResult boot_path_read(const Symbol *name, Resource *resource, const char **source)
+{
+    const Module *module = boot_module_of(name);
+    ReadResult result = entries_read(module, name, resource, source);
+    return result == READ_MISSING && module->name ? module_read(module, name, resource) : result;
+}
+
 Class *boot_path_load(Thread *thread, const Symbol *name)
 {
     const Module *module = boot_module_of(name);
     const char *source = module->location ? module->location->text : "jrt:/java.base";
     AUTO_RESOURCE resource = {0};
-    ReadResult result = entries_read(module, name, &resource, &source);
-    if (result == READ_MISSING && module->name)
-        result = module_read(module, name, &resource);
+    ReadResult result = boot_path_read(name, &resource, &source);
     if (result == READ_DAMAGED)
         THROW(thread, ClassFormatError, "Cannot read class file %s from %s", name->text, source);
     if (result == READ_TOO_LARGE)

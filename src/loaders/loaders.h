@@ -3,7 +3,7 @@
 #define CJVM_METASPACE_LOADERS_H
 
 #include "../metaspace/messages.h"
-#include "cjvm/metaspace/modules.h"
+#include "cjvm/loaders.h"
 
 /* ---- Tables whose entries are their own keys ---- */
 
@@ -24,7 +24,6 @@ static inline bool set_contains(const Table *set, const void *metadata)
 
 /* ---- symbols.c ---- */
 
-void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* For ParseOptions. */
 /* Later symbols go into a small table of their own. In the large one each would dirty a page. */
 void symbols_freeze(void);
 /* At a safepoint: frees the symbols that no other Loader holds. */

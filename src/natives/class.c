@@ -1,7 +1,7 @@
 /* class.c: java.lang.Class: names, supertypes and flags.
  * Its members are in reflect_members.c, and its relatives in class_relatives.c. */
 #include "builtin.h"
-#include "reflection.h"
+#include "cjvm/natives/reflection.h"
 
 #include "cjvm/heap.h"
 

@@ -154,7 +154,8 @@ static Value find_loaded_class(Thread *thread, Slot *args)
     AUTO_FREE char *text = string_to_internal_name(arg_object(args, 1));
     const Symbol *name = symbol_find(text, strlen(text));
     Class *cls = name ? class_find_loaded(loader, name) : NULL;
-    if (!cls && loader->permanent && is_about_to_load(thread, loader))
+    if (!cls && loader->permanent && is_about_to_load(thread, loader) &&
+        stand_in_is_on(thread, STAND_IN_short_cut))
         cls = load_by_short_cut(thread, loader, text);
     return mirror_value(cls);
 }
@@ -162,7 +163,8 @@ static Value find_loaded_class(Thread *thread, Slot *args)
 static bool is_missing_resource(Thread *thread, const Slot *args)
 {
     AUTO_FREE char *name = arg_text(args, 1);
-    return name && class_path_lacks(thread, loader_of(arg_object(args, 0)), name);
+    return name && stand_in_is_on(thread, STAND_IN_short_cut) &&
+           class_path_lacks(thread, loader_of(arg_object(args, 0)), name);
 }
 
 /* These two take the place of BuiltinClassLoader's findResourceOnClassPath and findResourcesOnClassPath. */
@@ -184,7 +186,8 @@ static Value find_class(Thread *thread, Slot *args)
 {
     AUTO_FREE char *name = args[1] ? string_to_internal_name(arg_object(args, 1)) : NULL;
     AUTO_FREE char *file = name ? checked_format("%s.class", name) : NULL;
-    bool missing = file && class_path_lacks(thread, loader_of(arg_object(args, 0)), file);
+    bool missing = file && stand_in_is_on(thread, STAND_IN_short_cut) &&
+                   class_path_lacks(thread, loader_of(arg_object(args, 0)), file);
     return missing ? VOID_VALUE : call_replaced_method(thread, args);
 }
 

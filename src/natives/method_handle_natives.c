@@ -4,9 +4,9 @@
  * field that it adds, vmtarget. The field clazz is the member's class or a subclass of it, and so
  * keeps the member loaded. */
 #include "builtin.h"
-#include "reflection.h"
+#include "cjvm/natives/reflection.h"
 
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/linkage.h"
 
 /* MemberName.flags, above the modifiers. reflection.h has two more. */
 enum {
@@ -287,21 +287,6 @@ static Value set_call_site_target(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
-/* In place of LambdaForm.compileToBytecode(), which runs a class-file library for every form. */
-static Value compile_form(Thread *thread, Slot *args)
-{
-    if (FIELD_AT(bool, arg_object(args, 0), FIELD(LAMBDA_FORM, "isCompiled")))
-        return VOID_VALUE;
-    Method *method = lambda_form_compile(thread, arg_object(args, 0));
-    Object *entry = method ? member_name_new(thread, method) : NULL;
-    if (!entry)
-        return call_replaced_method(thread, args);
-    field_store_ref(arg_object(args, 0), FIELD(LAMBDA_FORM, "vmentry"), entry);
-    __atomic_store_n(&FIELD_AT(bool, arg_object(args, 0), FIELD(LAMBDA_FORM, "isCompiled")), true,
-                     __ATOMIC_RELEASE);
-    return VOID_VALUE;
-}
-
 static const Builtin methods[] = {
     {"getNamedCon", NULL, NULL},          /* The VM has no list of constants for an assertion to compare. */
     {"clearCallSiteContext", NULL, NULL}, /* Only compiled code depends on a site's target. */
@@ -319,7 +304,5 @@ static const Builtin methods[] = {
 
 const BuiltinClass method_handle_natives_builtins[] = {
     {METHOD_HANDLE_NATIVES, methods},
-    {LAMBDA_FORM, METHODS({"compileToBytecode", NULL, compile_form})},
-    {JAVA_LANG(String), METHODS({"joinPieces", NULL, concatenation_join})},
     {0},
 };

@@ -1,7 +1,7 @@
 /* reflect_accessors.c: the natives behind Method.invoke and Constructor.newInstance.
  * The class library has checked access by now. These check and convert the arguments. */
 #include "builtin.h"
-#include "reflection.h"
+#include "cjvm/natives/reflection.h"
 
 #include "cjvm/interpreter.h"
 

@@ -5,6 +5,7 @@
  * collects, and writes out its memory. */
 #include "snapshot.h"
 
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives/run_state.h"
 #include "cjvm/thread.h"
@@ -95,6 +96,7 @@ static const char *prepare(Thread *thread, Header *header)
         if (!jdk_drain_references(thread))
             return "its references cannot be processed";
     watch_end();
+    stand_ins_judge_all();
     translate_all(thread);
     thread_release_object(thread);
     header->heap_size = heap_compact_for_image(thread);

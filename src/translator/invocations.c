@@ -2,7 +2,7 @@
  *
  * An inlined method gets the slots that a call would have given it, and a Scope, so that stack traces
  * and the collector still see its frame. Its arguments may go on waiting where they are. */
-#include "../jdk/intrinsics/intrinsics.h"
+#include "cjvm/jdk/intrinsics.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/metaspace/versions.h"
 #include "translator.h"

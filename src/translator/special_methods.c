@@ -1,5 +1,6 @@
 /* special_methods.c: the library's methods that translate to one instruction instead of a call. */
-#include "../jdk/intrinsics/intrinsics.h"
+#include "cjvm/jdk.h"
+#include "cjvm/jdk/intrinsics.h"
 #include "translator.h"
 
 /* Whether every store of this processor is a release. */
@@ -46,8 +47,13 @@ Special special_of(Method *method)
 {
     if (method->owner->loader == vm->boot_loader &&
         !strcmp(method->owner->name->text, "jdk/internal/misc/Unsafe"))
-        return unsafe_accessor(method);
-    Op op = intrinsic_instruction_of(method);
+        return stand_in_is_on(NULL, STAND_IN_unsafe_accessors) ? unsafe_accessor(method) : (Special){0};
+    static const Op ops[] = {[INTRINSIC_none] = OP_none,
+#define X(name) [INTRINSIC_##name] = OP_##name,
+                             INTRINSIC_INSTRUCTIONS(X)
+#undef X
+    };
+    Op op = ops[intrinsic_instruction_of(method)];
     return (Special){op == OP_none ? NOT_SPECIAL : op == OP_nop ? SAME_BITS : AS_OPERANDS, op};
 }
 

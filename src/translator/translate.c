@@ -1,6 +1,6 @@
 /* translate.c: the translation of a whole method, from choosing the effort to installing the Code. */
-#include "../jdk/intrinsics/intrinsics.h"
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/jdk/intrinsics.h"
+#include "cjvm/linkage.h"
 #include "cjvm/runtime/options.h"
 #include "translator.h"
 

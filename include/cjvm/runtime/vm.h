@@ -66,6 +66,7 @@ typedef struct Vm {
     KnownOffsets offsets;
     const Symbol *init_name, *clinit_name; /* "<init>" and "<clinit>" */
     Code *untranslated;
+    _Atomic uint8_t verdicts[512];                            /* jdk/: whether each stand-in is on. */
     _Atomic int64_t loaded_class_count, unloaded_class_count; /* Ever, and without array classes. */
 
     /* What each part keeps for itself, allocated in `arena`. */

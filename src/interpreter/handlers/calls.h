@@ -2,10 +2,10 @@
  *
  * In every call, a is the slot of the first argument, which becomes the callee's local 0. The result
  * goes d slots below that: to the top of the operand stack, or straight into a local. */
-#include "../../jdk/intrinsics/intrinsics.h"
 #include "../frames.h"
 #include "../interface_table.h"
 #include "../machine.h"
+#include "cjvm/jdk/intrinsics.h"
 
 #define RECEIVER SLOT(Ref, a)
 

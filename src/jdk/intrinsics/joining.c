@@ -1,8 +1,6 @@
 /* joining.c: String.joinPieces, which measures the pieces of a concatenation, allocates once and copies. */
 #include "joining.h"
 
-#include "cjvm/interpreter.h"
-
 #define LITERAL(text) ((Text){(uint8_t *)(text), sizeof(text) - 1, CODER_LATIN1})
 
 /* A number's digits go in `digits`. */
@@ -83,7 +81,7 @@ INTRINSIC(join_pieces)
     return object_outcome(join(thread, args, false));
 }
 
-Value concatenation_join(Thread *thread, Slot *args)
+Value join_with_frame(Thread *thread, Slot *args)
 {
     return OBJECT_VALUE(join(thread, args, true));
 }

@@ -18,4 +18,7 @@ typedef struct Recipe {
     uint32_t count; /* At least 1. */
 } Recipe;
 
+Intrinsic intrinsic_join_pieces;
+Value join_with_frame(Thread *thread, Slot *args); /* The built-in, for when that declines. */
+
 #endif

@@ -1,9 +1,11 @@
-/* methods.h: every intrinsic. A row that names no method of the running JDK is simply never used.
- * The start of a descriptor is enough, so an empty one matches any.
+/* methods.h: every intrinsic. The start of a descriptor is enough, so an empty one matches any.
  *
+ *     FAMILY(name, basis)                           heads the rows of one file; guard.h explains the basis
  *     FUNCTION(class, name, descriptor, f)          runs intrinsic_f
- *     ONE_INSTRUCTION(class, name, descriptor, i)   is that instruction; `nop` gives the argument back
- */
+ *     ONE_INSTRUCTION(class, name, descriptor, i)   is that instruction
+ *
+ * A row is used only once `scripts/check-jdk --record` has recorded the code that it replaces. */
+FAMILY(instructions, "java/lang/StrictMath java/lang/FdLibm ")
 ONE_INSTRUCTION("java/lang/Object", "getClass", "()Ljava/lang/Class;", get_class)
 ONE_INSTRUCTION("java/lang/String", "length", "()I", string_length)
 ONE_INSTRUCTION("java/lang/String", "charAt", "(I)C", string_char_at)
@@ -20,10 +22,7 @@ ONE_INSTRUCTION("java/lang/Float", "intBitsToFloat", "(I)F", nop)
 ONE_INSTRUCTION("java/lang/Double", "doubleToRawLongBits", "(D)J", nop)
 ONE_INSTRUCTION("java/lang/Double", "longBitsToDouble", "(J)D", nop)
 
-/* joining.c */
-FUNCTION("java/lang/String", "joinPieces", "", join_pieces)
-
-/* strings.c */
+FAMILY(strings, "java/lang/StringConcatHelper java/lang/String.toString ")
 FUNCTION("java/lang/String", "equals", "(Ljava/lang/Object;)Z", string_equals)
 FUNCTION("java/lang/String", "compareTo", "(Ljava/lang/String;)I", string_compare_to)
 FUNCTION("java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", string_starts_with)
@@ -49,12 +48,14 @@ FUNCTION("java/lang/String", "join",
          string_join)
 FUNCTION("java/lang/String", "toCharArray", "()[C", string_to_chars)
 
-/* splitting.c */
+FAMILY(splitting, "java/util/regex/Pattern java/util/regex/Matcher java/util/regex/CharPredicates "
+                  "java/util/regex/ASCII ")
 FUNCTION("java/lang/String", "split", "(Ljava/lang/String;)", string_split)
 FUNCTION("java/util/StringTokenizer", "skipDelimiters", "(I)I", skip_delimiters)
 FUNCTION("java/util/StringTokenizer", "scanToken", "(I)I", scan_token)
 
-/* letters.c */
+FAMILY(letters, "java/lang/CharacterDataLatin1.* java/util/Locale.getLanguage java/util/Locale.baseLocale "
+                "sun/util/locale/BaseLocale.language ")
 FUNCTION("java/lang/Character", "isLetter", "", is_letter)
 FUNCTION("java/lang/Character", "isAlphabetic", "", is_letter)
 FUNCTION("java/lang/Character", "isDigit", "", is_digit)
@@ -73,14 +74,16 @@ FUNCTION("java/lang/String", "toUpperCase", "(Ljava/util/Locale;)Ljava/lang/Stri
 FUNCTION("java/lang/StringLatin1", "compareToCI", "([B[B)I", compare_ignoring_case)
 FUNCTION("java/lang/StringLatin1", "regionMatchesCI", "([BI[BII)Z", match_ignoring_case)
 
-/* numerals.c */
+FAMILY(numerals, "jdk/internal/math/FloatingDecimal jdk/internal/util/DecimalDigits "
+                 "java/lang/CharacterDataLatin1.digit ")
 FUNCTION("java/lang/Integer", "toString", "(I)Ljava/lang/String;", int_to_string)
 FUNCTION("java/lang/Long", "toString", "(J)Ljava/lang/String;", long_to_string)
 FUNCTION("java/lang/Integer", "parseInt", "(Ljava/lang/String;I)I", parse_int)
 FUNCTION("java/lang/Long", "parseLong", "(Ljava/lang/String;I)J", parse_long)
 FUNCTION("java/lang/Double", "parseDouble", "(Ljava/lang/String;)D", parse_double)
 
-/* builders.c */
+FAMILY(builders, "java/lang/AbstractStringBuilder jdk/internal/util/DecimalDigits java/lang/String.toString "
+                 "java/lang/String.length java/lang/String.charAt ")
 #define APPEND(parameters, function) \
     FUNCTION("java/lang/AbstractStringBuilder", "append", "(" parameters ")", function) \
     FUNCTION("java/lang/StringBuilder", "append", "(" parameters ")", function)
@@ -97,7 +100,7 @@ FUNCTION("java/lang/StringBuilder", "<init>", "()V", builder_construct)
 FUNCTION("java/lang/StringBuilder", "toString", "()Ljava/lang/String;", builder_to_string)
 FUNCTION("java/lang/AbstractStringBuilder", "charAt", "(I)C", builder_char_at)
 
-/* coding.c */
+FAMILY(coding, "")
 FUNCTION("java/lang/StringCoding", "countPositives", "([BII)I", count_positives)
 FUNCTION("java/lang/StringCoding", "hasNegatives", "([BII)Z", has_negatives)
 FUNCTION("java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", encode_ascii)
@@ -111,7 +114,7 @@ FUNCTION("java/lang/StringUTF16", "compress", "([CI[BII)I", compress)
 FUNCTION("java/lang/StringUTF16", "getChar", "([BI)C", utf16_get_char)
 FUNCTION("java/lang/StringUTF16", "putChar", "([BII)V", utf16_put_char)
 
-/* utf8.c */
+FAMILY(utf8, "java/nio/Buffer java/nio/ByteBuffer java/nio/CharBuffer sun/nio/cs/Surrogate ")
 FUNCTION("sun/nio/cs/UTF_8$Decoder", "decodeArrayLoop",
          "(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;", decode_utf8)
 FUNCTION("sun/nio/cs/UTF_8$Encoder", "encodeArrayLoop",
@@ -121,11 +124,11 @@ FUNCTION("java/lang/String", "<init>", "([BIILjava/nio/charset/Charset;)V", stri
 FUNCTION("java/lang/String", "decodeUTF8_UTF16", "([BII[BIZ)I", string_decode_utf8)
 FUNCTION("java/lang/String", "encodeUTF8", "(B[BZ)[B", string_encode_utf8)
 
-/* base64.c */
+FAMILY(base64, "")
 FUNCTION("java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", base64_encode)
 FUNCTION("java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", base64_decode)
 
-/* arrays.c */
+FAMILY(arrays, "java/lang/reflect/Array ")
 FUNCTION("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", arraycopy)
 FUNCTION("java/lang/Object", "clone", "()Ljava/lang/Object;", clone)
 FUNCTION("java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array)
@@ -152,14 +155,17 @@ FUNCTION("java/util/Arrays", "equals", "([C[C)Z", arrays_equal)
 FUNCTION("java/util/Arrays", "equals", "([I[I)Z", arrays_equal)
 FUNCTION("java/util/Arrays", "equals", "([J[J)Z", arrays_equal)
 
-/* sorting.c */
+FAMILY(sorting, "")
 FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V", sort_ints)
 FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V", sort_longs)
 FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V", sort_floats)
 FUNCTION("java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V",
          sort_doubles)
 
-/* hashing.c */
+FAMILY(hashing,
+       "java/lang/String.hashCode java/lang/String.equals java/lang/Integer.hashCode "
+       "java/lang/Integer.equals java/lang/Long.hashCode java/lang/Long.equals java/lang/Enum.hashCode "
+       "java/lang/Enum.equals ")
 FUNCTION("java/lang/String", "hashCode", "()I", string_hash_code)
 FUNCTION("java/util/Arrays", "hashCode", "([B)I", hash_bytes)
 FUNCTION("java/util/Arrays", "hashCode", "([C)I", hash_chars)
@@ -168,7 +174,7 @@ FUNCTION("jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/O
 FUNCTION("java/util/HashMap", "getNode", "(Ljava/lang/Object;)", hash_map_get_node)
 FUNCTION("java/util/concurrent/ConcurrentHashMap", "get", "(Ljava/lang/Object;)", concurrent_map_get)
 
-/* objects.c */
+FAMILY(objects, "")
 FUNCTION("java/lang/Object", "hashCode", "()I", hash_code)
 FUNCTION("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", hash_code)
 FUNCTION("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", current_thread)
@@ -177,7 +183,6 @@ FUNCTION("java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", is_assig
 FUNCTION("java/lang/Class", "isArray", "()Z", is_array)
 FUNCTION("java/lang/Class", "isPrimitive", "()Z", is_primitive)
 FUNCTION("java/lang/Class", "isInterface", "()Z", is_interface)
-FUNCTION("java/lang/ref/Reference", "get0", "()Ljava/lang/Object;", referent)
 FUNCTION("java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refers_to)
 FUNCTION("jdk/internal/misc/Unsafe", "compareAndSetInt", "(Ljava/lang/Object;JII)Z", compare_and_set_int)
@@ -193,7 +198,7 @@ FUNCTION("jdk/internal/misc/Unsafe", "fullFence", "()V", full_fence)
 FUNCTION("jdk/internal/misc/Unsafe", "loadFence", "()V", half_fence)
 FUNCTION("jdk/internal/misc/Unsafe", "storeFence", "()V", half_fence)
 
-/* numbers.c */
+FAMILY(numbers, "java/lang/StrictMath java/lang/FdLibm java/lang/Double ")
 FUNCTION("java/lang/Math", "sin", "(D)D", sin)
 FUNCTION("java/lang/Math", "cos", "(D)D", cos)
 FUNCTION("java/lang/Math", "tan", "(D)D", tan)
@@ -218,7 +223,7 @@ FUNCTION("java/lang/Long", "numberOfTrailingZeros", "(J)I", trailing_zeros_long)
 FUNCTION("java/lang/Long", "bitCount", "(J)I", bit_count_long)
 FUNCTION("java/lang/Long", "reverseBytes", "(J)J", reverse_bytes_long)
 
-/* big_integer.c */
+FAMILY(big_integer, "java/math/BigInteger java/math/MutableBigInteger ")
 FUNCTION("java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", multiply_to_len)
 FUNCTION("java/math/BigInteger", "implSquareToLen", "([II[II)[I", square_to_len)
 FUNCTION("java/math/BigInteger", "squareToomCook3", "", square_large)
@@ -238,7 +243,9 @@ FUNCTION("java/math/MutableBigInteger", "binaryGCD", "(Ljava/math/MutableBigInte
          greatest_common_divisor)
 FUNCTION("java/math/MutableBigInteger", "mulsub", "([I[IIII)I", multiply_subtract)
 
-/* buffers.c */
+FAMILY(buffers,
+       "java/nio/Buffer.position java/nio/Buffer.limit java/nio/Buffer.address java/nio/Buffer.segment "
+       "java/nio/ByteBuffer.hb java/nio/ByteBuffer.bigEndian jdk/internal/misc/ScopedMemoryAccess ")
 #define SCOPED(name, rest, function) \
     FUNCTION("jdk/internal/misc/ScopedMemoryAccess", name, \
              "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljava/lang/Object;J" rest, function) \
@@ -273,7 +280,9 @@ BUFFER_ACCESSORS("Double", long, "D")
 #undef SCOPED_ACCESSORS
 #undef SCOPED
 
-/* readers.c */
+FAMILY(readers, "java/io/Reader java/nio/Buffer.position java/nio/Buffer.limit java/nio/Buffer.address "
+                "java/nio/Buffer.segment java/nio/ByteBuffer.hb java/nio/ByteBuffer.bigEndian "
+                "jdk/internal/jimage/ImageStringsReader ")
 FUNCTION("java/io/BufferedReader", "implReadLine", "(Z[Z)", read_line)
 FUNCTION("java/io/BufferedReader", "readLine", "(Z[Z)", lock_and_read_line)
 FUNCTION("java/util/Properties$LineReader", "readLine", "()I", read_property)
@@ -285,11 +294,17 @@ FUNCTION("jdk/internal/jimage/ImageStringsReader", "unmaskedHashCode", "(Ljava/l
 FUNCTION("jdk/internal/jimage/ImageLocation", "decompress", "(Ljava/nio/ByteBuffer;I)[J", image_location)
 FUNCTION("java/util/zip/ZipCoder$UTF8ZipCoder", "checkedHash", "([BII)I", zip_name_hash)
 
-/* locales.c */
+FAMILY(locales, "sun/util/locale/provider/CalendarDataProviderImpl.* "
+                "sun/util/cldr/CLDRCalendarDataProviderImpl.* "
+                "sun/util/locale/provider/LocaleProviderAdapter.toLocaleArray java/util/Locale.baseLocale "
+                "sun/util/locale/BaseLocale.language sun/util/locale/BaseLocale.script "
+                "sun/util/locale/BaseLocale.region sun/util/locale/BaseLocale.variant java/util/HashSet.map "
+                "java/util/HashMap.table java/util/HashMap$Node.key java/util/HashMap$Node.next "
+                "java/util/ImmutableCollections$SetN.elements ")
 FUNCTION("java/util/spi/LocaleServiceProvider", "isSupportedLocale", "(Ljava/util/Locale;)Z",
          is_supported_locale)
 
-/* digests.c */
+FAMILY(digests, "sun/security/provider/ByteArrayAccess ")
 FUNCTION("java/util/zip/CRC32", "update", "(II)I", crc_byte)
 FUNCTION("java/util/zip/CRC32", "updateBytes0", "(I[BII)I", crc_bytes)
 FUNCTION("java/util/zip/Adler32", "update", "(II)I", adler_byte)
@@ -299,14 +314,16 @@ FUNCTION("sun/security/provider/SHA", "implCompress", "([BI)V", sha1_block)
 FUNCTION("sun/security/provider/SHA2", "implCompress", "([BI)V", sha256_block)
 FUNCTION("sun/security/provider/SHA5", "implCompress", "([BI)V", sha512_block)
 
-/* ciphers.c */
+FAMILY(ciphers,
+       "com/sun/crypto/provider/AESCrypt.encryptBlock com/sun/crypto/provider/AESCrypt.makeSessionKey "
+       "com/sun/crypto/provider/AESCrypt.init com/sun/crypto/provider/FeedbackCipher ")
 FUNCTION("com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V", aes_encrypt)
 FUNCTION("com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V", aes_decrypt)
 FUNCTION("com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I", counter_mode)
 FUNCTION("com/sun/crypto/provider/GHASH", "blockMult", "([J[J)V", ghash_multiply)
 FUNCTION("com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", ghash_blocks)
 
-/* prime_fields.c */
+FAMILY(prime_fields, "sun/security/util/math/intpoly/IntegerPolynomial ")
 #define POLYNOMIAL "sun/security/util/math/intpoly/IntegerPolynomial"
 #define PRIME_FIELD(name) \
     FUNCTION(POLYNOMIAL #name, "mult", "([J[J[J)V", field_multiply_##name) \

@@ -25,11 +25,6 @@ CLASS_TEST(is_array, args[0], class_is_array(CLASS_ARG(0)))
 CLASS_TEST(is_primitive, args[0], class_is_primitive(CLASS_ARG(0)))
 CLASS_TEST(is_interface, args[0], class_is_interface(CLASS_ARG(0)))
 
-INTRINSIC(referent)
-{
-    return args[0] ? object_outcome(field_load_ref(OBJECT_ARG(0), vm->offsets.reference_referent)) : DECLINED;
-}
-
 INTRINSIC(refers_to)
 {
     return args[0] ? int_outcome(FIELD_AT(Ref, OBJECT_ARG(0), vm->offsets.reference_referent) == args[1])

@@ -3,13 +3,15 @@
 #define CJVM_INTRINSICS_SUPPORT_H
 
 #include "cjvm/heap.h"
+#include "cjvm/jdk/intrinsics.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
-#include "intrinsics.h"
 
+#define FAMILY(name, basis)
 #define FUNCTION(class_name, name, descriptor, function) Intrinsic intrinsic_##function;
 #define ONE_INSTRUCTION(class_name, name, descriptor, op)
 #include "methods.h"
+#undef FAMILY
 #undef FUNCTION
 #undef ONE_INSTRUCTION
 

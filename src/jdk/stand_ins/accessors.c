@@ -4,7 +4,7 @@
  * Such a library wraps a direct handle in adapters that cast, unbox and box, until it has a type made of
  * Objects. These methods do the same work in one step, and fail in the same helpers. Each takes the handle
  * that stands for it as an unused first argument. */
-#include "../../linkage/linking.h"
+#include "sites.h"
 
 #include <stdio.h>
 

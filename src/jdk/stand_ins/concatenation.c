@@ -2,8 +2,8 @@
  *
  * A site's method turns objects and floating-point numbers into strings, in Java, and passes everything to
  * String.joinPieces with a Recipe. That is C, in intrinsics/joining.c. */
-#include "../../linkage/linking.h"
 #include "../intrinsics/joining.h"
+#include "sites.h"
 
 #define CONCAT_HELPER "java/lang/StringConcatHelper"
 

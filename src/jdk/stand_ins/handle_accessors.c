@@ -2,11 +2,12 @@
  *
  * These built-ins take the place of MethodHandleAccessorFactory's methods. They make the library's own
  * accessors, so that checks, messages and stack traces are unchanged, but around a handle that is only a
- * shell: its form leads straight to a method from jdk/stand_ins/accessors.c. */
-#include "../../natives/builtin.h"
-#include "../../natives/reflection.h"
+ * shell: its form leads straight to a method from accessors.c. */
+#include "../intrinsics/joining.h"
+#include "sites.h"
 
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 #include <stdio.h>
 
@@ -43,10 +44,11 @@ static bool initialize(Thread *thread, const Class *cls)
     return !thread->exception;
 }
 
-/* Whether the library would use a method handle for the Method or Constructor in that slot. */
+/* Whether to stand in for the library's method handle for the Method or Constructor in that slot. */
 static bool wants_handle(Thread *thread, const Slot *args, int slot)
 {
-    return !CALL(thread, FACTORY, "useNativeAccessor", "(Ljava/lang/reflect/Executable;)Z",
+    return stand_in_is_on(thread, STAND_IN_accessors) &&
+           !CALL(thread, FACTORY, "useNativeAccessor", "(Ljava/lang/reflect/Executable;)Z",
                  OBJECT_VALUE(arg_object(args, slot)))
                 .i;
 }
@@ -112,6 +114,8 @@ static Method *field_accessor_factory(Thread *thread, char type)
 /* newFieldAccessor(Field, boolean isReadOnly) */
 static Value new_field_accessor(Thread *thread, Slot *args)
 {
+    if (!stand_in_is_on(thread, STAND_IN_accessors))
+        return call_replaced_method(thread, args);
     Field *field = field_of_reflected(arg_object(args, 0));
     Method *factory = field_accessor_factory(thread, field->descriptor->text[0]);
     Class *accessor = factory && initialize(thread, field->owner) ? accessor_of_field(thread, field) : NULL;
@@ -133,4 +137,10 @@ static const Builtin methods[] = {
     {0},
 };
 
-const BuiltinClass handle_accessors_builtins[] = {{FACTORY, methods}, {0}};
+/* With the other built-ins that the code written for call sites needs. */
+const BuiltinClass handle_accessors_builtins[] = {
+    {FACTORY, methods},
+    {LAMBDA_FORM, METHODS({"compileToBytecode", NULL, compile_form})},
+    {JAVA_LANG(String), METHODS({"joinPieces", NULL, join_with_frame})},
+    {0},
+};

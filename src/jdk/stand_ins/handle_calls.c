@@ -5,7 +5,7 @@
  *     if (handle.type != the site's type)
  *         throw, or for invoke: handle = handle.asType(the site's type);
  *     return handle.invokeBasic(arguments); */
-#include "../../linkage/linking.h"
+#include "sites.h"
 
 #define INVOKERS "java/lang/invoke/Invokers"
 

@@ -11,7 +11,10 @@
  * A whole tree of adapters then becomes one method of plain calls.
  *
  * Nothing here collects before the class is defined, so it holds plain pointers to objects. */
-#include "../../linkage/linking.h"
+#include "sites.h"
+
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 #define DIRECT_HANDLE "java/lang/invoke/DirectMethodHandle"
 
@@ -346,7 +349,8 @@ void asm_return_handle_call(Assembler *a, Object *handle, const char *descriptor
     write_return(a, write_handle_call(&(FormCompiler){.a = a}, arguments, count, result), result);
 }
 
-Method *lambda_form_compile(Thread *thread, Object *form)
+/* A static method that does what the form says. NULL, with no exception, leaves that to the library. */
+static Method *lambda_form_compile(Thread *thread, Object *form)
 {
     if (!is_compilable(form))
         return NULL;
@@ -370,4 +374,21 @@ Method *lambda_form_compile(Thread *thread, Object *form)
     asm_end_method(&a);
     Class *cls = assembler_define(&a);
     return cls ? &cls->methods[0] : NULL;
+}
+
+/* In place of LambdaForm.compileToBytecode(), which runs a class-file library for every form. */
+Value compile_form(Thread *thread, Slot *args)
+{
+    if (!stand_in_is_on(thread, STAND_IN_method_handles))
+        return call_replaced_method(thread, args);
+    if (FIELD_AT(bool, arg_object(args, 0), FIELD(LAMBDA_FORM, "isCompiled")))
+        return VOID_VALUE;
+    Method *method = lambda_form_compile(thread, arg_object(args, 0));
+    Object *entry = method ? member_name_new(thread, method) : NULL;
+    if (!entry)
+        return call_replaced_method(thread, args);
+    field_store_ref(arg_object(args, 0), FIELD(LAMBDA_FORM, "vmentry"), entry);
+    __atomic_store_n(&FIELD_AT(bool, arg_object(args, 0), FIELD(LAMBDA_FORM, "isCompiled")), true,
+                     __ATOMIC_RELEASE);
+    return VOID_VALUE;
 }

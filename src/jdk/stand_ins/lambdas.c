@@ -8,7 +8,7 @@
  *
  * The site calls the static method. A site that breaks a rule is left to the class library, which explains
  * why. */
-#include "../../linkage/linking.h"
+#include "sites.h"
 
 #include <stdio.h>
 

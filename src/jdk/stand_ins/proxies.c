@@ -15,7 +15,7 @@
  *     }
  *
  * It has the members that the library would give it, and the library defines it. */
-#include "../../linkage/linking.h"
+#include "sites.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 /* proxy_generator.c: java.lang.reflect.ProxyGenerator.
  *
- * This chooses the methods of a proxy class, and jdk/stand_ins/proxies.c writes it. Wherever methods
+ * This chooses the methods of a proxy class, and proxies.c writes it. Wherever methods
  * must be reconciled, or something is wrong, the library's own generator runs instead. */
-#include "../../natives/builtin.h"
-#include "../../natives/reflection.h"
+#include "sites.h"
 
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 #define GENERATOR "java/lang/reflect/ProxyGenerator"
 
@@ -114,7 +114,8 @@ static bool choose_methods(Thread *thread, ProxyPlan *plan, Object *list)
 /* generateProxyClass(ClassLoader, String name, List<Class<?>> interfaces, int accessFlags) */
 static Value generate_proxy_class(Thread *thread, Slot *args)
 {
-    if (!args[1] || !args[2] || saves_files(builtin_method(thread)->owner))
+    if (!args[1] || !args[2] || !stand_in_is_on(thread, STAND_IN_proxies) ||
+        saves_files(builtin_method(thread)->owner))
         return call_replaced_method(thread, args);
     AUTO_FREE char *name = string_to_internal_name(arg_object(args, 1));
     ProxyPlan plan = {

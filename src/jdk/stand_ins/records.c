@@ -1,6 +1,6 @@
 /* records.c: what ObjectMethods does: the equals, hashCode and toString of a record.
  * The static arguments are the class, the names of the components, and a getter for each. */
-#include "../../linkage/linking.h"
+#include "sites.h"
 
 enum { FIRST_GETTER = 2 };
 

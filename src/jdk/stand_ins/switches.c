@@ -3,7 +3,7 @@
  * A site takes the selector and the number of the label to start at, since a guard that fails sends the
  * search on. It gives the number of the first label that matches, the number of labels if none does, or
  * -1 for null. */
-#include "../../linkage/linking.h"
+#include "sites.h"
 
 enum { SELECTOR_SLOT, RESTART_SLOT };
 

@@ -8,7 +8,8 @@
  * 3. For all others: the adapter that the class library links.
  *
  * So every exception is thrown by the library's own code. */
-#include "../../linkage/linking.h"
+#include "../guard.h"
+#include "sites.h"
 
 #include <stdio.h>
 
@@ -280,7 +281,8 @@ Method *link_var_handle_call(Thread *thread, const PolymorphicSite *site, Object
         return NULL;
     access.implementation = find_implementation(&access, handle);
     Method *target = NULL;
-    if (access.implementation && receiver_is_constant(site, handle))
+    if (access.implementation && receiver_is_constant(site, handle) &&
+        class_stand_in_is_on(access.implementation->owner))
         target = link_for_one_handle(thread, host, &access, handle);
     return target || thread->exception ? target : link_for_class(thread, host, &access, class_of(handle));
 }

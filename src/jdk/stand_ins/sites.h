@@ -1,23 +1,8 @@
-/* linking.h: what the files that link call sites share. */
-#ifndef CJVM_INVOKE_LINKING_H
-#define CJVM_INVOKE_LINKING_H
+/* sites.h: what the stand-ins that write bytecode share: those of call sites, accessors and proxies. */
+#ifndef CJVM_JDK_SITES_H
+#define CJVM_JDK_SITES_H
 
 #include "assembler.h"
-#include "constants.h"
-
-/* ---- descriptors.c ---- */
-
-/* L for any reference type, and I for the types that are stored as an int. Erasure keeps only that. */
-char basic_type(char type);
-void descriptor_append_erased(Buffer *out, char type);
-const Symbol *descriptor_erase(const Symbol *descriptor);
-
-/* ---- members.c ---- */
-
-/* The one hidden native method with the model's class, name and kind, and the erasure of that descriptor. */
-Method *erased_native(const Method *model, const Symbol *descriptor);
-/* That of invokeBasic or a linkTo*; NULL for any other declared method. */
-Method *linker_method(const Method *declared, const Symbol *descriptor);
 
 /* ---- A field of one of the library's objects, by name. For linking only: these search. ---- */
 
@@ -44,8 +29,8 @@ static inline Class *named_class(const Object *object, const char *name)
 
 /* ---- Sites that the VM links by itself ----
  *
- * Each link_ function gives the method for the site to call. NULL leaves the site to the class library,
- * even with a LinkageError pending: the library meets the same trouble, and reports it in its own way. */
+ * Each link_ function gives the method for the site to call. NULL, with no exception, leaves the site to the
+ * class library. */
 
 typedef struct DynamicSite {
     Class *host;
@@ -70,13 +55,6 @@ Method *link_enum_switch(Thread *thread, const DynamicSite *site);
 /* handle_calls.c: for a site that the library has bound to one handle for good. */
 Method *link_constant_call_site(Thread *thread, Class *host, const Symbol *descriptor, Object *handle);
 
-typedef struct PolymorphicSite {
-    Method *caller;
-    int bci;
-    Method *declared;
-    const Symbol *descriptor;
-} PolymorphicSite;
-
 /* These give instance methods whose `this` is the handle, so that a null one fails in the caller. */
 Method *link_method_handle_call(Thread *thread, const PolymorphicSite *site, Object *handle);
 Method *link_var_handle_call(Thread *thread, const PolymorphicSite *site, Object *handle);
@@ -87,6 +65,8 @@ bool receiver_is_constant(const PolymorphicSite *site, const Object *receiver);
 
 /* lambda_forms.c: writes what a handle does with the parameters from `slot` on, and a return. */
 void asm_return_handle_call(Assembler *a, Object *handle, const char *descriptor, int slot);
+
+Value compile_form(Thread *thread, Slot *args); /* The built-in for LambdaForm.compileToBytecode. */
 
 /* ---- concatenation.c: writing a string concatenation ---- */
 
@@ -103,5 +83,31 @@ Concatenation concatenation_begin(Assembler *a);
 void concatenation_add_text(Concatenation *c, const char *text, size_t size);
 void concatenation_add_value(Concatenation *c, const char *type); /* The one on top of the stack. */
 void concatenation_end(Concatenation *c);                         /* Leaves the string on the stack. */
+
+/* ---- accessors.c. The classes are weak: root the mirror before the next collection. ---- */
+
+/* A class whose method calls `method`, or runs it as the constructor of a new `instantiated`. */
+Class *accessor_of_method(Thread *thread, Method *method, Class *instantiated);
+/* A class whose two methods get and set the field. */
+Class *accessor_of_field(Thread *thread, Field *field);
+
+/* ---- The class file of a java.lang.reflect.Proxy ---- */
+
+typedef struct ProxyMethod {
+    const Method *method;
+    const Class *interface; /* Where the handler's Method is looked up; or Object. */
+    bool throws_nothing;    /* Whatever `method` declares. */
+} ProxyMethod;
+
+typedef struct ProxyPlan {
+    const char *name;
+    int flags;
+    Buffer interfaces;      /* Class pointers */
+    Buffer methods;         /* ProxyMethods. No two have the same name and descriptor. */
+    bool initializes_types; /* The interfaces and the methods' parameter types, as the class initialises. */
+} ProxyPlan;
+
+/* Appends it. False, with no exception, leaves that to the library. */
+bool proxy_write(Thread *thread, const ProxyPlan *plan, Buffer *file);
 
 #endif

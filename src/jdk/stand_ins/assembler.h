@@ -9,10 +9,10 @@
  *
  * It can also write an ordinary class file, for the library to define. That is resolved and verified like
  * any other, so its code keeps the rules of access, declares its frames and loads no objects. */
-#ifndef CJVM_INVOKE_ASSEMBLER_H
-#define CJVM_INVOKE_ASSEMBLER_H
+#ifndef CJVM_JDK_ASSEMBLER_H
+#define CJVM_JDK_ASSEMBLER_H
 
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/linkage.h"
 
 typedef struct Assembler {
     Thread *thread;
