@@ -1,4 +1,5 @@
-/* probe.c: the JVMTI agent of jvmti.sh. Its native methods are Probed's, and a wrong answer ends the process.
+/* probe.c: the JVMTI agent of jvmti.sh and late-agents.sh. Its native methods are Probed's, and a wrong
+ * answer ends the process.
  */
 #include <jvmti.h>
 #include <stdatomic.h>
@@ -207,6 +208,33 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *arguments, void *reserved)
         if (((void **)&callbacks)[i])
             DO(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_MIN_EVENT_TYPE_VAL + i, NULL);
     DO(SetNativeMethodPrefix, "wrapped_");
+    return JNI_OK;
+}
+
+/* ---- Coming late ---- */
+
+static int dump_requests;
+
+static void on_dump_request(jvmtiEnv *env)
+{
+    dump_requests++;
+}
+
+JNIEXPORT jint JNICALL Java_LateAgent_dumpRequests(JNIEnv *jni, jclass cls)
+{
+    return dump_requests;
+}
+
+/* Its argument is the code to return. */
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *arguments, void *reserved)
+{
+    if (strcmp(arguments, "0") != 0)
+        return (jint)strtol(arguments, NULL, 10);
+    EXPECT((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION) == JNI_OK && phase() == JVMTI_PHASE_LIVE);
+    FAILS(WRONG_PHASE, SetSystemProperty, "java.class.path", "late");
+    DO(SetEventCallbacks, &(jvmtiEventCallbacks){.DataDumpRequest = on_dump_request},
+       sizeof(jvmtiEventCallbacks));
+    DO(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_DATA_DUMP_REQUEST, NULL);
     return JNI_OK;
 }
 
