@@ -80,6 +80,8 @@ static char *load(const char *library, bool is_path, const char *arguments)
     EntryPoint *on_load = dlsym(opened, "Agent_OnLoad");
     if (!on_load)
         return checked_format("Could not find Agent_OnLoad function in the agent library: %s", library);
+    if (!arguments && strcmp(library, "instrument") == 0) /* It does not expect NULL. */
+        arguments = "";
     if (on_load(jni_java_vm(), agent_add(NULL, opened, arguments)->arguments, NULL) != JNI_OK)
         return checked_format("agent library failed to init: %s", library);
     return NULL;

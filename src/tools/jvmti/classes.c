@@ -85,7 +85,7 @@ static jint status_of(const Class *cls)
     enum { LINKED = JVMTI_CLASS_STATUS_VERIFIED | JVMTI_CLASS_STATUS_PREPARED };
     if (cls->type != 'L')
         return class_is_array(cls) ? JVMTI_CLASS_STATUS_ARRAY : JVMTI_CLASS_STATUS_PRIMITIVE;
-    switch (cls->state) {
+    switch (atomic_load(&cls->state)) {
     case CLASS_LOADED: return 0;
     case CLASS_ERRONEOUS: return LINKED | JVMTI_CLASS_STATUS_ERROR;
     case CLASS_INITIALIZED: return LINKED | JVMTI_CLASS_STATUS_INITIALIZED;

@@ -108,7 +108,7 @@ char *give_symbol(const Symbol *symbol)
 static jvmtiError dispose_environment(jvmtiEnv *env)
 {
     JVMTI_CHECK(env, IN_ANY_PHASE);
-    if (!phase_is(self, IN_ONLOAD | IN_PRIMORDIAL | IN_START_OR_LIVE)) {
+    if (phase_of(self) == JVMTI_PHASE_DEAD) {
         self->disposed = true; /* The world may have stopped for good. */
         return JVMTI_ERROR_NONE;
     }

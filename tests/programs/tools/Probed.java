@@ -110,7 +110,7 @@ public class Probed {
 
     static void loadLate() {
         try (var loader = new URLClassLoader(new URL[] {Path.of(System.getProperty("java.class.path")).toUri().toURL()}, null)) {
-            Check.equal("woven", loader.loadClass("Probed$Late").getConstructor().newInstance().toString());
+            Check.equal("slain", loader.loadClass("Probed$Late").getConstructor().newInstance().toString());
         } catch (Exception e) {
             throw new AssertionError(e);
         }

@@ -79,7 +79,7 @@ static void on_hook(jvmtiEnv *env, JNIEnv *jni, jclass again, jobject loader, co
     printf("hook\n");
     DO(Allocate, size, new_bytes);
     *new_size = size;
-    memcpy(memmem(memcpy(*new_bytes, bytes, size), size, "plain", 5), "woven", 5);
+    *(char *)memmem(memcpy(*new_bytes, bytes, size), size, "plain", 5) = 's';
 }
 
 static void on_class(const char *event, jclass cls)
