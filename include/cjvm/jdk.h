@@ -3,7 +3,45 @@
 #ifndef CJVM_JDK_INTERFACE_H
 #define CJVM_JDK_INTERFACE_H
 
-#include "cjvm/runtime.h"
+#include "cjvm/classfile.h"
+
+/* ---- Private members ---- */
+
+/* The offset of a field that a loaded bootstrap class declares, looked up once. The field is in
+ * jdk/members.h, in jdk/injection.c, or in the basis of the stand-in that reads it. If it is missing, the VM
+ * ends. */
+#define FIELD(class_name, name) \
+    ({ \
+        static _Atomic uint32_t offset_; \
+        uint32_t found_ = offset_; \
+        if (!found_) \
+            offset_ = found_ = required_field_offset(class_name, name); \
+        found_; \
+    })
+uint32_t required_field_offset(const char *class_name, const char *name);
+/* The same for a field that only some JDKs have, and 0 in the others. The function is also 0 if the class is
+ * not loaded. */
+#define OPTIONAL_FIELD(class_name, name) \
+    ({ \
+        static _Atomic int32_t offset_ = -1; \
+        if (offset_ < 0) \
+            offset_ = (int32_t)boot_field_offset(class_name, name); \
+        (uint32_t) offset_; \
+    })
+uint32_t boot_field_offset(const char *class_name, const char *name);
+
+/* These end the VM if a member that it needs is missing. The first is for each class that the bootstrap
+ * loader defines, and also adds the VM's own members. The second is for the classes of java.base that are not
+ * loaded. */
+void jdk_prepare_class(ClassFile *file);
+void jdk_check_members(void);
+
+/* ---- Loading and linking ---- */
+
+/* Reflection defines each accessor class that it generates in a loader of its own, and counts on the VM to
+ * find that class's names as the parent would. For such a loader this is the parent, and for any other NULL.
+ */
+Loader *jdk_accessor_parent(const Loader *loader);
 
 /* ---- Stand-ins: C that does the work of the library's Java, only for speed (docs/stand-ins.md) ---- */
 

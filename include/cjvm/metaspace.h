@@ -4,6 +4,7 @@
 
 #include "cjvm/classfile.h"
 #include "cjvm/classfile/archive.h"
+#include "cjvm/jdk.h"
 #include "cjvm/runtime.h"
 
 /* Opens the JDK's lib/modules and the rest of the boot path. False, with a malloc'd message, if it cannot. */
@@ -138,16 +139,6 @@ Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol
 Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
 Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
 
-/* The offset of a field that a loaded bootstrap class declares, looked up once; 0 if this JDK has none. */
-#define FIELD(class_name, name) \
-    ({ \
-        static _Atomic uint32_t offset_; \
-        uint32_t found_ = offset_; \
-        if (!found_) \
-            offset_ = found_ = boot_field_offset(class_name, name); \
-        found_; \
-    })
-uint32_t boot_field_offset(const char *class_name, const char *name);
 /* Whether a class, or one of its superclasses, is the bootstrap class of that name. */
 bool class_extends_boot_class(const Class *cls, const Symbol *name);
 Class *class_nest_host(Thread *thread, Class *cls);

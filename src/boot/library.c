@@ -41,6 +41,7 @@ static bool start_system(Thread *thread)
 /* Until this is done only java.base can be loaded. It prints its own errors. */
 static bool start_modules(Thread *thread)
 {
+    jdk_check_members();
     Value status =
         CALL(thread, "java/lang/System", "initPhase2", "(ZZ)I", INT_VALUE(false), INT_VALUE(false));
     return !thread->exception && status.i == 0;

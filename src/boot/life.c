@@ -1,6 +1,7 @@
 /* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
 #include "../snapshot/snapshot.h"
 
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/natives/run_state.h"
@@ -105,6 +106,8 @@ Thread *vm_create(Command *command)
         return fail(thread, error);
     }
     running = true;
+    if (options.print_stand_ins)
+        stand_ins_print();
     services_start();
     jvmti_go_live(thread);
     return management_agent_start(thread) ? thread : fail(thread, NULL);

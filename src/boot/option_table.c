@@ -200,6 +200,10 @@ const OptionRow option_table[] = {
 
     HEADING("The virtual machine"),
     ROW("-Xliteral", "Translate each bytecode to one instruction, and optimise nothing.", ON(literal)),
+    ROW("-XX:-UseStandIns", "Run the class library's own Java wherever cjvm has C in its place.", OFF(use_stand_ins)),
+    ROW("-XX:DisableStandIns=<families>", "The same for some families, with commas between their names.",
+        TEXT(disabled_stand_ins)),
+    ROW("-XX:+PrintStandIns", "List the stand-ins as the VM starts, and say which are on.", ON(print_stand_ins)),
     ROW("-XX:HotThreshold=<n>", "The calls or loop turns after which a method gets its hot translation.",
         NUMBER(hot_threshold, INT32_MAX)),
     ROW("-XX:GCStress=<n>", "Collect at every nth allocation, poison vacated space and verify the heap.",

@@ -18,6 +18,8 @@ void take_back_method(Method *method);
 void take_back_elided_calls(const Method *callee);
 /* Whether there can be any such code. */
 bool call_may_be_elided(Method *callee);
+/* For when a stand-in has been turned off: any code may have used it. */
+void take_back_everything(void);
 /* Gives a stub to each frame of each thread whose code has been taken back. */
 void frames_catch_up(void);
 

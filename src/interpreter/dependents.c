@@ -92,6 +92,19 @@ void take_back_elided_calls(const Method *callee)
                 take_back_callers_in(version, callee);
 }
 
+void take_back_everything(void)
+{
+    EACH_LISTED_CODE(code)
+    if (code->effort == EFFORT_HOT && code->method->bytecode)
+        take_back_code(code);
+    for (const Loader *keeper = vm->loaders; keeper; keeper = keeper->next)
+        for (const Class *cls = keeper->classes; cls; cls = cls->next)
+            for (const Class *version = cls; version; version = version->previous_version)
+                for (uint32_t i = 0; i < version->method_count; i++)
+                    if (version->methods[i].bytecode)
+                        take_back_translations(&version->methods[i]);
+}
+
 /* A thread that a debugger follows may run only code that reports. */
 static bool must_leave(const Thread *thread, const Code *code)
 {

@@ -75,9 +75,22 @@ static bool try_to_apply(Thread *thread, const Change *changes, size_t count)
         possible &= !version_is_pinned(changes[i].cls);
     for (size_t i = 0; possible && i < count; i++)
         apply(&changes[i]);
+    bool lost_stand_ins = false;
+    for (size_t i = 0; possible && i < count; i++)
+        lost_stand_ins |= jdk_class_changed(changes[i].cls);
+    if (lost_stand_ins)
+        take_back_everything();
     frames_catch_up();
     safepoint_end(thread);
     return possible;
+}
+
+void classes_expect_transformers(void)
+{
+    if (!jdk_expect_transformers())
+        return;
+    take_back_everything();
+    frames_catch_up();
 }
 
 RedefinitionError classes_redefine(Thread *thread, const Redefinition *redefinitions, size_t count)

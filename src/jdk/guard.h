@@ -51,7 +51,14 @@ Fingerprint fingerprint_of(const Basis *basis);
 /* Whether calls into the class of that name are followed. */
 bool basis_covers(const Basis *basis, const Symbol *class_name);
 
+/* ---- members.c ---- */
+
+void check_required_members(const ClassFile *file); /* Ends the VM if one is missing. */
+
 /* ---- registry.c ---- */
+
+/* Before agents start: loads the basis of each intrinsic that the boot has used, so that it can stay on. */
+void stand_ins_load_bases(Thread *thread);
 
 /* For a class with a WHOLE_CLASS row, as stand_in_is_on with a NULL thread. False for any other. */
 bool class_stand_in_is_on(const Class *cls);

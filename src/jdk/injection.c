@@ -1,6 +1,6 @@
 /* injection.c: what the VM changes in a few of the JDK's classes as it defines them: fields that only it
  * sees, and methods whose place a built-in takes. */
-#include "../metaspace/classes.h"
+#include "guard.h"
 
 /* A class gets each of these unless this JDK declares a field of that name itself. */
 static const struct {
@@ -74,8 +74,9 @@ static void replace_method(ClassFile *file, const Symbol *name, const char *para
     }
 }
 
-void inject_members(ClassFile *file)
+void jdk_prepare_class(ClassFile *file)
 {
+    check_required_members(file);
     for (size_t i = 0; i < COUNT_OF(replaced_methods); i++)
         if (strcmp(file->name->text, replaced_methods[i].class_name) == 0)
             replace_method(file, symbol_of(replaced_methods[i].name), replaced_methods[i].parameters);

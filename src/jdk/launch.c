@@ -1,5 +1,6 @@
 /* launch.c: what booting and launching must know about each JDK. */
-#include "cjvm/metaspace.h"
+#include "guard.h"
+
 #include "cjvm/natives.h"
 
 #define REFLECTION_FACTORY "jdk/internal/reflect/ReflectionFactory"
@@ -78,5 +79,7 @@ static bool prepare_pinning(Thread *thread)
 
 bool jdk_finish_boot(Thread *thread)
 {
+    if (options.agents.count)
+        stand_ins_load_bases(thread);
     return settle_switches(thread) && enter_cycle(thread) && prepare_pinning(thread);
 }

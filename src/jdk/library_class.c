@@ -35,6 +35,7 @@ static Class *parse(const Symbol *name)
     ClassFile file;
     Class *cls = NULL;
     if (classfile_parse(&file, resource.bytes, resource.size, &parsing)) {
+        check_required_members(&file);
         cls = bare_class(name, classfile_copy_size(&file));
         classfile_copy(&file, cls, cls + 1);
         cls->super = file.super_class ? bare_class(pool_symbol(&file.pool, file.super_class), 0) : NULL;

@@ -15,3 +15,11 @@ bool jdk_reads_jar_indexes(Thread *thread)
     const Class *loader = class_load_boot(thread, "jdk/internal/loader/URLClassPath$JarLoader");
     return !loader || class_declared_field(loader, symbol_of("index"), NULL);
 }
+
+Loader *jdk_accessor_parent(const Loader *loader)
+{
+    const Object *object = loader_object(loader);
+    if (!class_extends_boot_class(class_of(object), SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
+        return NULL;
+    return loader_of(field_load_ref(object, FIELD(JAVA_LANG(ClassLoader), "parent")));
+}

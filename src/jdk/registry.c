@@ -107,13 +107,27 @@ static bool is_checked(uint64_t fingerprint)
     return false;
 }
 
-/* Sets *previewed as Fingerprint has it. */
-static Verdict judge(size_t i, const Symbol **previewed)
+static bool is_wanted(const Row *row)
+{
+    const Row *family = family_of(row);
+    for (const char *name = options.disabled_stand_ins; name && *name; name += *name == ',') {
+        size_t length = strcspn(name, ",");
+        if (length == family->name_length && !memcmp(name, family->text, length))
+            return false;
+        name += length;
+    }
+    return options.use_stand_ins;
+}
+
+/* For a row that this process has judged ON_PREVIEW: one of the classes that were not loaded. */
+static _Atomic(const Symbol *) previewed[ROW_COUNT];
+
+static Verdict judge(size_t i)
 {
     Basis basis = basis_of(&rows[i]);
-    Fingerprint fingerprint = fingerprint_of(&basis);
-    *previewed = fingerprint.previewed;
+    Fingerprint fingerprint = is_wanted(&rows[i]) ? fingerprint_of(&basis) : (Fingerprint){0};
     Verdict verdict = !is_checked(fingerprint.hash) ? OFF : fingerprint.previewed ? ON_PREVIEW : ON;
+    previewed[i] = fingerprint.previewed;
     vm->verdicts[i] = verdict;
     return verdict;
 }
@@ -131,17 +145,26 @@ static bool load_for_judging(Thread *thread, const Symbol *name)
     return loaded;
 }
 
+/* Judges a row by loaded classes alone. With a NULL thread it is off for as long as one is not loaded. */
+static bool is_on_when_loaded(Thread *thread, size_t i)
+{
+    Verdict verdict = ON_PREVIEW;
+    while (verdict == ON_PREVIEW) {
+        const Symbol *name = previewed[i];
+        if (name && !class_find_loaded(vm->boot_loader, name) && !(thread && load_for_judging(thread, name)))
+            return false;
+        verdict = judge(i);
+    }
+    return verdict == ON;
+}
+
 static bool row_is_on(Thread *thread, size_t i)
 {
     Verdict verdict = vm->verdicts[i];
-    bool trusts_previews =
-        (!transformers_are_expected && !options.agents.count) || (thread && is_loading_basis);
-    while (verdict == UNJUDGED || (verdict == ON_PREVIEW && !trusts_previews)) {
-        const Symbol *previewed;
-        verdict = judge(i, &previewed);
-        if (verdict == ON_PREVIEW && !trusts_previews && !(thread && load_for_judging(thread, previewed)))
-            return false;
-    }
+    if (verdict == UNJUDGED)
+        verdict = judge(i);
+    if (verdict == ON_PREVIEW && transformers_are_expected && !(thread && is_loading_basis))
+        return is_on_when_loaded(thread, i);
     return verdict != OFF;
 }
 
@@ -160,10 +183,16 @@ bool class_stand_in_is_on(const Class *cls)
 
 void stand_ins_judge_all(void)
 {
-    const Symbol *previewed;
     for (size_t i = 0; i < ROW_COUNT; i++)
         if (rows[i].kind != ROW_FAMILY)
-            judge(i, &previewed);
+            judge(i);
+}
+
+void stand_ins_load_bases(Thread *thread)
+{
+    for (size_t i = 0; i < ROW_COUNT; i++)
+        if (vm->verdicts[i] == ON_PREVIEW && rows[i].kind == ROW_INTRINSIC)
+            is_on_when_loaded(thread, i);
 }
 
 bool jdk_class_changed(Class *cls)
@@ -174,16 +203,15 @@ bool jdk_class_changed(Class *cls)
         if (before == UNJUDGED || rows[i].kind == ROW_FAMILY)
             continue;
         Basis basis = basis_of(&rows[i]);
-        const Symbol *previewed;
         if (basis_covers(&basis, cls->name))
-            turned_off |= judge(i, &previewed) == OFF && before != OFF;
+            turned_off |= judge(i) == OFF && before != OFF;
     }
     return turned_off;
 }
 
 bool jdk_expect_transformers(void)
 {
-    if (atomic_exchange(&transformers_are_expected, true) || options.agents.count || !vm)
+    if (atomic_exchange(&transformers_are_expected, true) || !vm)
         return false;
     for (size_t i = 0; i < ROW_COUNT; i++)
         if (vm->verdicts[i] == ON_PREVIEW)
@@ -198,7 +226,7 @@ void stand_ins_print(void)
             continue;
         Basis basis = basis_of(row);
         uint64_t hash = fingerprint_of(&basis).hash;
-        const char *state = !hash ? "absent" : !is_checked(hash) ? "unknown" : "on";
+        const char *state = !hash ? "absent" : !is_checked(hash) ? "unknown" : is_wanted(row) ? "on" : "off";
         printf("%-7s 0x%016" PRIx64 " %.*s", state, hash, family_of(row)->name_length, family_of(row)->text);
         if (basis.owner)
             printf(" %s.%s%s", basis.owner->text, basis.name->text, basis.descriptor);

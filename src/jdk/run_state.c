@@ -100,8 +100,9 @@ bool jdk_note_boot(void)
  * main thread to its group. Later JDKs start the helpers in initPhase1, and have no lists in groups. */
 static void forget_threads(Thread *thread, RunState *state)
 {
-    Object *group = field_load_ref(thread->object, FIELD("java/lang/Thread", "group"));
-    bool keep_helpers = FIELD("java/lang/Thread", "group") != 0;
+    uint32_t group_offset = boot_field_offset("java/lang/Thread", "group");
+    Object *group = group_offset ? field_load_ref(thread->object, group_offset) : NULL;
+    bool keep_helpers = group_offset != 0;
     if (keep_helpers) {
         clear(group, "java/lang/ThreadGroup", "threads nthreads ");
         set(place_of(group, "java/lang/ThreadGroup", "nUnstartedThreads"), INT_VALUE(1));

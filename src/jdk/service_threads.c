@@ -37,7 +37,7 @@ static bool starts_late(const Object *object)
 
 void jdk_unlist_service_thread(Thread *thread, Object *object)
 {
-    if (FIELD(THREAD, "group") && starts_late(object))
+    if (OPTIONAL_FIELD(THREAD, "group") && starts_late(object))
         CALL(thread, "java/lang/ThreadGroup", "remove", "(Ljava/lang/Thread;)V",
              OBJECT_VALUE(field_load_ref(object, FIELD(THREAD, "group"))), OBJECT_VALUE(object));
 }

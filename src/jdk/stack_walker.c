@@ -114,7 +114,7 @@ static bool store_frame(Thread *thread, const Anchor *anchor, Object *frames, in
 
 static Method *method_of_frame(const Object *info)
 {
-    uint32_t member_name = FIELD(FRAME_INFO, "memberName");
+    uint32_t member_name = OPTIONAL_FIELD(FRAME_INFO, "memberName");
     if (member_name)
         return MEMBER_TARGET(field_load_ref(info, member_name));
     const Object *resolved = field_load_ref(info, FIELD(CLASS_FRAME_INFO, "classOrMemberName"));

@@ -11,10 +11,7 @@ enum { NORMAL_PRIORITY = 5 };
 /* The offset of Thread.holder, or 0 if this JDK has none. */
 static uint32_t holder_offset(void)
 {
-    static _Atomic int64_t offset = -1;
-    if (UNLIKELY(offset < 0))
-        offset = boot_field_offset(THREAD, "holder");
-    return (uint32_t)offset;
+    return OPTIONAL_FIELD(THREAD, "holder");
 }
 
 ThreadFields jdk_thread_fields(Object *object)
@@ -62,7 +59,7 @@ bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_m
 void jdk_thread_forget_scoped_values(Thread *thread)
 {
     thread->scoped_value_cache = NULL;
-    uint32_t bindings = thread->current ? FIELD(THREAD, "scopedValueBindings") : 0;
+    uint32_t bindings = thread->current ? OPTIONAL_FIELD(THREAD, "scopedValueBindings") : 0;
     if (bindings)
         field_store_ref(thread->current, bindings, NULL);
 }

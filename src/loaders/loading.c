@@ -158,6 +158,11 @@ static bool delegates_to_bootstrap_loader(const Loader *loader, const Symbol *na
 
 static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *name)
 {
+    Loader *parent = jdk_accessor_parent(loader);
+    if (parent) {
+        Class *cls = class_try_load(thread, parent, name);
+        return cls ? loader_record_initiation(thread, loader, cls) : NULL;
+    }
     if (delegates_to_bootstrap_loader(loader, name)) {
         Class *cls = class_try_load(thread, vm->boot_loader, name);
         if (cls || thread->exception)

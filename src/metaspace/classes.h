@@ -24,10 +24,6 @@ RedefinitionError check_compatibility(const Class *cls, const Class *draft, cons
 /* The method of a version that has the place of one in another, or NULL. */
 Method *method_counterpart(const Class *version, const Method *method);
 
-/* ---- injection.c ---- */
-
-void inject_members(ClassFile *file); /* Into a class of the bootstrap loader. */
-
 /* ---- layout.c ---- */
 
 typedef struct MirrorLayout {

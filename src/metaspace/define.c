@@ -74,7 +74,7 @@ static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *
     if (definition->hidden)
         return true;
     if (definition->loader == vm->boot_loader)
-        inject_members(file);
+        jdk_prepare_class(file);
     return check_name(thread, definition, file->name);
 }
 

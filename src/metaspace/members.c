@@ -34,12 +34,6 @@ uint32_t field_offset_in(const Class *cls, const char *name)
     return field ? field->offset : 0;
 }
 
-uint32_t boot_field_offset(const char *class_name, const char *name)
-{
-    const Class *cls = class_find_loaded(vm->boot_loader, symbol_of(class_name));
-    return cls ? field_offset_in(cls, name) : 0;
-}
-
 /* ---- With supertypes ---- */
 
 bool class_extends_boot_class(const Class *cls, const Symbol *name)

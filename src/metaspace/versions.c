@@ -51,7 +51,7 @@ static RedefinitionError parse_draft(Class *cls, Bytes bytes, Class *draft)
     if (file.name != cls->name)
         return REDEFINITION_NAMES_DONT_MATCH;
     if (cls->loader == vm->boot_loader)
-        inject_members(&file);
+        jdk_prepare_class(&file);
     classfile_copy(&file, draft, arena_alloc(&draft->version_keeper->arena, classfile_copy_size(&file)));
     draft->traits = file.traits | (cls->traits & TRAIT_ACCESSOR ? TRAIT_ACCESSOR | TRAIT_TRUSTED : 0);
     draft->bootstrap_offsets = NULL;

@@ -14,6 +14,7 @@ Options options = {
     .verify = true,
     .late_agents = true,
     .helpful_messages = true,
+    .use_stand_ins = true,
     .max_trace_depth = 1024,
     .perf_data = true,
     .stack_traces = true,

@@ -71,6 +71,9 @@ static Thread *boot(const Options *users, char **error)
     command.options.jdk_release = users->jdk_release;
     command.options.max_heap = MAKER_HEAP;
     command.options.reduce_signals = true; /* No second thread, which a fork would lose. */
+    /* This is for measuring. No other run finds a snapshot in such a place. */
+    if (users->snapshot_file)
+        command.options.disabled_stand_ins = users->disabled_stand_ins;
     helpers_stay_dormant = true;
     properties_complete(&command, false);
     options = command.options;

@@ -33,9 +33,9 @@ static bool logs_classes(const Options *given)
 static bool options_suit(const Options *given)
 {
     /* The snapshot's classes are loaded and translated already, and no listener or agent has seen that. */
-    if (given->share == SHARE_OFF || given->literal || given->hot_threshold || given->print_translation ||
-        given->take_back_stress || given->system_assertions || given->verify_jdk || given->agents.count ||
-        given->boot_append)
+    if (given->share == SHARE_OFF || given->literal || !given->use_stand_ins || given->disabled_stand_ins ||
+        given->hot_threshold || given->print_translation || given->take_back_stress ||
+        given->system_assertions || given->verify_jdk || given->agents.count || given->boot_append)
         return false;
     if (given->share != SHARE_ON && logs_classes(given))
         return false;

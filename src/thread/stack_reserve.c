@@ -4,6 +4,8 @@
  * The library marks such methods with @ReservedStackAccess (JEP 270). It does not mark the methods that lead
  * to them, or the code that wakes the next thread, where an overflow would leave a lock held or its waiters
  * asleep. So the reserve goes to the whole of the classes that have such methods, and of the locks' package.
+ * It also goes to the cache of proxy classes, which spins for ever on a failed entry that it could not
+ * remove.
  */
 #include "cjvm/metaspace.h"
 #include "life.h"
@@ -17,7 +19,8 @@ static bool is_reserved(const Method *method)
     return cls->loader == vm->boot_loader &&
            (text_starts_with(cls->name->text, "java/util/concurrent/locks/") ||
             cls->name == SYMBOL("java/lang/VirtualThread") ||
-            cls->name == SYMBOL("jdk/internal/vm/StackableScope"));
+            cls->name == SYMBOL("jdk/internal/vm/StackableScope") ||
+            cls->name == SYMBOL("jdk/internal/loader/AbstractClassLoaderValue"));
 }
 
 bool stack_reserve_is_for(const Thread *thread, const Method *callee)

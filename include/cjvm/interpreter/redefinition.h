@@ -21,4 +21,7 @@ bool methods_are_equivalent(const Method *first, const Method *second);
  * version is obsolete, in the specification's words. */
 Method *method_newest_equivalent(Method *method);
 
+/* At a safepoint, or before any Java runs: an agent may change classes as they load from now on. */
+void classes_expect_transformers(void);
+
 #endif

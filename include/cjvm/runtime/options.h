@@ -56,8 +56,11 @@ typedef struct Options {
 
     size_t hot_threshold; /* Calls or back edges before the hot translation; 0 for the default. */
     bool literal;         /* -Xliteral */
-    bool verify;          /* true */
-    bool verify_jdk;      /* -Xverify:all */
+    bool use_stand_ins;   /* true */
+    bool print_stand_ins;
+    const char *disabled_stand_ins; /* Families, with commas between them; or NULL. */
+    bool verify;                    /* true */
+    bool verify_jdk;                /* -Xverify:all */
     bool enable_preview;
     bool reduce_signals;    /* -Xrs */
     bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */

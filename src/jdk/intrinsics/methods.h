@@ -323,7 +323,7 @@ FUNCTION("com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I", count
 FUNCTION("com/sun/crypto/provider/GHASH", "blockMult", "([J[J)V", ghash_multiply)
 FUNCTION("com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V", ghash_blocks)
 
-FAMILY(prime_fields, "sun/security/util/math/intpoly/IntegerPolynomial ")
+FAMILY(prime_fields, "sun/security/util/math/intpoly/IntegerPolynomial.maxAdds* ")
 #define POLYNOMIAL "sun/security/util/math/intpoly/IntegerPolynomial"
 #define PRIME_FIELD(name) \
     FUNCTION(POLYNOMIAL #name, "mult", "([J[J[J)V", field_multiply_##name) \

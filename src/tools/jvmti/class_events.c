@@ -6,6 +6,7 @@
  * them: otherwise they are the loaded class's own. */
 #include "environment.h"
 
+#include "cjvm/interpreter/redefinition.h"
 #include "cjvm/metaspace/modules.h"
 
 static void free_initial_bytes(ObjectMap *map, int64_t value)
@@ -119,6 +120,8 @@ static void on_class_prepared(const Event *event)
 
 static void adjust(Thread *thread)
 {
+    if (notification_is_wanted(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK))
+        classes_expect_transformers();
     events_set_listening(EVENT_CLASS_FILE_READ, on_class_file_read,
                          notification_is_wanted(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK));
     events_set_listening(EVENT_CLASS_DEFINED, on_class_defined, true);
