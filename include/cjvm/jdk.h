@@ -43,6 +43,61 @@ void jdk_check_members(void);
  */
 Loader *jdk_accessor_parent(const Loader *loader);
 
+/* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
+ * bootstrap method, the name, the type, the static arguments and, for a call site, a box for the appendix. */
+Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
+
+/* How the JDK's own VM reports linkage errors, where its releases differ. */
+typedef struct Wording {
+    bool describes_missing_field;  /* With its class and type, and not by name alone. */
+    bool explains_sealing;         /* Says which of the rules for a sealed type's subtypes is broken. */
+    bool explains_interface_calls; /* invokeinterface says as much of default methods as invokevirtual. */
+} Wording;
+
+Wording jdk_wording(void);
+/* Whether the JDK's loaders heed a jar's INDEX.LIST. */
+bool jdk_reads_jar_indexes(Thread *thread);
+
+/* ---- Threads ---- */
+
+/* The fields of a platform thread's java.lang.Thread that later JDKs keep in another object. The
+ * pointers last until the next collection. */
+typedef struct ThreadFields {
+    int32_t *status, *priority;
+    uint8_t *daemon;
+    int64_t *stack_size;
+} ThreadFields;
+
+ThreadFields jdk_thread_fields(Object *object);
+/* Whether it is one of the class library's threads that have nothing to do until after a collection. */
+bool jdk_thread_serves_collector(const Object *object);
+/* Runs the constructor of the calling thread's own java.lang.Thread. `name` may be NULL. */
+bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_main);
+/* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
+void jdk_thread_forget_scoped_values(Thread *thread);
+
+/* Whether a virtual thread may leave its carrier while it holds or wants a monitor. Only then are the
+ * other four used, to tell a java.lang.VirtualThread what becomes of it. None of them collects. */
+bool jdk_monitors_let_unmount(void);
+void jdk_virtual_thread_block(Object *object);
+void jdk_virtual_thread_wait(Object *object, int64_t timeout);
+void jdk_virtual_thread_notify(Object *object);
+void jdk_virtual_thread_wake(Object *object);
+
+/* ---- For the natives and the tools ---- */
+
+/* Asks the class library for a symbol, among the libraries that a method's class loader has loaded. */
+void *jdk_find_native(Thread *thread, const Method *method, const char *symbol);
+/* A direct ByteBuffer over memory that it does not own. */
+Object *jdk_new_direct_buffer(Thread *thread, void *address, int32_t capacity);
+int32_t jdk_jni_version(void);
+
+/* Called before threads are listed or counted. Never throws. */
+void jdk_start_service_threads(Thread *thread);
+/* Called for each thread that has started. JDK 17's groups list their threads without asking the VM, so one
+ * that starts late is taken out of its group's list. */
+void jdk_unlist_service_thread(Thread *thread, Object *object);
+
 /* ---- Stand-ins: C that does the work of the library's Java, only for speed (docs/stand-ins.md) ---- */
 
 /* Those that are not intrinsics. */

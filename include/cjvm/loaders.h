@@ -9,4 +9,13 @@ ReadResult boot_path_read(const Symbol *name, Resource *resource, const char **s
 
 void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* For ParseOptions. */
 
+/* Reads a class from lib/modules alone. */
+ReadResult image_read_class(const Module *module, const Symbol *name, Resource *resource);
+bool module_is_patched(const Module *module);
+/* The error for READ_TOO_LARGE. */
+void throw_class_too_large(Thread *thread, const Symbol *name, const char *source);
+Class *dictionary_find(const Loader *loader, const Symbol *name);
+bool security_manager_is_set(void);
+char *binary_name_of(const Symbol *internal_name); /* With dots for slashes. */
+
 #endif

@@ -2,9 +2,10 @@
 #include "../snapshot/snapshot.h"
 
 #include "cjvm/jdk.h"
+#include "cjvm/jdk/run_state.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
-#include "cjvm/natives/run_state.h"
+#include "cjvm/observe.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 #include "cjvm/tools.h"

@@ -1,6 +1,5 @@
 /* bootstraps.c: how the class library runs a bootstrap method, and what its lambda classes look like. */
-#include "cjvm/linkage.h"
-#include "cjvm/metaspace.h"
+#include "stand_ins/sites.h"
 
 #define LAMBDA_FACTORY "java/lang/invoke/InnerClassLambdaMetafactory"
 

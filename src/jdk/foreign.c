@@ -3,10 +3,9 @@
  * The JDK's usual linkers ask the VM to generate a stub for each call. Told that the VM cannot, the JDK
  * turns to its fallback linker, which describes calls to libffi. No distribution ships that linker's
  * native library, so its methods are built in here. */
-#include "../natives/builtin.h"
-#include "../natives/jni/environment.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/jni_environment.h"
 
 #include <errno.h>
 #include <ffi.h>

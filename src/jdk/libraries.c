@@ -1,6 +1,5 @@
 /* libraries.c: how each JDK's class library deals with native code. */
-#include "jdk.h"
-
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
 
 void *jdk_find_native(Thread *thread, const Method *method, const char *symbol)

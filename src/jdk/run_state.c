@@ -2,11 +2,10 @@
  *
  * The new state is made by the library's own code, System.initPhase1 and initPhase3, so it is what a cold
  * boot would make. This file only clears the way. A field that this JDK lacks is passed over. */
-#include "cjvm/natives/run_state.h"
-
-#include "../natives/native_code.h"
+#include "cjvm/jdk/run_state.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
+#include "cjvm/natives/native_code.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 

@@ -3,9 +3,9 @@
  * Test rules list the threads before and after a test, and call any new one a leak. So the first listing
  * counts as a need, and a program that never asks pays nothing. */
 #include "cjvm/heap.h"
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
-#include "jdk.h"
 
 #define THREAD "java/lang/Thread"
 

@@ -2,7 +2,7 @@
  *
  * The lists of what is allowed are the ones that matter: a JDK that does something new is not misjudged,
  * but has fewer classes initialised in advance or, if it does so while booting, gets no snapshot. */
-#include "cjvm/natives/run_state.h"
+#include "cjvm/jdk/run_state.h"
 
 const char jdk_property_fields[] = "java/util/Properties.map jdk/internal/misc/VM.savedProps ";
 

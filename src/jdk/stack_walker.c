@@ -3,12 +3,11 @@
  * callStackWalk fills a first batch of frames and calls back into Java, which consumes them and fetches
  * more. The frames cannot change meanwhile, so the walk lives on the C stack, and its address is the
  * "anchor" that Java passes back. */
-#include "../natives/builtin.h"
-#include "../natives/stack_trace.h"
-#include "cjvm/natives/reflection.h"
-
 #include "cjvm/linkage.h"
 #include "cjvm/metaspace/versions.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
+#include "cjvm/natives/stack_trace.h"
 #include "cjvm/thread/continuation.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"

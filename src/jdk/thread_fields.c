@@ -1,8 +1,8 @@
 /* thread_fields.c: java.lang.Thread as each JDK has it. From 21 on, what only a platform thread needs is
  * in a Thread.FieldHolder, groups do not list their threads, and the VM keeps the counter of thread ids. */
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/thread.h"
-#include "jdk.h"
 
 #define THREAD "java/lang/Thread"
 

@@ -1,8 +1,7 @@
 /* thread_snapshot.c: jdk.internal.vm.ThreadSnapshot, from which JDK 25 makes the thread dump of
  * HotSpotDiagnosticMXBean.dumpThreads. Unlike the other dumps it covers virtual threads, mounted or not. */
-#include "../natives/builtin.h"
-#include "../natives/stack_trace.h"
-
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/stack_trace.h"
 #include "cjvm/thread/continuation.h"
 #include "cjvm/thread/inspection.h"
 

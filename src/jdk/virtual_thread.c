@@ -2,10 +2,9 @@
  *
  * On 21 a monitor pins a virtual thread to its carrier. On 25 the thread yields: the VM sets its state to say
  * why, and later hands it to the JDK's unblocker thread, which schedules it again. */
-#include "../natives/builtin.h"
-
 #include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
+#include "cjvm/natives/builtin.h"
 #include "cjvm/thread/continuation.h"
 
 #define CONTINUATION "jdk/internal/vm/Continuation"

@@ -48,7 +48,6 @@ static inline bool loader_is_dying(const Loader *loader)
 /* Held to change any loader's dictionary or constraints. */
 extern INTERNAL pthread_mutex_t dictionary_lock;
 
-Class *dictionary_find(const Loader *loader, const Symbol *name);
 /* Checks for duplicates and loader constraints, and enters a class that is not hidden into its loader's
  * dictionary. Returns the class now known by that name. */
 Class *loader_record_definition(Thread *thread, Class *cls);
@@ -64,11 +63,6 @@ Class *class_load_super(Thread *thread, Loader *loader, const Symbol *class_name
 
 /* ---- boot_path.c ---- */
 
-/* Reads a class from lib/modules alone. */
-ReadResult image_read_class(const Module *module, const Symbol *name, Resource *resource);
-bool module_is_patched(const Module *module);
-/* The error for READ_TOO_LARGE. */
-void throw_class_too_large(Thread *thread, const Symbol *name, const char *source);
 /* Finds and defines a bootstrap class. NULL, and no exception, if there is none. The name may be loose. */
 Class *boot_path_load(Thread *thread, const Symbol *name);
 
@@ -98,7 +92,5 @@ char *module_access_refusal(const Class *from, const Class *cls);
 void modules_purge(Loader *loader);
 
 /* ---- security.c ---- */
-
-bool security_manager_is_set(void);
 
 #endif

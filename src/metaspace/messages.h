@@ -5,6 +5,7 @@
 #ifndef CJVM_METASPACE_MESSAGES_H
 #define CJVM_METASPACE_MESSAGES_H
 
+#include "cjvm/loaders.h"
 #include "cjvm/metaspace.h"
 
 /* THROW for a check that also answers callers without a Thread, who want nothing thrown. */
@@ -34,7 +35,6 @@ static inline void message_parts_free(MessageParts *parts)
 
 /* ---- describe.c ---- */
 
-char *binary_name_of(const Symbol *internal_name); /* With dots for slashes. */
 /* Appends the source form of the field type at `descriptor`, and returns the end of that type. */
 const char *descriptor_print(Buffer *out, const char *descriptor);
 /* As method_source_name, but with the given class or with none. */

@@ -1,7 +1,6 @@
 /* arraycopy.c: System.arraycopy, with its checks in java's order and words. */
-#include "builtin.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/builtin.h"
 
 #define THROW_STORE(thread, ...) THROW(thread, ArrayStoreException, "arraycopy: " __VA_ARGS__)
 #define THROW_BOUNDS(thread, ...) THROW(thread, ArrayIndexOutOfBoundsException, "arraycopy: " __VA_ARGS__)

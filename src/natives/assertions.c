@@ -1,6 +1,5 @@
 /* assertions.c: the natives through which Class and ClassLoader learn of -ea, -da and -esa. */
-#include "builtin.h"
-
+#include "cjvm/natives/builtin.h"
 #include "cjvm/runtime/options.h"
 
 #define DIRECTIVES "java/lang/AssertionStatusDirectives"

@@ -3,10 +3,9 @@
  * Method.native_binding is 0 while unbound, the number of a built-in, or LIBRARY plus an index into
  * this process's table of library functions. A snapshot brings along indexes into another process's
  * table, so an entry counts only if it names the method in turn. An entry is freed with its class. */
-#include "jni/environment.h"
-#include "native_code.h"
-
 #include "cjvm/natives.h"
+#include "cjvm/natives/jni_environment.h"
+#include "cjvm/natives/native_code.h"
 #include "cjvm/runtime/events.h"
 
 #include <ffi.h>

@@ -4,7 +4,7 @@
  *
  *     | 1 + file | 8 bits: class | 10 bits: method |
  */
-#include "native_code.h"
+#include "cjvm/natives/native_code.h"
 
 #define BUILTINS(name) extern const BuiltinClass name##_builtins[];
 #include "builtin_files.h"

@@ -1,7 +1,6 @@
 /* builtin_support.c: the services that built-ins and JNI's functions have in common. */
-#include "builtin.h"
-
 #include "cjvm/interpreter.h"
+#include "cjvm/natives/builtin.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 

@@ -1,7 +1,6 @@
 /* callers.c: the natives that ask who is calling: Reflection.getCallerClass, AccessController and
  * their kin. */
-#include "builtin.h"
-
+#include "cjvm/natives/builtin.h"
 #include "cjvm/thread.h"
 
 #define CONTEXT "java/security/AccessControlContext"

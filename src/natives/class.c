@@ -1,9 +1,8 @@
 /* class.c: java.lang.Class: names, supertypes and flags.
  * Its members are in reflect_members.c, and its relatives in class_relatives.c. */
-#include "builtin.h"
-#include "cjvm/natives/reflection.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 #define CLASS "java/lang/Class"
 

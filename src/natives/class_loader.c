@@ -1,8 +1,7 @@
 /* class_loader.c: the natives that define and find classes, and those of the JDK's own loaders. */
-#include "../jdk/jdk.h"
-#include "builtin.h"
-
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace/modules.h"
+#include "cjvm/natives/builtin.h"
 #include "cjvm/thread.h"
 
 /* The flags of defineClass0. */

@@ -1,7 +1,6 @@
 /* class_relatives.c: java.lang.Class: inner and enclosing classes, nests and permitted subclasses. */
-#include "builtin.h"
-#include "reflection.h"
-
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 #include "cjvm/thread.h"
 
 static Bytes class_attribute(const Class *cls, const char *name)

@@ -1,10 +1,9 @@
 /* constant_pool.c: jdk.internal.reflect.ConstantPool, through which the library reads annotations.
  * Each method takes the mirror of the pool's class in slot 1, and an index in slot 2. */
-#include "builtin.h"
-#include "reflection.h"
-
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace/versions.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 #define CONSTANT_POOL "jdk/internal/reflect/ConstantPool"
 

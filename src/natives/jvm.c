@@ -3,9 +3,8 @@
  * A library fails to load if even one is missing. Yet nearly all are called only by a native method
  * that cjvm has as a built-in, and are never reached: jvm_unreached.h lists those. The few here are
  * called from the libraries' own C, outside the VM. Those for loading libraries are in libraries.c. */
-#include "jni/environment.h"
-
 #include "cjvm/metaspace.h"
+#include "cjvm/natives/jni_environment.h"
 
 #include <stdio.h>
 

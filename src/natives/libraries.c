@@ -2,10 +2,9 @@
  *
  * The class library keeps each loader's list of libraries and runs their JNI_OnLoad. The VM opens
  * libjava itself, because the natives that load the others are in it. */
-#include "../jdk/jdk.h"
-#include "jni/environment.h"
-#include "native_code.h"
-
+#include "cjvm/jdk.h"
+#include "cjvm/natives/jni_environment.h"
+#include "cjvm/natives/native_code.h"
 #include "cjvm/runtime/options.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,6 @@
 /* memory.c: the natives that stand for the heap: Runtime's sizes, java.lang.ref and String.intern. */
-#include "builtin.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/builtin.h"
 
 /* ---- java.lang.Runtime ---- */
 

@@ -3,10 +3,9 @@
  * A MemberName is the class library's handle on a Field or a Method. The VM keeps the pointer in a
  * field that it adds, vmtarget. The field clazz is the member's class or a subclass of it, and so
  * keeps the member loaded. */
-#include "builtin.h"
-#include "cjvm/natives/reflection.h"
-
 #include "cjvm/linkage.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 /* MemberName.flags, above the modifiers. reflection.h has two more. */
 enum {

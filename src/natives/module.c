@@ -1,8 +1,7 @@
 /* module.c: the natives of java.lang.Module, by which the class library tells the VM of the module graph.
  * Module has checked its arguments, except against what the VM alone knows. */
-#include "builtin.h"
-
 #include "cjvm/metaspace/modules.h"
+#include "cjvm/natives/builtin.h"
 
 #define MODULE "java/lang/Module"
 

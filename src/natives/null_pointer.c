@@ -1,6 +1,5 @@
 /* null_pointer.c: the built-in of java.lang.NullPointerException. */
-#include "builtin.h"
-
+#include "cjvm/natives/builtin.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 

@@ -1,7 +1,6 @@
 /* object.c: java.lang.Object's class, hash, clone and monitor. */
-#include "builtin.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/builtin.h"
 #include "cjvm/thread/continuation.h"
 
 static Value get_class(Thread *thread, Slot *args)

@@ -1,9 +1,8 @@
 /* platform.c: what the class library asks about the VM and the machine: System's clocks, streams and
  * properties, the VM's features, and the bits of numbers. */
-#include "../jdk/jdk.h"
-#include "builtin.h"
-
+#include "cjvm/jdk.h"
 #include "cjvm/natives.h"
+#include "cjvm/natives/builtin.h"
 #include "cjvm/runtime/options.h"
 
 #include <math.h>

@@ -1,9 +1,8 @@
 /* reflect_accessors.c: the natives behind Method.invoke and Constructor.newInstance.
  * The class library has checked access by now. These check and convert the arguments. */
-#include "builtin.h"
-#include "cjvm/natives/reflection.h"
-
 #include "cjvm/interpreter.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 /* Unboxes and widens an Object[] to fit a Class[]. Does not collect unless it throws. */
 static bool convert_arguments(Thread *thread, const Object *types, const Object *given, Value *values)

@@ -1,7 +1,6 @@
 /* reflect_array.c: java.lang.reflect.Array. */
-#include "builtin.h"
-
 #include "cjvm/interpreter.h"
+#include "cjvm/natives/builtin.h"
 
 static bool throw_illegal_argument(Thread *thread, const char *message)
 {

@@ -2,11 +2,10 @@
  *
  * Such an object leads back to the VM's member by its class and its `slot`: the member's index there.
  * Annotations go to the class library as the bytes of their attributes. */
-#include "builtin.h"
-#include "reflection.h"
-
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace/versions.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 
 #define FIELD_CLASS "java/lang/reflect/Field"
 #define METHOD_CLASS "java/lang/reflect/Method"

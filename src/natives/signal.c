@@ -1,6 +1,5 @@
 /* signal.c: jdk.internal.misc.Signal and java.lang.Shutdown: how a program is told to end, and ends. */
-#include "builtin.h"
-
+#include "cjvm/natives/builtin.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 

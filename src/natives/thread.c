@@ -1,8 +1,7 @@
 /* thread.c: java.lang.Thread, and the parking that Unsafe offers to it. */
-#include "../jdk/jdk.h"
-#include "builtin.h"
-#include "stack_trace.h"
-
+#include "cjvm/jdk.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/stack_trace.h"
 #include "cjvm/thread/continuation.h"
 #include "cjvm/thread/inspection.h"
 

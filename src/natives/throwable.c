@@ -1,7 +1,6 @@
 /* throwable.c: java.lang.Throwable and java.lang.StackTraceElement. */
-#include "builtin.h"
-#include "stack_trace.h"
-
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/stack_trace.h"
 #include "cjvm/thread.h"
 
 #define ELEMENT "java/lang/StackTraceElement"

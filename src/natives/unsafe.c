@@ -2,10 +2,9 @@
  *
  * An offset is a distance in bytes from an object's start, or an address if the object is null. A static
  * field is in its class's mirror. The receiver is slot 0, so an (object, offset) pair is at 1 and 2. */
-#include "builtin.h"
-#include "reflection.h"
-
 #include "cjvm/interpreter.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/reflection.h"
 #include "cjvm/thread.h"
 
 enum { OPERAND = 4 }; /* The slot after the pair. */

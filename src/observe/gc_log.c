@@ -1,5 +1,6 @@
 /* gc_log.c: the collector's logs, in two dialects: the lines that textbooks show for -verbose:gc, and
  * those of today's SerialGC for -Xlog, which log viewers read. */
+#include "cjvm/observe.h"
 #include "log.h"
 
 #include <sys/resource.h>

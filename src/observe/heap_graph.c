@@ -2,7 +2,8 @@
  *
  * Many roots may lead to one object. The search takes them in the order that best tells a programmer whom
  * to blame: static fields and threads, then frames from the oldest, then the VM's own, then referents. */
-#include "heap_graph.h"
+#include "cjvm/observe/heap_graph.h"
+#include "observer.h"
 
 #include "cjvm/heap/search.h"
 

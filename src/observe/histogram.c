@@ -1,7 +1,9 @@
 /* histogram.c: the number and size of the reachable objects of each class, as jmap -histo prints them. */
-#include "heap_graph.h"
+#include "cjvm/observe/heap_graph.h"
+#include "observer.h"
 
 #include "cjvm/metaspace/modules.h"
+#include "cjvm/observe.h"
 
 typedef struct Tally {
     const Class *cls;

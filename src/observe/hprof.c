@@ -3,7 +3,9 @@
  * A file is a header and then records: a tag, a time, a length and a body, all big-endian. Identifiers
  * have four bytes here. An object's is its Ref, a class's is that of its mirror, and a name's is the
  * MetaWord of its Symbol. Analysers then reckon with 4-byte references and 8-byte headers, as cjvm has. */
-#include "heap_graph.h"
+#include "cjvm/observe.h"
+#include "cjvm/observe/heap_graph.h"
+#include "observer.h"
 
 #include <errno.h>
 #include <fcntl.h>

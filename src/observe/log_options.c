@@ -1,6 +1,7 @@
 /* log_options.c: reading -Xlog[:SELECTIONS[:OUTPUT[:DECORATORS[:OUTPUT OPTIONS]]]].
  *
  * A function here returns NULL, or a malloc'd message that says what is wrong. */
+#include "cjvm/observe.h"
 #include "log.h"
 
 #include <errno.h>

@@ -2,6 +2,7 @@
  *
  * Those of -verbose:gc, -verbose:class and heap dumps are always there, because a management bean can turn
  * their flags on while the program runs. */
+#include "cjvm/observe.h"
 #include "log.h"
 
 static char *configure_logs(void)

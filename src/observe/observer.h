@@ -1,5 +1,5 @@
 /* observer.h: what the listeners share. They learn of the VM's work through runtime/events.h alone, and the
- * rest of the VM knows only the two functions in runtime/upcalls.h. */
+ * rest of the VM knows only cjvm/observe.h. */
 #ifndef CJVM_OBSERVE_OBSERVER_H
 #define CJVM_OBSERVE_OBSERVER_H
 

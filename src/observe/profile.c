@@ -3,6 +3,7 @@
  *     Main.main;java.util.ArrayList.sort;java.util.TimSort.sort 4100
  *
  * The number is in microseconds. The stacks are kept as a tree, so that they share their callers. */
+#include "cjvm/observe.h"
 #include "cjvm/thread/inspection.h"
 #include "log.h"
 

@@ -6,8 +6,8 @@
 #include "snapshot.h"
 
 #include "cjvm/jdk.h"
+#include "cjvm/jdk/run_state.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/natives/run_state.h"
 #include "cjvm/thread.h"
 
 #include <errno.h>

@@ -6,8 +6,8 @@
  * order it calls methods. Nothing else of those runs is kept. */
 #include "snapshot.h"
 
+#include "cjvm/jdk/run_state.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/natives/run_state.h"
 #include "cjvm/thread.h"
 
 #include <fcntl.h>

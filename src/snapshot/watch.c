@@ -8,7 +8,7 @@
  * a constant that is still null, since then the order of initialisation matters. */
 #include "snapshot.h"
 
-#include "cjvm/natives/run_state.h"
+#include "cjvm/jdk/run_state.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 

@@ -68,3 +68,8 @@ void thread_interrupt(const Object *object)
         permit_give(&life->park);
     }
 }
+
+Permit *thread_nudge(Thread *thread)
+{
+    return &thread->life->nudge;
+}

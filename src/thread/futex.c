@@ -1,5 +1,5 @@
 /* futex.c: futexes and permits. */
-#include "futex.h"
+#include "cjvm/thread/futex.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
 #ifndef CJVM_THREAD_LIFE_H
 #define CJVM_THREAD_LIFE_H
 
+#include "cjvm/thread/futex.h"
 #include "cjvm/thread/inspection.h"
-#include "futex.h"
 
 #include <signal.h>
 

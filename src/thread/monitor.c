@@ -8,6 +8,7 @@
  * The fast exit is a plain store, which could wipe out MARK_QUEUED. So the first thread ever to block on
  * an object sets MARK_CONTENDED and calls fence_all_threads. After that, either it sees the owner's store,
  * or the owner sees MARK_CONTENDED after its store and looks in the queue. All later exits are atomic. */
+#include "cjvm/jdk.h"
 #include "monitor_table.h"
 
 enum { FIRST_LOCK_CAPACITY = 16, LONGEST_BACKOFF = 256 };

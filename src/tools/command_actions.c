@@ -4,6 +4,7 @@
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
+#include "cjvm/observe.h"
 #include "cjvm/thread/inspection.h"
 #include "cjvm/tools.h"
 

@@ -1,5 +1,5 @@
 /* command_bean.c: the diagnostic commands, as the operations of the DiagnosticCommand bean. */
-#include "../natives/builtin.h"
+#include "cjvm/natives/builtin.h"
 #include "commands.h"
 
 #include "cjvm/heap.h"

@@ -3,9 +3,9 @@
  * A VM's file is /tmp/hsperfdata_USER/PID. Containers that share /tmp can have the same process ids, so, as
  * with java, a file is in use for as long as its VM holds a flock on it. The mapping holds that, with no
  * descriptor. */
-#include "../jdk/jdk.h"
-#include "../natives/builtin.h"
 #include "attach.h"
+#include "cjvm/jdk.h"
+#include "cjvm/natives/builtin.h"
 #include "perf.h"
 
 #include <dirent.h>

@@ -3,6 +3,7 @@
  * Most runs are over before any tool could find them, so nothing is made at the start. The counters appear
  * once a run has lasted a moment, and the listener when a tool asks for it. */
 #include "cjvm/tools/services.h"
+#include "cjvm/observe.h"
 
 #include "attach.h"
 #include "perf.h"

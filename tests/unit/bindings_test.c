@@ -1,8 +1,8 @@
 /* bindings_test.c: every native method in the common modules of the JDK in JAVA_HOME has code to run.
  *
  * An update of a JDK may add one, and then this names it. */
+#include "cjvm/natives/native_code.h"
 #include "loaders/loaders.h"
-#include "natives/native_code.h"
 #include "snapshot/snapshot.h"
 
 #include <check.h>

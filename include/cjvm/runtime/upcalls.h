@@ -1,7 +1,7 @@
-/* upcalls.h: the only way in which a part calls a later one.
+/* upcalls.h: with jdk.h, the only way in which a room calls a later one.
  *
  * Loading a class allocates, throws and runs a class loader; collecting stops threads. Those few
- * services are declared here, under the part that provides them, and nowhere else. */
+ * services are declared here, under the room that provides them, and nowhere else. */
 #ifndef CJVM_RUNTIME_UPCALLS_H
 #define CJVM_RUNTIME_UPCALLS_H
 
@@ -119,48 +119,6 @@ void jni_visit_local_references(Thread *thread, RootVisitor *visitor);
 void jni_thread_begin(Thread *thread);
 void jni_thread_end(Thread *thread);
 
-/* The fields of a platform thread's java.lang.Thread that later JDKs keep in another object. The
- * pointers last until the next collection. */
-typedef struct ThreadFields {
-    int32_t *status, *priority;
-    uint8_t *daemon;
-    int64_t *stack_size;
-} ThreadFields;
-
-ThreadFields jdk_thread_fields(Object *object);
-/* Whether it is one of the class library's threads that have nothing to do until after a collection. */
-bool jdk_thread_serves_collector(const Object *object);
-/* Runs the constructor of the calling thread's own java.lang.Thread. `name` may be NULL. */
-bool jdk_thread_construct(Thread *thread, Object *group, Object *name, bool is_main);
-/* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
- * bootstrap method, the name, the type, the static arguments and, for a call site, a box for the appendix. */
-Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
-/* What follows its host's name in the name of a new lambda class. Malloc'd. */
-char *jdk_lambda_suffix(Thread *thread);
-/* Whether the bridges of a lambda class have ACC_BRIDGE. Ask after jdk_lambda_suffix. */
-bool jdk_marks_lambda_bridges(void);
-/* Makes ScopedValue look for its bindings on the stack when it next needs them. Does not collect. */
-void jdk_thread_forget_scoped_values(Thread *thread);
-
-/* How the JDK's own VM reports linkage errors, where its releases differ. */
-typedef struct Wording {
-    bool describes_missing_field;  /* With its class and type, and not by name alone. */
-    bool explains_sealing;         /* Says which of the rules for a sealed type's subtypes is broken. */
-    bool explains_interface_calls; /* invokeinterface says as much of default methods as invokevirtual. */
-} Wording;
-
-Wording jdk_wording(void);
-/* Whether the JDK's loaders heed a jar's INDEX.LIST. */
-bool jdk_reads_jar_indexes(Thread *thread);
-
-/* Whether a virtual thread may leave its carrier while it holds or wants a monitor. Only then are the
- * other four used, to tell a java.lang.VirtualThread what becomes of it. None of them collects. */
-bool jdk_monitors_let_unmount(void);
-void jdk_virtual_thread_block(Object *object);
-void jdk_virtual_thread_wait(Object *object, int64_t timeout);
-void jdk_virtual_thread_notify(Object *object);
-void jdk_virtual_thread_wake(Object *object);
-
 /* ---- tools/ ---- */
 
 /* Serves the tool that has sent SIGQUIT in order to attach, or else prints a thread dump. */
@@ -194,17 +152,7 @@ Method *agents_wrapper_of(const Method *native);
 
 /* ---- observe/ ---- */
 
-/* Starts the listeners that `options` asks for, after heap_create and before any class is loaded.
- * False, with a malloc'd message, if an -Xlog option is wrong or its file cannot be opened. */
-bool observe_start(char **error);
 /* Writes the reachable objects to a new file, in the HPROF format. Returns 0, or an errno. */
 int hprof_dump_heap(Thread *thread, const char *path);
-/* The same, with gzip unless the level is 0. Appends a line that says how it went. */
-void hprof_dump_and_report(Thread *thread, const char *path, bool overwrite, int gzip_level, Buffer *out);
-/* These append the size and use of each space, and the objects and bytes of each class. */
-void heap_describe_spaces(Buffer *out);
-void heap_describe_classes(Thread *thread, Buffer *out);
-/* Makes %p the process's id, and %t the time. In malloc memory. */
-char *log_expand_path(const char *pattern);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CJVM_METASPACE_SHORT_CUT_H
 #define CJVM_METASPACE_SHORT_CUT_H
 
-#include "../../loaders/loaders.h"
+#include "cjvm/loaders.h"
 
 #define BUILT_IN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 

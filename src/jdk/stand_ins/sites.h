@@ -27,6 +27,13 @@ static inline Class *named_class(const Object *object, const char *name)
     return class_of_mirror(named_value(object, name).l);
 }
 
+/* ---- ../bootstraps.c ---- */
+
+/* What follows its host's name in the name of a new lambda class. Malloc'd. */
+char *jdk_lambda_suffix(Thread *thread);
+/* Whether the bridges of a lambda class have ACC_BRIDGE. Ask after jdk_lambda_suffix. */
+bool jdk_marks_lambda_bridges(void);
+
 /* ---- Sites that the VM links by itself ----
  *
  * Each link_ function gives the method for the site to call. NULL, with no exception, leaves the site to the

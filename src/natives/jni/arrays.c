@@ -2,9 +2,9 @@
  *
  * Arrays move, so Get<Type>ArrayElements copies. GetPrimitiveArrayCritical does not: the thread is in
  * MODE_CRITICAL until the release, and a collection waits for that. */
-#include "../../jdk/jdk.h"
-#include "../builtin.h"
-#include "environment.h"
+#include "cjvm/jdk.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/jni_environment.h"
 
 static jsize get_array_length(JNIEnv *env, jarray array)
 {

@@ -1,6 +1,6 @@
 /* classes.c: JNI's functions for classes, objects and the registration of native methods. */
-#include "../native_code.h"
-#include "environment.h"
+#include "cjvm/natives/jni_environment.h"
+#include "cjvm/natives/native_code.h"
 
 static jclass local_class(Thread *thread, const Class *cls)
 {

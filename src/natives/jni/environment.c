@@ -1,8 +1,7 @@
 /* environment.c: each thread's JNIEnv, and JNI's exceptions and monitors. */
-#include "environment.h"
-#include "../../jdk/jdk.h"
-
+#include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/natives/jni_environment.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,7 @@
 /* java_vm.c: the process's JavaVM, through which native threads attach and detach (JNI specification,
  * chapter 5). boot/ creates and destroys the VM itself. */
-#include "../../jdk/jdk.h"
-#include "environment.h"
-
+#include "cjvm/jdk.h"
+#include "cjvm/natives/jni_environment.h"
 #include "cjvm/runtime/options.h"
 
 #include <jvmti.h>

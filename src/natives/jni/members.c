@@ -1,9 +1,8 @@
 /* members.c: JNI's functions that find methods and fields, call the ones and access the others. */
-#include "../builtin.h"
-#include "../reflection.h"
-#include "environment.h"
-
-#include "cjvm/interpreter/invoke.h"
+#include "cjvm/linkage.h"
+#include "cjvm/natives/builtin.h"
+#include "cjvm/natives/jni_environment.h"
+#include "cjvm/natives/reflection.h"
 
 #define JNI_VALUE_TYPES(X) X(Object, jobject, 'L', object) JNI_PRIMITIVES(X)
 

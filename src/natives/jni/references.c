@@ -2,9 +2,8 @@
  *
  * Local references are cells on a stack of blocks that never move. Each native call, and each
  * PushLocalFrame, marks the top of that stack and later returns to the mark. */
-#include "environment.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/jni_environment.h"
 
 static Handle local_cell(LocalFrames *locals)
 {

@@ -1,9 +1,8 @@
 /* strings.c: JNI's functions for strings.
  *
  * Most strings are stored as Latin-1, which native code never asks for, so it always gets a copy. */
-#include "environment.h"
-
 #include "cjvm/heap.h"
+#include "cjvm/natives/jni_environment.h"
 
 static jstring new_string(JNIEnv *env, const jchar *units, jsize count)
 {

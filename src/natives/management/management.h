@@ -2,8 +2,8 @@
 #ifndef CJVM_MANAGEMENT_H
 #define CJVM_MANAGEMENT_H
 
-#include "../builtin.h"
 #include "cjvm/heap.h"
+#include "cjvm/natives/builtin.h"
 
 #define MEMORY_USAGE "Ljava/lang/management/MemoryUsage;"
 #define COLLECTOR_IMPL "com/sun/management/internal/GarbageCollectorExtImpl"

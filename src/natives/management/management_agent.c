@@ -1,7 +1,6 @@
 /* management_agent.c: the JDK's own agent, which serves JMX as the com.sun.management properties ask. */
-#include "../builtin.h"
-
 #include "cjvm/natives.h"
+#include "cjvm/natives/builtin.h"
 
 static bool is_wanted(void)
 {

@@ -1,5 +1,5 @@
 /* thread_beans.c: ThreadMXBean's times, counts and deadlocks. Its ThreadInfos are in thread_info.c. */
-#include "../../jdk/jdk.h"
+#include "cjvm/jdk.h"
 #include "management.h"
 
 #include "cjvm/thread/inspection.h"

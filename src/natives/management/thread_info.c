@@ -2,8 +2,8 @@
  *
  * Its constructor is Java, which cannot run while they are stopped. So each thread is first recorded as a
  * Sample, whose objects are a row of an Object[]. */
-#include "../../jdk/jdk.h"
-#include "../stack_trace.h"
+#include "cjvm/jdk.h"
+#include "cjvm/natives/stack_trace.h"
 #include "management.h"
 
 #include "cjvm/thread/inspection.h"

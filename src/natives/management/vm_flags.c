@@ -1,8 +1,7 @@
 /* vm_flags.c: the flags, for HotSpotDiagnosticMXBean's getVMOption and setVMOption. */
-#include "../builtin.h"
-
 #include "cjvm/interpreter.h"
 #include "cjvm/natives.h"
+#include "cjvm/natives/builtin.h"
 
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"

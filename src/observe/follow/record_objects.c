@@ -3,7 +3,7 @@
  * An object is recorded when it is seen in a slot or a static field, and so is what its fields lead to.
  * It is read again whenever something has stored into it. A keyframe starts afresh from the roots and adds
  * only so much garbage, which keeps the page's state small however many objects the program makes. */
-#include "../heap_graph.h"
+#include "cjvm/observe/heap_graph.h"
 #include "recording.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* agents.c: finding the libraries of agents, and calling their entry points.
  *
  * A Java agent is the JDK's library `instrument`, with the agent's jar as its argument. */
-#include "../../natives/native_code.h"
+#include "cjvm/natives/native_code.h"
 #include "environment.h"
 
 #include "cjvm/runtime/options.h"

@@ -1,7 +1,7 @@
 /* class_paths.c: adding to where the bootstrap and system class loaders search.
  *
  * In the OnLoad phase that is a change to the options. Later only a jar can be added. */
-#include "../../natives/builtin.h"
+#include "cjvm/natives/builtin.h"
 #include "environment.h"
 
 #include "cjvm/runtime/options.h"

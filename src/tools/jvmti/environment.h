@@ -7,7 +7,7 @@
 #ifndef CJVM_JVMTI_ENVIRONMENT_H
 #define CJVM_JVMTI_ENVIRONMENT_H
 
-#include "../../natives/jni/environment.h"
+#include "cjvm/natives/jni_environment.h"
 #include "object_map.h"
 
 #include "cjvm/metaspace.h"

@@ -1,5 +1,5 @@
 /* heap_objects.c: what a walk of the heap tells of one object, and IterateThroughHeap. */
-#include "../../observe/heap_graph.h"
+#include "cjvm/observe/heap_graph.h"
 #include "heap_walk.h"
 
 #include "cjvm/heap.h"

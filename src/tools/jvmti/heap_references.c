@@ -1,6 +1,6 @@
 /* heap_references.c: FollowReferences, in which the agent is told of each reference and chooses whether to
  * follow it. The roots are those of observe/heap_graph.c, and the marks those of heap/search.c. */
-#include "../../observe/heap_graph.h"
+#include "cjvm/observe/heap_graph.h"
 #include "heap_walk.h"
 
 #include "cjvm/heap.h"

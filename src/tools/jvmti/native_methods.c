@@ -1,5 +1,5 @@
 /* native_methods.c: NativeMethodBind, the prefixes of native methods, and JNI's function table. */
-#include "../../jdk/jdk.h"
+#include "cjvm/jdk.h"
 #include "environment.h"
 
 static void on_native_bound(const Event *event)

@@ -3,7 +3,7 @@
  * Their users are outside the VM, so to block on one holds up no safepoint. A suspended thread must not come
  * to own one: it would stop at its next call of the VM, and the debugger that is to resume it needs the same
  * monitors. */
-#include "../../thread/life.h"
+#include "cjvm/thread/futex.h"
 #include "environment.h"
 
 enum { MAGIC = 0x7261776d };
@@ -56,7 +56,7 @@ static void await_resumption(RawMonitor *monitor, Thread *thread)
     pthread_cond_signal(&monitor->released); /* Passes on the signal that this thread may have taken. */
     pthread_mutex_unlock(&monitor->mutex);
     while (thread->poll & POLL_SUSPEND)
-        permit_take(&thread->life->nudge, FOREVER);
+        permit_take(thread_nudge(thread), FOREVER);
     pthread_mutex_lock(&monitor->mutex);
 }
 
@@ -137,7 +137,8 @@ static jvmtiError raw_monitor_exit(jvmtiEnv *env, jrawMonitorID id)
 
 static bool clear_interrupt(Object *object)
 {
-    return object && atomic_exchange(&FIELD_AT(_Atomic bool, object, FIELD(THREAD, "interrupted")), false);
+    return object &&
+           atomic_exchange(&FIELD_AT(_Atomic bool, object, FIELD(JAVA_LANG(Thread), "interrupted")), false);
 }
 
 /* A virtual thread's interrupt is set in its carrier too. After the VM's death nobody can enter it. */
@@ -179,7 +180,7 @@ static jvmtiError raw_monitor_wait(jvmtiEnv *env, jrawMonitorID id, jlong millis
     REQUIRE(is_owned(monitor), NOT_MONITOR_OWNER);
     Thread *thread = thread_outside_vm();
     Permit own = {0};
-    Waiter waiter = {.permit = thread ? &thread->life->nudge : &own};
+    Waiter waiter = {.permit = thread ? thread_nudge(thread) : &own};
     *link_to(monitor, NULL) = &waiter;
     uint32_t entries = monitor->entries;
     release(monitor, entries);

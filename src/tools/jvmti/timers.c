@@ -1,5 +1,5 @@
 /* timers.c: elapsed time, and the processor time of threads. */
-#include "../../natives/builtin.h"
+#include "cjvm/natives/builtin.h"
 #include "environment.h"
 
 #include "cjvm/thread/inspection.h"

@@ -31,4 +31,7 @@ bool permit_try_take(Permit *permit);
 /* False if the deadline passed without a permit. */
 bool permit_take(Permit *permit, int64_t deadline);
 
+/* The permit on which a thread waits within the VM. */
+Permit *thread_nudge(Thread *thread);
+
 #endif

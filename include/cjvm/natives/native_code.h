@@ -2,7 +2,7 @@
 #ifndef CJVM_NATIVE_CODE_H
 #define CJVM_NATIVE_CODE_H
 
-#include "builtin.h"
+#include "cjvm/natives/builtin.h"
 
 /* ---- builtin.c ---- */
 

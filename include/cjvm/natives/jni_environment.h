@@ -1,4 +1,4 @@
-/* environment.h: what the files that make up JNI share.
+/* jni_environment.h: what the files that make up JNI share.
  *
  * A JNIEnv * is a Thread *, a jobject is a Handle, a jfieldID is a Field * and a jmethodID a Method *.
  * Native code runs outside the VM, so each JNI function enters it first and leaves it last. */

@@ -2,7 +2,9 @@
 #ifndef CJVM_OBSERVE_HEAP_GRAPH_H
 #define CJVM_OBSERVE_HEAP_GRAPH_H
 
-#include "observer.h"
+#include "cjvm/heap.h"
+#include "cjvm/metaspace.h"
+#include "cjvm/thread.h"
 
 typedef enum RootKind { ROOT_CLASS, ROOT_THREAD, ROOT_SLOT, ROOT_CONSTANT, ROOT_OTHER } RootKind;
 

@@ -1,2 +1,0 @@
-/* invoke.h: another name for linkage.h. */
-#include "cjvm/linkage.h"
