@@ -492,6 +492,7 @@
 0x037d696b82327a4c, /* concatenation */
 0x71006b670c8e8ef9, /* concatenation */
 0x949efffcc64a3c10, /* concatenation */
+0xf3797f6862928c9a, /* concatenation */
 0x29b50bb44b2152df, /* digests java/util/zip/Adler32.update(II)I */
 0x0b09dbf5493d0416, /* digests java/util/zip/Adler32.updateBytes(I[BII)I */
 0x183c2c2317666c8d, /* digests java/util/zip/CRC32.update(II)I */
@@ -544,6 +545,7 @@
 0xe4b47012ddb0da95, /* instructions java/lang/String.charAt(I)C */
 0x78ead75fdba73242, /* instructions java/lang/String.length()I */
 0x3c50fc3b271180b8, /* instructions java/util/Objects.checkIndex(II)I */
+0x189ed42b89521a7b, /* lambdas */
 0xceeb90589a409e66, /* lambdas */
 0xd3f1ba0488ae0e3a, /* lambdas */
 0xf4741138d7751f4d, /* lambdas */
@@ -594,6 +596,7 @@
 0x5e9a0b7470fb0b59, /* method_handles */
 0x79b2537938681c86, /* method_handles */
 0x82de9d47822626dd, /* method_handles */
+0x91eef799c7573aa1, /* method_handles */
 0xf5b21c14a72a4622, /* method_handles */
 0xee11140d14d468f9, /* numbers java/lang/Integer.bitCount(I)I */
 0xa7babccff8b2434a, /* numbers java/lang/Integer.numberOfLeadingZeros(I)I */
@@ -673,33 +676,52 @@
 0xbfa2881ad93887d3, /* objects jdk/internal/misc/Unsafe.loadFence()V */
 0x06a9a1b7c2f3cdb1, /* objects jdk/internal/misc/Unsafe.storeFence()V */
 0x5a9e73576a46da4e, /* objects jdk/internal/misc/Unsafe.storeFence()V */
-0x0027cd36c69425ea, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setDifference(Lsun/security/util/math/IntegerModuloP;) */
-0x187eb27eaf5f1ce6, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setDifference(Lsun/security/util/math/IntegerModuloP;) */
-0xd699273745459143, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setDifference(Lsun/security/util/math/IntegerModuloP;) */
-0x5241672d3d982d59, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setSum(Lsun/security/util/math/IntegerModuloP;) */
-0x6a8d980a873787ba, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setSum(Lsun/security/util/math/IntegerModuloP;) */
-0x6aabbefb9cdfecef, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setSum(Lsun/security/util/math/IntegerModuloP;) */
-0x676a11d18b8c0b28, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalAssign(I[J[J)V */
-0x77c0a652273807f5, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalAssign(I[J[J)V */
-0x3b97e5fc35d29823, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalSwap(I[J[J)V */
-0x94e68f7a2fa02480, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalSwap(I[J[J)V */
-0x19e3de0d7043ce65, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.multByInt([JJ)V */
-0xaf9190762e1ff0a0, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.mult([J[J[J)V */
-0x95ff23b60b3c95d4, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.reduce([J)V */
-0x2028d1b268e6849c, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.square([J[J)V */
-0xcee9d72d7ba03ed8, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.mult([J[J[J)V */
-0x5e35d824c0bc4303, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.reduce([J)V */
-0x7bc0134774d27fca, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.square([J[J)V */
-0xcd205e8ead3851fa, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.mult([J[J[J)V */
-0xb39bace738dbe721, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.reduce([J)V */
-0x455d7aa6062bd00f, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.square([J[J)V */
-0xf7a07d4a2df44f74, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.mult([J[J[J)V */
-0x3ffa7c238ccff710, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.reduce([J)V */
-0x4070c04ab25567d5, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.square([J[J)V */
-0xd5e277c347878e5f, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.mult([J[J[J)V */
-0x6a29d981f8946a66, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.reduce([J)V */
-0x73e64e4e77671463, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.square([J[J)V */
-0x1a5bf98ba037fd6a, /* prime_fields sun/security/util/math/intpoly/MontgomeryIntegerPolynomialP256.mult([J[J[J)V */
+0x368712fe66f0af7d, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setDifference(Lsun/security/util/math/IntegerModuloP;) */
+0x673b18d2add38b49, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setDifference(Lsun/security/util/math/IntegerModuloP;) */
+0xa2a18b74cbca6a18, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setDifference(Lsun/security/util/math/IntegerModuloP;) */
+0x28b264403bd5c31a, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setSum(Lsun/security/util/math/IntegerModuloP;) */
+0x78bb67b1fb8a8145, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setSum(Lsun/security/util/math/IntegerModuloP;) */
+0xd64e1203cb1b39a7, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial$MutableElement.setSum(Lsun/security/util/math/IntegerModuloP;) */
+0x271c0b03777e162f, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalAssign(I[J[J)V */
+0x802c143a0a9bd031, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalAssign(I[J[J)V */
+0xd9640bef452e5941, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalAssign(I[J[J)V */
+0x4b6f1012b48c1701, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalSwap(I[J[J)V */
+0x7eb68a8ed97be748, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalSwap(I[J[J)V */
+0xe2cc305145bccfb5, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.conditionalSwap(I[J[J)V */
+0x5ca4b347aeedf275, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.multByInt([JJ)V */
+0x74f9e7baf5814e4e, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial.multByInt([JJ)V */
+0x3a4c2354566e917e, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.mult([J[J[J)V */
+0x89152d76001f97a9, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.mult([J[J[J)V */
+0x2de53867ad2ba28c, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.reduce([J)V */
+0x62db609b03835082, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.reduce([J)V */
+0x90ce551bd97253b7, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.square([J[J)V */
+0xbfb0fd4eacd35db1, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial25519.square([J[J)V */
+0x0882ea97675cf5e4, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.mult([J[J[J)V */
+0x7f88f49c16ff8d9f, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.mult([J[J[J)V */
+0x61661a15b1fc7608, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.reduce([J)V */
+0xb2b53541b74b6276, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.reduce([J)V */
+0xaaf0ac7d89cb7f5f, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.square([J[J)V */
+0xbea05170edfe3a32, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomial448.square([J[J)V */
+0xac4936f3b83bc08d, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.mult([J[J[J)V */
+0xc0c315904285c10f, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.mult([J[J[J)V */
+0x2fc1a3b4d7e0db54, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.reduce([J)V */
+0x84938971f3c774bc, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.reduce([J)V */
+0xa99c513efdfa5f76, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.square([J[J)V */
+0xf146f6298283a022, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP256.square([J[J)V */
+0x63fd4cf362e6b702, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.mult([J[J[J)V */
+0x7dcb0ac23d4e530e, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.mult([J[J[J)V */
+0x7d10f9efad72b672, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.reduce([J)V */
+0xc49371521f253017, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.reduce([J)V */
+0x29443a5c6a353e15, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.square([J[J)V */
+0x8fe50cbf5139eccc, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP384.square([J[J)V */
+0x5decbbfb73b46e02, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.mult([J[J[J)V */
+0xdbbead72ecb5a44e, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.mult([J[J[J)V */
+0x0af76a2ffc021509, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.reduce([J)V */
+0x4b399fd78a5da2f4, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.reduce([J)V */
+0x53c74d76085ddd4a, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.square([J[J)V */
+0xe76aced650e21a6e, /* prime_fields sun/security/util/math/intpoly/IntegerPolynomialP521.square([J[J)V */
+0x0fb835b93637da07, /* prime_fields sun/security/util/math/intpoly/MontgomeryIntegerPolynomialP256.mult([J[J[J)V */
+0x4ae21b23030cf133, /* proxies */
 0x986fb8cf7d8e1b94, /* proxies */
 0xbb24c4c88e5f1c53, /* proxies */
 0xf8384c58b26fd131, /* proxies */
@@ -717,6 +739,7 @@
 0x0ee4c4a06d0702e4, /* readers jdk/internal/jimage/ImageLocation.decompress(Ljava/nio/ByteBuffer;I)[J */
 0xce00266102e888d1, /* readers jdk/internal/jimage/ImageLocation.decompress(Ljava/nio/ByteBuffer;I)[J */
 0x2dc83d7c6588200b, /* readers jdk/internal/jimage/ImageStringsReader.stringFromByteBuffer(Ljava/nio/ByteBuffer;I) */
+0x2e27b311c0dd9354, /* readers jdk/internal/jimage/ImageStringsReader.stringFromByteBuffer(Ljava/nio/ByteBuffer;I) */
 0x6012aa35b1119356, /* readers jdk/internal/jimage/ImageStringsReader.stringFromByteBuffer(Ljava/nio/ByteBuffer;I) */
 0x648bb1826756157f, /* readers jdk/internal/jimage/ImageStringsReader.stringFromByteBuffer(Ljava/nio/ByteBuffer;I) */
 0x6a2dc6cbd7add3f8, /* readers jdk/internal/jimage/ImageStringsReader.stringFromByteBuffer(Ljava/nio/ByteBuffer;I) */
@@ -730,11 +753,14 @@
 0xec0540d843eb838e, /* readers jdk/internal/jimage/ImageStringsReader.unmaskedHashCode(Ljava/lang/String;I)I */
 0x0823aae0269ae705, /* records */
 0x3e0a0275dac39460, /* records */
+0x4c19f47c2afe27a3, /* records */
 0xb58922fb11d7d8bd, /* records */
 0xf4842773bce10d18, /* records */
+0x034de43b81eb350e, /* short_cut */
 0x09d90acf7b025f91, /* short_cut */
 0x0b8862bb0b348798, /* short_cut */
 0x2aa1712ba616fb23, /* short_cut */
+0x629d7b47b28f6028, /* short_cut */
 0x62d6356609fb5e47, /* short_cut */
 0xc86936ffaa8735a7, /* short_cut */
 0xcd20e8bcedacfb5d, /* short_cut */
@@ -780,6 +806,7 @@
 0x6e15660c65ebfce5, /* strings java/lang/String.concat(Ljava/lang/String;)Ljava/lang/String; */
 0x6ffe04fcd96275a1, /* strings java/lang/String.concat(Ljava/lang/String;)Ljava/lang/String; */
 0x8dcad02c570c8501, /* strings java/lang/String.concat(Ljava/lang/String;)Ljava/lang/String; */
+0xe8b2ba92089acf25, /* strings java/lang/String.concat(Ljava/lang/String;)Ljava/lang/String; */
 0x0da5134dc4caa62c, /* strings java/lang/String.endsWith(Ljava/lang/String;)Z */
 0xcde2ac63fb7c0df4, /* strings java/lang/String.endsWith(Ljava/lang/String;)Z */
 0xef943a43729981c2, /* strings java/lang/String.endsWith(Ljava/lang/String;)Z */
@@ -802,6 +829,7 @@
 0x8fba97700b67f7aa, /* strings java/lang/String.indexOf(Ljava/lang/String;I)I */
 0x3fb78b0edf399c29, /* strings java/lang/String.join(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/String;I)Ljava/lang/String; */
 0x7db2ab073a17cceb, /* strings java/lang/String.join(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/String;I)Ljava/lang/String; */
+0x933394e5ca26a481, /* strings java/lang/String.join(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/String;I)Ljava/lang/String; */
 0xf893ff564af99e49, /* strings java/lang/String.join(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/String;I)Ljava/lang/String; */
 0x24a462b817e3def4, /* strings java/lang/String.lastIndexOf(II)I */
 0x39741067da7cb754, /* strings java/lang/String.lastIndexOf(II)I */
@@ -813,7 +841,9 @@
 0x170b5b811209f588, /* strings java/lang/String.replace(CC)Ljava/lang/String; */
 0x3e34385afa81ab2d, /* strings java/lang/String.replace(CC)Ljava/lang/String; */
 0x54e3061e22db7487, /* strings java/lang/String.replace(CC)Ljava/lang/String; */
+0x99e871b3a9675e1d, /* strings java/lang/String.replace(CC)Ljava/lang/String; */
 0x8838292800dacfcd, /* strings java/lang/String.replace(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String; */
+0x888b03df9f6f4950, /* strings java/lang/String.replace(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String; */
 0x99a22dc963facf83, /* strings java/lang/String.replace(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String; */
 0xb17f431375253fb2, /* strings java/lang/String.replace(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String; */
 0xd7fc03175440a70e, /* strings java/lang/String.replace(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String; */
@@ -843,6 +873,7 @@
 0x6d3c670b07b7ca1d, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0x88faef4c68f10515, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0x9a3f122ebd567145, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
+0xad37d2b396b86632, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0xd67a9b061272c789, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0x02ce11941b5b02a7, /* utf8 java/lang/String.<init>([BLjava/nio/charset/Charset;)V */
 0x07abc1c15c35a9aa, /* utf8 java/lang/String.<init>([BLjava/nio/charset/Charset;)V */
@@ -850,6 +881,7 @@
 0x3d787b24a0d56d56, /* utf8 java/lang/String.<init>([BLjava/nio/charset/Charset;)V */
 0x6c0bda90db7897cd, /* utf8 java/lang/String.<init>([BLjava/nio/charset/Charset;)V */
 0xdf267936720656a1, /* utf8 java/lang/String.<init>([BLjava/nio/charset/Charset;)V */
+0xf934f363b599bb9b, /* utf8 java/lang/String.<init>([BLjava/nio/charset/Charset;)V */
 0x51b6eaaaf68d419e, /* utf8 java/lang/String.decodeUTF8_UTF16([BII[BIZ)I */
 0x617a4752fff7dbca, /* utf8 java/lang/String.decodeUTF8_UTF16([BII[BIZ)I */
 0x4f4a138e924f2351, /* utf8 java/lang/String.encodeUTF8(B[BZ)[B */
@@ -866,3 +898,4 @@
 0x28e9d9c9afd3c0ef, /* var_handles */
 0x47ab658c605c8468, /* var_handles */
 0x523d1690a41d5681, /* var_handles */
+0x5590178fc338e5d8, /* var_handles */
