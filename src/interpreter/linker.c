@@ -196,7 +196,7 @@ static Op link_call_site(const Link *link)
     link->instruction->c = meta_encode(site->target);
     if (site->appendix) {
         link->instruction->b = meta_encode(site->appendix);
-        return OP_invoke_appendix;
+        return link->bytecode->opcode == BC_invokedynamic ? OP_invoke_appendix : OP_invoke_on_handle;
     }
     return link_direct_call(link, site->target);
 }

@@ -187,7 +187,9 @@ static void stand_in_for_call(Translator *t, const Call *call, Pattern pattern, 
         emit_guard(t, call, end);
         if (call->guard.op == OP_guard_class && may_wait(t, call->arguments))
             t->slots[call->arguments].exact = call->guard.c;
-    } else if (call->real.op == OP_invoke_appendix) {
+    } else if (call->real.op == OP_invoke_appendix || call->real.op == OP_invoke_on_handle) {
+        if (call->real.op == OP_invoke_on_handle)
+            check_receiver_at(t, call->arguments);
         emit(t, OP_load_handle, t->top, 0, call->real.b);
         push(t, (Operand){0});
     } else if (!(call->target->flags & ACC_STATIC) && pattern != AS_OPERANDS) {

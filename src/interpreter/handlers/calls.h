@@ -68,6 +68,12 @@ INSTRUCTION(invoke_appendix, PLAIN, "SHM#")
     return call(m, callee);
 }
 
+/* The same for a call on a MethodHandle or a VarHandle, whose target is static and would not test it. */
+INSTRUCTION(invoke_on_handle, PLAIN, "SHM#")
+{
+    return LIKELY(RECEIVER) ? op_invoke_appendix(m, form) : slow(m, fault_null);
+}
+
 /* invokevirtual. c: the vtable index. */
 INSTRUCTION(invoke_virtual, PLAIN, "S-##")
 {

@@ -11,6 +11,7 @@ exits 1 'Invalid or corrupt jarfile false.jar' -jar false.jar
 
 truncate -s 65M folder/p/A.class
 for path in '-cp huge.jar' '-cp folder' -Xbootclasspath/a:huge.jar; do
+    [[ $path == -X* ]] || stands_in short_cut || continue
     # shellcheck disable=SC2086
     exits 1 'is larger than the limit of 64 MB' $path p.A
 done

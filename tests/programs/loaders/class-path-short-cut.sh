@@ -1,6 +1,7 @@
 # A program whose jars are ordinary starts without java.util.zip.
 # cjvm only
 source "$HERE/../support/check.sh"
+stands_in short_cut || exit 77
 vm -cp "$CLASSES" ClassPathSamples
 mkdir probe
 cp "$CLASSES"/ClassPathProbe.class probe

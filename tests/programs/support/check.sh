@@ -22,6 +22,9 @@ vm() {
     "${command[@]}" "$@"
 }
 
+# Whether cjvm uses that stand-in. On an update of the JDK that it does not know, it may not.
+stands_in() { [[ $(vm -XX:+PrintStandIns -version 2>/dev/null) =~ on\ +0x[0-9a-f]+\ $1 ]]; }
+
 # exits STATUS PART ARGUMENT...: the VM ends with that status, and PART is in its output or errors.
 exits() {
     local expected=$1 part=$2 status=0 output
