@@ -40,8 +40,14 @@ extern INTERNAL bool helpers_stay_dormant; /* While a snapshot is made: see thre
 Thread *thread_of_object(const Object *object);
 /* Makes `target`, which is stopped, throw at its next poll. */
 void thread_throw_later(Thread *target, Object *exception);
-/* Makes `target`, which is stopped, wait at its next poll, or go on. */
+/* Makes `target`, which is stopped, stay so after the handshake, or go on. One that is outside the VM stops
+ * as it comes back. The first function is for a platform thread's own frames. While it carries a virtual
+ * thread only the second counts. */
 void thread_set_suspended(Thread *target, bool suspended);
+void thread_set_carried_suspended(Thread *target, bool suspended);
+bool thread_is_suspended(const Thread *target); /* By the first. */
+/* For a thread that may have suspended itself. */
+void thread_await_resumption(Thread *thread);
 char *thread_name(const Thread *thread); /* In malloc memory. */
 bool thread_was_started_by_java(const Thread *thread);
 int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
@@ -118,7 +124,7 @@ void safepoint_acknowledge(Thread *thread);
 void safepoint_await_release(Thread *thread, uint32_t idle_mode);
 
 /* Between these two the thread runs native code or blocks. Entering waits for as long as the thread is
- * stopped. With `critical`, which is the same for both, no object moves in between. */
+ * stopped or suspended. With `critical`, which is the same for both, no object moves in between. */
 static inline void thread_leave_vm_as(Thread *thread, bool critical)
 {
     atomic_store_explicit(&thread->mode, critical ? MODE_CRITICAL : MODE_NATIVE, memory_order_release);
@@ -131,7 +137,7 @@ static inline void thread_enter_vm_as(Thread *thread, bool critical)
 {
     atomic_store_explicit(&thread->mode, MODE_IN_VM, memory_order_relaxed);
     fence_lightly();
-    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) & POLL_SAFEPOINT))
+    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) & (POLL_SAFEPOINT | POLL_SUSPEND)))
         safepoint_await_release(thread, critical ? MODE_CRITICAL : MODE_BLOCKED);
 }
 

@@ -1,6 +1,7 @@
 /* debugging.c: breakpoints, stepping, and ending a frame before its time. */
 #include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
+#include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "deoptimize.h"
 #include "frames.h"
@@ -79,6 +80,8 @@ Op report_bytecode(Thread *thread, intptr_t detail)
     event.kind = EVENT_STEP;
     if (at_breakpoint || thread->reports == REPORT_STEPS)
         event_dispatch(&event);
+    if (thread->poll & POLL_THROW && !thread->exception) /* A debugger has stopped the thread right here. */
+        safepoint_poll(thread);
     return advance(thread);
 }
 
@@ -123,9 +126,10 @@ Slot *activation_locals(Thread *target, StackWalk *walk)
 }
 
 typedef struct Exit {
-    bool returns;  /* Else the caller is to make its call again. */
-    Value result;  /* Unless it is an object. */
-    Handle object; /* Or NULL. */
+    bool returns;   /* Else the caller is to make its call again. */
+    Value result;   /* Unless it is an object. */
+    Handle object;  /* Or NULL. */
+    uint32_t depth; /* Of the frame. */
 } Exit;
 
 static bool runs_bytecode(const Thread *thread, const Frame *frame)
@@ -136,15 +140,29 @@ static bool runs_bytecode(const Thread *thread, const Frame *frame)
 /* A stub makes sure that the thread comes to force_exit. */
 static void request_exit(Thread *target, Exit exit)
 {
+    exit.depth = frame_depth(&target->frames, target->frames.top);
     target->forced_exit = memcpy(checked_calloc(1, sizeof exit), &exit, sizeof exit);
     frame_take_back(target->frames.top, &target->pc);
+}
+
+/* The call of a method handle's target has one more argument, whose slot the target has used for other
+ * things. */
+static bool call_can_be_repeated(const Thread *target)
+{
+    StackWalk caller = stack_walk_start(target);
+    stack_walk_next(&caller);
+    Bytecode call = bytecode_at(caller.method, caller.bci);
+    const Method *named =
+        call.opcode == BC_invokestatic ? link_method(NULL, caller.method, call.opcode, call.index) : NULL;
+    return !named || !(named->traits & TRAIT_POLYMORPHIC);
 }
 
 bool thread_pop_activation(Thread *target)
 {
     const Frame *top = target->frames.top;
     if (target->forced_exit || !runs_bytecode(target, top) ||
-        (!code_site(top->code, target->pc)->scope && !runs_bytecode(target, top + 1)))
+        (!code_site(top->code, target->pc)->scope && !runs_bytecode(target, top + 1)) ||
+        !call_can_be_repeated(target))
         return false;
     request_exit(target, (Exit){0});
     return true;
@@ -155,13 +173,28 @@ bool thread_return_early(Thread *target, Value result)
     if (target->forced_exit || !runs_bytecode(target, target->frames.top))
         return false;
     bool is_object = stack_walk_start(target).method->return_type == 'L';
-    request_exit(target, (Exit){true, result, is_object ? handle_new(result.l) : NULL});
+    request_exit(
+        target, (Exit){.returns = true, .result = result, .object = is_object ? handle_new(result.l) : NULL});
     return true;
 }
 
-bool thread_pops_activation(const Thread *target)
+bool thread_must_exit(const Thread *target)
 {
-    return target->forced_exit && !target->forced_exit->returns;
+    return target->forced_exit &&
+           target->forced_exit->depth == frame_depth(&target->frames, target->frames.top);
+}
+
+/* The caller takes a popped frame's parameters for its arguments, but bytecode may have put a number where a
+ * reference was. */
+static void clear_lost_arguments(const Frame *frame, int bci)
+{
+    Method *method = frame->code->method;
+    AUTO_FREE uint64_t *bits = checked_calloc(frame->code->slot_count / 64 + 1, sizeof *bits);
+    reference_map_at(method, bci, bits);
+    char letters[method->argument_slots + 1];
+    for (int slot = argument_letters(method, letters); slot-- > 0;)
+        if (letters[slot] == 'L' && !(bits[slot / 64] >> slot % 64 & 1))
+            frame->locals[slot] = 0;
 }
 
 static Value exit_result(const Exit *exit)
@@ -174,14 +207,23 @@ void force_exit(Thread *thread)
     AUTO_FREE Exit *exit = thread->forced_exit;
     thread->forced_exit = NULL;
     thread->exception = NULL;
+    frame_expand(thread);
     Frame *frame = thread->frames.top;
     Method *method = frame->code->method;
+    int bci = code_site(frame->code, thread->pc)->bci;
+    if (!exit->returns)
+        clear_lost_arguments(frame, bci);
     if (exit->returns && thread->reports) {
         Slot result[2];
         slot_store(result, method->return_type, exit_result(exit));
         discard_operands(frame, frame->code->scopes);
-        EMIT(EVENT_METHOD_LEFT, .thread = thread, .method = method,
-             .index = code_site(frame->code, thread->pc)->bci, .operands = result);
+        EMIT(EVENT_METHOD_LEFT, .thread = thread, .method = method, .index = bci, .operands = result);
+    }
+    if (thread->forced_exit) { /* The listener has asked for another end. */
+        if (exit->object)
+            handle_free(exit->object);
+        force_exit(thread);
+        return;
     }
     Slot *arguments = frame->locals;
     leave_frame(thread);

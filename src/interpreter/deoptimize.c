@@ -32,6 +32,19 @@ static void fill_slots(const Frame *frame, const Site *site, const Code *listing
             frame->locals[absent->slot] = absent_value(absent, frame->locals);
 }
 
+/* Only hot code leaves a local variable out of its slot. */
+Slot activation_local(StackWalk *walk, int index)
+{
+    const Code *code = walk->code;
+    int base = walk->scope ? (int)code->scopes[walk->scope].base : 0;
+    uint32_t list = code->effort == EFFORT_HOT ? code_site(code, walk->pc)->absent : 0;
+    for (const AbsentValue *absent; (absent = code_absent_value(code, list)); list = absent->next)
+        if (absent->slot == base + index)
+            return absent->where == VALUE_COPY ? stack_walk_local(walk, absent->value - base)
+                                               : absent_value(absent, NULL);
+    return stack_walk_local(walk, index);
+}
+
 /* The first instruction that a bytecode has in that code. */
 static const Site *first_site(const Code *code, int bci)
 {
@@ -156,8 +169,9 @@ void frame_expand(Thread *thread)
 
 Op deoptimize(Thread *thread, intptr_t detail)
 {
-    frame_expand(thread);
-    if (thread->forced_exit)
+    if (thread_must_exit(thread))
         force_exit(thread);
+    else
+        frame_expand(thread);
     return retry(thread);
 }

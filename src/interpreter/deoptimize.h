@@ -40,7 +40,7 @@ void frame_expand(Thread *thread);
 
 /* ---- debugging.c and unwind.c ---- */
 
-/* Carries out thread->forced_exit on the top frame, which has just been expanded. */
+/* Carries out thread->forced_exit on the top frame, which has a stub. */
 void force_exit(Thread *thread);
 /* Clears the slots from the operand stack of that scope up. */
 void discard_operands(const Frame *frame, const Scope *scope);

@@ -3,6 +3,7 @@
 
 #include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/events.h"
 #include "deoptimize.h"
 
 #include <unistd.h>
@@ -81,6 +82,8 @@ static bool try_to_apply(Thread *thread, const Change *changes, size_t count)
     if (lost_stand_ins)
         take_back_everything();
     frames_catch_up();
+    for (size_t i = 0; possible && i < count; i++)
+        EMIT(EVENT_CLASS_REDEFINED, .thread = thread, .cls = changes[i].cls);
     safepoint_end(thread);
     return possible;
 }

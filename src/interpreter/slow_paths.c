@@ -251,7 +251,7 @@ Op heat_up(Thread *thread, intptr_t detail)
         __atomic_store_n(&pc->b, remaining - 1, __ATOMIC_RELAXED);
         return advance(thread);
     }
-    if (thread->reports)
+    if (thread->reports && frame->code->reports)
         return advance(thread);
     Code *next = method_next_code(frame->code);
     Instruction *entry = pc->a == COUNTS_CALLS ? next->instructions : code_entry(next, 0, pc->a);

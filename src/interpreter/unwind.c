@@ -132,11 +132,11 @@ static void unwind(Thread *thread)
     while (thread->frames.top->code) {
         Frame *frame = thread->frames.top;
         if (frame->code->effort == EFFORT_STUB) {
-            frame_expand(thread);
-            if (thread->forced_exit) {
+            if (thread_must_exit(thread)) {
                 force_exit(thread);
                 return;
             }
+            frame_expand(thread);
         } else if (!reported && frame->code->method->bytecode) {
             reported = true;
             report_exception(thread, EVENT_THROWN);
@@ -149,6 +149,8 @@ static void unwind(Thread *thread)
             if (thread->reports) {
                 discard_operands(frame, frame->code->scopes);
                 report_exception(thread, EVENT_METHOD_LEFT);
+                if (thread_must_exit(thread))
+                    continue;
             }
             leave_frame(thread);
         }

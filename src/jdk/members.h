@@ -53,12 +53,14 @@ REQUIRED("java/lang/System", 17, 25,
 REQUIRED("java/lang/Thread", 17, 17, "daemon:Z group:L priority:I stackSize:J threadStatus:I ")
 REQUIRED("java/lang/Thread", 17, 21, "inheritedAccessControlContext:L ")
 REQUIRED("java/lang/Thread", 17, 25,
-    "eetop:J interrupted:Z name:L parkBlocker:L tid:J dispatchUncaughtException:(Ljava/lang/Throwable;)V "
+    "contextClassLoader:L eetop:J interrupted:Z name:L parkBlocker:L tid:J dispatchUncaughtException:(Ljava/lang/Throwable;)V "
     "exit:()V ")
 REQUIRED("java/lang/Thread", 21, 25, "cont:L holder:L scopedValueBindings:L ")
-REQUIRED("java/lang/Thread$FieldHolder", 21, 25, "daemon:Z priority:I stackSize:J threadStatus:I ")
+REQUIRED("java/lang/Thread$Constants", 21, 25, "VTHREAD_GROUP:L ")
+REQUIRED("java/lang/Thread$FieldHolder", 21, 25, "daemon:Z group:L priority:I stackSize:J threadStatus:I ")
 REQUIRED("java/lang/ThreadGroup", 17, 17, "add:(Ljava/lang/Thread;)V ")
-REQUIRED("java/lang/ThreadGroup", 17, 25, "parent:L <init>:()V ")
+REQUIRED("java/lang/ThreadGroup", 17, 25, "daemon:Z groups:[ maxPriority:I name:L parent:L <init>:()V ")
+REQUIRED("java/lang/ThreadGroup", 21, 25, "weaks:[ ")
 REQUIRED("java/lang/Throwable", 17, 25, "backtrace:L cause:L depth:I detailMessage:L stackTrace:[ ")
 REQUIRED("java/lang/VersionProps", 17, 25, "print:(Z)V ")
 REQUIRED("java/lang/VirtualThread", 21, 25, "SUSPENDED:I carrierThread:L cont:L state:I ")

@@ -2,54 +2,19 @@
  * HotSpotDiagnosticMXBean.dumpThreads. Unlike the other dumps it covers virtual threads, mounted or not. */
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/stack_trace.h"
-#include "cjvm/thread/continuation.h"
 #include "cjvm/thread/inspection.h"
 
 #define SNAPSHOT "jdk/internal/vm/ThreadSnapshot"
 #define LOCK SNAPSHOT "$ThreadLock"
 #define THREAD "java/lang/Thread"
-#define VIRTUAL_THREAD "java/lang/VirtualThread"
 
 enum { PARK_BLOCKER, WAITING_TO_LOCK, WAITING_ON }; /* BlockerLockType */
 
-/* Where a thread's frames are, while it is stopped. */
-typedef struct Subject {
-    Thread *runner; /* NULL for a virtual thread that is off its carrier, or a thread that has ended. */
-    bool is_virtual;
-    StackWalk walk;
-} Subject;
-
-static bool is_virtual(const Object *object)
-{
-    return class_of(object)->name == SYMBOL(VIRTUAL_THREAD);
-}
-
-static Object *continuation_of(const Object *virtual_thread)
-{
-    return field_load_ref(virtual_thread, FIELD(VIRTUAL_THREAD, "cont"));
-}
-
-/* `chunk` is for continuation_walk. */
-static Subject subject_find(const Object *object, Object **chunk)
-{
-    Subject subject = {.is_virtual = is_virtual(object)};
-    if (!subject.is_virtual) {
-        subject.runner = thread_of_object(object);
-        if (subject.runner)
-            subject.walk = stack_walk_carrier(subject.runner);
-        return subject;
-    }
-    subject.runner = thread_carrying(object);
-    subject.walk = subject.runner ? stack_walk_current(subject.runner)
-                                  : continuation_walk(continuation_of(object), chunk);
-    return subject;
-}
-
 /* Leaves out a monitor that the thread has given up to wait. The objects last until the next collection. */
-static void list_monitors(const Subject *subject, const Object *object, Buffer *held)
+static void list_monitors(const Inspected *subject, const Object *object, Buffer *held)
 {
-    const Object *awaited = subject->runner ? thread_awaited_monitor(subject->runner)
-                                            : continuation_awaited_monitor(continuation_of(object));
+    Object *chunk;
+    const Object *awaited = thread_inspect(object, &chunk).awaited;
     AUTO_BUFFER entered = {0};
     stack_walk_list_monitors(subject->walk, false, &entered);
     held->size = 0;
@@ -59,7 +24,7 @@ static void list_monitors(const Subject *subject, const Object *object, Buffer *
 }
 
 /* A ThreadLock[]. Each says which frame of the trace, where hidden ones do not count, holds its monitor. */
-static Object *locks_new(Thread *thread, const Slot *args, const Subject *subject, Class *array_class)
+static Object *locks_new(Thread *thread, const Slot *args, const Inspected *subject, Class *array_class)
 {
     AUTO_BUFFER held = {0};
     list_monitors(subject, arg_object(args, 0), &held);
@@ -81,38 +46,11 @@ static Object *locks_new(Thread *thread, const Slot *args, const Subject *subjec
     return locks;
 }
 
-/* As VirtualThread.threadState has it, but at this instant. Its constants are read by name. */
-static ThreadStatus unmounted_status(const Object *object)
-{
-    static const struct {
-        char name[16];
-        ThreadStatus status;
-    } states[] = {{"NEW", STATUS_NEW},
-                  {"TERMINATED", STATUS_TERMINATED},
-                  {"PARKED", STATUS_PARKED},
-                  {"TIMED_PARKED", STATUS_TIMED_PARKED},
-                  {"BLOCKED", STATUS_BLOCKED},
-                  {"WAIT", STATUS_WAITING},
-                  {"TIMED_WAIT", STATUS_TIMED_WAITING}};
-    const Object *mirror = class_mirror(class_of(object));
-    int32_t suspended = FIELD_AT(int32_t, mirror, FIELD(VIRTUAL_THREAD, "SUSPENDED"));
-    int32_t state = FIELD_AT(int32_t, object, FIELD(VIRTUAL_THREAD, "state")) & ~suspended;
-    for (size_t i = 0; i < COUNT_OF(states); i++)
-        if (state == FIELD_AT(int32_t, mirror, boot_field_offset(VIRTUAL_THREAD, states[i].name)))
-            return states[i].status;
-    return STATUS_RUNNABLE;
-}
-
-static void record_state(Object *snapshot, const Object *object, const Subject *subject)
+static void record_state(Object *snapshot, const Object *object, const Inspected *subject)
 {
     const Thread *runner = subject->runner;
-    ThreadStatus status = runner ? thread_status(runner) : unmounted_status(object);
-    const Object *blocker =
-        runner ? thread_blocker(runner) : continuation_awaited_monitor(continuation_of(object));
-    if (runner && !subject->is_virtual && runner->current != object) {
-        status = STATUS_WAITING; /* For the thread that it carries. */
-        blocker = NULL;
-    }
+    ThreadStatus status = subject->status;
+    const Object *blocker = runner && status == STATUS_RUNNABLE ? NULL : subject->awaited;
     bool parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;
     if (parked)
         blocker = field_load_ref(object, FIELD(THREAD, "parkBlocker"));
@@ -133,9 +71,8 @@ static Object *record(Thread *thread, const Slot *args, Object *const *snapshot,
 {
     Object *chunk = NULL;
     ROOT(thread, chunk);
-    Subject subject = subject_find(arg_object(args, 0), &chunk);
-    if (!subject.runner &&
-        (!subject.is_virtual || unmounted_status(arg_object(args, 0)) == STATUS_TERMINATED))
+    Inspected subject = thread_inspect(arg_object(args, 0), &chunk);
+    if (!subject.runner && (!subject.is_virtual || subject.status == STATUS_TERMINATED))
         return NULL;
     record_state(*snapshot, arg_object(args, 0), &subject);
     Object *locks = locks_new(thread, args, &subject, locks_class);
@@ -163,7 +100,8 @@ static Value create(Thread *thread, Slot *args)
     if (!snapshot)
         return VOID_VALUE;
     ROOT(thread, snapshot);
-    bool can_be_read = handshake_begin(thread, arg_object(args, 0)) || is_virtual(arg_object(args, 0));
+    bool can_be_read =
+        handshake_begin(thread, arg_object(args, 0)) || thread_object_is_virtual(arg_object(args, 0));
     Object *backtrace = can_be_read ? record(thread, args, &snapshot, locks_class) : NULL;
     handshake_end(thread);
     Object *trace = backtrace ? stack_trace_new(thread, backtrace) : NULL;

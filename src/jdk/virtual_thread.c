@@ -5,6 +5,7 @@
 #include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/natives/builtin.h"
+#include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
 
 #define CONTINUATION "jdk/internal/vm/Continuation"
@@ -133,6 +134,20 @@ static Value take_threads_to_unblock(Thread *thread, Slot *args)
     return OBJECT_VALUE(list);
 }
 
+/* ---- For agents ---- */
+
+static Value report_start(Thread *thread, Slot *args)
+{
+    EMIT(EVENT_THREAD_STARTED, .thread = thread);
+    return VOID_VALUE;
+}
+
+static Value report_end(Thread *thread, Slot *args)
+{
+    EMIT(EVENT_THREAD_ENDING, .thread = thread);
+    return VOID_VALUE;
+}
+
 static const Builtin continuation_methods[] = {
     {"enterSpecial", NULL, enter_special},
     {"doYield", NULL, do_yield},
@@ -142,19 +157,19 @@ static const Builtin continuation_methods[] = {
     {0},
 };
 
-/* Those that do nothing are there to tell a debugger or the flight recorder. */
+/* Those that do nothing are there for HotSpot's own bookkeeping. */
 static const Builtin virtual_thread_methods[] = {
     {"takeVirtualThreadListToUnblock", NULL, take_threads_to_unblock},
-    {"notifyJvmtiStart", NULL, NULL},
-    {"notifyJvmtiEnd", NULL, NULL},
+    {"notifyJvmtiStart", NULL, report_start},
+    {"notifyJvmtiEnd", NULL, report_end},
     {"notifyJvmtiMount", NULL, NULL},
     {"notifyJvmtiUnmount", NULL, NULL},
     {"notifyJvmtiHideFrames", NULL, NULL},
     {"notifyJvmtiDisableSuspend", NULL, NULL},
     {"startTransition", NULL, NULL},
     {"endTransition", NULL, NULL},
-    {"endFirstTransition", NULL, NULL},
-    {"startFinalTransition", NULL, NULL},
+    {"endFirstTransition", NULL, report_start},
+    {"startFinalTransition", NULL, report_end},
     {"postPinnedEvent", NULL, NULL},
     {0},
 };

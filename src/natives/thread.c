@@ -2,6 +2,7 @@
 #include "cjvm/jdk.h"
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/stack_trace.h"
+#include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
 #include "cjvm/thread/inspection.h"
 
@@ -20,6 +21,7 @@ static Value current_carrier_thread(Thread *thread, Slot *args)
 static Value set_current_thread(Thread *thread, Slot *args)
 {
     thread->current = arg_object(args, 1);
+    EMIT(EVENT_CURRENT_THREAD_CHANGED, .thread = thread);
     return VOID_VALUE;
 }
 

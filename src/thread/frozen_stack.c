@@ -112,11 +112,12 @@ static Object *fill(Thread *thread, Object *chunk, const Freezing *what, Object 
 }
 
 /* A thread has at most one barrier, which is that of its virtual thread. The listeners to these events show
- * how the frames lie on the stack, so for them all frames are thawed together. */
+ * how the frames lie on the stack, or may pop them, so for them all frames are thawed together. */
 static bool may_have_parents(const Thread *thread, const Frame *base)
 {
     return base == thread->life->mount_frame && !event_is_wanted(EVENT_BYTECODE) &&
-           !event_is_wanted(EVENT_UNWINDING) && !event_is_wanted(EVENT_STACK_OVERFLOW);
+           !event_is_wanted(EVENT_STEP) && !event_is_wanted(EVENT_UNWINDING) &&
+           !event_is_wanted(EVENT_STACK_OVERFLOW);
 }
 
 /* Freezes old frames into new parents until the rest suit a head, and returns the oldest of those. */

@@ -6,13 +6,11 @@
 #include "cjvm/metaspace.h"
 #include "life.h"
 
-#define VIRTUAL_THREAD "java/lang/VirtualThread"
-
 atomic_bool virtual_threads_are_held;
 
 Thread *carrier_of(const Object *object)
 {
-    if (class_of(object)->name != SYMBOL(VIRTUAL_THREAD))
+    if (!thread_object_is_virtual(object))
         return NULL;
     const Object *carrier = ref_decode(FIELD_AT(_Atomic Ref, object, FIELD(VIRTUAL_THREAD, "carrierThread")));
     return carrier ? thread_of_object(carrier) : NULL;

@@ -1,6 +1,5 @@
-/* inspection.c: a thread's status and times. */
-#include "cjvm/metaspace.h"
-#include "life.h"
+/* inspection.c: a thread's status and times, and where its frames are. */
+#include "frozen_stack.h"
 
 #include <time.h>
 
@@ -73,4 +72,59 @@ int64_t thread_cpu_nanos(const Thread *thread, bool user_only)
     if (clock_gettime(user_only ? (clock & ~CLOCK_KIND_MASK) | CLOCK_KIND_USER : clock, &time) != 0)
         return -1;
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+/* ---- Threads of either kind ---- */
+
+bool thread_object_is_virtual(const Object *object)
+{
+    return class_of(object)->name == SYMBOL(VIRTUAL_THREAD);
+}
+
+static Object *continuation_of(const Object *virtual_thread)
+{
+    return field_load_ref(virtual_thread, FIELD(VIRTUAL_THREAD, "cont"));
+}
+
+bool virtual_thread_has_yielded(const Object *object)
+{
+    return chunk_of(continuation_of(object));
+}
+
+/* VirtualThread's constants are read by name. */
+ThreadStatus virtual_thread_status(const Object *object)
+{
+    static const struct {
+        char name[16];
+        ThreadStatus status;
+    } states[] = {{"NEW", STATUS_NEW},
+                  {"TERMINATED", STATUS_TERMINATED},
+                  {"PARKED", STATUS_PARKED},
+                  {"TIMED_PARKED", STATUS_TIMED_PARKED},
+                  {"BLOCKED", STATUS_BLOCKED},
+                  {"WAIT", STATUS_WAITING},
+                  {"TIMED_WAIT", STATUS_TIMED_WAITING}};
+    const Object *mirror = class_mirror(class_of(object));
+    int32_t suspended = FIELD_AT(int32_t, mirror, FIELD(VIRTUAL_THREAD, "SUSPENDED"));
+    int32_t state = FIELD_AT(int32_t, object, FIELD(VIRTUAL_THREAD, "state")) & ~suspended;
+    for (size_t i = 0; i < COUNT_OF(states); i++)
+        if (state == FIELD_AT(int32_t, mirror, boot_field_offset(VIRTUAL_THREAD, states[i].name)))
+            return states[i].status;
+    return STATUS_RUNNABLE;
+}
+
+Inspected thread_inspect(const Object *object, Object **chunk)
+{
+    bool is_virtual = thread_object_is_virtual(object);
+    Thread *runner = is_virtual ? thread_carrying(object) : thread_of_object(object);
+    if (runner && runner->current == object)
+        return (Inspected){runner, is_virtual, thread_status(runner), runner->life->monitor,
+                           stack_walk_current(runner)};
+    if (runner)
+        return (Inspected){runner, false, STATUS_WAITING, NULL, stack_walk_carrier(runner)};
+    if (!is_virtual)
+        return (Inspected){.status = (ThreadStatus)*jdk_thread_fields((Object *)object).status};
+    const Object *continuation = continuation_of(object);
+    return (Inspected){NULL, true, virtual_thread_status(object), continuation_awaited_monitor(continuation),
+                       continuation_walk(continuation, chunk)};
 }

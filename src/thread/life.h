@@ -8,6 +8,7 @@
 #include <signal.h>
 
 #define THREAD JAVA_LANG(Thread)
+#define VIRTUAL_THREAD JAVA_LANG(VirtualThread)
 #define THROWABLE JAVA_LANG(Throwable)
 
 enum { CACHED_OUTLINES = 16 };
@@ -30,8 +31,9 @@ typedef struct ThreadLife {
     ThreadTask *task; /* Or NULL: see thread_start_task. */
     void *task_argument;
     bool started_by_java;
-    bool dormant;        /* It has no pthread yet: see threads_rouse_helpers. */
-    bool keeps_vm_alive; /* It has a java.lang.Thread, and is no daemon. */
+    bool dormant;                      /* It has no pthread yet: see threads_rouse_helpers. */
+    bool keeps_vm_alive;               /* It has a java.lang.Thread, and is no daemon. */
+    bool suspended, carried_suspended; /* POLL_SUSPEND repeats the one that counts. */
     uint32_t safepoint_nesting, throw_nesting;
     uint64_t hash_state;
     Object *monitor;     /* The object that it is blocked on or waiting on. */
@@ -87,6 +89,8 @@ void census_remove(const Thread *thread);
 /* As thread_leave_vm and thread_enter_vm, around a wait in the kernel. */
 void thread_block(Thread *thread);
 void thread_unblock(Thread *thread);
+/* The same, for a thread that has something to pass on before it calls thread_await_resumption. */
+void thread_unblock_even_if_suspended(Thread *thread);
 /* Excludes safepoints and changes to the list of threads. `thread` is as for threads_add. */
 void world_lock(Thread *thread);
 void world_unlock(void);

@@ -9,6 +9,7 @@
  * an object sets MARK_CONTENDED and calls fence_all_threads. After that, either it sees the owner's store,
  * or the owner sees MARK_CONTENDED after its store and looks in the queue. All later exits are atomic. */
 #include "cjvm/jdk.h"
+#include "cjvm/runtime/events.h"
 #include "monitor_table.h"
 
 enum { FIRST_LOCK_CAPACITY = 16, LONGEST_BACKOFF = 256 };
@@ -58,37 +59,6 @@ bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
     return locked;
 }
 
-static void await_turn(Thread *thread, const Waiter *waiter)
-{
-    while (waiter->state != WAITER_WOKEN)
-        thread_await(thread, &thread->life->nudge, FOREVER);
-}
-
-/* Locks life->monitor, however long that takes. The waiter is in no queue. */
-static void lock_contended(Thread *thread, Waiter *waiter)
-{
-    ThreadLife *life = thread->life;
-    while (!lock_by_spinning(thread, life->monitor, waiter) &&
-           !lock_or_enqueue(thread, life->monitor, waiter)) {
-        thread_set_status(thread, STATUS_BLOCKED);
-        await_turn(thread, waiter);
-    }
-    thread_set_status(thread, STATUS_RUNNABLE);
-}
-
-/* Returns the object, which may have moved. */
-static Object *lock(Thread *thread, Object *object)
-{
-    if (try_lock(object, MARK_LOCKED))
-        return object;
-    ThreadLife *life = thread->life;
-    life->monitor = object;
-    lock_contended(thread, &(Waiter){.life = life});
-    object = life->monitor;
-    life->monitor = NULL;
-    return object;
-}
-
 /* Returns a copy, because the Waiter may be gone as soon as its state says that it is woken. */
 static Waiter wake_first(WaiterQueue *queue)
 {
@@ -111,6 +81,47 @@ static void wake_successor(Thread *thread, Object *object)
         permit_give(&life->nudge);
     if (virtual_thread)
         jdk_virtual_thread_wake(virtual_thread);
+}
+
+/* A thread that is suspended meanwhile goes on as far as lock_contended. */
+static bool await_nudge(Thread *thread, int64_t deadline)
+{
+    thread_block(thread);
+    bool nudged = permit_take(&thread->life->nudge, deadline);
+    thread_unblock_even_if_suspended(thread);
+    return nudged;
+}
+
+static void await_turn(Thread *thread, const Waiter *waiter)
+{
+    while (waiter->state != WAITER_WOKEN)
+        await_nudge(thread, FOREVER);
+}
+
+/* Locks life->monitor, however long that takes. The waiter is in no queue. */
+static void lock_contended(Thread *thread, Waiter *waiter)
+{
+    ThreadLife *life = thread->life;
+    for (;;) {
+        if (UNLIKELY(thread->poll & POLL_SUSPEND)) {
+            wake_successor(thread, life->monitor); /* The others must not wait for it to take its turn. */
+            thread_await_resumption(thread);
+        }
+        if (lock_by_spinning(thread, life->monitor, waiter) || lock_or_enqueue(thread, life->monitor, waiter))
+            break;
+        thread_set_status(thread, STATUS_BLOCKED);
+        await_turn(thread, waiter);
+    }
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+void report_contention(Thread *thread, Object *object)
+{
+    if (!event_is_wanted(EVENT_MONITOR_CONTENDED))
+        return;
+    thread->life->monitor = object;
+    thread_set_status(thread, STATUS_BLOCKED);
+    EMIT(EVENT_MONITOR_CONTENDED, .thread = thread, .object = object);
 }
 
 static void unlock(Thread *thread, Object *object)
@@ -159,10 +170,19 @@ void lock_record_insert(FrameStack *stack, LockRecord record)
 static void enter_at_depth(Thread *thread, Object *object, uint32_t depth)
 {
     LockKind kind = monitor_is_held(thread, object) ? LOCK_NESTED : LOCK_FIRST;
-    if (kind == LOCK_FIRST)
-        object = lock(thread, object);
+    bool is_contended = kind == LOCK_FIRST && !try_lock(object, MARK_LOCKED);
+    if (is_contended) {
+        ROOT(thread, object);
+        ThreadLife *life = thread->life;
+        report_contention(thread, object);
+        life->monitor = object;
+        lock_contended(thread, &(Waiter){.life = life});
+        life->monitor = NULL;
+    }
     lock_record_insert(&thread->frames,
                        (LockRecord){.object = ref_encode(object), .kind = kind, .depth = depth});
+    if (is_contended)
+        EMIT(EVENT_MONITOR_ENTERED, .thread = thread, .object = object);
 }
 
 static void exit_record(Thread *thread, LockRecord *record)
@@ -253,22 +273,27 @@ bool monitor_wait(Thread *thread, Object *object, int64_t timeout)
 {
     if (!monitor_is_held(thread, object))
         return refuse_stranger(thread);
-    if (!thread_check_interrupt(thread, NULL))
-        return false;
+    ROOT(thread, object);
+    EMIT(EVENT_MONITOR_WAITING, .thread = thread, .object = object, .nanos = timeout);
+    if (thread_is_disturbed(thread)) {
+        EMIT(EVENT_MONITOR_WAITED, .thread = thread, .object = object);
+        return thread_check_interrupt(thread, NULL);
+    }
     ThreadLife *life = thread->life;
     int64_t deadline = deadline_after(timeout);
     Waiter waiter = {.life = life};
     life->monitor = object;
     thread_set_status(thread, timeout == FOREVER ? STATUS_WAITING : STATUS_TIMED_WAITING);
     wait_set_join(thread, object, &waiter);
-    while (waiter.state == WAITER_WAITING && !thread_is_disturbed(thread) &&
-           thread_await(thread, &life->nudge, deadline))
+    while (waiter.state == WAITER_WAITING && !thread_is_disturbed(thread) && await_nudge(thread, deadline))
         continue;
     bool notified = !wait_set_leave(thread, life->monitor, &waiter);
     if (notified)
         await_turn(thread, &waiter);
     lock_contended(thread, &waiter);
     life->monitor = NULL;
+    EMIT(EVENT_MONITOR_WAITED, .thread = thread, .object = object,
+         .index = !notified && !thread_is_disturbed(thread));
     /* A thread that has used up a notification must not throw (JLS 17.2.4). */
     return notified || thread_check_interrupt(thread, NULL);
 }

@@ -45,6 +45,9 @@ void queue_add_first(WaiterQueue *queue, Waiter *waiter);
 void queue_add_last(WaiterQueue *queue, Waiter *waiter);
 void queue_remove(WaiterQueue *queue, Waiter *waiter);
 
+/* Emits EVENT_MONITOR_CONTENDED, whose listeners see the thread as blocked. */
+void report_contention(Thread *thread, Object *object);
+
 /* ---- The steps of monitor.c that virtual_monitor.c shares. None of them collects. ---- */
 
 bool lock_by_spinning(const Thread *thread, Object *object, const Waiter *waiter);

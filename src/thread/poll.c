@@ -10,10 +10,8 @@ void safepoint_poll(Thread *thread)
         return;
     }
     sampling_poll(thread);
-    if (thread->poll & POLL_SAFEPOINT)
+    if (thread->poll & (POLL_SAFEPOINT | POLL_SUSPEND))
         safepoint_await_release(thread, MODE_BLOCKED);
-    while (thread->poll & POLL_SUSPEND)
-        thread_await(thread, &thread->life->nudge, FOREVER);
     if (thread->poll & POLL_THROW) {
         thread->poll &= ~(uint32_t)POLL_THROW;
         thread->exception = thread->life->thrown_next;
@@ -29,11 +27,31 @@ void thread_throw_later(Thread *target, Object *exception)
     permit_give(&target->life->park);
 }
 
+static void update_suspension(Thread *target)
+{
+    ThreadLife *life = target->life;
+    if (target->current == target->object ? life->suspended : life->carried_suspended) {
+        target->poll |= POLL_SUSPEND;
+    } else if (target->poll & POLL_SUSPEND) {
+        target->poll &= ~(uint32_t)POLL_SUSPEND;
+        futex_wake_all(&target->poll);
+        permit_give(&life->nudge); /* It may be about to enter a raw monitor. */
+    }
+}
+
 void thread_set_suspended(Thread *target, bool suspended)
 {
-    if (suspended)
-        target->poll |= POLL_SUSPEND;
-    else
-        target->poll &= ~(uint32_t)POLL_SUSPEND;
-    permit_give(&target->life->nudge);
+    target->life->suspended = suspended;
+    update_suspension(target);
+}
+
+void thread_set_carried_suspended(Thread *target, bool suspended)
+{
+    target->life->carried_suspended = suspended;
+    update_suspension(target);
+}
+
+bool thread_is_suspended(const Thread *target)
+{
+    return target->life->suspended;
 }

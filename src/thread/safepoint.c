@@ -63,9 +63,8 @@ static bool try_resume(Thread *thread, uint32_t idle_mode)
     return !must_wait(thread, idle_mode);
 }
 
-void safepoint_await_release(Thread *thread, uint32_t idle_mode)
+static void await_release(Thread *thread, uint32_t idle_mode)
 {
-    int saved = errno; /* Native code may have yet to read it. */
     for (bool resumed = false; !resumed;) {
         held_up++;
         set_idle_mode(thread, idle_mode);
@@ -77,20 +76,46 @@ void safepoint_await_release(Thread *thread, uint32_t idle_mode)
         if (--held_up == 0)
             futex_wake_all(&held_up);
     }
+}
+
+void thread_unblock_even_if_suspended(Thread *thread)
+{
+    if (!try_resume(thread, MODE_BLOCKED))
+        await_release(thread, MODE_BLOCKED);
+}
+
+void thread_await_resumption(Thread *thread)
+{
+    while (UNLIKELY(thread->poll & POLL_SUSPEND) && !safepoint_is_held(thread)) {
+        thread_block(thread);
+        for (uint32_t seen; (seen = thread->poll) & POLL_SUSPEND;)
+            futex_wait(&thread->poll, seen, FOREVER);
+        thread_unblock_even_if_suspended(thread);
+    }
+}
+
+/* A suspended thread first finishes its critical section, which would otherwise hold up collections. */
+void safepoint_await_release(Thread *thread, uint32_t idle_mode)
+{
+    int saved = errno; /* Native code may have yet to read it. */
+    if (thread->poll & POLL_SAFEPOINT)
+        await_release(thread, idle_mode);
+    if (idle_mode != MODE_CRITICAL)
+        thread_await_resumption(thread);
     errno = saved;
 }
 
 void thread_unblock(Thread *thread)
 {
-    if (!try_resume(thread, MODE_BLOCKED))
-        safepoint_await_release(thread, MODE_BLOCKED);
+    thread_unblock_even_if_suspended(thread);
+    thread_await_resumption(thread);
 }
 
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
     thread_block(thread);
     pthread_cond_wait(condition, mutex);
-    if (!try_resume(thread, MODE_BLOCKED)) {
+    if (!try_resume(thread, MODE_BLOCKED) || thread->poll & POLL_SUSPEND) {
         pthread_mutex_unlock(mutex);
         safepoint_await_release(thread, MODE_BLOCKED);
         pthread_mutex_lock(mutex);
@@ -103,10 +128,16 @@ void world_lock(Thread *thread)
 {
     if (!thread) {
         pthread_mutex_lock(&world);
-    } else if (pthread_mutex_trylock(&world) != 0) {
+        return;
+    }
+    while (pthread_mutex_trylock(&world) != 0) {
         thread_block(thread);
         pthread_mutex_lock(&world);
-        thread_unblock(thread);
+        thread_unblock_even_if_suspended(thread);
+        if (!(thread->poll & POLL_SUSPEND))
+            return;
+        world_unlock();
+        thread_await_resumption(thread);
     }
 }
 

@@ -116,7 +116,10 @@ static bool create_object(Thread *thread, const char *text, Object *group, bool 
 
 bool thread_create_object(Thread *thread, const char *name, Object *group, bool daemon)
 {
-    return create_object(thread, name, group ? group : ref_decode(*vm->threads->main_group), daemon, false);
+    if (!create_object(thread, name, group ? group : ref_decode(*vm->threads->main_group), daemon, false))
+        return false;
+    EMIT(EVENT_THREAD_STARTED, .thread = thread);
+    return true;
 }
 
 static bool create_groups(Thread *thread)
@@ -157,6 +160,7 @@ static void *run(void *argument)
     char *name = thread_name(thread);
     prctl(PR_SET_NAME, name);
     free(name);
+    EMIT(EVENT_THREAD_STARTED, .thread = thread);
     if (thread->life->task)
         thread->life->task(thread, thread->life->task_argument);
     else
@@ -261,6 +265,7 @@ static void end_object(Thread *thread)
         report_uncaught(thread);
     CALL(thread, THREAD, "exit", "()V", OBJECT_VALUE(thread->object));
     thread->exception = NULL;
+    EMIT(EVENT_THREAD_ENDING, .thread = thread);
     /* Thread.join waits on the thread's own monitor. */
     monitor_enter_unscoped(thread, thread->object);
     census_remove(thread);

@@ -3,6 +3,7 @@
  * It takes the same steps as a platform thread in monitor.c, but yields where that would sleep. Its Waiter
  * is in malloc memory, and its chunk remembers the Waiter and the object. When it is run again it first
  * tries for the lock, and has its frames thawed only if it gets it. */
+#include "cjvm/runtime/events.h"
 #include "frozen_stack.h"
 #include "monitor_table.h"
 
@@ -22,12 +23,18 @@ static bool may_unmount(const Thread *thread)
     return thread->current != thread->object && jdk_monitors_let_unmount();
 }
 
-/* NULL if the thread must block its carrier after all: it is pinned, or the heap is full. */
-static Object *try_freeze(Thread *thread, const Frame **oldest)
+/* The oldest of the frames to freeze. NULL if the thread is pinned, and must block its carrier after all. */
+static const Frame *frames_to_freeze(const Thread *thread)
 {
-    if (continuation_find(thread, oldest) || !continuation_is_virtual_thread(thread, *oldest))
-        return NULL;
-    Object *chunk = stack_freeze(thread, *oldest);
+    const Frame *oldest;
+    return continuation_find(thread, &oldest) || !continuation_is_virtual_thread(thread, oldest) ? NULL
+                                                                                                 : oldest;
+}
+
+/* NULL if the heap is full, which has the same result. */
+static Object *try_freeze(Thread *thread, const Frame *oldest)
+{
+    Object *chunk = stack_freeze(thread, oldest);
     thread->exception = NULL;
     return chunk;
 }
@@ -60,8 +67,13 @@ void monitor_enter_or_unmount(Thread *thread, Object *object)
         return;
     }
     ROOT(thread, object);
-    const Frame *oldest;
-    Object *chunk = try_freeze(thread, &oldest);
+    const Frame *oldest = frames_to_freeze(thread);
+    if (oldest && event_is_wanted(EVENT_MONITOR_CONTENDED)) {
+        report_contention(thread, object);
+        thread->life->monitor = NULL;
+        thread_set_status(thread, STATUS_RUNNABLE);
+    }
+    Object *chunk = oldest ? try_freeze(thread, oldest) : NULL;
     if (!chunk) {
         monitor_enter(thread, object);
         return;
@@ -71,6 +83,7 @@ void monitor_enter_or_unmount(Thread *thread, Object *object)
         free(waiter);
         stack_discard_frozen(chunk);
         record_entry(thread, object);
+        EMIT(EVENT_MONITOR_ENTERED, .thread = thread, .object = object);
         return;
     }
     set_monitor(chunk, object, waiter);
@@ -82,8 +95,10 @@ void monitor_wait_or_unmount(Thread *thread, Object *object, int64_t timeout)
 {
     ROOT(thread, object);
     bool will_wait = may_unmount(thread) && monitor_is_held(thread, object) && !thread_is_disturbed(thread);
-    const Frame *oldest;
-    Object *chunk = will_wait ? try_freeze(thread, &oldest) : NULL;
+    const Frame *oldest = will_wait ? frames_to_freeze(thread) : NULL;
+    if (oldest)
+        EMIT(EVENT_MONITOR_WAITING, .thread = thread, .object = object, .nanos = timeout);
+    Object *chunk = oldest ? try_freeze(thread, oldest) : NULL;
     if (!chunk) {
         monitor_wait(thread, object, timeout);
         return;
@@ -114,9 +129,14 @@ void virtual_monitor_resume(Thread *thread, Object *chunk)
     }
     set_monitor(chunk, NULL, NULL);
     stack_thaw(thread, chunk);
-    if (!waiter->in_wait)
+    if (!waiter->in_wait) {
         record_entry(thread, object);
-    else if (!waiter->notified)
-        thread_check_interrupt(thread, NULL);
+        EMIT(EVENT_MONITOR_ENTERED, .thread = thread, .object = object);
+    } else {
+        EMIT(EVENT_MONITOR_WAITED, .thread = thread, .object = object,
+             .index = !waiter->notified && !thread_is_disturbed(thread));
+        if (!waiter->notified)
+            thread_check_interrupt(thread, NULL);
+    }
     free(waiter);
 }

@@ -38,7 +38,11 @@ void thread_set_reports(Thread *target, Reports reports);
  * kept: in its thread, or in the return_pc of the frame above. Does not collect. */
 void frame_take_back(Frame *frame, Instruction **pc);
 
-/* The local variables of the activation that a walk of the target's stack has reached, to read or to write.
+/* A local variable of the activation that a walk has reached, wherever its code keeps it. Does not collect.
+ */
+Slot activation_local(StackWalk *walk, int index);
+
+/* The local variables of the activation that a walk of the target's stack has reached, to write to.
  * It must not be frozen. The walk stays valid. Does not collect. */
 Slot *activation_locals(Thread *target, StackWalk *walk);
 
@@ -49,8 +53,8 @@ Slot *activation_locals(Thread *target, StackWalk *walk);
 bool thread_pop_activation(Thread *target);
 /* The second has it return `result`, which suits its method. */
 bool thread_return_early(Thread *target, Value result);
-/* Whether one of them is waiting, so that the newest activation is as good as gone. */
-bool thread_pops_activation(const Thread *target);
+/* Whether one of them is waiting for the top frame, and not for one below a call that an agent has made. */
+bool thread_must_exit(const Thread *target);
 
 /* ---- Exceptions. EVENT_THROWN and EVENT_CAUGHT come from every thread while they are listened to. ---- */
 

@@ -160,6 +160,13 @@ static inline Value value_of_jvalue(char type, jvalue value)
     }
 }
 
+/* A narrow member of the result reads the low bytes of the widened value. */
+static inline jvalue jvalue_of(Thread *thread, char type, Value value)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes must come first");
+    return type_is_reference(type) ? (jvalue){.l = local_new(thread, value.l)} : (jvalue){.j = value.j};
+}
+
 /* ---- The function table ---- */
 
 typedef struct JNINativeInterface_ JniTable;

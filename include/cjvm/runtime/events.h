@@ -61,6 +61,17 @@ typedef enum EventKind {
     EVENT_DUMP_REQUESTED,  /* By SIGQUIT. */
     EVENT_VM_DYING,        /* The shutdown hooks have run, or the program halts. Other threads still run. */
     EVENT_VM_CRASHED,      /* In the signal's handler, before the report. */
+    EVENT_THREAD_STARTED,  /* Thread.currentThread(), which may be virtual, is about to run its task. */
+    EVENT_THREAD_ENDING,   /* It has done so, and is still alive. */
+    EVENT_CURRENT_THREAD_CHANGED, /* A virtual thread is about to be mounted, or has been unmounted. */
+    EVENT_MONITOR_CONTENDED,      /* object: another thread has its monitor, so this one is about to block. */
+    EVENT_MONITOR_ENTERED,        /* object: after that. */
+    EVENT_MONITOR_WAITING,        /* object; nanos: the timeout. Object.wait has been called. */
+    EVENT_MONITOR_WAITED,         /* object; index: whether it timed out. It has the monitor again. */
+    /* field; object: NULL if it is static; operands: the value to be stored, or NULL if it is to be read. */
+    EVENT_JNI_FIELD_USED,
+
+    EVENT_CLASS_REDEFINED, /* thread, cls. At the safepoint. */
 
     EVENT_CODE_MADE, /* code: a translation, before anything runs it. */
 

@@ -44,6 +44,22 @@ int64_t thread_cpu_nanos(const Thread *thread, bool user_only); /* -1 if unknown
 Contention thread_contention(const Thread *thread);
 void thread_reset_contention_times(Thread *thread);
 
+/* A java.lang.Thread, virtual or not, as it is while it is stopped. */
+typedef struct Inspected {
+    Thread *runner; /* NULL for a virtual thread that is off its carrier, or a thread that is not alive. */
+    bool is_virtual;
+    ThreadStatus status; /* A carrier counts as waiting for the thread that it carries. */
+    Object *awaited;     /* As thread_awaited_monitor gives it. It lasts until the next collection. */
+    StackWalk walk;
+} Inspected;
+
+/* `chunk` is for the walk's use, and is rooted if the walk is to outlast a collection. */
+Inspected thread_inspect(const Object *object, Object **chunk);
+bool thread_object_is_virtual(const Object *object);
+/* As VirtualThread.threadState has it, but it takes a thread that is mounted for runnable. */
+ThreadStatus virtual_thread_status(const Object *object);
+bool virtual_thread_has_yielded(const Object *object); /* Ever. */
+
 /* The monitor that a thread is blocked or waiting on, or the blocker that it parked for; or NULL. */
 Object *thread_blocker(const Thread *thread);
 /* An object does not say who has locked it. These search for the owner of the monitor that each thread waits

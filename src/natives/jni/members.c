@@ -3,6 +3,7 @@
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/jni_environment.h"
 #include "cjvm/natives/reflection.h"
+#include "cjvm/runtime/events.h"
 
 #define JNI_VALUE_TYPES(X) X(Object, jobject, 'L', object) JNI_PRIMITIVES(X)
 
@@ -16,13 +17,6 @@
 #define AS_jlong j
 #define AS_jfloat f
 #define AS_jdouble d
-
-/* A narrow member of the result reads the low bytes of the widened value. */
-static jvalue jvalue_of(Thread *thread, char type, Value value)
-{
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes must come first");
-    return type_is_reference(type) ? (jvalue){.l = local_new(thread, value.l)} : (jvalue){.j = value.j};
-}
 
 /* ---- Finding members. Either kind of search initialises the class. ---- */
 
@@ -228,9 +222,23 @@ static Object *field_holder(const Field *field, jobject target)
     return field->flags & ACC_STATIC ? class_mirror(field->owner) : jni_object(target);
 }
 
+/* `stored` is NULL if the field is to be read. */
+static __attribute__((noinline)) void report_use(Thread *thread, jobject target, const Field *field,
+                                                 const jvalue *stored)
+{
+    char type = field->descriptor->text[0];
+    Slot slots[2];
+    if (stored)
+        slot_store(slots, type, value_of_jvalue(type, *stored));
+    EMIT(EVENT_JNI_FIELD_USED, .thread = thread, .field = field,
+         .object = field->flags & ACC_STATIC ? NULL : jni_object(target), .operands = stored ? slots : NULL);
+}
+
 ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject target, const Field *field, char type)
 {
     JNI_ENTER(env);
+    if (event_is_wanted(EVENT_JNI_FIELD_USED))
+        report_use(thread, target, field, NULL);
     Value value = value_load(field_holder(field, target), field->offset, type);
     atomic_thread_fence(memory_order_acquire);
     return jvalue_of(thread, type, value);
@@ -239,6 +247,8 @@ ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject target, const Field *field, 
 ALWAYS_INLINE void set_field(JNIEnv *env, jobject target, const Field *field, char type, jvalue value)
 {
     JNI_ENTER(env);
+    if (event_is_wanted(EVENT_JNI_FIELD_USED))
+        report_use(thread, target, field, &(jvalue){.j = value.j});
     if (UNLIKELY(field->flags & ACC_FINAL))
         field_make_unstable(thread, (Field *)field);
     if (type == 'Z')

@@ -203,13 +203,21 @@ static void list_variable(Buffer *list, const Method *method, LocalVariable vari
     buffer_append(list, &entry, sizeof entry);
 }
 
+/* javac -g writes no table for a method that has no variables. */
+static bool has_variable_tables(const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->method_count; i++)
+        if (attribute_find(cls, cls->methods[i].code_attributes, "LocalVariableTable").data)
+            return true;
+    return false;
+}
+
 static jvmtiError get_local_variable_table(jvmtiEnv *env, jmethodID id, jint *count,
                                            jvmtiLocalVariableEntry **variables)
 {
     ENTER_FOR_CODE(count && variables);
     REQUIRE_CAPABILITY(CAN(access_local_variables));
-    REQUIRE(attribute_find(method->owner, method->code_attributes, "LocalVariableTable").data,
-            ABSENT_INFORMATION);
+    REQUIRE(has_variable_tables(method->owner), ABSENT_INFORMATION);
     Buffer list = {0};
     const uint8_t *table;
     EACH_TABLE (table, method, "LocalVariableTable")
