@@ -17,6 +17,10 @@ typedef struct Survey {
     Fingerprint result;
     Buffer methods;   /* Pointers to those of the basis, in the order in which they were met. */
     bool is_throwing; /* The bytecode in hand leads straight to an athrow. */
+    struct {
+        const Symbol *name;
+        Class *cls; /* NULL if the basis does not cover it. */
+    } recent[64];   /* The classes that were last looked at, by the hashes of their names. */
 } Survey;
 
 /* ---- Hashing. Recorded fingerprints depend on every step of it. ---- */
@@ -30,9 +34,15 @@ static void add_number(Survey *survey, int64_t number)
 static void add_symbol(Survey *survey, const Symbol *symbol)
 {
     add_number(survey, symbol->length);
-    for (uint32_t at = 0; at < symbol->length; at += sizeof(int64_t)) {
-        int64_t bytes = 0;
-        memcpy(&bytes, symbol->text + at, MIN(sizeof bytes, symbol->length - at));
+    int64_t bytes;
+    uint32_t at = 0;
+    for (; at + sizeof bytes <= symbol->length; at += sizeof bytes) {
+        memcpy(&bytes, symbol->text + at, sizeof bytes);
+        add_number(survey, bytes);
+    }
+    if (at < symbol->length) {
+        bytes = 0;
+        memcpy(&bytes, symbol->text + at, symbol->length - at);
         add_number(survey, bytes);
     }
 }
@@ -64,10 +74,14 @@ bool basis_covers(const Basis *basis, const Symbol *class_name)
 
 static Class *look_at(Survey *survey, const Symbol *name)
 {
+    size_t i = name->hash % COUNT_OF(survey->recent);
+    if (survey->recent[i].name == name)
+        return survey->recent[i].cls;
     Class *cls = basis_covers(survey->basis, name) ? library_class(name) : NULL;
     if (cls && class_is_preview(cls))
         survey->result.previewed = name;
-    return cls;
+    survey->recent[i].name = name;
+    return survey->recent[i].cls = cls;
 }
 
 static void include_method(Survey *survey, const Method *method)
