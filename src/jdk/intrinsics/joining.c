@@ -1,6 +1,8 @@
 /* joining.c: String.joinPieces, which measures the pieces of a concatenation, allocates once and copies. */
 #include "joining.h"
 
+#include "cjvm/natives/builtin.h"
+
 #define LITERAL(text) ((Text){(uint8_t *)(text), sizeof(text) - 1, CODER_LATIN1})
 
 /* A number's digits go in `digits`. */
@@ -81,7 +83,10 @@ INTRINSIC(join_pieces)
     return object_outcome(join(thread, args, false));
 }
 
-Value join_with_frame(Thread *thread, Slot *args)
+static Value join_with_frame(Thread *thread, Slot *args)
 {
     return OBJECT_VALUE(join(thread, args, true));
 }
+
+const BuiltinClass joining_builtins[] = {{JAVA_LANG(String), METHODS({"joinPieces", NULL, join_with_frame})},
+                                         {0}};

@@ -19,6 +19,5 @@ typedef struct Recipe {
 } Recipe;
 
 Intrinsic intrinsic_join_pieces;
-Value join_with_frame(Thread *thread, Slot *args); /* The built-in, for when that declines. */
 
 #endif

@@ -3,7 +3,6 @@
  * These built-ins take the place of MethodHandleAccessorFactory's methods. They make the library's own
  * accessors, so that checks, messages and stack traces are unchanged, but around a handle that is only a
  * shell: its form leads straight to a method from accessors.c. */
-#include "../intrinsics/joining.h"
 #include "sites.h"
 
 #include "cjvm/natives/builtin.h"
@@ -137,10 +136,4 @@ static const Builtin methods[] = {
     {0},
 };
 
-/* With the other built-ins that the code written for call sites needs. */
-const BuiltinClass handle_accessors_builtins[] = {
-    {FACTORY, methods},
-    {LAMBDA_FORM, METHODS({"compileToBytecode", NULL, compile_form})},
-    {JAVA_LANG(String), METHODS({"joinPieces", NULL, join_with_frame})},
-    {0},
-};
+const BuiltinClass handle_accessors_builtins[] = {{FACTORY, methods}, {0}};

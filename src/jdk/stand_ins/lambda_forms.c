@@ -377,7 +377,7 @@ static Method *lambda_form_compile(Thread *thread, Object *form)
 }
 
 /* In place of LambdaForm.compileToBytecode(), which runs a class-file library for every form. */
-Value compile_form(Thread *thread, Slot *args)
+static Value compile_form(Thread *thread, Slot *args)
 {
     if (!stand_in_is_on(thread, STAND_IN_method_handles))
         return call_replaced_method(thread, args);
@@ -392,3 +392,6 @@ Value compile_form(Thread *thread, Slot *args)
                      __ATOMIC_RELEASE);
     return VOID_VALUE;
 }
+
+const BuiltinClass lambda_forms_builtins[] = {
+    {LAMBDA_FORM, METHODS({"compileToBytecode", NULL, compile_form})}, {0}};

@@ -73,8 +73,6 @@ bool receiver_is_constant(const PolymorphicSite *site, const Object *receiver);
 /* lambda_forms.c: writes what a handle does with the parameters from `slot` on, and a return. */
 void asm_return_handle_call(Assembler *a, Object *handle, const char *descriptor, int slot);
 
-Value compile_form(Thread *thread, Slot *args); /* The built-in for LambdaForm.compileToBytecode. */
-
 /* ---- concatenation.c: writing a string concatenation ---- */
 
 enum { MAX_CONCATENATED_SLOTS = 200 }; /* As StringConcatFactory allows. */
