@@ -123,6 +123,8 @@ bool stand_in_is_on(Thread *thread, StandIn stand_in);
 bool jdk_class_changed(Class *cls); /* After some methods of the class have been redefined. */
 bool jdk_expect_transformers(void); /* Before an agent may first change classes as they load. */
 
+/* False, with a malloc'd message, if -XX:DisableStandIns names what is no family. */
+bool stand_ins_check_options(char **error);
 void stand_ins_judge_all(void); /* For a snapshot. */
 /* Prints a line for each stand-in: whether it is on, its fingerprint, its family and any method. */
 void stand_ins_print(void);

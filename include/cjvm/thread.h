@@ -52,9 +52,8 @@ char *thread_name(const Thread *thread); /* In malloc memory. */
 bool thread_was_started_by_java(const Thread *thread);
 int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
 
-/* Stops the other threads, tells the listeners and ends the process, through `halt_exit` if that is set. */
+/* Stops the other threads, tells the listeners and ends the process, through any options.exit_hook. */
 _Noreturn void thread_halt(Thread *thread, int status);
-extern INTERNAL void (*halt_exit)(int status);
 
 /* A frame stack has this many bytes more than its size says, for the frames that stack_reserve_is_for. */
 #define STACK_RESERVE (4 * KB)

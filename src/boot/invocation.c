@@ -27,7 +27,7 @@ static bool parse(Command *command, const JavaVMInitArgs *arguments)
         const JavaVMOption *option = &arguments->options[i];
         const char *text = command_own(command, checked_format("%s", option->optionString));
         if (strcmp(text, "exit") == 0)
-            halt_exit = (void (*)(int))option->extraInfo;
+            command->options.exit_hook = (void (*)(int))option->extraInfo;
         else if (strcmp(text, "vfprintf") != 0 && strcmp(text, "abort") != 0 &&
                  !command_add_option(command, text))
             return false;

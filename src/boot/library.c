@@ -58,7 +58,8 @@ static bool start_loaders(Thread *thread)
 bool library_boot(Thread *thread, char **error)
 {
     interpreter_prepare();
-    if (!boot_path_open(error) || !metaspace_bootstrap(thread) || !natives_open(error))
+    if (!stand_ins_check_options(error) || !boot_path_open(error) || !metaspace_bootstrap(thread) ||
+        !natives_open(error))
         return false;
     return describe_machine(thread) && class_initialize_boot(thread, "java/lang/String") &&
            class_initialize_boot(thread, "java/lang/System") &&

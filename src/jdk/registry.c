@@ -107,15 +107,37 @@ static bool is_checked(uint64_t fingerprint)
     return false;
 }
 
+/* Sets `name` to each name in -XX:DisableStandIns. It ends with a comma, or with the text. */
+#define EACH_DISABLED(name) \
+    for (const char *name = options.disabled_stand_ins; name && *name; \
+         name += strcspn(name, ","), name += *name == ',')
+
+static bool is_called(const Row *family, const char *name)
+{
+    return strcspn(name, ",") == family->name_length && !memcmp(name, family->text, family->name_length);
+}
+
+bool stand_ins_check_options(char **error)
+{
+    EACH_DISABLED (name) {
+        bool is_known = false;
+        for (const Row *row = rows; row < rows + ROW_COUNT; row++)
+            is_known |= row->kind != ROW_INTRINSIC && is_called(row, name);
+        if (!is_known) {
+            *error = checked_format(
+                "There is no family of stand-ins called '%.*s'. -XX:+PrintStandIns lists them.",
+                (int)strcspn(name, ","), name);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool is_wanted(const Row *row)
 {
-    const Row *family = family_of(row);
-    for (const char *name = options.disabled_stand_ins; name && *name; name += *name == ',') {
-        size_t length = strcspn(name, ",");
-        if (length == family->name_length && !memcmp(name, family->text, length))
+    EACH_DISABLED (name)
+        if (is_called(family_of(row), name))
             return false;
-        name += length;
-    }
     return options.use_stand_ins;
 }
 

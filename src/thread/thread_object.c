@@ -13,8 +13,6 @@
 /* Programs ask new Thread for tiny stacks, and count on getting a usable one. */
 #define LEAST_REQUESTED_STACK (128 * KB)
 
-void (*halt_exit)(int status);
-
 static _Atomic uint32_t non_daemons;
 static atomic_bool has_dormant_helpers;
 bool helpers_stay_dormant;
@@ -290,7 +288,7 @@ void thread_halt(Thread *thread, int status)
 {
     safepoint_begin(thread);
     EMIT(EVENT_VM_EXITING, .thread = thread);
-    if (halt_exit)
-        halt_exit(status);
+    if (options.exit_hook)
+        options.exit_hook(status);
     exit(status);
 }

@@ -83,6 +83,8 @@ typedef struct Options {
     bool perf_data; /* true */
     bool private_perf_data, disable_attach, start_attach_listener;
     bool print_concurrent_locks, print_class_histogram; /* With the thread dump of SIGQUIT. */
+
+    void (*exit_hook)(int status); /* The "exit" option of JNI_CreateJavaVM, or NULL. */
 } Options;
 
 extern INTERNAL Options options;

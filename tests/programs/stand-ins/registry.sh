@@ -12,6 +12,7 @@ equal '' "$(listing -XX:-UseStandIns | grep '^on ')"
 equal '' "$(listing -XX:DisableStandIns=lambdas,strings | grep -E '^on +\S+ (lambdas|strings)\b')"
 contains ' numbers ' "$(listing -XX:DisableStandIns=lambdas,strings | grep '^on ')"
 contains java.lang.invoke.LambdaMetafactory "$(vm -XX:-UseStandIns -verbose:class -cp "$CLASSES" LambdaSites)"
+exits 1 "no family of stand-ins called 'lambda'" -XX:DisableStandIns=strings,lambda -version
 
 # A class has one fingerprint, whether it is loaded or only previewed.
 equal "$(listing)" "$(vm -XX:+PrintStandIns -version 2>/dev/null)"
