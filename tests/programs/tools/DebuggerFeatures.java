@@ -94,8 +94,8 @@ final class DebuggerFeatures extends DebugSession {
         exits.addClassFilter(main);
         Check.equal(8, intOf(until(MethodExitEvent.class, exits).returnValue()));
         MethodEntryRequest entries = requests.createMethodEntryRequest();
-        entries.addClassFilter("java.lang.Math");
-        Check.equal("abs", until(MethodEntryEvent.class, entries).method().name());
+        entries.addClassFilter(main);
+        Check.equal("pause", until(MethodEntryEvent.class, entries).method().name());
     }
 
     private void monitors() throws Exception {

@@ -1,28 +1,13 @@
 /* probe.c: the JVMTI agent of jvmti.sh and late-agents.sh. Its native methods are Probed's, and a wrong
  * answer ends the process.
  */
-#include <jvmti.h>
+#include "agent_checks.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-static jvmtiEnv *tool;
 static JavaVM *java_vm;
 
-static void expect(int holds, const char *what, int line)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "probe.c:%d: expected %s\n", line, what);
-    _Exit(1);
-}
-
-#define EXPECT(condition) expect(!!(condition), #condition, __LINE__)
-#define SAME(expected, text) EXPECT((text) && strcmp(expected, text) == 0)
-#define FAILS(error, function, ...) EXPECT((*tool)->function(tool, ##__VA_ARGS__) == JVMTI_ERROR_##error)
-#define DO(function, ...) FAILS(NONE, function, ##__VA_ARGS__)
-#define JNI(function, ...) (*jni)->function(jni, ##__VA_ARGS__)
 #define NATIVE(result, name, ...) \
     JNIEXPORT result JNICALL Java_Probed_##name(JNIEnv *jni, jclass probed, ##__VA_ARGS__)
 

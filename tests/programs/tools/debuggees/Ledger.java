@@ -50,7 +50,8 @@ public class Ledger {
         try {
             fail();
         } catch (IllegalStateException e) {
-            Math.abs(twice(4));
+            twice(4);
+            pause();
         }
     }
 
