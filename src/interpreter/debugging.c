@@ -226,8 +226,10 @@ void force_exit(Thread *thread)
         return;
     }
     Slot *arguments = frame->locals;
-    leave_frame(thread);
-    thread->exception = NULL; /* It is no error that the frame still held monitors. */
+    const FrameStack *stack = &thread->frames;
+    while (frame_holds_monitor(stack, frame))
+        monitor_exit(thread, ref_decode(stack->locks[stack->lock_count - 1].object));
+    pop_frame(thread);
     if (exit->returns) {
         if (method->return_type != 'V')
             slot_store(arguments - thread->pc->d, method->return_type, exit_result(exit));

@@ -44,7 +44,5 @@ void frame_expand(Thread *thread);
 void force_exit(Thread *thread);
 /* Clears the slots from the operand stack of that scope up. */
 void discard_operands(const Frame *frame, const Scope *scope);
-/* Pops the top frame, after leaving the monitors that it holds. */
-void leave_frame(Thread *thread);
 
 #endif

@@ -116,7 +116,8 @@ static bool enter_handler(Thread *thread)
     }
 }
 
-void leave_frame(Thread *thread)
+/* Pops the top frame, after leaving the monitors that it holds. */
+static void leave_frame(Thread *thread)
 {
     Frame *frame = thread->frames.top;
     if (frame_holds_monitor(&thread->frames, frame)) {

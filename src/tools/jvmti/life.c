@@ -57,10 +57,23 @@ void jvmti_start_early(Thread *thread)
     post_start(thread, true);
 }
 
+/* A debugger can name only a class that is prepared, and counts on those that java has from its start. */
+static void prepare_exceptions(Thread *thread)
+{
+    static const char names[][40] = {
+        JAVA_LANG(ArithmeticException),          JAVA_LANG(ArrayStoreException),
+        JAVA_LANG(ClassCastException),           JAVA_LANG(IllegalArgumentException),
+        JAVA_LANG(IllegalMonitorStateException), JAVA_LANG(NullPointerException)};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!class_initialize_boot(thread, names[i]))
+            thread->exception = NULL; /* Whoever needs the class meets that again. */
+}
+
 void jvmti_start(Thread *thread)
 {
     if (phase != JVMTI_PHASE_PRIMORDIAL)
         return;
+    prepare_exceptions(thread);
     phase_enter(thread, JVMTI_PHASE_START);
     post_start(thread, false);
 }

@@ -39,6 +39,7 @@ final class DebuggerFeatures extends DebugSession {
     }
 
     private void locals() throws Exception {
+        Check.equal(1, vm.classesByName("java.lang.ArithmeticException").size());
         thread = runTo("pause");
         Check.equal("main", thread.name());
         Check.equal(3, thread.frameCount());
@@ -47,7 +48,7 @@ final class DebuggerFeatures extends DebugSession {
         set(thread.frame(1), "j", vm.mirrorOf(1L << 40));
         set(thread.frame(1), "f", vm.mirrorOf(0.5f));
         set(thread.frame(1), "d", vm.mirrorOf(0.25));
-        set(thread.frame(1), "s", thread.frame(1).getValue(thread.frame(1).visibleVariableByName("s")));
+        set(thread.frame(1), "s", null);
         Check.equal(42, intOf(main.invokeMethod(thread, method("twice"), List.of(vm.mirrorOf(21)), 0)));
     }
 
@@ -65,6 +66,10 @@ final class DebuggerFeatures extends DebugSession {
         runTo(method("twice").allLineLocations().get(2));
         thread.popFrames(thread.frame(0));
         Check.equal("frames", describe(thread.frame(0)));
+        runTo("pause");
+        thread.popFrames(thread.frame(1));
+        Check.equal("frames", describe(thread.frame(0)));
+        Check.equal(List.of(), thread.ownedMonitors());
         runTo("locked");
         Check.equal(List.of(main.classObject()), thread.ownedMonitors());
         thread.forceEarlyReturn(vm.mirrorOf(1L << 33));
@@ -194,7 +199,7 @@ final class DebuggerFeatures extends DebugSession {
             test.suspension();
             if (hasVirtualThreads) test.virtual();
             test.hotSwap();
-            Check.equal("-1 1099511627776 0.5 0.25 five\n4\n20 2 8589934592 false\nstopped\ninterrupted\n"
+            Check.equal("-1 1099511627776 0.5 0.25 null\n4\n20 2 8589934592 false\nstopped\ninterrupted\n"
                     + (hasVirtualThreads ? "1006\n" : "") + "old\nnew", test.finish());
         }
     }

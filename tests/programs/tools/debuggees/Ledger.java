@@ -35,7 +35,9 @@ public class Ledger {
     }
 
     static synchronized long locked(long n) {
-        pause();
+        synchronized (lock) {
+            pause();
+        }
         return n;
     }
 
@@ -81,6 +83,7 @@ public class Ledger {
         try {
             while (true) spins++;
         } catch (IllegalStateException e) {
+            Thread.interrupted(); // java interrupts a thread that it stops.
             System.out.println("stopped");
         }
         try {
