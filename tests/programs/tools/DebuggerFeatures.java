@@ -116,9 +116,10 @@ final class DebuggerFeatures extends DebugSession {
         MonitorContendedEnterRequest enter = requests.createMonitorContendedEnterRequest();
         enter.addClassFilter(main);
         Check.equal(lock, until(MonitorContendedEnterEvent.class, enter).monitor());
+        other.resume(); // The agent takes a thread for running until it has left its event.
+        while (other.status() != ThreadReference.THREAD_STATUS_MONITOR) Thread.sleep(1);
         main.setValue(main.fieldByName("done"), vm.mirrorOf(true));
         runTo("pause");
-        Check.equal(ThreadReference.THREAD_STATUS_MONITOR, other.status());
         Check.equal(lock, other.currentContendedMonitor());
         Check.equal(thread, lock.owningThread());
         Check.equal(2, lock.entryCount());
