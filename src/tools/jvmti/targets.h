@@ -26,7 +26,8 @@ void target_release(Thread *const *stopper);
     ROOT(thread, target_object); \
     Object *chunk = NULL; \
     ROOT(thread, chunk); \
-    __attribute__((cleanup(target_release))) Thread *const stopper = target_stop(thread, target_object); \
+    __attribute__((cleanup(target_release), unused)) Thread *const stopper = \
+        target_stop(thread, target_object); \
     REQUIRE(thread_object_is_alive(target_object), THREAD_NOT_ALIVE); \
     const Inspected target = thread_inspect(target_object, &chunk)
 

@@ -44,7 +44,7 @@ static jvmtiError get_thread_state(jvmtiEnv *env, jthread reference, jint *state
     REQUIRE_POINTER(state);
     ROOT(thread, object);
     Object *chunk = NULL;
-    __attribute__((cleanup(target_release))) Thread *const stopper = target_stop(thread, object);
+    __attribute__((cleanup(target_release), unused)) Thread *const stopper = target_stop(thread, object);
     const Inspected inspected = thread_inspect(object, &chunk);
     *state = thread_state_of(object, &inspected);
     return JVMTI_ERROR_NONE;
