@@ -3,6 +3,7 @@
 #define CJVM_BASE_H
 
 #include <assert.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -42,6 +43,9 @@ static inline size_t align_up(size_t size, size_t power_of_two)
 
 /* Prints the message and aborts. For cjvm's own bugs and a failed malloc, never for bad input. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+
+/* For a function whose caller must hold a mutex. It cannot tell which thread is the holder. */
+#define ASSERT_LOCKED(mutex) assert(pthread_mutex_trylock(mutex) != 0)
 
 /* malloc memory that is never NULL. checked_calloc zeroes. */
 void *checked_calloc(size_t count, size_t size);

@@ -1,6 +1,5 @@
 /* heap.h: Eden, two survivor spaces and the old generation; references; strings.
- * Allocation itself is in runtime/upcalls.h, because loading a class needs it. Searching is in heap/search.h.
- */
+ * What loading a class needs of it, such as object_new, is in runtime/upcalls.h. */
 #ifndef CJVM_HEAP_H
 #define CJVM_HEAP_H
 
@@ -27,6 +26,17 @@ Object *heap_try_allocate_slowly(Thread *thread, size_t size);
 
 /* Gives up the buffer of a thread that is ending. Does not collect. */
 void heap_retire_buffer(Thread *thread);
+
+/* A zeroed array. A negative length throws. */
+Object *array_new(Thread *thread, Class *array_class, int32_t length);
+
+static inline Object *byte_array_of(Thread *thread, const void *bytes, size_t size)
+{
+    Object *array = array_new(thread, vm->known.byte_array, (int32_t)size);
+    if (array && size)
+        memcpy(ELEMENTS(uint8_t, array), bytes, size);
+    return array;
+}
 
 Object *object_clone(Thread *thread, Object *original);
 /* Copies references that need no store check, with the barrier. The ranges may overlap. */

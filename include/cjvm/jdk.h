@@ -30,11 +30,45 @@ uint32_t required_field_offset(const char *class_name, const char *name);
     })
 uint32_t boot_field_offset(const char *class_name, const char *name);
 
-/* These end the VM if a member that it needs is missing. The first is for each class that the bootstrap
- * loader defines, and also adds the VM's own members. The second is for the classes of java.base that are not
- * loaded. */
+/* For each class that the bootstrap loader defines: adds the VM's own members to it, and ends the VM if it
+ * lacks a member of jdk/members.h. */
 void jdk_prepare_class(ClassFile *file);
+/* Makes the same check of the classes of java.base that have not been loaded. */
 void jdk_check_members(void);
+
+/* These fill in vm->offsets: first those in java.lang.Class, and then those in the other known classes. */
+void jdk_find_mirror_offsets(void);
+void jdk_find_known_offsets(void);
+
+/* ---- Throwables. These read and write fields, so no overriding method runs and nothing collects. ---- */
+
+Object *throwable_message(const Object *throwable);
+Object *throwable_cause(const Object *throwable); /* The throwable itself, until a cause has been set. */
+void throwable_set_message(Object *throwable, const Object *message);
+void throwable_set_cause(Object *throwable, const Object *cause);
+void throwable_set_stack_trace(Object *throwable, const Object *elements);
+
+/* ---- Instances of java.lang.ClassLoader ---- */
+
+Object *class_loader_parent(const Object *class_loader);
+Object *class_loader_unnamed_module(const Object *class_loader);
+/* The String that names it in messages. NULL until its constructor has finished. */
+Object *class_loader_name_and_id(const Object *class_loader);
+bool class_loader_is_parallel_capable(const Object *class_loader);
+/* Puts a class in its loader's own list, which keeps the mirror alive for as long as the loader. */
+bool class_loader_add_class(Thread *thread, Class *cls);
+/* Asks the security manager whether code of that ProtectionDomain may name the class. */
+bool class_loader_check_package_access(Thread *thread, const Loader *loader, const Class *cls,
+                                       Object *domain);
+
+/* ---- java.lang.ref ---- */
+
+/* SoftReference.get stamps each reference with a clock, in milliseconds, that only the VM advances. The clock
+ * is NULL until the class is loaded, and the pointer lasts until objects move. */
+int64_t *soft_reference_clock(void);
+int64_t soft_reference_timestamp(const Object *reference);
+/* Arranges for finalize() to be called once the object is unreachable. */
+bool jdk_register_finalizer(Thread *thread, Object *object);
 
 /* ---- Loading and linking ---- */
 
@@ -46,6 +80,14 @@ Loader *jdk_accessor_parent(const Loader *loader);
 /* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
  * bootstrap method, the name, the type, the static arguments and, for a call site, a box for the appendix. */
 Object *jdk_run_bootstrap(Thread *thread, Class *from, int index, Object *const *specifier);
+
+/* The MethodType with that result, and those parameters in a Class[]. */
+Object *jdk_method_type(Thread *thread, Class *result, Object *parameters);
+/* The MethodHandle for a constant of `from` that names a member of `owner`. `kind` is a ReferenceKind. */
+Object *jdk_method_handle(Thread *thread, Class *from, int kind, Class *owner, Object *name, Object *type);
+/* Has the class library link a call of a signature polymorphic method of `owner`. Returns the MemberName to
+ * call, and stores any appendix in the box, which is an Object[1]. */
+Object *jdk_link_method(Thread *thread, Class *from, Class *owner, Object *name, Object *type, Object *box);
 
 /* How the JDK's own VM reports linkage errors, where its releases differ. */
 typedef struct Wording {
@@ -69,6 +111,7 @@ typedef struct ThreadFields {
 } ThreadFields;
 
 ThreadFields jdk_thread_fields(Object *object);
+Object *jdk_thread_name(const Object *object); /* Of a virtual thread too. */
 /* Whether it is one of the class library's threads that have nothing to do until after a collection. */
 bool jdk_thread_serves_collector(const Object *object);
 /* Runs the constructor of the calling thread's own java.lang.Thread. `name` may be NULL. */
@@ -100,7 +143,7 @@ void jdk_unlist_service_thread(Thread *thread, Object *object);
 
 /* ---- Stand-ins: C that does the work of the library's Java, only for speed (docs/stand-ins.md) ---- */
 
-/* Those that are not intrinsics. */
+/* The stand-ins other than intrinsics, which are found by their methods: see jdk/intrinsics.h. */
 typedef enum StandIn {
     STAND_IN_lambdas,
     STAND_IN_concatenation,
@@ -125,7 +168,11 @@ bool jdk_expect_transformers(void); /* Before an agent may first change classes 
 
 /* False, with a malloc'd message, if -XX:DisableStandIns names what is no family. */
 bool stand_ins_check_options(char **error);
-void stand_ins_judge_all(void); /* For a snapshot. */
+/* For a snapshot: judges every stand-in, and copies out the verdicts. */
+void stand_ins_judge_all(uint8_t verdicts[STAND_IN_LIMIT]);
+/* Before a cold boot: says that this build has made a snapshot of the very same class library, with these
+ * verdicts. Then neither the stand-ins nor the private members need to be checked again. */
+void jdk_trust_library(const uint8_t verdicts[STAND_IN_LIMIT]);
 /* Prints a line for each stand-in: whether it is on, its fingerprint, its family and any method. */
 void stand_ins_print(void);
 

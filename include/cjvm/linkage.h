@@ -99,7 +99,7 @@ const Symbol *descriptor_erase(const Symbol *descriptor);
 
 /* The one hidden native method with the model's class, name and kind, and the erasure of that descriptor. */
 Method *erased_native(const Method *model, const Symbol *descriptor);
-/* That of invokeBasic or a linkTo*; NULL for any other declared method. */
+/* The erased_native for invokeBasic or a linkTo* method; NULL for any other declared method. */
 Method *linker_method(const Method *declared, const Symbol *descriptor);
 
 #endif

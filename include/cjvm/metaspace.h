@@ -9,7 +9,7 @@
 
 /* Opens the JDK's lib/modules and the rest of the boot path. False, with a malloc'd message, if it cannot. */
 bool boot_path_open(char **error);
-/* That file, once it is open. Sets *path unless path is NULL. */
+/* The JDK's lib/modules, once it is open. Sets *path unless path is NULL. */
 const Jimage *boot_image(const char **path);
 /* Whether an address lies in that file. A signal handler may ask. */
 bool boot_image_holds(const void *address);
@@ -134,6 +134,7 @@ void field_set_constant_early(Thread *thread, const Field *field);
 /* ---- Looking at classes. Nothing here collects unless it takes a Thread. ---- */
 
 Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor_or_null);
+uint32_t field_offset_in(const Class *cls, const char *name); /* 0 if it declares none. */
 Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor_or_null);
 /* With supertypes, as resolution searches them (JVMS 5.4.3.2 to 5.4.3.4). NULL if there is none. */
 Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
@@ -180,8 +181,8 @@ bool classes_are_nestmates(Thread *thread, Class *first, Class *second);
 /* Ends an attempt to resolve an entry, which gave `result`, or NULL and an exception. The first success or
  * LinkageError of any thread is the lasting outcome, which this returns or throws. A success is kept in
  * `cell`. `site` tells the invokedynamic sites of one entry apart, else is 0. */
-void *resolution_settle(Thread *thread, Class *from, int index, uint64_t site, _Atomic MetaWord *cell,
-                        const void *result);
+void *resolution_publish(Thread *thread, Class *from, int index, uint64_t site, _Atomic MetaWord *cell,
+                         const void *result);
 /* Throws the lasting outcome again, if it is a failure. */
 bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t site);
 

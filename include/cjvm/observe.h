@@ -7,6 +7,8 @@
 /* Starts the listeners that `options` asks for, after heap_create and before any class is loaded.
  * False, with a malloc'd message, if an -Xlog option is wrong or its file cannot be opened. */
 bool observe_start(char **error);
+/* Writes the reachable objects to a new file, in the HPROF format. Returns 0, or an errno. */
+int hprof_dump_heap(Thread *thread, const char *path);
 /* As hprof_dump_heap, with gzip unless the level is 0. Appends a line that says how it went. */
 void hprof_dump_and_report(Thread *thread, const char *path, bool overwrite, int gzip_level, Buffer *out);
 /* These append the size and use of each space, and the objects and bytes of each class. */

@@ -112,9 +112,6 @@ void handshake_end(Thread *thread);
 
 /* ---- Entering and leaving the VM ---- */
 
-/* Thread.mode. Only a thread in the VM touches objects and frames, and so only such a thread holds up a
- * safepoint. A critical one is in native code that uses an array in place, and holds up only collections. */
-enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE, MODE_CRITICAL };
 /* The bits of Thread.poll. The first stops the thread, for a safepoint or a handshake. */
 enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8, POLL_FAULT = 16 };
 
@@ -187,6 +184,7 @@ static inline bool frame_holds_monitor(const FrameStack *stack, const Frame *fra
     return stack->lock_count && stack->locks[stack->lock_count - 1].depth == frame_depth(stack, frame);
 }
 
+bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
 /* For JNI's MonitorEnter and MonitorExit: an entry that belongs to no frame, and so outlives them. */
 void monitor_enter_unscoped(Thread *thread, Object *object);
 bool monitor_exit_unscoped(Thread *thread, Object *object);

@@ -33,7 +33,8 @@ typedef struct Region {
 static Region *region;
 static char *image_end; /* Below it the region may be a mapped file. */
 static size_t image_used;
-static _Atomic size_t reserved = SIZE_MAX; /* Of the region, if not all of it is. */
+/* How many bytes of the region are reserved, or SIZE_MAX if all are. */
+static _Atomic size_t reserved = SIZE_MAX;
 static pthread_mutex_t region_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void *arena_region_open(char *start, size_t size, size_t root_size)
@@ -66,9 +67,9 @@ void arena_region_is_partial(size_t size)
     reserved = size;
 }
 
-/* Needs region_lock. */
 static bool reserve(size_t size)
 {
+    ASSERT_LOCKED(&region_lock);
     if (size <= reserved)
         return true;
     size = MIN(align_up(size, RESERVATION_STEP), region->size);

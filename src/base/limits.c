@@ -29,7 +29,7 @@ bool os_space_is_limited(void)
 
 SpaceLeft os_space_left(void)
 {
-    enum { ALL = 0, DATA = 5 }; /* Among the numbers of pages in statm. */
+    enum { ALL = 0, DATA = 5 }; /* The columns of statm that count all pages, and those of data. */
     uint64_t used[DATA + 1] = {0};
     AUTO_BUFFER statm = {0};
     if (os_space_is_limited() && os_read_file("/proc/self/statm", &statm)) {

@@ -68,9 +68,7 @@ static void raise_file_limit(void)
 
 static bool resume(Thread *thread, char **error)
 {
-    if (!boot_path_open(error) || !natives_open(error) || !jdk_bind_replay(thread))
-        return false;
-    return jdk_replay(thread);
+    return boot_path_open(error) && natives_open(error) && jdk_replay(thread);
 }
 
 Thread *vm_create(Command *command)
@@ -97,6 +95,8 @@ Thread *vm_create(Command *command)
 
     if (!agents_load(&error) || !observe_start(&error))
         return fail(NULL, error);
+    if (!restored)
+        snapshot_lend_verdicts(&options);
     services_prepare();
     Thread *thread = thread_attach(options.stack_size);
     if (!thread)

@@ -7,11 +7,6 @@
 /* Adds the properties that a VM defines, to those of the command line. */
 void properties_complete(Command *command, bool from_snapshot);
 
-/* For -XX:+PrintFlagsInitial, while `options` still has the defaults. */
-void flags_print_defaults(void);
-/* Once there is a heap: notes where each flag came from, and prints the lists that the options ask for. */
-void flags_start(const Command *command);
-
 /* Takes the class library from nothing to where it can run a program. If it cannot, it gives false with a
  * malloc'd message or a pending exception; or with neither, when the library has already said why. */
 bool library_boot(Thread *thread, char **error);

@@ -4,13 +4,19 @@
  * of its place or newer than the file's version is skipped. */
 #include "parser.h"
 
-typedef enum Place { IN_CLASS = 1, IN_FIELD = 2, IN_METHOD = 4, IN_CODE = 8, IN_COMPONENT = 16 } Place;
+typedef enum AttributeLocation {
+    IN_CLASS = 1,
+    IN_FIELD = 2,
+    IN_METHOD = 4,
+    IN_CODE = 8,
+    IN_COMPONENT = 16
+} AttributeLocation;
 
 enum { IN_MEMBER = IN_FIELD | IN_METHOD, IN_DECLARATION = IN_CLASS | IN_MEMBER | IN_COMPONENT };
 
 /* What a table of attributes belongs to. */
 typedef struct Holder {
-    Place place;
+    AttributeLocation place;
     Field *field;
     Method *method;
     uint32_t seen;   /* A bit for each AttributeKind. */
@@ -356,7 +362,8 @@ static bool read_inner_classes(Parser *parser, Holder *holder)
         if (!read_inner_class(parser))
             return false;
     size_t used = (size_t)(parser->at - start);
-    if (parser->version < JAVA_5 && used < holder->length) /* Early compilers left padding. */
+    /* Compilers before Java 5 could leave unused bytes at the end. */
+    if (parser->version < JAVA_5 && used < holder->length)
         take(parser, holder->length - used);
     return true;
 }
@@ -458,7 +465,7 @@ static bool read_contents(Parser *parser, Holder *holder, AttributeKind kind)
     return read_anything(parser, holder);
 }
 
-static bool refuse_name(Parser *parser, Place place, uint16_t index)
+static bool refuse_name(Parser *parser, AttributeLocation place, uint16_t index)
 {
     if (place == IN_CLASS)
         return malformed(parser, "Attribute name has bad constant pool index %u", index);
@@ -468,7 +475,7 @@ static bool refuse_name(Parser *parser, Place place, uint16_t index)
     return malformed(parser, "Invalid %s attribute name index %u", holder, index);
 }
 
-static bool refuse_repeat(Parser *parser, Place place, AttributeKind kind)
+static bool refuse_repeat(Parser *parser, AttributeLocation place, AttributeKind kind)
 {
     if (kind == ATTRIBUTE_ConstantValue)
         return malformed(parser, "Duplicate ConstantValue attribute");

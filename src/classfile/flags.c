@@ -18,7 +18,7 @@ static bool has_several(int flags, int among)
     return (flags & among) & ((flags & among) - 1);
 }
 
-/* The flags, in a class file of that version or later. */
+/* Gives `flags` if the class file has that version or a later one, and otherwise 0. */
 static int since(const Parser *parser, int version, int flags)
 {
     return parser->version >= version ? flags : 0;

@@ -57,7 +57,8 @@ static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const cha
         return READ_MISSING;
     if (!zip64_field_size(record))
         return read_ordinary(jar, record, limit, out);
-    if (record->offset != UINT32_MAX && !contents_offset(jar, record)) /* libzip does not look. */
+    /* libzip would not check the entry's local header. */
+    if (record->offset != UINT32_MAX && !contents_offset(jar, record))
         return READ_DAMAGED;
     return jar_read_by_libzip(jar, record, entry->size, limit, out);
 }

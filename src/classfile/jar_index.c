@@ -155,30 +155,30 @@ static size_t record_size(const ZipRecord *record, size_t available)
 
 /* ---- Indexing names ---- */
 
-typedef struct Name {
+typedef struct EntryName {
     const char *text;
     size_t size;
-} Name;
+} EntryName;
 
 /* These three ignore case, as java.util.jar does. */
-static bool name_starts_with(Name name, const char *prefix)
+static bool name_starts_with(EntryName name, const char *prefix)
 {
     return name.size >= strlen(prefix) && text_matches_caseless(name.text, prefix, strlen(prefix));
 }
 
-static bool name_ends_with(Name name, const char *suffix)
+static bool name_ends_with(EntryName name, const char *suffix)
 {
     size_t size = strlen(suffix);
     return name.size >= size && text_matches_caseless(name.text + name.size - size, suffix, size);
 }
 
-static bool name_is(Name name, const char *text)
+static bool name_is(EntryName name, const char *text)
 {
     return name.size == strlen(text) && name_starts_with(name, text);
 }
 
 /* Notes what a name in META-INF says of the jar. Returns the name that it is a version of, or itself. */
-static Name note_meta_name(Jar *jar, Name name)
+static EntryName note_meta_name(Jar *jar, EntryName name)
 {
     static const char versions[] = "META-INF/versions/";
     jar->manifest_count += name_is(name, MANIFEST_NAME);
@@ -189,12 +189,12 @@ static Name note_meta_name(Jar *jar, Name name)
         return name;
     const char *end = name.text + name.size;
     const char *slash = memchr(name.text + strlen(versions), '/', name.size - strlen(versions));
-    return slash ? (Name){slash + 1, (size_t)(end - slash - 1)} : name;
+    return slash ? (EntryName){slash + 1, (size_t)(end - slash - 1)} : name;
 }
 
 static void index_record(Jar *jar, uint32_t number, const ZipRecord *record)
 {
-    Name name = {record->name, record->name_size};
+    EntryName name = {record->name, record->name_size};
     if (name.size && (name.text[0] | 0x20) == 'm' && name_starts_with(name, "META-INF/"))
         name = note_meta_name(jar, name);
     if (name.size && name.text[name.size - 1] == '/')
@@ -241,7 +241,8 @@ static bool index_directory(Jar *jar, const Directory *directory)
 Jar *jar_open_or_explain(const char *path, const char **refusal)
 {
     *refusal = NULL;
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* It might be a pipe. */
+    /* O_NONBLOCK keeps a named pipe from blocking the VM. */
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return NULL;
     Jar *jar = checked_calloc(1, sizeof *jar);

@@ -25,9 +25,9 @@ enum {
     MAX_DEFLATE_RATIO = 1032, /* No deflate stream expands by more. */
 };
 
-typedef struct Header {
+typedef struct JimageHeader {
     uint32_t magic, version, flags, resource_count, slot_count, locations_size, strings_size;
-} Header;
+} JimageHeader;
 
 enum { END, MODULE, PARENT, BASE, EXTENSION, OFFSET, PACKED_SIZE, PLAIN_SIZE };
 _Static_assert(PLAIN_SIZE + 1 == JIMAGE_ATTRIBUTE_COUNT, "a location has room for each attribute");
@@ -44,7 +44,7 @@ typedef struct __attribute__((packed)) Packing {
 
 const char *jimage_parse(Jimage *image, const uint8_t *bytes, size_t size)
 {
-    Header header = {0};
+    JimageHeader header = {0};
     if (size >= sizeof header)
         memcpy(&header, bytes, sizeof header);
     if (header.magic != IMAGE_MAGIC)

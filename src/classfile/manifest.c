@@ -31,7 +31,7 @@ static bool add_line(Manifest *manifest, const char *line, size_t length, size_t
     if (line[0] == ' ') {
         if (!main->size)
             return false;
-        main->size--; /* Reopens the last value. */
+        main->size--; /* The line continues the last value, so this takes its NUL off. */
     } else {
         size_t name_length = strspn(line, NAME_CHARACTERS);
         if (!name_length || name_length > MAX_NAME || line[name_length] != ':' ||

@@ -103,7 +103,7 @@ static bool accept(Parser *parser, int index, TextUse use, const char *end)
     return true;
 }
 
-/* Two faults of a field type have messages of their own. */
+/* Looks for the two faults of a field type that java reports with messages of their own. */
 static bool check_type_faults(Parser *parser, const char *type)
 {
     size_t dimensions = strspn(type, "[");

@@ -77,7 +77,8 @@ static bool read_entry(Parser *parser, int tag, Constant *entry)
         return check_tag_version(parser, tag, tag == CONSTANT_Dynamic ? JAVA_11 : JAVA_7);
     case CONSTANT_Module:
     case CONSTANT_Package:
-        /* Always an error, but which one depends on whether ACC_MODULE follows. */
+        /* Only a module-info has these, and none is ever loaded. Which error that is depends on the class's
+         * flags, which come later. */
         entry->first = take_u2(parser);
         parser->module_tag = tag;
         REQUIRE(parser, parser->version >= JAVA_9, "Unknown constant tag %d", tag);

@@ -6,6 +6,8 @@
 #include "cards.h"
 #include "collector.h"
 
+#include "cjvm/jdk.h"
+
 #define SMALLEST_PIECE KB /* A thread that allocates little wastes little. */
 #define LARGEST_PIECE (16 * KB)
 #define LONGEST_ARRAY (INT32_MAX - 2)
@@ -34,7 +36,7 @@ char *heap_claim_old(size_t size)
     if (fits) {
         heap.old.top = start + size;
         pages_prefer_huge();
-        cards_note_object(heap.card_objects, word_at(start), (Ref)(size / WORD));
+        cards_note_object(heap.card_objects, word_at(start), (WordCount)(size / WORD));
     }
     pthread_mutex_unlock(&old_lock);
     return fits ? start : NULL;
@@ -173,11 +175,14 @@ ALWAYS_INLINE Object *allocate_instance_of(Thread *thread, const Class *cls, siz
 
 Object *object_new(Thread *thread, Class *cls)
 {
+    ASSERT_IN_VM(thread);
+    assert(!class_is_array(cls) && !class_is_primitive(cls));
     return publish(allocate_instance_of(thread, cls, cls->instance_size));
 }
 
 Object *array_new(Thread *thread, Class *array_class, int32_t length)
 {
+    ASSERT_IN_VM(thread);
     if (UNLIKELY(length < 0 || length > LONGEST_ARRAY)) {
         if (length < 0)
             THROW(thread, NegativeArraySizeException, "%d", length);
@@ -242,6 +247,5 @@ Object *object_clone(Thread *thread, Object *original)
     if (!(class_of(copy)->traits & TRAIT_FINALIZER))
         return copy;
     ROOT(thread, copy);
-    CALL(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", OBJECT_VALUE(copy));
-    return thread->exception ? NULL : copy;
+    return jdk_register_finalizer(thread, copy) ? copy : NULL;
 }

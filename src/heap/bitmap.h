@@ -15,7 +15,7 @@ ALWAYS_INLINE void bitmap_set(uint64_t *bits, Ref word)
 }
 
 /* count is not 0. */
-ALWAYS_INLINE void bitmap_set_range(uint64_t *bits, Ref first, Ref count)
+ALWAYS_INLINE void bitmap_set_range(uint64_t *bits, Ref first, WordCount count)
 {
     if (LIKELY(first % 64 + count <= 64)) {
         bits[first / 64] |= UINT64_MAX >> (64 - count) << (first % 64);
@@ -23,15 +23,15 @@ ALWAYS_INLINE void bitmap_set_range(uint64_t *bits, Ref first, Ref count)
     }
     Ref last = first + count - 1;
     bits[first / 64] |= UINT64_MAX << (first % 64);
-    for (Ref i = first / 64 + 1; i < last / 64; i++)
+    for (uint32_t i = first / 64 + 1; i < last / 64; i++)
         bits[i] = UINT64_MAX;
     bits[last / 64] |= UINT64_MAX >> (63 - last % 64);
 }
 
 /* The number of set bits below a word's own among its 64. */
-ALWAYS_INLINE Ref bitmap_rank(const uint64_t *bits, Ref word)
+ALWAYS_INLINE WordCount bitmap_rank(const uint64_t *bits, Ref word)
 {
-    return (Ref)__builtin_popcountll(bits[word / 64] & ((UINT64_C(1) << (word % 64)) - 1));
+    return (WordCount)__builtin_popcountll(bits[word / 64] & ((UINT64_C(1) << (word % 64)) - 1));
 }
 
 /* The first word in [from, end) whose bit is `wanted`, or end. */
@@ -42,7 +42,7 @@ ALWAYS_INLINE Ref bitmap_find(const uint64_t *bits, Ref from, Ref end, bool want
     for (from -= from % 64; !found; found = bits[from / 64] ^ flip)
         if ((from += 64) >= end)
             return end;
-    return MIN(from + (Ref)__builtin_ctzll(found), end);
+    return MIN(from + (WordCount)__builtin_ctzll(found), end);
 }
 
 static inline void bitmap_clear_space(const Space *space)

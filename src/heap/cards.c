@@ -4,7 +4,7 @@
 
 enum { CARDS_PER_REGION = 1 << (SUMMARY_SHIFT - CARD_SHIFT) };
 
-static void scan_region(size_t region, char *top, void (*scan)(char *start, char *end))
+static void scan_region(size_t region, char *top, CardScanner *scan, void *context)
 {
     char *cards = vm_base + CARDS_AT;
     char *end = cards + (region + 1) * CARDS_PER_REGION;
@@ -15,31 +15,31 @@ static void scan_region(size_t region, char *top, void (*scan)(char *start, char
             *card++ = 0;
         if (stop > top) /* Objects that were just promoted share this card, and may have dirtied it. */
             card_dirty(vm_base, top);
-        if (start >= top) { /* They are all that these cards hold. */
+        if (start >= top) { /* From here on the cards hold only such objects, which have been scanned. */
             card_dirty(vm_base, start);
             return;
         }
-        scan(start, MIN(stop, top));
+        scan(context, start, MIN(stop, top));
     }
 }
 
-void cards_scan(char *top, void (*scan)(char *start, char *end))
+void cards_scan(char *top, CardScanner *scan, void *context)
 {
     char *summary = vm_base + SUMMARY_AT;
     char *end = summary + ((top - 1 - vm_base) >> SUMMARY_SHIFT) + 1;
     for (char *byte = summary; (byte = memchr(byte, 1, (size_t)(end - byte))); byte++) {
         *byte = 0;
-        scan_region((size_t)(byte - summary), top, scan);
+        scan_region((size_t)(byte - summary), top, scan, context);
     }
 }
 
-static void pass_over(char *start, char *end)
+static void pass_over(void *context, char *start, char *end)
 {
 }
 
 void cards_clean(char *top)
 {
-    cards_scan(top, pass_over);
+    cards_scan(top, pass_over, NULL);
 }
 
 void cards_dirty_where_young(const Ref *fields, size_t count)

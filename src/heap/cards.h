@@ -18,9 +18,9 @@ static inline bool card_is_dirty(const void *address)
 
 /* Notes an object that is now the last in the old generation. A small one takes one store and no test:
  * if another object follows it in the same card, that one overwrites the entry. */
-ALWAYS_INLINE void cards_note_object(Ref *card_objects, Ref object, Ref words)
+ALWAYS_INLINE void cards_note_object(Ref *card_objects, Ref object, WordCount words)
 {
-    Ref card = (object >> CARD_WORDS_SHIFT) + 1;
+    uint32_t card = (object >> CARD_WORDS_SHIFT) + 1;
     card_objects[card] = object;
     if (UNLIKELY(words > CARD_WORDS))
         while (++card <= (object + words) >> CARD_WORDS_SHIFT)
@@ -34,8 +34,10 @@ static inline char *cards_first_object(char *start)
                                    : address_of(heap.card_objects[word_at(start) >> CARD_WORDS_SHIFT]);
 }
 
+typedef void CardScanner(void *context, char *start, char *end);
+
 /* Cleans each run of dirty cards below `top` and passes it to `scan`, which may dirty it again. */
-void cards_scan(char *top, void (*scan)(char *start, char *end));
+void cards_scan(char *top, CardScanner *scan, void *context);
 void cards_clean(char *top);
 /* The write barrier for `count` fields of an old object. */
 void cards_dirty_where_young(const Ref *fields, size_t count);

@@ -40,7 +40,7 @@ static bool promotion_should_fit(void)
     return space_room(&heap.old) >= MIN(young, expected_promotion);
 }
 
-/* Not if the old generation has passed its capacity, and so is due for a collection. */
+/* It is not once the old generation has passed its capacity, and so is due for a full collection. */
 static bool minor_is_worthwhile(void)
 {
     return heap.old.top <= heap.old.end && promotion_should_fit();
@@ -100,7 +100,7 @@ static char *claim_after_full(size_t size, SoftPolicy policy)
     return start ? start : heap_claim_old(size);
 }
 
-/* Tries ever harder. Soft references are all cleared before either error. */
+/* Tries ever more thorough collections. Soft references are all cleared before it gives up with *error. */
 static char *make_room(size_t size, const char **error)
 {
     char *start = NULL;
@@ -145,6 +145,7 @@ static void end_turn(void)
 
 char *heap_collect_and_claim(Thread *thread, size_t size)
 {
+    ASSERT_IN_VM(thread);
     char *start = NULL;
     /* The thread that has the turn may be waiting for this one's safepoint to end. */
     bool needs_turn = !safepoint_is_held(thread);

@@ -14,7 +14,7 @@ typedef struct HandleSet {
 
 typedef struct StringPool {
     Arena arena; /* Holds `entries` alone. */
-    struct PoolEntry *entries;
+    struct InternedString *entries;
     uint32_t capacity; /* 0 or a power of two. */
     uint32_t occupied; /* With the entries whose strings have died. */
     uint32_t count;
@@ -34,9 +34,9 @@ static inline Ref *referent_of(Object *reference)
 }
 
 /* object_size in words, given the class. */
-ALWAYS_INLINE Ref object_words(const Object *object, const Class *cls)
+ALWAYS_INLINE WordCount object_words(const Object *object, const Class *cls)
 {
-    return (Ref)((LIKELY(cls->shape == SHAPE_PLAIN) ? cls->instance_size : object_size(object)) / WORD);
+    return (WordCount)((LIKELY(cls->shape == SHAPE_PLAIN) ? cls->instance_size : object_size(object)) / WORD);
 }
 
 /* Runs the statement that follows for each reference field of a plain object. It steps through the mask
@@ -103,9 +103,9 @@ void roots_sweep_weak(Ref lowest, RootVisitor *visitor);
 
 /* A collection as reference processing sees it. */
 typedef struct Tracer {
-    RootVisitor *keep;   /* Keeps a cell's object alive, */
-    void (*drain)(void); /* and after this, all that it leads to. */
-    RootVisitor *weak;   /* As for roots_sweep_weak. */
+    RootVisitor *keep;                /* Keeps a cell's object alive. */
+    void (*drain)(RootVisitor *keep); /* Keeps alive all that those objects lead to. */
+    RootVisitor *weak;                /* As for roots_sweep_weak. */
 } Tracer;
 
 typedef enum SoftPolicy { SOFT_KEEP, SOFT_CLEAR_STALE, SOFT_CLEAR_ALL } SoftPolicy;

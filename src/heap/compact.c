@@ -31,9 +31,10 @@ static Ref find_prefix_end(bool thorough)
 {
     Ref start = word_at(heap_image_end());
     Ref top = word_at(heap.old.top);
-    Ref allowed = thorough ? 0 : (top - start) / DEAD_WOOD_SHARE;
+    WordCount allowed = thorough ? 0 : (top - start) / DEAD_WOOD_SHARE;
     Ref prefix_end = start;
-    for (Ref word = start, dead = 0; word < top && dead <= allowed;) {
+    WordCount dead = 0;
+    for (Ref word = start; word < top && dead <= allowed;) {
         Ref gap = bitmap_find(heap.live, word, top, false);
         if (dead <= (gap - start) / DEAD_WOOD_SHARE)
             prefix_end = gap;
@@ -51,7 +52,7 @@ static void fill_gap(Ref start, Ref end)
     filler->header.class_word = meta_encode(is_array ? vm->known.long_array : vm->known.object_class);
     if (is_array)
         filler->length = (int32_t)(end - start - sizeof(Array) / WORD);
-    for (Ref card = (start >> CARD_WORDS_SHIFT) + 1; card <= end >> CARD_WORDS_SHIFT; card++)
+    for (uint32_t card = (start >> CARD_WORDS_SHIFT) + 1; card <= end >> CARD_WORDS_SHIFT; card++)
         heap.card_objects[card] = start;
 }
 
@@ -74,9 +75,9 @@ static Ref plan_moves(Ref start, Ref top, Ref destination)
     if (start == top)
         return destination;
     destination -= bitmap_rank(heap.live, start);
-    for (Ref i = start / 64; i <= (top - 1) / 64; i++) {
+    for (uint32_t i = start / 64; i <= (top - 1) / 64; i++) {
         heap.destinations[i] = destination;
-        destination += (Ref)__builtin_popcountll(heap.live[i]);
+        destination += (WordCount)__builtin_popcountll(heap.live[i]);
     }
     return destination;
 }
@@ -150,12 +151,12 @@ static Ref slide(Ref word, Ref top, Ref destination)
     Ref *card_objects = heap.card_objects;
     while ((word = bitmap_find(p.live, word, top, true)) < top) {
         Ref piece = word;
-        Ref distance = piece - destination;
+        WordCount distance = piece - destination;
         Ref end = bitmap_find(p.live, piece, MIN(top, piece + PIECE_WORDS), false);
         do {
             Object *object = object_from(base, word);
             const Class *cls = meta_from(base, object->class_word);
-            Ref words = object_words(object, cls);
+            WordCount words = object_words(object, cls);
             __builtin_prefetch((char *)object + LOOKAHEAD, 1);
             correct_object(&p, object, cls);
             cards_note_object(card_objects, word - distance, words);
@@ -190,7 +191,7 @@ static void make_plan(bool thorough)
 }
 
 /* Nothing is young now. The objects end at `top`, which may lie in what was the young generation. */
-static void settle_spaces(char *top)
+static void reset_spaces(char *top)
 {
     cards_clean(heap.old.limit);
     clear_tables(&heap.old);
@@ -214,7 +215,7 @@ static void compact(bool thorough)
     Ref top = slide(plan.prefix_end, word_at(heap.old.top), plan.prefix_end);
     for (size_t i = 0; i < COUNT_OF(young); i++)
         top = slide(word_at(young[i]->start), word_at(young[i]->top), top);
-    settle_spaces(address_of(top));
+    reset_spaces(address_of(top));
 }
 
 /* Every reference that moves takes a count of bits, so all of the above is compiled a second time. */
@@ -225,5 +226,6 @@ WITH_POPCNT __attribute__((flatten)) static void compact_with_popcnt(bool thorou
 
 void compact_live_objects(bool thorough)
 {
+    ASSERT_AT_SAFEPOINT();
     (HAS_POPCNT ? compact_with_popcnt : compact)(thorough);
 }

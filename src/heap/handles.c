@@ -62,9 +62,10 @@ static bool contains(const HandleSet *set, const HandleCell *cell)
     return false;
 }
 
-/* NULL for a handle that is not global, or that has been freed. The caller holds the lock. */
+/* NULL for a handle that is not global, or that has been freed. */
 static HandleSet *set_of(const HandleCell *cell)
 {
+    ASSERT_LOCKED(&lock);
     if (contains(&vm->heap->strong_handles, cell))
         return &vm->heap->strong_handles;
     return contains(&vm->heap->weak_handles, cell) ? &vm->heap->weak_handles : NULL;

@@ -17,7 +17,8 @@ enum { TRACING_PERIOD = 16 };
 
 static bool traced;
 static size_t collected_since_tracing;
-static Buffer exits; /* While it is not traced: a Ref * to each of its fields that leads out of it. */
+/* While the image is not traced: a Ref * to each field in it that refers to an object outside. */
+static Buffer exits;
 
 size_t heap_compact_for_image(Thread *thread)
 {
@@ -42,7 +43,7 @@ void heap_adopt_image(void)
 
 /* The write barrier notes only references to young objects. One to an old object is a number in a narrow
  * range, which little else is. This loop has no branch, so the compiler vectorises it. */
-static bool may_refer_to_old(const char *card, Ref first, Ref count)
+static bool may_refer_to_old(const char *card, Ref first, WordCount count)
 {
     uint32_t found = 0;
 #pragma GCC unroll 8
@@ -81,7 +82,8 @@ static void note_exits(char *start, char *end, char **done)
 static void find_exits(void)
 {
     char *end = heap_image_end(), *done = heap.old.start;
-    Ref first = word_at(end), count = word_at(heap.old.top) - first;
+    Ref first = word_at(end);
+    WordCount count = word_at(heap.old.top) - first;
     for (char *card = heap.old.start; card < end; card += CARD_SIZE)
         if (card_is_dirty(card) || may_refer_to_old(card, first, count))
             note_exits(card, MIN(card + CARD_SIZE, end), &done);
@@ -98,7 +100,7 @@ Ref image_begin_marking(bool thorough)
         collected_since_tracing = 0;
         return 1;
     }
-    bitmap_set_range(heap.live, word_at(heap.old.start), (Ref)(heap.image_size / WORD));
+    bitmap_set_range(heap.live, word_at(heap.old.start), (WordCount)(heap.image_size / WORD));
     find_exits();
     return word_at(heap_image_end());
 }

@@ -71,7 +71,7 @@ ALWAYS_INLINE void scan_slice(Marker *m, Slice slice)
     note_highest(heap.highest, word_at(slice.end - 1), highest);
 }
 
-/* Its region is always corrected, since the visitor does not say how high its references go. */
+/* The visitor does not tell how high the object's references go, so compact.c must correct its region. */
 static void scan_uncommon(Object *object)
 {
     object_visit(object, &marker);
@@ -99,7 +99,7 @@ ALWAYS_INLINE void scan(Marker *m, char *base, Ref *regions, Ref ref)
         note_highest(regions, ref, highest);
     } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
         Slice slice = array_elements(object);
-        if (array_length(object) > SLICE_LENGTH) /* A copy's address lets `slice` stay in registers. */
+        if (array_length(object) > SLICE_LENGTH) /* Appending a copy lets `slice` stay in registers. */
             buffer_append(&slices, &(Slice){slice.next, slice.end}, sizeof slice);
         else
             scan_slice(m, slice);
@@ -137,7 +137,7 @@ ALWAYS_INLINE Ref next_object(Marker *m, Queue *queue, char *base, Ref last)
 }
 
 /* Scans all the marked objects, and the objects that this marks. */
-static void drain(void)
+static void drain(RootVisitor *visitor)
 {
     Marker m = shared;
     Queue queue = {0};
@@ -158,13 +158,14 @@ static void sweep_cell(RootVisitor *visitor, Ref *cell)
 
 void mark_live_objects(SoftPolicy policy)
 {
+    ASSERT_AT_SAFEPOINT();
     RootVisitor weak = {sweep_cell, NULL};
     shared = (Marker){heap.live, spaces_empty_stack()};
     references_begin(policy);
     lowest = image_begin_marking(policy != SOFT_CLEAR_STALE);
     image_visit_roots(&marker);
     heap_visit_roots(&marker);
-    drain();
+    drain(&marker);
     references_process(&(Tracer){&marker, drain, &weak});
     roots_sweep_weak(lowest, &weak);
     loaders_unload();

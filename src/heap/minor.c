@@ -22,18 +22,23 @@ enum {
 typedef struct Copier {
     char *base;
     Ref *stack;
-    Ref low, span; /* The words being vacated: Eden and the survivor space in use. */
-    Ref young;
+    Ref low;        /* The first of the words being vacated: Eden and the survivor space in use. */
+    WordCount span; /* How many there are. */
+    Ref young;      /* young_start */
     Ref survivor_top, survivor_end;
     Ref old_top, old_end;
     uint32_t threshold;
+    struct Minor *minor;
 } Copier;
 
-static Copier shared;
-static Buffer slices;
-static size_t words_of_age[MAX_AGE + 1];
-static size_t stranded_words; /* Of the objects whose promotion has failed. */
-static size_t work;           /* For MinorOutcome, without the copies. */
+/* All the state of one collection. */
+typedef struct Minor {
+    Copier copier;
+    Buffer slices; /* Of the long arrays that are still to be scanned. */
+    size_t words_of_age[MAX_AGE + 1];
+    size_t unmoved_words; /* Of the objects whose promotion has failed. */
+    size_t work;          /* For MinorOutcome, without the copies. */
+} Minor;
 
 /* ---- Copying ---- */
 
@@ -45,7 +50,7 @@ ALWAYS_INLINE void copy_block(uint64_t *to, const uint64_t *from)
     memcpy(to, block, sizeof block);
 }
 
-ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, Ref words)
+ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, WordCount words)
 {
     copy_block(to, from);
     if (words <= COPY_WORDS)
@@ -63,7 +68,7 @@ static Ref copy_limit(const Space *space, const char *end)
 }
 
 /* Promotion goes a huge page at a time, so that pages.c sees each. Returns the new old_end. */
-static __attribute__((noinline)) Ref open_old_page(Ref top, Ref end, Ref words)
+static __attribute__((noinline)) Ref open_old_page(Ref top, Ref end, WordCount words)
 {
     char *wanted = vm_base + align_up(((size_t)top + words + COPY_WORDS) * WORD, HUGE_PAGE);
     if (wanted > heap.old.limit)
@@ -75,12 +80,12 @@ static __attribute__((noinline)) Ref open_old_page(Ref top, Ref end, Ref words)
 }
 
 /* A failed promotion. Returns whether this is the first reference to the object. */
-static __attribute__((noinline)) bool strand(Ref ref, Ref words)
+static __attribute__((noinline)) bool leave_in_place(Minor *minor, Ref ref, WordCount words)
 {
     if (bitmap_test(heap.live, ref))
         return false;
     bitmap_set(heap.live, ref);
-    stranded_words += words;
+    minor->unmoved_words += words;
     return true;
 }
 
@@ -98,7 +103,7 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
     if (object->class_word == FORWARDED)
         return mark;
     const Class *cls = meta_from(c->base, object->class_word);
-    Ref words = object_words(object, cls);
+    WordCount words = object_words(object, cls);
     uint32_t age = (mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
     Ref copy;
     if (age < c->threshold && words <= c->survivor_end - c->survivor_top) {
@@ -106,14 +111,14 @@ ALWAYS_INLINE Ref evacuate(Copier *c, Ref ref)
         c->survivor_top += words;
         uint32_t older = age < MAX_AGE;
         mark += older << MARK_AGE_SHIFT;
-        words_of_age[age + older] += words;
+        c->minor->words_of_age[age + older] += words;
     } else if (LIKELY(words <= c->old_end - c->old_top) ||
                words <= (c->old_end = open_old_page(c->old_top, c->old_end, words)) - c->old_top) {
         copy = c->old_top;
         c->old_top += words;
         cards_note_object(heap.card_objects, copy, words);
     } else {
-        if (strand(ref, words) && class_holds_references(cls))
+        if (leave_in_place(c->minor, ref, words) && class_holds_references(cls))
             *c->stack++ = ref;
         return ref;
     }
@@ -154,67 +159,70 @@ ALWAYS_INLINE void scan_plain(Copier *c, Object *object, const Class *cls, bool 
     }
 }
 
-static void scan_slice(Slice slice)
+static void scan_slice(Minor *minor, Slice slice)
 {
-    Copier c = shared;
+    Copier c = minor->copier;
     bool in_old = word_at(slice.next) < c.young;
     for (Ref *element = slice.next; element < slice.end; element++) {
-        Ref ahead = element[PREFETCH_DISTANCE]; /* Past the end it is no reference, which does no harm. */
+        /* Near the end this reads past the array. Prefetching such a wild address does no harm. */
+        Ref ahead = element[PREFETCH_DISTANCE];
         const uint64_t *words = (uint64_t *)object_from(c.base, MAX(ahead, c.low));
         __builtin_prefetch(words, 1);
         __builtin_prefetch(words + COPY_WORDS - 1);
         scan_field(&c, element, in_old);
     }
-    shared = c;
+    minor->copier = c;
 }
 
-static void scan_elements(Slice slice)
+static void scan_elements(Minor *minor, Slice slice)
 {
     if (slice.end - slice.next > SLICE_LENGTH)
-        buffer_append(&slices, &slice, sizeof slice);
+        buffer_append(&minor->slices, &slice, sizeof slice);
     else
-        scan_slice(slice);
+        scan_slice(minor, slice);
 }
 
-/* The visitor for roots and for objects of uncommon shapes. */
-typedef struct Keeper {
+/* Visits the roots, and the fields of objects of uncommon shapes. */
+typedef struct CellScanner {
     RootVisitor visitor;
+    Minor *minor;
     size_t cells;
     bool found_young;
-} Keeper;
+} CellScanner;
 
 static void keep_cell(RootVisitor *visitor, Ref *cell)
 {
-    Keeper *keeper = (Keeper *)visitor;
-    if (is_vacated(&shared, *cell)) {
-        shared.stack = stack_with_room(shared.stack);
-        *cell = evacuate(&shared, *cell);
+    CellScanner *scanner = (CellScanner *)visitor;
+    Minor *minor = scanner->minor;
+    if (is_vacated(&minor->copier, *cell)) {
+        minor->copier.stack = stack_with_room(minor->copier.stack);
+        *cell = evacuate(&minor->copier, *cell);
     }
-    keeper->cells++;
-    keeper->found_young |= *cell >= young_start;
+    scanner->cells++;
+    scanner->found_young |= *cell >= young_start;
 }
 
 /* An array of references, or an object of an uncommon shape. */
-static void scan_other(Object *object, bool was_young)
+static void scan_other(Minor *minor, Object *object, bool was_young)
 {
     Shape shape = class_of(object)->shape;
     if (shape == SHAPE_REFERENCE_ARRAY) {
-        scan_elements(array_elements(object));
+        scan_elements(minor, array_elements(object));
         return;
     }
-    Keeper keeper = {.visitor.reference = keep_cell};
-    object_visit(object, &keeper.visitor);
+    CellScanner scanner = {.visitor.reference = keep_cell, .minor = minor};
+    object_visit(object, &scanner.visitor);
     /* A Reference that was old already may be dead, and must not be enqueued: it counts as strong. */
     if (shape_is_reference(shape) &&
-        !(was_young && is_vacated(&shared, *referent_of(object)) && reference_discover(object)))
-        keep_cell(&keeper.visitor, referent_of(object));
-    if (keeper.found_young && word_at(object) < young_start)
+        !(was_young && is_vacated(&minor->copier, *referent_of(object)) && reference_discover(object)))
+        keep_cell(&scanner.visitor, referent_of(object));
+    if (scanner.found_young && word_at(object) < young_start)
         card_dirty(vm_base, object);
 }
 
-static void drain_stack(void)
+static void drain_stack(Minor *minor)
 {
-    Copier c = shared;
+    Copier c = minor->copier;
     while (c.stack > heap.stack) {
         c.stack = stack_with_room(c.stack);
         Ref ref = *--c.stack;
@@ -223,24 +231,25 @@ static void drain_stack(void)
         if (LIKELY(cls->shape == SHAPE_PLAIN)) {
             scan_plain(&c, object, cls, ref < c.young);
         } else {
-            shared = c;
-            scan_other(object, true);
-            c = shared;
+            minor->copier = c;
+            scan_other(minor, object, true);
+            c = minor->copier;
         }
     }
-    shared = c;
+    minor->copier = c;
 }
 
 /* Scans all the copies, and the copies that this makes. */
-static void drain(void)
+static void drain(Minor *minor)
 {
-    for (drain_stack(); slices.size; drain_stack())
-        scan_slice(slices_take(&slices));
+    for (drain_stack(minor); minor->slices.size; drain_stack(minor))
+        scan_slice(minor, slices_take(&minor->slices));
 }
 
-static void scan_cards(char *start, char *end)
+static void scan_cards(void *context, char *start, char *end)
 {
-    work += (size_t)(end - start);
+    Minor *minor = context;
+    minor->work += (size_t)(end - start);
     for (char *next = cards_first_object(start); next < end;) {
         Object *object = (Object *)next;
         const Class *cls = class_of(object);
@@ -248,33 +257,41 @@ static void scan_cards(char *start, char *end)
         if (next <= start)
             continue;
         if (cls->shape == SHAPE_PLAIN)
-            scan_plain(&shared, object, cls, true);
+            scan_plain(&minor->copier, object, cls, true);
         else if (cls->shape == SHAPE_REFERENCE_ARRAY)
-            scan_elements(array_slice(object, start, end));
+            scan_elements(minor, array_slice(object, start, end));
         else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
-            scan_other(object, false);
+            scan_other(minor, object, false);
     }
-    drain();
+    drain(minor);
 }
 
+static void drain_for_references(RootVisitor *visitor)
+{
+    drain(((CellScanner *)visitor)->minor);
+}
+
+/* Updates a weak cell, or clears it if its object has died. */
 static void sweep_cell(RootVisitor *visitor, Ref *cell)
 {
-    if (!is_vacated(&shared, *cell))
+    const Minor *minor = ((CellScanner *)visitor)->minor;
+    if (!is_vacated(&minor->copier, *cell))
         return;
     const Object *object = ref_decode(*cell);
     if (object->class_word == FORWARDED)
         *cell = object->mark;
-    else if (!stranded_words || !bitmap_test(heap.live, *cell))
+    else if (!minor->unmoved_words || !bitmap_test(heap.live, *cell))
         *cell = 0;
 }
 
 /* ---- The collection ---- */
 
-static void prepare(void)
+static void prepare(Minor *minor)
 {
     const Space *lower = heap.from < heap.to ? heap.from : &heap.eden;
     const Space *upper = heap.from < heap.to ? &heap.eden : heap.from;
-    shared = (Copier){
+    *minor = (Minor){0};
+    minor->copier = (Copier){
         .base = vm_base,
         .stack = spaces_empty_stack(),
         .low = word_at(lower->start),
@@ -285,34 +302,33 @@ static void prepare(void)
         .old_top = word_at(heap.old.top),
         .old_end = word_at(heap.old.top),
         .threshold = heap.tenuring_threshold,
+        .minor = minor,
     };
-    memset(words_of_age, 0, sizeof words_of_age);
-    stranded_words = work = 0;
 }
 
-static void trace(void)
+static void trace(Minor *minor)
 {
-    Keeper roots = {.visitor.reference = keep_cell};
-    RootVisitor weak = {sweep_cell, NULL};
+    CellScanner roots = {.visitor.reference = keep_cell, .minor = minor};
+    CellScanner weak = {.visitor.reference = sweep_cell, .minor = minor};
     references_begin(SOFT_KEEP);
-    cards_scan(heap.old.top, scan_cards);
+    cards_scan(heap.old.top, scan_cards, minor);
     roots_visit(young_start, &roots.visitor);
     roots_visit_loaders(young_start, &roots.visitor);
-    drain();
-    references_process(&(Tracer){&roots.visitor, drain, &weak});
-    roots_sweep_weak(young_start, &weak);
-    work += roots.cells * ROOT_COST;
+    drain(minor);
+    references_process(&(Tracer){&roots.visitor, drain_for_references, &weak.visitor});
+    roots_sweep_weak(young_start, &weak.visitor);
+    minor->work += roots.cells * ROOT_COST;
 }
 
 /* Promotes from the age at which the survivors, youngest first, fill half of their space. */
-static void adapt_tenuring_threshold(Collection *collection)
+static void adapt_tenuring_threshold(const Minor *minor, Collection *collection)
 {
     size_t desired = space_capacity(heap.to) / 2;
     size_t total = 0;
     uint32_t threshold = (uint32_t)options.max_tenuring_threshold;
     for (uint32_t age = 1; age <= MAX_AGE; age++) {
-        collection->bytes_of_age[age] = words_of_age[age] * WORD;
-        total += words_of_age[age] * WORD;
+        collection->bytes_of_age[age] = minor->words_of_age[age] * WORD;
+        total += minor->words_of_age[age] * WORD;
         if (total > desired)
             threshold = MIN(threshold, age);
     }
@@ -330,12 +346,16 @@ static size_t take_copies(Space *space, Ref top)
 
 MinorOutcome minor_collect(Collection *collection)
 {
-    prepare();
-    trace();
-    size_t survived = take_copies(heap.to, shared.survivor_top);
-    size_t promoted = take_copies(&heap.old, shared.old_top);
-    adapt_tenuring_threshold(collection);
-    collection->promotion_failed = stranded_words != 0;
+    ASSERT_AT_SAFEPOINT();
+    assert(!space_used(heap.to));
+    Minor minor;
+    prepare(&minor);
+    trace(&minor);
+    buffer_free(&minor.slices);
+    size_t survived = take_copies(heap.to, minor.copier.survivor_top);
+    size_t promoted = take_copies(&heap.old, minor.copier.old_top);
+    adapt_tenuring_threshold(&minor, collection);
+    collection->promotion_failed = minor.unmoved_words != 0;
     if (collection->promotion_failed) {
         bitmap_clear_space(&heap.eden);
         bitmap_clear_space(heap.from);
@@ -346,5 +366,5 @@ MinorOutcome minor_collect(Collection *collection)
         heap.from = heap.to;
         heap.to = emptied;
     }
-    return (MinorOutcome){promoted + stranded_words * WORD, work + survived + promoted};
+    return (MinorOutcome){promoted + minor.unmoved_words * WORD, minor.work + survived + promoted};
 }

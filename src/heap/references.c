@@ -7,8 +7,6 @@
 
 #include "cjvm/metaspace.h"
 
-#define SOFT_REFERENCE "java/lang/ref/SoftReference"
-
 /* A softly reachable object stays for this long after its last use, for each megabyte that is free. */
 enum { SOFT_MILLIS_PER_FREE_MB = 1000 };
 
@@ -21,17 +19,11 @@ static int64_t last_tick, stale_before; /* In milliseconds. */
 static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t pending_arrived = PTHREAD_COND_INITIALIZER;
 
-/* ---- Soft references. SoftReference.get stamps each with a clock that only the VM advances. ---- */
-
-static int64_t *soft_clock(void)
-{
-    const Class *cls = class_find_loaded(vm->boot_loader, SYMBOL(SOFT_REFERENCE));
-    return cls ? &FIELD_AT(int64_t, class_mirror(cls), FIELD(SOFT_REFERENCE, "clock")) : NULL;
-}
+/* ---- Soft references ---- */
 
 static void decide_staleness(void)
 {
-    const int64_t *clock = soft_clock();
+    const int64_t *clock = soft_reference_clock();
     size_t free_megabytes = (heap_max() - used_at_last_tick) / MB;
     stale_before = (clock ? *clock : 0) - (int64_t)free_megabytes * SOFT_MILLIS_PER_FREE_MB;
 }
@@ -40,13 +32,13 @@ static bool may_clear_soft(const Object *reference)
 {
     if (soft_policy != SOFT_CLEAR_STALE)
         return soft_policy == SOFT_CLEAR_ALL;
-    return FIELD_AT(int64_t, reference, FIELD(SOFT_REFERENCE, "timestamp")) < stale_before;
+    return soft_reference_timestamp(reference) < stale_before;
 }
 
 void references_tick(void)
 {
     int64_t now = os_nanos() / 1000000;
-    int64_t *clock = soft_clock();
+    int64_t *clock = soft_reference_clock();
     if (clock && last_tick)
         *clock += now - last_tick;
     last_tick = now;
@@ -127,11 +119,12 @@ static void revive_finalizable(const Tracer *tracer)
         make_pending(reference);
     }
     buffer_free(&finalizable);
-    tracer->drain();
+    tracer->drain(tracer->keep);
 }
 
 void references_process(const Tracer *tracer)
 {
+    ASSERT_AT_SAFEPOINT();
     discovering = false;
     clear_unreachable(&clearable, tracer);
     revive_finalizable(tracer);

@@ -5,7 +5,7 @@
 #include "collector.h"
 
 #define SMALLEST_HEAP (2 * MB)
-#define LARGEST_HEAP (HEAP_SPAN - HEAP_IMAGE_LIMIT - 4 * MB) /* Leaves the padding of spaces_reserve. */
+#define LARGEST_HEAP (HEAP_SPAN - HEAP_IMAGE_LIMIT - 4 * MB) /* The 4 MB are for padding. */
 #define SMALLEST_INITIAL_HEAP MB
 #define DEFAULT_INITIAL_HEAP (48 * MB)
 /* Up to this size, which is java's, the default heap may have MinRAMPercentage of a small machine. */
@@ -18,7 +18,7 @@
 #define LIBRARY_SPACE (160 * MB)
 #define LEAST_SPACE_BESIDE_HEAP (40 * MB)
 
-enum { SIDE_TABLES_SHARE = 30 }; /* They take one byte for so many of heap. */
+enum { SIDE_TABLES_SHARE = 30 }; /* The side tables take one byte for every 30 of heap. */
 
 static struct {
     size_t max_heap;
@@ -219,7 +219,7 @@ void sizing_after_minor(size_t eden_used, size_t work)
     if (young <= sizes.young)
         return;
     set_young_capacity(young);
-    /* Or the very next promotion could bring on a full collection. */
+    /* The old generation grows too, or else the very next promotion could bring on a full collection. */
     space_set_capacity(&heap.old, MAX(space_capacity(&heap.old), space_used(&heap.old) + 2 * young));
 }
 

@@ -95,7 +95,8 @@ void spaces_divide(size_t old_size, size_t eden_size, size_t survivor_size)
 
 static void discard_side_tables(const char *start, const char *end)
 {
-    size_t first = (word_at(start) >> CARD_WORDS_SHIFT) + 2; /* The card after `top` has an object. */
+    /* The entry of the card after `start` is still in use. */
+    size_t first = (word_at(start) >> CARD_WORDS_SHIFT) + 2;
     size_t last = word_at(end) >> CARD_WORDS_SHIFT;
     os_discard(&heap.live[first], (last - first) * sizeof *heap.live);
     os_discard(&heap.destinations[first], (last - first) * sizeof(Ref));

@@ -32,7 +32,7 @@ typedef struct Heap {
     Loader *image_loaders; /* The end of vm->loaders that came with them, or NULL. */
     uint32_t tenuring_threshold;
 
-    /* A Ref is also the number of a heap word, and these tables are indexed by parts of it. */
+    /* A Ref numbers a word of the heap, and these tables are indexed by parts of it. */
     Ref *card_objects; /* For each old card, the last object that starts before it. */
     uint64_t *live;    /* A bit for each word of each marked object. Clear while the program runs. */
     Ref *destinations; /* For each word of `live`, where the first of its live words is going. */
@@ -43,6 +43,9 @@ typedef struct Heap {
 } Heap;
 
 extern INTERNAL Heap heap;
+
+/* A size or a distance, in heap words. A Ref plus a WordCount is another Ref. */
+typedef uint32_t WordCount;
 
 enum { WORD = 1 << REF_SHIFT, CARD_WORDS_SHIFT = CARD_SHIFT - REF_SHIFT };
 enum { REGION_WORDS_SHIFT = SUMMARY_SHIFT - REF_SHIFT }; /* A region has one summary byte. */
@@ -115,7 +118,7 @@ ALWAYS_INLINE Ref *stack_with_room(Ref *top)
 
 /* At first, only the heap's upper part has huge pages. `end` is that of the whole reservation. */
 void pages_begin(char *huge_from, char *end);
-/* The program is past being tiny, so the rest gets them too. */
+/* A program that needs a collection is not a tiny one, so the lower part gets huge pages too. */
 void pages_prefer_huge(void);
 /* Given free memory that is about to be used: touches and times the first fresh huge page in it. */
 void pages_try_fresh(const Space *space, const char *start, const char *end);

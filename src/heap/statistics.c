@@ -95,6 +95,7 @@ CollectorStatistics heap_collector_statistics(CollectionKind kind)
 
 void statistics_begin(Collection *collection, CollectionKind kind, const char *cause)
 {
+    ASSERT_AT_SAFEPOINT();
     *collection = (Collection){
         .kind = kind,
         .cause = cause,

@@ -17,10 +17,10 @@ static _Atomic size_t allocations;
 static size_t budget, verifications;
 static char *verified_top; /* Of the old generation. */
 
-typedef struct Verifier {
+typedef struct HeapChecker {
     RootVisitor visitor;
     Object *holder; /* NULL for roots. */
-} Verifier;
+} HeapChecker;
 
 void stress_poison(char *start, const char *end)
 {
@@ -68,7 +68,7 @@ static bool is_remembered(const Object *holder, const Ref *cell)
 
 static void verify_cell(RootVisitor *visitor, Ref *cell)
 {
-    const Object *holder = ((Verifier *)visitor)->holder;
+    const Object *holder = ((HeapChecker *)visitor)->holder;
     if (*cell && !looks_like_object(ref_decode(*cell)))
         fail(holder, cell, "is no object");
     if (holder && word_at(holder) < young_start && *cell >= young_start && !is_remembered(holder, cell))
@@ -78,7 +78,7 @@ static void verify_cell(RootVisitor *visitor, Ref *cell)
 static void verify_objects(char *start, const char *end)
 {
     for (char *next = start; next < end; next += object_size((Object *)next)) {
-        Verifier verifier = {{verify_cell, NULL}, (Object *)next};
+        HeapChecker verifier = {{verify_cell, NULL}, (Object *)next};
         if (!looks_like_object(verifier.holder))
             fatal("GCStress: the object at %#x has a damaged header", word_at(next));
         object_visit(verifier.holder, &verifier.visitor);
@@ -89,7 +89,7 @@ static void verify_objects(char *start, const char *end)
 
 static void verify_roots(Ref lowest)
 {
-    Verifier verifier = {{verify_cell, NULL}, NULL};
+    HeapChecker verifier = {{verify_cell, NULL}, NULL};
     roots_visit(lowest, &verifier.visitor);
     roots_visit_loaders(lowest, &verifier.visitor);
 }

@@ -5,10 +5,10 @@
 
 /* An entry that was never used has the hash 0. One whose string has died keeps its hash, so that
  * searches go on past it. */
-typedef struct PoolEntry {
+typedef struct InternedString {
     uint32_t hash;
     Ref string;
-} PoolEntry;
+} InternedString;
 
 enum { SMALLEST_CAPACITY = 2048 };
 
@@ -37,7 +37,7 @@ static Object *find(const StringPool *pool, uint32_t hash, StringText text)
     return NULL;
 }
 
-static void insert(StringPool *pool, PoolEntry entry)
+static void insert(StringPool *pool, InternedString entry)
 {
     uint32_t mask = pool->capacity - 1;
     uint32_t i = entry.hash & mask;
@@ -57,7 +57,7 @@ static void rebuild(StringPool *pool)
     *pool = (StringPool){.capacity = SMALLEST_CAPACITY};
     while (pool->capacity / 2 < old.count)
         pool->capacity *= 2;
-    pool->entries = arena_alloc(&pool->arena, pool->capacity * sizeof(PoolEntry));
+    pool->entries = arena_alloc(&pool->arena, pool->capacity * sizeof(InternedString));
     young_entries.size = 0;
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].string)
@@ -74,7 +74,7 @@ static Object *find_or_add(StringText text, uint32_t hash, Object *candidate)
     if (!string && candidate) {
         if (pool->occupied >= pool->capacity / 4 * 3)
             rebuild(pool);
-        insert(pool, (PoolEntry){hash, ref_encode(candidate)});
+        insert(pool, (InternedString){hash, ref_encode(candidate)});
         string = candidate;
     }
     pthread_mutex_unlock(&lock);
@@ -105,7 +105,7 @@ Object *string_of_symbol(Thread *thread, const Symbol *symbol)
     return string ? find_or_add(text, hash, string) : NULL;
 }
 
-static void sweep_entry(StringPool *pool, PoolEntry *entry, Ref lowest, RootVisitor *visitor)
+static void sweep_entry(StringPool *pool, InternedString *entry, Ref lowest, RootVisitor *visitor)
 {
     if (entry->string < lowest)
         return;

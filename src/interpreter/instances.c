@@ -1,4 +1,5 @@
 /* instances.c: making instances and arrays of arrays, with the checks that bytecode makes. */
+#include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 

@@ -30,9 +30,36 @@ char *jdk_lambda_suffix(Thread *thread)
     return numbered ? checked_format("$$Lambda$%u", ++count) : checked_format("$$Lambda");
 }
 
-/* The factory that is built on java.lang.classfile does. */
+/* Only the lambda factory that is built on java.lang.classfile marks them. */
 bool jdk_marks_lambda_bridges(void)
 {
     const Class *factory = class_find_loaded(vm->boot_loader, SYMBOL(LAMBDA_FACTORY));
     return class_declared_field(factory, SYMBOL("lambdaClassEntry"), NULL);
+}
+
+Object *jdk_method_type(Thread *thread, Class *result, Object *parameters)
+{
+    return CALL(thread, METHOD_HANDLE_NATIVES, "findMethodHandleType",
+                "(Ljava/lang/Class;[Ljava/lang/Class;)" METHOD_TYPE, OBJECT_VALUE(class_mirror(result)),
+                OBJECT_VALUE(parameters))
+        .l;
+}
+
+Object *jdk_method_handle(Thread *thread, Class *from, int kind, Class *owner, Object *name, Object *type)
+{
+    return CALL(thread, METHOD_HANDLE_NATIVES, "linkMethodHandleConstant",
+                "(Ljava/lang/Class;ILjava/lang/Class;" STRING_TYPE OBJECT_TYPE ")" HANDLE_TYPE,
+                OBJECT_VALUE(class_mirror(from)), INT_VALUE(kind), OBJECT_VALUE(class_mirror(owner)),
+                OBJECT_VALUE(name), OBJECT_VALUE(type))
+        .l;
+}
+
+Object *jdk_link_method(Thread *thread, Class *from, Class *owner, Object *name, Object *type, Object *box)
+{
+    return CALL(thread, METHOD_HANDLE_NATIVES, "linkMethod",
+                "(Ljava/lang/Class;ILjava/lang/Class;" STRING_TYPE OBJECT_TYPE "[" OBJECT_TYPE
+                ")L" MEMBER_NAME ";",
+                OBJECT_VALUE(class_mirror(from)), INT_VALUE(REF_invokeVirtual),
+                OBJECT_VALUE(class_mirror(owner)), OBJECT_VALUE(name), OBJECT_VALUE(type), OBJECT_VALUE(box))
+        .l;
 }

@@ -45,14 +45,14 @@ static Value canonical_layouts(Thread *thread, Slot *args)
 }
 
 /* What the JDK takes for an ffi_cif. An empty struct is passed as nothing, so libffi never hears of it. */
-typedef struct Call {
+typedef struct ForeignCall {
     ffi_cif interface;
     unsigned declared;         /* The parameters, with the empty ones. */
     uint8_t places[UINT8_MAX]; /* Where each of libffi's stands among those. */
-} Call;
+} ForeignCall;
 
 /* Returns how many of the first `fixed` are left. */
-static unsigned drop_empty_parameters(Call *call, ffi_type **types, unsigned fixed, unsigned *count)
+static unsigned drop_empty_parameters(ForeignCall *call, ffi_type **types, unsigned fixed, unsigned *count)
 {
     unsigned kept = 0, kept_fixed = 0;
     call->declared = *count;
@@ -69,7 +69,7 @@ static unsigned drop_empty_parameters(Call *call, ffi_type **types, unsigned fix
 
 static Value prepare_call(Thread *thread, Slot *args)
 {
-    Call *call = arg_address(args, 0);
+    ForeignCall *call = arg_address(args, 0);
     unsigned count = args[3];
     drop_empty_parameters(call, arg_address(args, 6), count, &count);
     return INT_VALUE(
@@ -78,7 +78,7 @@ static Value prepare_call(Thread *thread, Slot *args)
 
 static Value prepare_variadic_call(Thread *thread, Slot *args)
 {
-    Call *call = arg_address(args, 0);
+    ForeignCall *call = arg_address(args, 0);
     unsigned count = args[4], fixed = drop_empty_parameters(call, arg_address(args, 7), args[3], &count);
     return INT_VALUE(ffi_prep_cif_var(&call->interface, args[2], fixed, count, arg_address(args, 5),
                                       arg_address(args, 7)));
@@ -105,7 +105,7 @@ static void *segment_start(const Slot *args, int slot)
 }
 
 /* Turns the arguments that are offsets into heap arrays into addresses. False if there are none. */
-static bool address_heap_arguments(const Call *call, void **arguments, const Object *arrays)
+static bool address_heap_arguments(const ForeignCall *call, void **arguments, const Object *arrays)
 {
     bool any = false;
     for (unsigned i = 0; arrays && i < call->declared; i++) {
@@ -127,7 +127,7 @@ static bool check_room_for_result(Thread *thread, const Object *segment, size_t 
 }
 
 /* Returns errno. A critical call keeps objects from moving, as a critical section of JNI does. */
-static int call_function(Thread *thread, Call *call, void *function, void *result, void **arguments,
+static int call_function(Thread *thread, ForeignCall *call, void *function, void *result, void **arguments,
                          bool critical)
 {
     for (unsigned i = 0; i < call->interface.nargs; i++)
@@ -147,7 +147,7 @@ static int call_function(Thread *thread, Call *call, void *function, void *resul
 static Value downcall(Thread *thread, const Slot *args, int state, const Object *arrays)
 {
     enum { CAPTURE_ERRNO = 4 };
-    Call *call = segment_start(args, INTERFACE);
+    ForeignCall *call = segment_start(args, INTERFACE);
     size_t size = call->interface.rtype == &ffi_type_void ? 0 : call->interface.rtype->size;
     if (!native_stack_check(thread) ||
         (size && !check_room_for_result(thread, arg_object(args, RESULT), size)))
@@ -208,7 +208,7 @@ static JNIEnv *upcall_environment(void)
 
 static void upcall(ffi_cif *interface, void *result, void **passed, void *target)
 {
-    const Call *call = (const Call *)interface;
+    const ForeignCall *call = (const ForeignCall *)interface;
     void *arguments[UINT8_MAX];
     memset(arguments, 0, call->declared * sizeof *arguments);
     for (unsigned i = 0; i < interface->nargs; i++)
@@ -251,7 +251,7 @@ static Value free_closure(Thread *thread, Slot *args)
 #define TYPE(X, name) X(ffi_type_##name, (intptr_t)&ffi_type_##name)
 // clang-format off
 #define CONSTANTS(X) \
-    X(sizeofCif, sizeof(Call)) X(ffi_default_abi, FFI_DEFAULT_ABI) X(ffi_type_struct, FFI_TYPE_STRUCT) \
+    X(sizeofCif, sizeof(ForeignCall)) X(ffi_default_abi, FFI_DEFAULT_ABI) X(ffi_type_struct, FFI_TYPE_STRUCT) \
     TYPE(X, void) TYPE(X, uint8) TYPE(X, sint8) TYPE(X, uint16) TYPE(X, sint16) TYPE(X, uint32) \
     TYPE(X, sint32) TYPE(X, uint64) TYPE(X, sint64) TYPE(X, float) TYPE(X, double) TYPE(X, pointer) \
     X(ffi_sizeof_short, sizeof(short)) X(ffi_sizeof_int, sizeof(int)) X(ffi_sizeof_long, sizeof(long)) \

@@ -57,6 +57,9 @@ void check_required_members(const ClassFile *file); /* Ends the VM if one is mis
 
 /* ---- registry.c ---- */
 
+/* Whether jdk_trust_library has been called, and no agent can have changed the library since. */
+bool library_is_trusted(void);
+
 /* Before agents start: loads the basis of each intrinsic that the boot has used, so that it can stay on. */
 void stand_ins_load_bases(Thread *thread);
 

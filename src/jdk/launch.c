@@ -42,7 +42,7 @@ const char *jdk_source_launcher(Thread *thread)
 
 /* These read a property for debugging or tuning, and many other classes need them. Once they have, a snapshot
  * can hold all of those initialised. A cold boot does the same, so that the two cannot differ. */
-static bool settle_switches(Thread *thread)
+static bool initialize_switches(Thread *thread)
 {
     static const char names[][40] = {"java/util/Locale",          "java/lang/ThreadLocal",
                                      "java/util/ResourceBundle",  "java/util/Tripwire",
@@ -81,5 +81,5 @@ bool jdk_finish_boot(Thread *thread)
 {
     if (options.agents.count)
         stand_ins_load_bases(thread);
-    return settle_switches(thread) && enter_cycle(thread) && prepare_pinning(thread);
+    return initialize_switches(thread) && enter_cycle(thread) && prepare_pinning(thread);
 }

@@ -21,5 +21,5 @@ Loader *jdk_accessor_parent(const Loader *loader)
     const Object *object = loader_object(loader);
     if (!class_extends_boot_class(class_of(object), SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
         return NULL;
-    return loader_of(field_load_ref(object, FIELD(JAVA_LANG(ClassLoader), "parent")));
+    return loader_of(class_loader_parent(object));
 }

@@ -31,8 +31,7 @@ _Noreturn static void give_up(const char *class_name, const char *name, int leng
 uint32_t boot_field_offset(const char *class_name, const char *name)
 {
     const Class *cls = class_find_loaded(vm->boot_loader, symbol_of(class_name));
-    const Field *field = cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
-    return field ? field->offset : 0;
+    return cls ? field_offset_in(cls, name) : 0;
 }
 
 uint32_t required_field_offset(const char *class_name, const char *name)
@@ -84,6 +83,8 @@ void check_required_members(const ClassFile *file)
 /* Loading a class checks it, and so does a preview. */
 void jdk_check_members(void)
 {
+    if (library_is_trusted())
+        return;
     for (const Requirement *row = requirements; row < requirements + COUNT_OF(requirements); row++)
         if (applies(row))
             library_class(symbol_intern(row->text, row->class_length));

@@ -1,7 +1,8 @@
 /* registry.c: every stand-in, and whether it is on.
  *
  * One is on only while the fingerprint of its basis (see guard.h) is among those in fingerprints.inc. That is
- * judged when it is first wanted. A snapshot holds the verdicts of all, so a run from it judges nothing. */
+ * judged when it is first wanted. A snapshot holds the verdicts of all, so a run from it judges nothing, and
+ * a cold boot of the same library borrows them. */
 #include "guard.h"
 #include "intrinsics/joining.h"
 
@@ -18,15 +19,15 @@ typedef enum RowKind {
     ROW_INTRINSIC, /* Or, with no name, all the methods of a class. */
 } RowKind;
 
-typedef struct Row {
+typedef struct StandInRow {
     /* Run together: an intrinsic's class, name and descriptor; or else the name and the words of the basis.
      */
     const char *text;
     uint8_t class_length, name_length;
     uint8_t kind, instruction; /* RowKind, IntrinsicInstruction */
-} Row;
+} StandInRow;
 
-static const Row rows[] = {
+static const StandInRow rows[] = {
 #define ROW(class_name, name, rest, kind, instruction) \
     {class_name name rest, sizeof(class_name) - 1, sizeof(name) - 1, kind, instruction},
 #define STAND_IN(name, basis) [STAND_IN_##name] = ROW("", #name, basis, ROW_STAND_IN, 0)
@@ -61,19 +62,19 @@ Intrinsic *const intrinsic_functions[] = {
     [NO_ROW] = NULL,
 };
 
-static const char *rest_of(const Row *row)
+static const char *rest_of(const StandInRow *row)
 {
     return row->text + row->class_length + row->name_length;
 }
 
-static const Row *family_of(const Row *row)
+static const StandInRow *family_of(const StandInRow *row)
 {
     while (row->kind == ROW_INTRINSIC)
         row--;
     return row;
 }
 
-static Basis basis_of(const Row *row)
+static Basis basis_of(const StandInRow *row)
 {
     if (row->kind != ROW_INTRINSIC)
         return (Basis){.words = rest_of(row)};
@@ -91,7 +92,7 @@ typedef enum Verdict {
     ON_PREVIEW, /* On, unless a transformer changes a class of its basis that is still to be loaded. */
 } Verdict;
 
-static_assert(ROW_COUNT <= sizeof vm->verdicts, "a verdict for each row");
+static_assert(ROW_COUNT <= (int)STAND_IN_LIMIT, "a verdict for each row");
 
 static const uint64_t checked_fingerprints[] = {
 #include "fingerprints.inc"
@@ -112,7 +113,7 @@ static bool is_checked(uint64_t fingerprint)
     for (const char *name = options.disabled_stand_ins; name && *name; \
          name += strcspn(name, ","), name += *name == ',')
 
-static bool is_called(const Row *family, const char *name)
+static bool is_called(const StandInRow *family, const char *name)
 {
     return strcspn(name, ",") == family->name_length && !memcmp(name, family->text, family->name_length);
 }
@@ -121,7 +122,7 @@ bool stand_ins_check_options(char **error)
 {
     EACH_DISABLED (name) {
         bool is_known = false;
-        for (const Row *row = rows; row < rows + ROW_COUNT; row++)
+        for (const StandInRow *row = rows; row < rows + ROW_COUNT; row++)
             is_known |= row->kind != ROW_INTRINSIC && is_called(row, name);
         if (!is_known) {
             *error = checked_format(
@@ -133,7 +134,7 @@ bool stand_ins_check_options(char **error)
     return true;
 }
 
-static bool is_wanted(const Row *row)
+static bool is_wanted(const StandInRow *row)
 {
     EACH_DISABLED (name)
         if (is_called(family_of(row), name))
@@ -152,6 +153,28 @@ static Verdict judge(size_t i)
     previewed[i] = fingerprint.previewed;
     vm->verdicts[i] = verdict;
     return verdict;
+}
+
+/* The verdicts of a snapshot of this library. NULL if there is none, or once an agent has changed a class. */
+static _Atomic(const uint8_t *) borrowed;
+
+void jdk_trust_library(const uint8_t verdicts[STAND_IN_LIMIT])
+{
+    borrowed = verdicts;
+}
+
+bool library_is_trusted(void)
+{
+    return borrowed && !transformers_are_expected;
+}
+
+/* A borrowed verdict does not tell which classes this run has loaded, so it counts as one on a preview. */
+static Verdict first_verdict(size_t i)
+{
+    const uint8_t *verdicts = borrowed;
+    if (!verdicts || transformers_are_expected)
+        return judge(i);
+    return vm->verdicts[i] = verdicts[i] != OFF && is_wanted(&rows[i]) ? ON_PREVIEW : OFF;
 }
 
 /* Loading the basis runs an agent's transformer, whose own code may want the same stand-in. If the Java ran
@@ -184,7 +207,7 @@ static bool row_is_on(Thread *thread, size_t i)
 {
     Verdict verdict = vm->verdicts[i];
     if (verdict == UNJUDGED)
-        verdict = judge(i);
+        verdict = first_verdict(i);
     if (verdict == ON_PREVIEW && transformers_are_expected && !(thread && is_loading_basis))
         return is_on_when_loaded(thread, i);
     return verdict != OFF;
@@ -203,11 +226,10 @@ bool class_stand_in_is_on(const Class *cls)
     return false;
 }
 
-void stand_ins_judge_all(void)
+void stand_ins_judge_all(uint8_t verdicts[STAND_IN_LIMIT])
 {
     for (size_t i = 0; i < ROW_COUNT; i++)
-        if (rows[i].kind != ROW_FAMILY)
-            judge(i);
+        verdicts[i] = rows[i].kind == ROW_FAMILY ? OFF : judge(i);
 }
 
 void stand_ins_load_bases(Thread *thread)
@@ -219,8 +241,11 @@ void stand_ins_load_bases(Thread *thread)
 
 bool jdk_class_changed(Class *cls)
 {
+    if (cls->loader != vm->boot_loader)
+        return false;
+    borrowed = NULL;
     bool turned_off = false;
-    for (size_t i = 0; i < ROW_COUNT && cls->loader == vm->boot_loader; i++) {
+    for (size_t i = 0; i < ROW_COUNT; i++) {
         Verdict before = vm->verdicts[i];
         if (before == UNJUDGED || rows[i].kind == ROW_FAMILY)
             continue;
@@ -243,7 +268,7 @@ bool jdk_expect_transformers(void)
 
 void stand_ins_print(void)
 {
-    for (const Row *row = rows; row < rows + ROW_COUNT; row++) {
+    for (const StandInRow *row = rows; row < rows + ROW_COUNT; row++) {
         if (row->kind == ROW_FAMILY)
             continue;
         Basis basis = basis_of(row);
@@ -259,7 +284,7 @@ void stand_ins_print(void)
 
 /* ---- Finding a method's intrinsic ---- */
 
-static bool names(const Row *row, const Method *method)
+static bool names(const StandInRow *row, const Method *method)
 {
     const Symbol *owner = method->owner->name, *name = method->name;
     return row->class_length == owner->length && row->name_length == name->length &&

@@ -20,11 +20,11 @@
 enum { MAX_HELPERS = 4, MAX_NATIVES = 16, STREAM_COUNT = 3, MODULES_READY = 2 };
 
 /* A field of a particular object, or a static one. */
-typedef struct Place {
+typedef struct RunField {
     Handle holder; /* NULL if this JDK has no such field. */
     uint32_t offset;
     char type;
-} Place;
+} RunField;
 
 /* All is looked up in advance, because a search by name touches pages all over the snapshot. */
 typedef struct RunState {
@@ -32,7 +32,7 @@ typedef struct RunState {
     Method *natives[MAX_NATIVES]; /* Those of libjava that booting called. */
     Handle file_system;
     Method *phase1, *phase3, *file_system_constructor, *class_path_constructor, *default_locale;
-    Place init_level, processors, appends[STREAM_COUNT], java_home, class_path, locale;
+    RunField init_level, processors, appends[STREAM_COUNT], java_home, class_path, locale;
 } RunState;
 
 /* ---- Places ---- */
@@ -48,17 +48,17 @@ static Method *method_named(const char *class_name, const char *name, const char
 }
 
 /* The field is static if `holder` is NULL. */
-static Place place_of(Object *holder, const char *class_name, const char *name)
+static RunField run_field(Object *holder, const char *class_name, const char *name)
 {
     const Class *cls = class_named(class_name);
     const Field *field = cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
     if (!field)
-        return (Place){0};
+        return (RunField){0};
     Handle handle = holder ? loader_new_handle(vm->boot_loader, holder) : cls->mirror;
-    return (Place){handle, field->offset, field->descriptor->text[0]};
+    return (RunField){handle, field->offset, field->descriptor->text[0]};
 }
 
-static void set(Place place, Value value)
+static void set(RunField place, Value value)
 {
     if (place.holder)
         value_store(ref_decode(*place.holder), place.offset, place.type, value);
@@ -66,7 +66,7 @@ static void set(Place place, Value value)
 
 static Object *static_object(const char *class_name, const char *name)
 {
-    Place place = place_of(NULL, class_name, name);
+    RunField place = run_field(NULL, class_name, name);
     return place.holder ? field_load_ref(ref_decode(*place.holder), place.offset) : NULL;
 }
 
@@ -75,7 +75,7 @@ static void clear(Object *holder, const char *class_name, const char *names)
 {
     for (const char *end; (end = strchr(names, ' ')); names = end + 1) {
         AUTO_FREE char *name = checked_format("%.*s", (int)(end - names), names);
-        set(place_of(holder, class_name, name), VOID_VALUE);
+        set(run_field(holder, class_name, name), VOID_VALUE);
     }
 }
 
@@ -104,7 +104,7 @@ static void forget_threads(Thread *thread, RunState *state)
     bool keep_helpers = group_offset != 0;
     if (keep_helpers) {
         clear(group, "java/lang/ThreadGroup", "threads nthreads ");
-        set(place_of(group, "java/lang/ThreadGroup", "nUnstartedThreads"), INT_VALUE(1));
+        set(run_field(group, "java/lang/ThreadGroup", "nUnstartedThreads"), INT_VALUE(1));
     } else {
         *threads_id_counter() = FIELD_AT(int64_t, thread->object, FIELD("java/lang/Thread", "tid")) + 1;
     }
@@ -119,7 +119,8 @@ static void forget_threads(Thread *thread, RunState *state)
     }
 }
 
-/* No site that reads its fields is linked, so the first one will initialise it again. */
+/* Makes a class uninitialised again. No code that reads its fields is linked, so the first use reruns its
+ * initialiser. */
 static void forget_class(Class *cls)
 {
     for (uint32_t i = 0; i < cls->field_count; i++)
@@ -137,7 +138,7 @@ static void forget_streams(RunState *state)
     for (int i = 0; i < STREAM_COUNT; i++) {
         Object *descriptor = static_object("java/io/FileDescriptor", names[i]);
         clear(descriptor, "java/io/FileDescriptor", "parent otherParents ");
-        state->appends[i] = place_of(descriptor, "java/io/FileDescriptor", "append");
+        state->appends[i] = run_field(descriptor, "java/io/FileDescriptor", "append");
     }
 }
 
@@ -149,11 +150,11 @@ static void forget_paths(RunState *state)
     clear(file_system, "java/io/UnixFileSystem", "userDir javaHome cache javaHomePrefixCache ");
     state->file_system = loader_new_handle(vm->boot_loader, file_system);
     state->file_system_constructor = method_named("java/io/UnixFileSystem", "<init>", "()V");
-    state->java_home = place_of(NULL, "jdk/internal/loader/BootLoader", "JAVA_HOME");
+    state->java_home = run_field(NULL, "jdk/internal/loader/BootLoader", "JAVA_HOME");
     set(state->java_home, VOID_VALUE);
 
     Object *loader = static_object("jdk/internal/loader/ClassLoaders", "APP_LOADER");
-    state->class_path = place_of(loader, "jdk/internal/loader/BuiltinClassLoader", "ucp");
+    state->class_path = run_field(loader, "jdk/internal/loader/BuiltinClassLoader", "ucp");
     set(state->class_path, VOID_VALUE);
     state->class_path_constructor =
         method_named("jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V");
@@ -175,9 +176,9 @@ bool jdk_forget(Thread *thread)
     state->phase1 = method_named(SYSTEM, "initPhase1", "()V");
     state->phase3 = method_named(SYSTEM, "initPhase3", "()V");
     state->default_locale = method_named(LOCALE, "initDefault", "()Ljava/util/Locale;");
-    state->locale = place_of(NULL, LOCALE, "defaultLocale");
-    state->init_level = place_of(NULL, VM, "initLevel");
-    state->processors = place_of(NULL, "java/util/concurrent/ConcurrentHashMap", "NCPU");
+    state->locale = run_field(NULL, LOCALE, "defaultLocale");
+    state->init_level = run_field(NULL, VM, "initLevel");
+    state->processors = run_field(NULL, "java/util/concurrent/ConcurrentHashMap", "NCPU");
     return state->phase1 && state->phase3 && state->default_locale && state->file_system_constructor &&
            state->class_path_constructor && state->class_path.holder && state->init_level.holder;
 }
@@ -251,17 +252,6 @@ static bool replay_module_options(Thread *thread)
         CALL(thread, SYSTEM, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V",
              INT_VALUE(false), INT_VALUE(false), OBJECT_VALUE(message), OBJECT_VALUE(exception));
     return false;
-}
-
-bool jdk_bind_replay(Thread *thread)
-{
-    Method *const *natives = vm->run_state->natives;
-    for (size_t i = 0; i < MAX_NATIVES && natives[i]; i++) {
-        void *function = native_lookup(thread, natives[i]);
-        if (!function || !native_register(thread, natives[i], function))
-            return false;
-    }
-    return true;
 }
 
 bool jdk_replay(Thread *thread)

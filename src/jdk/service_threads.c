@@ -30,7 +30,7 @@ static bool starts_late(const Object *object)
     bool in_system_group = !field_load_ref(group, FIELD("java/lang/ThreadGroup", "parent"));
     if (!in_system_group && class_of(object)->name != SYMBOL("jdk/internal/misc/InnocuousThread"))
         return false;
-    AUTO_FREE char *name = string_to_utf8(field_load_ref(object, FIELD(THREAD, "name")));
+    AUTO_FREE char *name = string_to_utf8(jdk_thread_name(object));
     return strcmp(name, "Common-Cleaner") == 0 || strcmp(name, "Notification Thread") == 0 ||
            strcmp(name, "Signal Dispatcher") == 0;
 }

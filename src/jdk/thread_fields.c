@@ -76,3 +76,8 @@ bool jdk_thread_serves_collector(const Object *object)
     return strcmp(cls->name->text, "java/lang/ref/Reference$ReferenceHandler") == 0 ||
            strcmp(cls->name->text, "java/lang/ref/Finalizer$FinalizerThread") == 0;
 }
+
+Object *jdk_thread_name(const Object *object)
+{
+    return field_load_ref(object, FIELD(JAVA_LANG(Thread), "name"));
+}

@@ -58,10 +58,11 @@ static void record_state(Object *snapshot, const Object *object, const Inspected
     int32_t blocker_type = parked ? PARK_BLOCKER : status == STATUS_BLOCKED ? WAITING_TO_LOCK : WAITING_ON;
     FIELD_AT(int32_t, snapshot, FIELD(SNAPSHOT, "blockerTypeOrdinal")) = blocker_type;
     field_store_ref(snapshot, FIELD(SNAPSHOT, "blockerObject"), blocker);
-    uint32_t owner = boot_field_offset(SNAPSHOT, "parkBlockerOwner"); /* Early updates lack it. */
+    /* Early updates of JDK 25 lack this field. */
+    uint32_t owner = boot_field_offset(SNAPSHOT, "parkBlockerOwner");
     if (owner && parked && blocker)
         field_store_ref(snapshot, owner, synchronizer_owner(blocker));
-    field_store_ref(snapshot, FIELD(SNAPSHOT, "name"), field_load_ref(object, FIELD(THREAD, "name")));
+    field_store_ref(snapshot, FIELD(SNAPSHOT, "name"), jdk_thread_name(object));
     if (runner && subject->is_virtual)
         field_store_ref(snapshot, FIELD(SNAPSHOT, "carrierThread"), runner->object);
 }

@@ -21,7 +21,8 @@ static Value enter_special(Thread *thread, Slot *args)
     if (arg_int(args, 1)) {
         continuation_resume(thread, arg_object(args, 0), arg_int(args, 2));
         thread_catch_up(thread);
-        return INT_VALUE(NOT_PINNED); /* The result of doYield, if that is what goes on. */
+        /* A continuation that is resumed sees this as the result of its doYield. */
+        return INT_VALUE(NOT_PINNED);
     }
     if (!enter)
         enter = class_declared_method(builtin_method(thread)->owner, symbol_of("enter"), NULL);

@@ -89,7 +89,7 @@ static bool is_source_file(const char *path)
     return suffix && text_equals_caseless(suffix, ".java") && access(path, F_OK) == 0;
 }
 
-/* Settles what the program is, and tells the class library. */
+/* Works out what the program is and where its classes are, and tells the class library. */
 static bool describe_program(Command *command)
 {
     const char *target = command->target, *path = command->class_path;

@@ -88,7 +88,7 @@ bool home_make(Command *command, const char *folder)
         length--;
     AUTO_FREE char *draft = checked_format("%.*s.%d.part", length, folder, getpid());
     if (fill(command->options.java_home, draft) && rename(draft, folder) == 0) {
-        if (!add_snapshot(command, folder)) /* The home works without. */
+        if (!add_snapshot(command, folder)) /* The home works without a snapshot, so this is only a note. */
             buffer_printf(&command->notes, "%s\n", command->error);
         command->error = NULL;
         return true;

@@ -81,7 +81,7 @@ static int perform(Thread *thread, Command *command)
     case REQUEST_LIST_MODULES:
         CALL(thread, HELPER, "listModules", "()V");
         return thread->exception ? EXIT_FAILURE : EXIT_SUCCESS;
-    case REQUEST_VALIDATE_MODULES: return EXIT_SUCCESS; /* Booting did it. */
+    case REQUEST_VALIDATE_MODULES: return EXIT_SUCCESS; /* Booting has validated them. */
     default: break;
     }
     if (command->target)
@@ -109,7 +109,8 @@ static int start_main_thread(Command *command)
     pthread_t main_thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, thread_native_stack_size(command->options.stack_size));
-    bool reduce_signals = command->options.reduce_signals; /* The command is about to be the main thread's. */
+    /* This is read now, because the main thread is about to take the command over. */
+    bool reduce_signals = command->options.reduce_signals;
     signals_promise_dispatcher();
     int error = pthread_create(&main_thread, &attributes, run_main_thread, command);
     if (!error)

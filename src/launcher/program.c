@@ -1,6 +1,7 @@
 /* program.c: finds the main method and calls it (JVMS 5.2). */
 #include "steps.h"
 
+#include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"

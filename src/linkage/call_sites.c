@@ -3,6 +3,7 @@
  * Either kind of site becomes a plain call. The class library chooses an adapter that fits the site's
  * descriptor, and an appendix for it: the CallSite, or the type to check against. But a stand-in is asked
  * first, and for the usual sites it writes the target itself. */
+#include "cjvm/heap.h"
 #include "cjvm/linkage.h"
 
 /* ---- The table of a method's linked sites ---- */
@@ -58,13 +59,7 @@ static Object *find_invoker(Thread *thread, Class *from, int index, const Method
     Object *name = type ? string_of_symbol(thread, declared->name) : NULL;
     if (!name)
         return NULL;
-    return CALL(thread, METHOD_HANDLE_NATIVES, "linkMethod",
-                "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)"
-                "Ljava/lang/invoke/MemberName;",
-                OBJECT_VALUE(class_mirror(from)), INT_VALUE(REF_invokeVirtual),
-                OBJECT_VALUE(class_mirror(declared->owner)), OBJECT_VALUE(name), OBJECT_VALUE(type),
-                OBJECT_VALUE(appendix_box))
-        .l;
+    return jdk_link_method(thread, from, declared->owner, name, type, appendix_box);
 }
 
 /* `declared` is the signature polymorphic method, or NULL for invokedynamic. */
@@ -108,8 +103,8 @@ static const CallSite *link_dynamic(Thread *thread, Method *caller, const Byteco
     CallSite site = {from->current ? NULL : jdk_link_dynamic_site(thread, from, bytecode->index), NULL};
     bool linked =
         site.target || (!thread->exception && link_in_java(thread, from, bytecode->index, NULL, &site));
-    return resolution_settle(thread, from, bytecode->index, key, site_cell(caller, bytecode->bci),
-                             linked ? lasting_copy(caller, site) : NULL);
+    return resolution_publish(thread, from, bytecode->index, key, site_cell(caller, bytecode->bci),
+                              linked ? lasting_copy(caller, site) : NULL);
 }
 
 static const CallSite *link_polymorphic(Thread *thread, Method *caller, const Bytecode *bytecode,

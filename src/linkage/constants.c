@@ -2,6 +2,7 @@
  *
  * The VM resolves the classes and members that such an entry names, and the class library makes the
  * object. Threads may race to do so: the first outcome, a value or an error, stands for all. */
+#include "cjvm/heap.h"
 #include "cjvm/linkage.h"
 
 /* ---- Method types ---- */
@@ -38,10 +39,7 @@ Object *method_type_of(Thread *thread, Class *from, const Symbol *descriptor)
         return NULL;
     for (int i = 0; i < signature.count; i++)
         array_store_ref(parameters, i, class_mirror(signature.parameters[i]));
-    return CALL(thread, METHOD_HANDLE_NATIVES, "findMethodHandleType",
-                "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-                OBJECT_VALUE(class_mirror(signature.result)), OBJECT_VALUE(parameters))
-        .l;
+    return jdk_method_type(thread, signature.result, parameters);
 }
 
 /* A MethodType for a method descriptor, or a Class for a field descriptor. */
@@ -116,12 +114,7 @@ static Object *method_handle_of(Thread *thread, Class *from, int index)
     Object *name_string = string_of_symbol(thread, pool_member_name(pool, member));
     if (!name_string)
         return NULL;
-    return CALL(thread, METHOD_HANDLE_NATIVES, "linkMethodHandleConstant",
-                "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
-                "Ljava/lang/invoke/MethodHandle;",
-                OBJECT_VALUE(class_mirror(from)), INT_VALUE(kind), OBJECT_VALUE(class_mirror(cls)),
-                OBJECT_VALUE(name_string), OBJECT_VALUE(type))
-        .l;
+    return jdk_method_handle(thread, from, kind, cls, name_string, type);
 }
 
 /* ---- Bootstrap methods ---- */
@@ -265,5 +258,5 @@ Handle resolve_dynamic_constant(Thread *thread, Class *from, int index)
         return NULL;
     Object *value = compute_constant(thread, from, index);
     handle = thread->exception ? NULL : loader_new_handle(from->version_keeper, value);
-    return resolution_settle(thread, from, index, 0, &pool->entries[index].resolved, handle);
+    return resolution_publish(thread, from, index, 0, &pool->entries[index].resolved, handle);
 }

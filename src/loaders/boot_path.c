@@ -73,7 +73,7 @@ bool boot_path_open(char **error)
         *error = checked_format("cannot use %s: %s", image_path, problem);
         return false;
     }
-    os_keep_spare_descriptor(); /* Where java keeps one for lib/modules. */
+    os_keep_spare_descriptor(); /* java holds one open for lib/modules, so programs lose none by it. */
     boot_path_append(NULL);
     return true;
 }

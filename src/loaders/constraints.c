@@ -2,47 +2,48 @@
  *
  * When a class uses a member of another loader's class, both loaders must mean the same class by each
  * name in its descriptor. If both have loaded the name, that is a comparison. Otherwise it is a promise,
- * checked when they do: each loader that has yet to load the name has a Binding for it, and the bindings
- * that must agree form a ring. */
+ * checked when they do: each loader that has yet to load the name has a LoaderConstraint for it, and the
+ * bindings that must agree form a ring. */
 #include "loaders.h"
 
-typedef struct Binding {
+typedef struct LoaderConstraint {
     const Symbol *name;
     Class *required; /* The same all round the ring: NULL until one of the loaders has loaded the name. */
-    struct Binding *next, *previous;
-} Binding;
+    struct LoaderConstraint *next, *previous;
+} LoaderConstraint;
 
 static bool binding_has_name(const void *binding, const void *name)
 {
-    return ((const Binding *)binding)->name == name;
+    return ((const LoaderConstraint *)binding)->name == name;
 }
 
-static Binding *binding_find(const Loader *loader, const Symbol *name)
+static LoaderConstraint *binding_find(const Loader *loader, const Symbol *name)
 {
     return table_find(&loader->constraints, name->hash, binding_has_name, name);
 }
 
-static Binding *binding_of(Loader *loader, const Symbol *name)
+static LoaderConstraint *binding_of(Loader *loader, const Symbol *name)
 {
-    Binding *binding = binding_find(loader, name);
+    LoaderConstraint *binding = binding_find(loader, name);
     if (!binding) {
         binding = arena_alloc(&loader->arena, sizeof *binding);
-        *binding = (Binding){symbol_held_by(loader, name->text, name->length), NULL, binding, binding};
+        *binding =
+            (LoaderConstraint){symbol_held_by(loader, name->text, name->length), NULL, binding, binding};
         table_insert(&loader->constraints, &loader->arena, name->hash, binding);
     }
     return binding;
 }
 
-static void ring_require(Binding *binding, Class *cls)
+static void ring_require(LoaderConstraint *binding, Class *cls)
 {
     for (; binding->required != cls; binding = binding->next)
         binding->required = cls;
 }
 
-static void rings_join(Binding *first, Binding *second)
+static void rings_join(LoaderConstraint *first, LoaderConstraint *second)
 {
-    /* Walking both in step settles whether they are one ring in the time of the shorter. */
-    const Binding *a = first, *b = second;
+    /* They may be in one ring already. Walking both in step finds that out in the time of the shorter. */
+    const LoaderConstraint *a = first, *b = second;
     do {
         a = a->next;
         b = b->next;
@@ -50,7 +51,7 @@ static void rings_join(Binding *first, Binding *second)
             return;
     } while (a != first && b != second);
 
-    Binding *after_first = first->next, *after_second = second->next;
+    LoaderConstraint *after_first = first->next, *after_second = second->next;
     first->next = after_second;
     after_second->previous = first;
     second->next = after_first;
@@ -59,20 +60,20 @@ static void rings_join(Binding *first, Binding *second)
 
 Class *constraint_required_class(const Loader *loader, const Symbol *name)
 {
-    const Binding *binding = binding_find(loader, name);
+    const LoaderConstraint *binding = binding_find(loader, name);
     return binding ? binding->required : NULL;
 }
 
-void constraint_settle(const Loader *loader, Class *cls)
+void constraint_bind(const Loader *loader, Class *cls)
 {
-    Binding *binding = binding_find(loader, cls->name);
+    LoaderConstraint *binding = binding_find(loader, cls->name);
     if (binding)
         ring_require(binding, cls);
 }
 
-/* Needs dictionary_lock. */
 static bool constrain(Loader *first, Loader *second, const Symbol *name)
 {
+    ASSERT_LOCKED(&dictionary_lock);
     Class *first_has = dictionary_find(first, name), *second_has = dictionary_find(second, name);
     Class *first_needs = first_has ? first_has : constraint_required_class(first, name);
     Class *second_needs = second_has ? second_has : constraint_required_class(second, name);
@@ -111,7 +112,7 @@ const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *des
 /* A dying loader leaves its rings. A living one is no longer bound to a dying class. */
 void constraints_purge(Loader *loader)
 {
-    Binding *binding;
+    LoaderConstraint *binding;
     for (uint32_t cursor = 0; (binding = table_next(&loader->constraints, &cursor));) {
         if (loader_is_dying(loader)) {
             binding->previous->next = binding->next;

@@ -34,9 +34,10 @@ static bool throw_violation(Thread *thread, const Loader *loader, const Class *r
                  PART(loader_describe(required->loader)), PART(class_describe_origin_and_parent(required)));
 }
 
-/* The class that the loader has, or is bound to, by that name; or NULL. Needs dictionary_lock. */
+/* The class that the loader has, or is bound to, by that name; or NULL. */
 static Class *committed_class(const Loader *loader, const Symbol *name)
 {
+    ASSERT_LOCKED(&dictionary_lock);
     Class *cls = dictionary_find(loader, name);
     return cls ? cls : constraint_required_class(loader, name);
 }
@@ -54,7 +55,7 @@ static Class *dictionary_add(Loader *loader, Class *cls)
     Class *committed = committed_class(loader, cls->name);
     if ((!committed || committed == cls) && !dictionary_find(loader, cls->name)) {
         loader_depend_on(loader, cls);
-        constraint_settle(loader, cls);
+        constraint_bind(loader, cls);
         table_insert(&loader->dictionary, &loader->arena, cls->name->hash, cls);
     }
     pthread_mutex_unlock(&dictionary_lock);

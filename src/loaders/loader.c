@@ -26,9 +26,10 @@ Handle loader_new_handle(Loader *loader, Object *object)
     return handle;
 }
 
-/* A Loader lies in its own arena. Needs loaders_lock. */
+/* A Loader lies in its own arena. */
 static Loader *loader_new(Object *class_loader)
 {
+    ASSERT_LOCKED(&loaders_lock);
     Arena arena = {0};
     Loader *loader = arena_alloc(&arena, sizeof *loader);
     loader->arena = arena;
@@ -40,7 +41,9 @@ static Loader *loader_new(Object *class_loader)
 
 void loaders_begin(void)
 {
+    pthread_mutex_lock(&loaders_lock);
     Loader *loader = loader_new(NULL);
+    pthread_mutex_unlock(&loaders_lock);
     loader->permanent = true;
     loader->unnamed_module = module_new_unnamed(loader);
     vm->boot_loader = loader;
@@ -148,6 +151,7 @@ static Loader *unlink_dying_loaders(void)
 
 void loaders_unload(void)
 {
+    ASSERT_AT_SAFEPOINT();
     Loader *dying = unlink_dying_loaders();
     bool only_keepers = true;
     for (Loader *loader = dying; loader; loader = loader->next) {

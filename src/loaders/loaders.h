@@ -76,7 +76,7 @@ const Symbol *loaders_constrain(Loader *first, Loader *second, const Symbol *des
  * next need dictionary_lock. */
 Class *constraint_required_class(const Loader *loader, const Symbol *name);
 /* The loader has loaded `cls`, which now binds the loaders that must agree with it. */
-void constraint_settle(const Loader *loader, Class *cls);
+void constraint_bind(const Loader *loader, Class *cls);
 void constraints_purge(Loader *loader);
 
 /* ---- modules.c ---- */

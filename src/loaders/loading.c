@@ -7,13 +7,13 @@
 
 /* ---- Loads in progress ---- */
 
-typedef enum Step { LOADING_CLASS, LOADING_SUPERTYPES } Step;
+typedef enum LoadingStage { LOADING_CLASS, LOADING_SUPERTYPES } LoadingStage;
 
 /* What a thread is in the middle of, innermost first. These lie on its native stack. */
 typedef struct Attempt {
     const Loader *loader;
     const Symbol *name;
-    Step step;
+    LoadingStage step;
     struct Attempt *outer;
 } Attempt;
 
@@ -169,10 +169,9 @@ static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *
             return cls ? loader_record_initiation(thread, loader, cls) : NULL;
     }
     Object *class_loader = loader_object(loader);
-    ROOT(thread, class_loader); /* Keeps the Loader. */
-    bool parallel_capable = field_load_ref(class_loader, FIELD("java/lang/ClassLoader", "parallelLockMap"));
-    return parallel_capable ? call_load_class(thread, loader, name)
-                            : load_holding_monitor(thread, loader, name);
+    ROOT(thread, class_loader); /* This keeps the Loader from being unloaded meanwhile. */
+    return class_loader_is_parallel_capable(class_loader) ? call_load_class(thread, loader, name)
+                                                          : load_holding_monitor(thread, loader, name);
 }
 
 /* ---- Array classes (JVMS 5.3.3) ---- */

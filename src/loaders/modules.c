@@ -4,10 +4,10 @@
  * first classes load before that, into a java.base that has no java.lang.Module yet. */
 #include "loaders.h"
 
-typedef struct Text {
+typedef struct PackageName {
     const char *start;
     size_t length;
-} Text;
+} PackageName;
 
 /* Held to change any table of packages, modules or edges. */
 static pthread_mutex_t modules_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -37,8 +37,7 @@ Object *module_object(const Module *module)
     if (module->object)
         return ref_decode(*module->object);
     const Object *class_loader = loader_object(module->loader);
-    return class_loader ? field_load_ref(class_loader, FIELD("java/lang/ClassLoader", "unnamedModule"))
-                        : NULL;
+    return class_loader ? class_loader_unnamed_module(class_loader) : NULL;
 }
 
 const Symbol *module_name(const Module *module)
@@ -56,18 +55,19 @@ const Symbol *module_version(const Module *module)
 static bool package_has_name(const void *package, const void *key)
 {
     const Symbol *name = ((const Package *)package)->name;
-    const Text *text = key;
+    const PackageName *text = key;
     return name->length == text->length && memcmp(name->text, text->start, text->length) == 0;
 }
 
 Package *package_find(const Loader *loader, const char *name, size_t length)
 {
-    return table_find(&loader->packages, hash_bytes(name, length), package_has_name, &(Text){name, length});
+    return table_find(&loader->packages, hash_bytes(name, length), package_has_name,
+                      &(PackageName){name, length});
 }
 
-/* Needs modules_lock. */
 static Package *package_add(Module *module, const Symbol *name)
 {
+    ASSERT_LOCKED(&modules_lock);
     Loader *loader = module->loader;
     Package *package = package_find(loader, name->text, name->length);
     if (!package) {
@@ -121,9 +121,10 @@ static bool module_has_name(const void *module, const void *name)
     return ((const Module *)module)->name == name;
 }
 
-/* Why the module cannot be defined, as a malloc'd message; or NULL. Needs modules_lock. */
+/* Why the module cannot be defined, as a malloc'd message; or NULL. */
 static char *definition_conflict(const ModuleDefinition *definition)
 {
+    ASSERT_LOCKED(&modules_lock);
     const Symbol *name = definition->name;
     if (table_find(&definition->loader->modules, name->hash, module_has_name, name))
         return checked_format("Module %s is already defined", name->text);
@@ -143,9 +144,9 @@ static char *definition_conflict(const ModuleDefinition *definition)
     return NULL;
 }
 
-/* Needs modules_lock. */
 static Module *module_add(const ModuleDefinition *definition)
 {
+    ASSERT_LOCKED(&modules_lock);
     Loader *loader = definition->loader;
     Module *module = vm->java_base;
     if (loader != module->loader || definition->name != module->name)

@@ -6,7 +6,7 @@ static char *class_loader_describe(const Object *class_loader)
     if (!class_loader)
         return checked_format("'bootstrap'");
     /* Null only until the constructor has finished. */
-    const Object *name = field_load_ref(class_loader, FIELD("java/lang/ClassLoader", "nameAndId"));
+    const Object *name = class_loader_name_and_id(class_loader);
     return name ? string_to_utf8(name) : class_binary_name(class_of(class_loader));
 }
 
@@ -59,8 +59,7 @@ char *class_describe_origin_and_parent(const Class *cls)
     Buffer text = {0};
     print_origin(&text, cls, "is");
     if (!cls->loader->permanent) {
-        uint32_t offset = FIELD("java/lang/ClassLoader", "parent");
-        AUTO_FREE char *parent = class_loader_describe(field_load_ref(loader_object(cls->loader), offset));
+        AUTO_FREE char *parent = class_loader_describe(class_loader_parent(loader_object(cls->loader)));
         buffer_printf(&text, ", parent loader %s", parent);
     }
     return text.data;

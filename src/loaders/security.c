@@ -22,9 +22,7 @@ bool class_check_package_access(Thread *thread, const Loader *loader, Object *do
     if (domain == class_protection_domain(cls)) /* A library may always name its own classes. */
         return true;
     asking = true;
-    CALL(thread, "java/lang/ClassLoader", "checkPackageAccess",
-         "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V", OBJECT_VALUE(loader_object(loader)),
-         OBJECT_VALUE(class_mirror(cls)), OBJECT_VALUE(domain));
+    bool allowed = class_loader_check_package_access(thread, loader, cls, domain);
     asking = false;
-    return !thread->exception;
+    return allowed;
 }

@@ -62,8 +62,7 @@ static void print_failed_claim(Thread *thread, Class *cls, Buffer *out)
                       host->package == cls->package ? "current type is not listed as a nest member"
                                                     : "types are in different packages");
     } else if (!host) {
-        const Object *message =
-            field_load_ref(thread->exception, FIELD(JAVA_LANG(Throwable), "detailMessage"));
+        const Object *message = throwable_message(thread->exception);
         buffer_printf(out, "%sNest host resolution of %s with host %s failed: %s", separator, NAME_OF(cls),
                       pool_symbol(&cls->pool, read_u2(claim.data))->text,
                       NAME_OF(class_of(thread->exception)));

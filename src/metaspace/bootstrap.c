@@ -4,34 +4,6 @@
  * and the interfaces of Class are loaded without mirrors, and get them once their layout is known. */
 #include "classes.h"
 
-static void find_mirror_offsets(const Class *cls)
-{
-    KnownOffsets *at = &vm->offsets;
-    at->mirror_class = field_offset_in(cls, "vmclass");
-    at->mirror_size = field_offset_in(cls, "vmsize");
-    at->mirror_references = field_offset_in(cls, "vmreferences");
-    at->mirror_statics = cls->instance_size;
-    at->mirror_loader = field_offset_in(cls, "classLoader");
-    at->mirror_module = field_offset_in(cls, "module");
-    at->mirror_component = field_offset_in(cls, "componentType");
-    at->mirror_class_data = field_offset_in(cls, "classData");
-    at->mirror_protection_domain = field_offset_in(cls, "protectionDomain");
-    at->mirror_modifiers = field_offset_in(cls, "modifiers");
-    at->mirror_primitive = field_offset_in(cls, "primitive");
-}
-
-static void find_other_offsets(const KnownClasses *known)
-{
-    KnownOffsets *at = &vm->offsets;
-    at->string_value = field_offset_in(known->string_class, "value");
-    at->string_coder = field_offset_in(known->string_class, "coder");
-    at->reference_referent = field_offset_in(known->reference_class, "referent");
-    at->reference_next = field_offset_in(known->reference_class, "next");
-    at->reference_discovered = field_offset_in(known->reference_class, "discovered");
-    at->loader_data = field_offset_in(known->class_loader_class, "vmloader");
-    at->system_security = field_offset_in(known->system_class, "security");
-}
-
 static bool load_first_classes(Thread *thread, KnownClasses *known)
 {
     known->object_class = class_load_boot(thread, "java/lang/Object");
@@ -40,7 +12,7 @@ static bool load_first_classes(Thread *thread, KnownClasses *known)
     known->class_class = class_load_boot(thread, "java/lang/Class");
     if (!known->class_class)
         return false;
-    find_mirror_offsets(known->class_class);
+    jdk_find_mirror_offsets();
     for (Class *cls = vm->boot_loader->classes; cls; cls = cls->next) {
         Object *mirror = mirror_allocate(thread, lay_out_statics(cls));
         if (!mirror)
@@ -81,7 +53,7 @@ bool metaspace_bootstrap(Thread *thread)
 #undef X
     if (!fine)
         return false;
-    find_other_offsets(known);
+    jdk_find_known_offsets();
 
 #define X(letter, name, wrapper) \
     fine = fine && make_primitive(thread, &known->name##_type, letter, #name) && \

@@ -82,8 +82,6 @@ extern INTERNAL pthread_cond_t class_state_changed;
 
 /* ---- members.c ---- */
 
-uint32_t field_offset_in(const Class *cls, const char *name); /* 0 if it declares none. */
-
 /* Appends the Method * of each maximally specific superinterface method (JVMS 5.4.3.3). */
 void list_maximally_specific(const Class *cls, const Symbol *name, const Symbol *descriptor, Buffer *methods);
 /* The one among them that has code, if there is just one. `count` is how many have. */

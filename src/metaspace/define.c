@@ -216,8 +216,7 @@ static Class *publish(Thread *thread, Class *cls, ClassDefinition *definition)
     vm->loaded_class_count++;
     EMIT(EVENT_CLASS_LOADED, .thread = thread, .cls = cls, .text = definition->source);
     if (cls->loader != vm->boot_loader && !(cls->traits & TRAIT_HIDDEN))
-        CALL(thread, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V",
-             OBJECT_VALUE(loader_object(cls->loader)), OBJECT_VALUE(class_mirror(cls)));
+        class_loader_add_class(thread, cls);
     if (thread->exception)
         return NULL;
     EMIT(EVENT_CLASS_DEFINED, .thread = thread, .cls = cls, .definition = definition);
@@ -277,6 +276,7 @@ static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFil
 
 Class *class_define(Thread *thread, ClassDefinition *definition)
 {
+    ASSERT_IN_VM(thread);
     Object *class_loader = loader_object(definition->loader);
     Object *host = definition->nest_host ? class_mirror(definition->nest_host) : NULL;
     ROOT(thread, class_loader);

@@ -51,7 +51,7 @@ static SavedError save(Arena *arena, const Object *throwable)
     SavedError saved = {class_of(throwable), NULL};
     while (!can_be_thrown_by_name(saved.cls))
         saved.cls = saved.cls->super;
-    const Object *detail = field_load_ref(throwable, FIELD(JAVA_LANG(Throwable), "detailMessage"));
+    const Object *detail = throwable_message(throwable);
     if (detail) {
         AUTO_FREE char *text = string_to_utf8(detail);
         saved.message = arena_copy(arena, text, strlen(text) + 1);
@@ -59,11 +59,11 @@ static SavedError save(Arena *arena, const Object *throwable)
     return saved;
 }
 
-/* With failure_lock held. */
 static void record(Failure failure, const Object *error)
 {
+    ASSERT_LOCKED(&failure_lock);
     Loader *keeper = failure.from->version_keeper;
-    const Object *cause = field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
+    const Object *cause = throwable_cause(error);
     failure.error = save(&keeper->arena, error);
     if (cause && cause != error)
         failure.cause = save(&keeper->arena, cause);
@@ -89,8 +89,8 @@ bool resolution_check_failure(Thread *thread, Class *from, int index, uint64_t s
     return throw_saved(thread, failure->error, failure->cause.cls);
 }
 
-void *resolution_settle(Thread *thread, Class *from, int index, uint64_t site, _Atomic MetaWord *cell,
-                        const void *result)
+void *resolution_publish(Thread *thread, Class *from, int index, uint64_t site, _Atomic MetaWord *cell,
+                         const void *result)
 {
     Failure key = {.from = from, .site = site, .index = index};
     bool is_lasting = result || class_is_subtype(class_of(thread->exception), vm->known.linkage_error_class);

@@ -44,9 +44,8 @@ static Object *describe_failure(Thread *thread, Object *thrown)
 {
     ROOT(thread, thrown);
     MESSAGE_PARTS;
-    const Object *detail = field_load_ref(thrown, FIELD(THROWABLE, "detailMessage"));
-    const Object *name =
-        thread->current ? field_load_ref(thread->current, FIELD(JAVA_LANG(Thread), "name")) : NULL;
+    const Object *detail = throwable_message(thrown);
+    const Object *name = thread->current ? jdk_thread_name(thread->current) : NULL;
     Object *text = string_from_utf8(
         thread, PART(checked_format("Exception %s%s%s [in thread \"%s\"]", NAME_OF(class_of(thrown)),
                                     detail ? ": " : "", detail ? PART(string_to_utf8(detail)) : "",
@@ -59,10 +58,10 @@ static Object *describe_failure(Thread *thread, Object *thrown)
     if (!error)
         return NULL;
     ROOT(thread, error);
-    field_store_ref(error, FIELD(THROWABLE, "detailMessage"), text);
+    throwable_set_message(error, text);
     Object *trace =
         CALL(thread, THROWABLE, "getStackTrace", "()[Ljava/lang/StackTraceElement;", OBJECT_VALUE(thrown)).l;
-    field_store_ref(error, FIELD(THROWABLE, "stackTrace"), trace);
+    throwable_set_stack_trace(error, trace);
     return error;
 }
 
@@ -174,6 +173,8 @@ static bool initialize_superinterfaces(Thread *thread, const Class *cls)
 
 static bool run_initializers(Thread *thread, Class *cls)
 {
+    assert(cls->state != CLASS_LOADED && cls->initializer == thread);
+    assert(!thread->exception);
     if (!class_is_interface(cls) && cls->super &&
         !(class_initialize(thread, cls->super) && initialize_superinterfaces(thread, cls)))
         return false;
@@ -185,6 +186,7 @@ static bool run_initializers(Thread *thread, Class *cls)
 
 bool class_initialize(Thread *thread, Class *cls)
 {
+    ASSERT_IN_VM(thread);
     if (LIKELY(class_is_initialized(cls)) || __atomic_load_n(&cls->initializer, __ATOMIC_RELAXED) == thread)
         return true;
     Object *mirror = class_mirror(cls);

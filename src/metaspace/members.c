@@ -118,7 +118,7 @@ Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *de
         Method *method = find_own_method(above, name, descriptor);
         if (!method)
             continue;
-        /* Of Object, an interface has only the public instance methods. */
+        /* An interface inherits only the public instance methods of Object. */
         if (above == cls || !class_is_interface(cls) ||
             ((method->flags & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC && name != vm->init_name))
             return method;

@@ -26,7 +26,7 @@ Class *resolve_class(Thread *thread, Class *from, int index)
     cls = class_load(thread, from->loader, pool_symbol(&from->pool, index));
     if (cls && !class_check_access(thread, class_current(from), cls))
         cls = NULL;
-    cls = resolution_settle(thread, from, index, 0, &from->pool.entries[index].resolved, cls);
+    cls = resolution_publish(thread, from, index, 0, &from->pool.entries[index].resolved, cls);
     if (cls)
         EMIT(EVENT_ENTRY_RESOLVED, .cls = from, .index = index);
     return cls;

@@ -55,7 +55,7 @@ static Method *namesake(const Class *cls, const Method *inherited)
     return method && is_virtual(method) ? method : NULL;
 }
 
-/* An interface has no table, but Object's final methods are closed to it too. */
+/* An interface has no vtable, but it too may not override a final method of Object. */
 static bool check_interface(Thread *thread, const Class *interface)
 {
     for (uint32_t entry = 0; entry < interface->super->vtable_count; entry++) {

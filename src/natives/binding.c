@@ -96,6 +96,7 @@ static Binding *binding_find(const Method *method)
 /* A Listener. It runs at a safepoint, where nobody holds bindings_lock. */
 static void unbind_class(const Event *event)
 {
+    ASSERT_AT_SAFEPOINT();
     for (uint32_t i = 0; i < event->cls->method_count; i++) {
         const Method *method = &event->cls->methods[i];
         Binding *binding = binding_find(method);
@@ -120,9 +121,10 @@ static void watch_unloading(Thread *thread)
     safepoint_end(thread);
 }
 
-/* NULL if the table is full. Needs bindings_lock. */
+/* NULL if the table is full. */
 static Binding *binding_add(Method *method)
 {
+    ASSERT_LOCKED(&bindings_lock);
     uint32_t index = binding_count;
     if (vacancies.size) {
         vacancies.size -= sizeof index;

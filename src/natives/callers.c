@@ -120,7 +120,8 @@ static Value get_stack_context(Thread *thread, Slot *args)
     Object *context = cls ? object_new(thread, cls) : NULL;
     if (!context)
         return VOID_VALUE;
-    found = list_domains(thread, domains); /* Again, because its context may have moved. */
+    /* The allocation may have moved the privileged context, so look again. */
+    found = list_domains(thread, domains);
     field_store_ref(context, FIELD(CONTEXT, "context"), domains);
     field_store_ref(context, FIELD(CONTEXT, "privilegedContext"), found.privileged_context);
     FIELD_AT(bool, context, FIELD(CONTEXT, "isPrivileged")) = found.privileged;

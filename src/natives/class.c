@@ -166,7 +166,7 @@ static Value has_static_initializer(Thread *thread, Slot *args)
 
 /* ---- Protection domain and signers ---- */
 
-/* Of the receiver, or for AccessController of the argument. */
+/* The class is in slot 0: as the receiver of Class's method, or as the argument of AccessController's. */
 static Value get_protection_domain(Thread *thread, Slot *args)
 {
     return OBJECT_VALUE(class_protection_domain(arg_class(args, 0)));

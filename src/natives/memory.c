@@ -12,7 +12,9 @@ static Value runtime_gc(Thread *thread, Slot *args)
 
 static Value runtime_free_memory(Thread *thread, Slot *args)
 {
-    size_t used = heap_used(); /* First, because other threads may make both grow. */
+    /* Other threads may make both sizes grow. Reading this one first keeps the difference from being
+     * negative. */
+    size_t used = heap_used();
     return LONG_VALUE((int64_t)(heap_committed() - used));
 }
 

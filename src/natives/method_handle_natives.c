@@ -148,17 +148,17 @@ static Symbol *loose_descriptor_of(const Object *type)
 }
 
 /* What an unresolved MemberName asks for. */
-typedef struct Request {
+typedef struct MemberQuery {
     Class *from, *cls;
     const Symbol *name, *descriptor;
     ReferenceKind kind;
     bool speculative;   /* A miss is usual, and need not be explained. */
     bool unconditional; /* The public lookup, whose class has no say in which types are meant. */
-} Request;
+} MemberQuery;
 
 /* Swaps the request's loose symbols for real ones, if they may name a member. Otherwise the search fails with
  * the loose ones, and nothing is kept of them. */
-static void request_intern(Request *request)
+static void request_intern(MemberQuery *request)
 {
     const Symbol *name = symbol_find(request->name->text, request->name->length);
     const Symbol *descriptor = symbol_find(request->descriptor->text, request->descriptor->length);
@@ -170,7 +170,7 @@ static void request_intern(Request *request)
     request->descriptor = symbol_held_by(loader, request->descriptor->text, request->descriptor->length);
 }
 
-static bool resolve_field(Thread *thread, const Slot *args, Request *request)
+static bool resolve_field(Thread *thread, const Slot *args, MemberQuery *request)
 {
     const Field *found = class_find_field(request->cls, request->name, request->descriptor);
     if (found && request->unconditional && found->flags & ACC_PUBLIC)
@@ -181,7 +181,7 @@ static bool resolve_field(Thread *thread, const Slot *args, Request *request)
     return field;
 }
 
-static bool resolve_method(Thread *thread, const Slot *args, Request *request)
+static bool resolve_method(Thread *thread, const Slot *args, MemberQuery *request)
 {
     Class *cls = request->cls;
     const Method *found = class_find_method(cls, request->name, request->descriptor);
@@ -200,7 +200,7 @@ static bool resolve_method(Thread *thread, const Slot *args, Request *request)
 }
 
 /* False, with or without an exception, if there is no such member. An array has those of Object. */
-static bool resolve_request(Thread *thread, const Slot *args, Request *request)
+static bool resolve_request(Thread *thread, const Slot *args, MemberQuery *request)
 {
     if (class_is_array(request->cls))
         request->cls = vm->known.object_class;
@@ -227,7 +227,7 @@ static Value resolve(Thread *thread, Slot *args)
     }
     AUTO_FREE Symbol *loose_name = loose_symbol_of_string(name);
     AUTO_FREE Symbol *loose_descriptor = loose_descriptor_of(type);
-    Request request = {
+    MemberQuery request = {
         .from = args[1] ? arg_class(args, 1) : NULL,
         .cls = class_of_mirror(mirror),
         .name = loose_name,

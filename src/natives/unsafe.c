@@ -7,7 +7,7 @@
 #include "cjvm/natives/reflection.h"
 #include "cjvm/thread.h"
 
-enum { OPERAND = 4 }; /* The slot after the pair. */
+enum { OPERAND = 4 }; /* The slot after the receiver, the object and the long offset. */
 
 static void *address_at(const Slot *args, int slot)
 {

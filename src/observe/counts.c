@@ -32,7 +32,7 @@ static uint32_t take_used_grant(Thread *thread)
 static _Noreturn void end_run(Thread *thread)
 {
     safepoint_begin(thread);
-    bytecodes--; /* The present one does not run. */
+    bytecodes--; /* The bytecode that is over the limit has been counted, but does not run. */
     AUTO_BUFFER out = {0};
     AUTO_FREE char *name = thread_name(thread);
     buffer_printf(&out,

@@ -158,6 +158,7 @@ static void search_from_referents(Search *search)
 
 HeapGraph heap_graph_build(void)
 {
+    ASSERT_AT_SAFEPOINT();
     Search search = {0};
     search_from_classes_and_threads(&search);
     for (const Thread *thread = threads_first(); thread; thread = thread->next)

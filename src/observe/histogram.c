@@ -5,25 +5,25 @@
 #include "cjvm/metaspace/modules.h"
 #include "cjvm/observe.h"
 
-typedef struct Tally {
+typedef struct ClassTally {
     const Class *cls;
     size_t objects, bytes;
-} Tally;
+} ClassTally;
 
 static bool is_for_class(const void *tally, const void *cls)
 {
-    return ((const Tally *)tally)->cls == cls;
+    return ((const ClassTally *)tally)->cls == cls;
 }
 
 static int compare_bytes(const void *a, const void *b)
 {
-    const Tally *first = *(Tally *const *)a, *second = *(Tally *const *)b;
+    const ClassTally *first = *(ClassTally *const *)a, *second = *(ClassTally *const *)b;
     if (first->bytes != second->bytes)
         return first->bytes > second->bytes ? -1 : 1;
     return strcmp(first->cls->name->text, second->cls->name->text);
 }
 
-/* Appends a Tally * for each class that has objects. */
+/* Appends a ClassTally * for each class that has objects. */
 static void count_objects(Arena *arena, Buffer *tallies)
 {
     Table by_class = {0};
@@ -32,18 +32,18 @@ static void count_objects(Arena *arena, Buffer *tallies)
         const Object *object = graph_object(&graph, node);
         const Class *cls = class_of(object);
         uint32_t hash = hash_bytes(&cls, sizeof(Class *));
-        Tally *tally = table_find(&by_class, hash, is_for_class, cls);
+        ClassTally *tally = table_find(&by_class, hash, is_for_class, cls);
         if (!tally) {
-            tally = arena_copy(arena, &(Tally){.cls = cls}, sizeof *tally);
+            tally = arena_copy(arena, &(ClassTally){.cls = cls}, sizeof *tally);
             table_insert(&by_class, arena, hash, tally);
-            buffer_append(tallies, &tally, sizeof(Tally *));
+            buffer_append(tallies, &tally, sizeof(ClassTally *));
         }
         tally->objects++;
         tally->bytes += object_size(object);
     }
 }
 
-static void print_tally(Buffer *out, size_t rank, const Tally *tally)
+static void print_tally(Buffer *out, size_t rank, const ClassTally *tally)
 {
     AUTO_FREE char *name = class_binary_name(tally->cls);
     buffer_printf(out, "%4zu: %13zu %14zu  %s", rank, tally->objects, tally->bytes, name);
@@ -58,14 +58,14 @@ void heap_describe_classes(Thread *thread, Buffer *out)
 {
     Arena arena = {0};
     AUTO_BUFFER tallies = {0};
-    Tally total = {0};
+    ClassTally total = {0};
     buffer_printf(out, " num     #instances         #bytes  class name (module)\n"
                        "-------------------------------------------------------\n");
     safepoint_begin(thread);
     count_objects(&arena, &tallies);
-    qsort(tallies.data, ITEM_COUNT(Tally *, tallies), sizeof(Tally *), compare_bytes);
-    for (size_t i = 0; i < ITEM_COUNT(Tally *, tallies); i++) {
-        const Tally *tally = ITEMS(Tally *, tallies)[i];
+    qsort(tallies.data, ITEM_COUNT(ClassTally *, tallies), sizeof(ClassTally *), compare_bytes);
+    for (size_t i = 0; i < ITEM_COUNT(ClassTally *, tallies); i++) {
+        const ClassTally *tally = ITEMS(ClassTally *, tallies)[i];
         print_tally(out, i + 1, tally);
         total.objects += tally->objects;
         total.bytes += tally->bytes;

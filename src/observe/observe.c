@@ -14,7 +14,8 @@ static char *configure_logs(void)
         return error;
     AUTO_FREE char *option =
         checked_format("gc%s:file=\"%s\"", options.print_gc_details ? "*" : "", options.gc_log_file);
-    options.verbose_gc = options.print_gc_details = false; /* The file takes their place. */
+    /* The log goes to the file, and not to standard output too. */
+    options.verbose_gc = options.print_gc_details = false;
     return log_configure(option);
 }
 

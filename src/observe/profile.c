@@ -13,14 +13,14 @@
 
 enum { DEEPEST = 2048 }; /* The older frames of a deeper stack are left out. */
 
-typedef struct Name {
+typedef struct FrameName {
     const char *owner; /* Empty if it is not a method. */
     const char *name;
-} Name;
+} FrameName;
 
 typedef struct Node {
-    Name name;     /* A copy, which lasts when the class is unloaded. */
-    int64_t nanos; /* Without its callees'. */
+    FrameName name; /* A copy, which lasts when the class is unloaded. */
+    int64_t nanos;  /* Without its callees'. */
     struct Node *first_callee, *next;
 } Node;
 
@@ -31,7 +31,7 @@ static char *path;
 
 /* ---- Sampling ---- */
 
-static Node *callee_of(Node *caller, Name name)
+static Node *callee_of(Node *caller, FrameName name)
 {
     Node **link = &caller->first_callee;
     while (*link &&
@@ -39,23 +39,23 @@ static Node *callee_of(Node *caller, Name name)
         link = &(*link)->next;
     if (!*link) {
         *link = checked_calloc(1, sizeof(Node));
-        (*link)->name = (Name){checked_format("%s", name.owner), checked_format("%s", name.name)};
+        (*link)->name = (FrameName){checked_format("%s", name.owner), checked_format("%s", name.name)};
     }
     return *link;
 }
 
 static void add_sample(const Event *event)
 {
-    static Name names[DEEPEST + 2]; /* The newest first. */
+    static FrameName names[DEEPEST + 2]; /* The newest first. */
     pthread_mutex_lock(&mutex);
     int count = 0;
     if (event->text)
-        names[count++] = (Name){"", event->text};
+        names[count++] = (FrameName){"", event->text};
     StackWalk walk = stack_walk_start(event->thread);
     for (int depth = 0; walk.method && depth < DEEPEST; depth++, stack_walk_next(&walk))
-        names[count++] = (Name){walk.method->owner->name->text, walk.method->name->text};
+        names[count++] = (FrameName){walk.method->owner->name->text, walk.method->name->text};
     if (walk.method || !count)
-        names[count++] = (Name){"", walk.method ? "[older frames]" : "[VM]"};
+        names[count++] = (FrameName){"", walk.method ? "[older frames]" : "[VM]"};
     Node *node = &root;
     while (count)
         node = callee_of(node, names[--count]);

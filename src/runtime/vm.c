@@ -2,7 +2,8 @@
 #include "cjvm/runtime.h"
 
 #ifdef CJVM_THREAD_SANITIZER
-#define PREFERRED_START ((void *)0x1000000000) /* Among the few addresses that it leaves to the program. */
+/* ThreadSanitizer leaves only a few ranges of addresses to the program, and this is in one. */
+#define PREFERRED_START ((void *)0x1000000000)
 void AnnotateBenignRaceSized(const char *file, int line, const void *start, size_t size, const char *reason);
 #define ALLOW_RACES(start, size) AnnotateBenignRaceSized(__FILE__, __LINE__, start, size, "Java's objects")
 #else

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 /* Uses no malloc, because the process may have crashed. */
-uint64_t snapshot_checksum(int file, const Header *header)
+uint64_t snapshot_checksum(int file, const SnapshotHeader *header)
 {
     static char block[PART_ALIGNMENT];
-    uint64_t sum = hash_bytes(header, offsetof(Header, checksum));
+    uint64_t sum = hash_bytes(header, offsetof(SnapshotHeader, checksum));
     ssize_t count;
     for (off_t at = sizeof *header; (count = pread(file, block, sizeof block, at)) > 0; at += count)
         sum = sum * 0x9e3779b97f4a7c15u + hash_bytes(block, (size_t)count);
@@ -30,7 +30,7 @@ static bool is_later(struct timespec time, struct timespec other)
 
 /* A file that passes gets its old time back, and so is checked once. If this user cannot set that time, every
  * run would pay, so the file is not checked at all. */
-bool snapshot_vet(const char *path, int file, const Header *header, struct timespec modified)
+bool snapshot_vet(const char *path, int file, const SnapshotHeader *header, struct timespec modified)
 {
     if (!is_later(modified, header->written) || !snapshot_set_time(file, modified))
         return true;
@@ -47,12 +47,12 @@ static void say(const char *text)
     os_write_all(STDERR_FILENO, text, strlen(text));
 }
 
-void snapshot_examine(const char *path, const Header *header)
+void snapshot_examine(const char *path, const SnapshotHeader *header)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return;
-    static Header present; /* Another process may have replaced the file. */
+    static SnapshotHeader present; /* Another process may have replaced the file. */
     if (read(file, &present, sizeof present) == sizeof present && present.checksum == header->checksum &&
         snapshot_checksum(file, header) != header->checksum) {
         say("\ncjvm: the snapshot ");

@@ -33,14 +33,14 @@ static int open_folder(char *path)
     return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-static DIR *list_folder(const Draft *draft)
+static DIR *list_folder(const DraftFile *draft)
 {
     return fdopendir(openat(draft->folder, ".", O_RDONLY | O_CLOEXEC));
 }
 
 /* The lock on a network's folder may not reach other machines. If one of them is writing a draft that this
  * removes, it cannot publish it, and no harm is done. */
-static void remove_leftovers(const Draft *draft)
+static void remove_leftovers(const DraftFile *draft)
 {
     DIR *entries = list_folder(draft);
     if (!entries)
@@ -51,7 +51,7 @@ static void remove_leftovers(const Draft *draft)
     closedir(entries);
 }
 
-static bool create_file(Draft *draft)
+static bool create_file(DraftFile *draft)
 {
     if (access(OWN_FILES, X_OK) == 0 &&
         (draft->file = openat(draft->folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0644)) >= 0)
@@ -79,19 +79,19 @@ static bool claim_room(int file)
 }
 
 /* The lock only saves work, so a file system that has none will do. */
-bool draft_begin(Draft *draft, const char *path, bool wait)
+bool draft_begin(DraftFile *draft, const char *path, bool wait)
 {
     const char *slash = strrchr(path, '/');
     AUTO_FREE char *folder =
         slash ? checked_format("%.*s", (int)MAX(slash - path, 1), path) : checked_format(".");
-    *draft = (Draft){.folder = open_folder(folder), .file = -1, .name = slash ? slash + 1 : path};
+    *draft = (DraftFile){.folder = open_folder(folder), .file = -1, .name = slash ? slash + 1 : path};
     if (draft->folder < 0 ||
         (flock(draft->folder, LOCK_EX | (wait ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK))
         return false;
     return create_file(draft) && claim_room(draft->file);
 }
 
-bool draft_publish(const Draft *draft)
+bool draft_publish(const DraftFile *draft)
 {
     if (fsync(draft->file) != 0)
         return false;
@@ -102,7 +102,7 @@ bool draft_publish(const Draft *draft)
            linkat(AT_FDCWD, self, draft->folder, draft->name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-void draft_end(const Draft *draft)
+void draft_end(const DraftFile *draft)
 {
     if (draft->file >= 0)
         close(draft->file);
@@ -114,7 +114,7 @@ void draft_end(const Draft *draft)
 }
 
 /* One snapshot has just been added, so at most one is too many. */
-void cache_trim(const Draft *draft)
+void cache_trim(const DraftFile *draft)
 {
     DIR *entries = list_folder(draft);
     if (!entries)

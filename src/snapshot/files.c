@@ -6,11 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* ---- Identity ---- */
+/* ---- Provenance ---- */
 
 extern INTERNAL const char __ehdr_start[]; /* The linker's name for this library's own header. */
 
-static bool read_build_id(Identity *identity)
+static bool read_build_id(Provenance *provenance)
 {
     const char *start = __ehdr_start;
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)start;
@@ -20,7 +20,7 @@ static bool read_build_id(Identity *identity)
             const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(start + segments[i].p_offset + at);
             const char *contents = (const char *)(note + 1) + align_up(note->n_namesz, 4);
             if (note->n_type == NT_GNU_BUILD_ID) {
-                memcpy(identity->build, contents, MIN(note->n_descsz, sizeof identity->build));
+                memcpy(provenance->build, contents, MIN(note->n_descsz, sizeof provenance->build));
                 return true;
             }
             at += sizeof *note + align_up(note->n_namesz, 4) + align_up(note->n_descsz, 4);
@@ -56,21 +56,21 @@ static off_t sample(const char *java_home, const char *name, uint32_t *hash, Fil
     return size;
 }
 
-bool identity_compute(const char *java_home, Identity *identity)
+bool provenance_compute(const char *java_home, Provenance *provenance)
 {
-    *identity = (Identity){.magic = "cjvm snapshot"};
-    off_t size = sample(java_home, "lib/modules", &identity->image_hash, &identity->image_times);
-    identity->image_size = (uint64_t)size;
-    return size > 0 && sample(java_home, "release", &identity->release_hash, NULL) > 0 &&
-           read_build_id(identity);
+    *provenance = (Provenance){.magic = "cjvm snapshot"};
+    off_t size = sample(java_home, "lib/modules", &provenance->image_hash, &provenance->image_times);
+    provenance->image_size = (uint64_t)size;
+    return size > 0 && sample(java_home, "release", &provenance->release_hash, NULL) > 0 &&
+           read_build_id(provenance);
 }
 
 /* A JDK that is moved, copied or unpacked again keeps its snapshot. So no path counts, and a time only when
  * it shows that the very same file has been edited. */
-static bool identity_matches(const Identity *saved, const Identity *present)
+static bool provenance_matches(const Provenance *saved, const Provenance *present)
 {
     FileTimes then = saved->image_times, now = present->image_times;
-    return memcmp(saved, present, offsetof(Identity, image_times)) == 0 &&
+    return memcmp(saved, present, offsetof(Provenance, image_times)) == 0 &&
            (then.created != now.created || then.modified == now.modified);
 }
 
@@ -83,7 +83,7 @@ char *snapshot_path_beside(const char *library)
 }
 
 /* The name depends on where libjvm.so is and not on its build, so an update replaces the file. */
-char *cache_path(const Identity *identity)
+char *cache_path(const Provenance *provenance)
 {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME"), *library = vm_library_path();
     bool has_cache = cache && *cache == '/';
@@ -91,7 +91,7 @@ char *cache_path(const Identity *identity)
         return NULL;
     return checked_format("%s%s/cjvm/%08x-%08x" SNAPSHOT_SUFFIX, has_cache ? cache : home,
                           has_cache ? "" : "/.cache", hash_bytes(library, strlen(library)),
-                          identity->image_hash ^ identity->release_hash);
+                          provenance->image_hash ^ provenance->release_hash);
 }
 
 /* A snapshot is as good as code, so nobody else may have been able to write it. */
@@ -102,15 +102,16 @@ static bool is_safe(const struct stat *status)
 }
 
 /* Takes over the path, which is in malloc memory or NULL. */
-static bool try_path(char *path, const Identity *identity, Snapshot *found)
+static bool try_path(char *path, const Provenance *provenance, Snapshot *found)
 {
     int file = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     struct stat status;
-    Header *header = &found->header;
+    SnapshotHeader *header = &found->header;
     if (file >= 0 && fstat(file, &status) == 0 && is_safe(&status) &&
         read(file, header, sizeof *header) == sizeof *header &&
-        identity_matches(&header->identity, identity) && header->file_size == (uint64_t)status.st_size &&
-        !header->keys[sizeof header->keys - 1] && snapshot_vet(path, file, header, status.st_mtim)) {
+        provenance_matches(&header->provenance, provenance) &&
+        header->file_size == (uint64_t)status.st_size && !header->keys[sizeof header->keys - 1] &&
+        snapshot_vet(path, file, header, status.st_mtim)) {
         found->file = file;
         found->path = path;
         return true;
@@ -121,10 +122,10 @@ static bool try_path(char *path, const Identity *identity, Snapshot *found)
     return false;
 }
 
-bool snapshot_find(const Options *given, const Identity *identity, Snapshot *found)
+bool snapshot_find(const Options *given, const Provenance *provenance, Snapshot *found)
 {
     if (given->snapshot_file)
-        return try_path(checked_format("%s", given->snapshot_file), identity, found);
-    return try_path(snapshot_path_beside(vm_library_path()), identity, found) ||
-           try_path(cache_path(identity), identity, found);
+        return try_path(checked_format("%s", given->snapshot_file), provenance, found);
+    return try_path(snapshot_path_beside(vm_library_path()), provenance, found) ||
+           try_path(cache_path(provenance), provenance, found);
 }

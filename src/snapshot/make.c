@@ -18,13 +18,13 @@
 #include <unistd.h>
 
 /* What the forked process tells its parent, in shared memory. */
-typedef struct Outcome {
+typedef struct MakerReport {
     bool written;
     char problem[2048];
-} Outcome;
+} MakerReport;
 
 /* The kernel may cache each write as one unit, and then map all of it for a run that reads one byte. */
-static bool write_part(int file, Header *header, const char *bytes, size_t size)
+static bool write_part(int file, SnapshotHeader *header, const char *bytes, size_t size)
 {
     bool written = lseek(file, (off_t)header->file_size, SEEK_SET) >= 0;
     for (size_t at = 0; written && at < size; at += PART_ALIGNMENT)
@@ -33,7 +33,7 @@ static bool write_part(int file, Header *header, const char *bytes, size_t size)
     return written;
 }
 
-static bool write_file(int file, Header *header)
+static bool write_file(int file, SnapshotHeader *header)
 {
     header->file_size = PART_ALIGNMENT;
     if (header->base) {
@@ -71,7 +71,8 @@ static Thread *boot(const Options *users, char **error)
     command.options.jdk_release = users->jdk_release;
     command.options.max_heap = MAKER_HEAP;
     command.options.reduce_signals = true; /* No second thread, which a fork would lose. */
-    /* This is for measuring. No other run finds a snapshot in such a place. */
+    /* A snapshot may lack some stand-ins, so that their worth can be measured. That is allowed only in a
+     * file that the user has named, where no other run will find it. */
     if (users->snapshot_file)
         command.options.disabled_stand_ins = users->disabled_stand_ins;
     helpers_stay_dormant = true;
@@ -83,7 +84,7 @@ static Thread *boot(const Options *users, char **error)
 }
 
 /* Fills in the header, or says why this JDK can have no snapshot. */
-static const char *prepare(Thread *thread, Header *header)
+static const char *prepare(Thread *thread, SnapshotHeader *header)
 {
     if (watch_objection())
         return watch_objection();
@@ -99,7 +100,7 @@ static const char *prepare(Thread *thread, Header *header)
         if (!jdk_drain_references(thread))
             return "its references cannot be processed";
     watch_end();
-    stand_ins_judge_all();
+    stand_ins_judge_all(header->verdicts);
     translate_all(thread);
     thread_release_object(thread);
     header->heap_size = heap_compact_for_image(thread);
@@ -113,12 +114,12 @@ static const char *prepare(Thread *thread, Header *header)
 }
 
 /* A JDK that boots but cannot have a snapshot gets a file that says so, or every run would try again. */
-static void make_in_this_process(const Options *users, int file, Outcome *outcome)
+static void make_in_this_process(const Options *users, int file, MakerReport *outcome)
 {
-    static Header header;
+    static SnapshotHeader header;
     leave_the_users_world();
     char *error = NULL;
-    Thread *thread = identity_compute(users->java_home, &header.identity) ? boot(users, &error) : NULL;
+    Thread *thread = provenance_compute(users->java_home, &header.provenance) ? boot(users, &error) : NULL;
     if (!thread) {
         snprintf(outcome->problem, sizeof outcome->problem, "%s", error ? error : "the JDK does not boot");
         return;
@@ -132,7 +133,7 @@ static void make_in_this_process(const Options *users, int file, Outcome *outcom
 }
 
 /* Names the file if it is whole. Returns what went wrong, or NULL. */
-static const char *conclude(const Draft *draft, const Outcome *outcome)
+static const char *conclude(const DraftFile *draft, const MakerReport *outcome)
 {
     if (outcome->written && !draft_publish(draft))
         return strerror(errno);
@@ -142,9 +143,9 @@ static const char *conclude(const Draft *draft, const Outcome *outcome)
 }
 
 /* Returns what went wrong, in malloc memory; or NULL. */
-static char *make(const Options *users, const Draft *draft)
+static char *make(const Options *users, const DraftFile *draft)
 {
-    Outcome *outcome = fork_shared_memory(sizeof *outcome);
+    MakerReport *outcome = fork_shared_memory(sizeof *outcome);
     pid_t maker = fork_helper();
     if (maker == 0) {
         make_in_this_process(users, draft->file, outcome);
@@ -158,8 +159,8 @@ static char *make(const Options *users, const Draft *draft)
 
 static char *place_in_cache(const Options *given)
 {
-    Identity identity;
-    return identity_compute(given->java_home, &identity) ? cache_path(&identity) : NULL;
+    Provenance provenance;
+    return provenance_compute(given->java_home, &provenance) ? cache_path(&provenance) : NULL;
 }
 
 bool snapshot_dump(Command *command, const char *path)
@@ -168,7 +169,7 @@ bool snapshot_dump(Command *command, const char *path)
     if (!path && !(path = cached))
         return command_fail(command,
                             "Error: a snapshot needs a JDK, and HOME, XDG_CACHE_HOME or -XX:SnapshotFile");
-    Draft draft;
+    DraftFile draft;
     AUTO_FREE char *problem = draft_begin(&draft, path, true) ? make(&command->options, &draft)
                                                               : checked_format("%s", strerror(errno));
     if (cached && !problem)
@@ -185,7 +186,7 @@ void snapshot_provide(Command *command)
     if (!path)
         return;
     /* While another run is making it, this one boots cold. */
-    Draft draft;
+    DraftFile draft;
     if (draft_begin(&draft, path, false) && snapshot_look(given) == SNAPSHOT_MISSING) {
         free(make(given, &draft));
         cache_trim(&draft);

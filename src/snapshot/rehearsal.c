@@ -68,7 +68,7 @@ void rehearse_loading(Thread *thread)
     AUTO_BUFFER names = run_in_fork(thread, report_classes);
     for (size_t at = 0; at < names.size; at += strlen(names.data + at) + 1) {
         class_try_load(thread, vm->boot_loader, symbol_of(names.data + at));
-        thread->exception = NULL; /* It was made at run time. */
+        thread->exception = NULL; /* A class that the rehearsal generated has no file to load. */
     }
 }
 

@@ -1,6 +1,8 @@
 /* restore.c: decides whether this run may start from a snapshot, and maps it. */
 #include "snapshot.h"
 
+#include "cjvm/jdk.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -46,7 +48,7 @@ static bool options_suit(const Options *given)
 }
 
 /* The snapshot was made with no property given, so none that booting read may be given now. */
-static bool properties_suit(const Options *given, const Header *header)
+static bool properties_suit(const Options *given, const SnapshotHeader *header)
 {
     for (size_t i = 0; i < given->property_count; i++) {
         AUTO_FREE char *key = checked_format(" %s ", given->properties[i].key);
@@ -65,12 +67,12 @@ static bool could_make(const Options *given)
 
 Outlook snapshot_look(const Options *given)
 {
-    Identity identity;
-    if (!options_suit(given) || (!chosen.path && !identity_compute(given->java_home, &identity)))
+    Provenance provenance;
+    if (!options_suit(given) || (!chosen.path && !provenance_compute(given->java_home, &provenance)))
         return SNAPSHOT_UNSUITABLE;
-    if (!chosen.path && !snapshot_find(given, &identity, &chosen))
+    if (!chosen.path && !snapshot_find(given, &provenance, &chosen))
         return could_make(given) ? SNAPSHOT_MISSING : SNAPSHOT_UNSUITABLE;
-    const Header *header = &chosen.header;
+    const SnapshotHeader *header = &chosen.header;
     if (header->base && properties_suit(given, header) && heap_leaves_room_for(given, header->file_size))
         return SNAPSHOT_READY;
     close(chosen.file);
@@ -79,9 +81,30 @@ Outlook snapshot_look(const Options *given)
     return SNAPSHOT_UNSUITABLE;
 }
 
+/* Whether the bootstrap loader may find a class of the library anywhere but in lib/modules. */
+static bool alters_library(const Options *given)
+{
+    for (size_t i = 0; i < given->property_count; i++)
+        if (text_starts_with(given->properties[i].key, "jdk.module.patch."))
+            return true;
+    return given->boot_append;
+}
+
+void snapshot_lend_verdicts(const Options *given)
+{
+    static Snapshot lender;
+    Provenance provenance;
+    if (alters_library(given) || !provenance_compute(given->java_home, &provenance) ||
+        !snapshot_find(given, &provenance, &lender))
+        return;
+    close(lender.file);
+    if (lender.header.base)
+        jdk_trust_library(lender.header.verdicts);
+}
+
 /* ---- Mapping ---- */
 
-void snapshot_parts(const Header *header, Range parts[PART_COUNT])
+void snapshot_parts(const SnapshotHeader *header, Range parts[PART_COUNT])
 {
     parts[0] = (Range){vm_base - METASPACE_SPAN, header->metaspace_size};
     heap_image_ranges(header->heap_size, parts + 1);
@@ -100,7 +123,7 @@ static void suspect_after_crash(const Event *event)
 
 bool snapshot_create_heap(bool *restored, char **error)
 {
-    const Header *header = &chosen.header;
+    const SnapshotHeader *header = &chosen.header;
     bool created = heap_create_for_image(header->base, header->heap_size, header->metaspace_size, error);
     *restored = created && vm_base == header->base;
     if (*restored) {

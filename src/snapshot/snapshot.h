@@ -14,7 +14,7 @@
 #include <sys/types.h>
 
 #define SNAPSHOT_SUFFIX ".snapshot"
-#define LARGEST_SNAPSHOT (80 * MB) /* More than one takes. */
+#define LARGEST_SNAPSHOT (80 * MB) /* No snapshot is as large as this. */
 #define MAKER_HEAP (64 * MB)
 
 enum { PART_ALIGNMENT = 64 * 1024, PART_COUNT = 1 + HEAP_IMAGE_RANGES };
@@ -25,30 +25,31 @@ typedef struct FileTimes {
 } FileTimes;
 
 /* What a snapshot was made by and from. */
-typedef struct Identity {
+typedef struct Provenance {
     char magic[16];
     uint8_t build[32];     /* The build id of libjvm.so. */
     uint64_t image_size;   /* Of lib/modules. */
     uint32_t image_hash;   /* Of its header and the start of its index. */
     uint32_t release_hash; /* Of the JDK's release file. */
     FileTimes image_times;
-} Identity;
+} Provenance;
 
-typedef struct Header {
-    Identity identity;
+typedef struct SnapshotHeader {
+    Provenance provenance;
     uint64_t file_size;
     char *base; /* vm_base; or NULL, and no parts, to say that this JDK can have no snapshot. */
     uint64_t metaspace_size, heap_size;
-    struct timespec written; /* The file's time of modification. */
-    char keys[3968];         /* The properties that booting read, each between two spaces. */
-    uint64_t checksum;       /* Of all else in the file. */
-} Header;
+    struct timespec written;          /* The file's time of modification. */
+    char keys[3968];                  /* The properties that booting read, each between two spaces. */
+    uint8_t verdicts[STAND_IN_LIMIT]; /* Whether each stand-in is on, for the runs that boot cold. */
+    uint64_t checksum;                /* Of all else in the file. */
+} SnapshotHeader;
 
 /* One that has been found. */
 typedef struct Snapshot {
     char *path; /* In malloc memory. */
     int file;
-    Header header;
+    SnapshotHeader header;
 } Snapshot;
 
 /* Points `item` at each element of a Buffer. */
@@ -57,41 +58,41 @@ typedef struct Snapshot {
 
 /* ---- files.c ---- */
 
-bool identity_compute(const char *java_home, Identity *identity);
+bool provenance_compute(const char *java_home, Provenance *provenance);
 /* The place in the user's cache, in malloc memory; NULL without a home. */
-char *cache_path(const Identity *identity);
-/* Opens the first snapshot that is whole, safe and made for this identity, if there is one. */
-bool snapshot_find(const Options *given, const Identity *identity, Snapshot *found);
+char *cache_path(const Provenance *provenance);
+/* Opens the first snapshot that is whole, safe and made for this provenance, if there is one. */
+bool snapshot_find(const Options *given, const Provenance *provenance, Snapshot *found);
 
 /* ---- damage.c ---- */
 
-uint64_t snapshot_checksum(int file, const Header *header);
+uint64_t snapshot_checksum(int file, const SnapshotHeader *header);
 bool snapshot_set_time(int file, struct timespec time);
 /* Checks a file that has been modified since it was written. False if it was damaged, which removes it. */
-bool snapshot_vet(const char *path, int file, const Header *header, struct timespec modified);
+bool snapshot_vet(const char *path, int file, const SnapshotHeader *header, struct timespec modified);
 /* Checks the file at that path. If it is damaged, this removes it and tells the user. Safe after a crash. */
-void snapshot_examine(const char *path, const Header *header);
+void snapshot_examine(const char *path, const SnapshotHeader *header);
 
 /* ---- draft.c ---- */
 
 /* A file that is to become a snapshot, and the lock on its folder. */
-typedef struct Draft {
+typedef struct DraftFile {
     int folder, file;
     const char *name;
     char *temporary_name; /* NULL if the file has none. */
-} Draft;
+} DraftFile;
 
 /* These give false with errno set. With `wait` false, a folder that is being written to fails. */
-bool draft_begin(Draft *draft, const char *path, bool wait);
-bool draft_publish(const Draft *draft);
-void draft_end(const Draft *draft);
+bool draft_begin(DraftFile *draft, const char *path, bool wait);
+bool draft_publish(const DraftFile *draft);
+void draft_end(const DraftFile *draft);
 /* Removes the oldest snapshots of a cache that has too many. */
-void cache_trim(const Draft *draft);
+void cache_trim(const DraftFile *draft);
 
 /* ---- restore.c ---- */
 
 /* The memory that a snapshot holds, once vm_base is known. */
-void snapshot_parts(const Header *header, Range parts[PART_COUNT]);
+void snapshot_parts(const SnapshotHeader *header, Range parts[PART_COUNT]);
 
 typedef enum Outlook { SNAPSHOT_UNSUITABLE, SNAPSHOT_MISSING, SNAPSHOT_READY } Outlook;
 
@@ -99,6 +100,8 @@ typedef enum Outlook { SNAPSHOT_UNSUITABLE, SNAPSHOT_MISSING, SNAPSHOT_READY } O
 Outlook snapshot_look(const Options *given);
 /* heap_create, and then the snapshot that is ready is mapped, unless its address is taken. */
 bool snapshot_create_heap(bool *restored, char **error);
+/* Before a cold boot: spares it the guard's work, if a snapshot has been made of the same class library. */
+void snapshot_lend_verdicts(const Options *given);
 /* The run has failed in a way that a damaged snapshot would explain. If it has one, this examines it. */
 void snapshot_suspect(void);
 

@@ -14,12 +14,12 @@
 #define VAR_HANDLE "java/lang/invoke/VarHandle"
 
 /* Initialising `cls` or, if that is NULL, linking the call site at `bci` in `method`. */
-typedef struct Step {
+typedef struct WarmUpTask {
     Class *cls;
     Method *method;
     int bci;
     const Field *handle; /* The static field that holds the VarHandle of such a call. */
-} Step;
+} WarmUpTask;
 
 /* ---- Loading ---- */
 
@@ -63,7 +63,7 @@ Buffer list_classes(void)
 
 /* ---- Trials ---- */
 
-static bool take_step(Thread *thread, const Step *step)
+static bool take_step(Thread *thread, const WarmUpTask *step)
 {
     if (step->cls)
         return class_initialize(thread, step->cls);
@@ -75,7 +75,7 @@ static bool take_step(Thread *thread, const Step *step)
 }
 
 /* Tries steps in a fork until one fails, takes those that passed, and goes on after the one that did not. */
-static void take_harmless_steps(Thread *thread, const Step *steps, size_t count)
+static void take_harmless_steps(Thread *thread, const WarmUpTask *steps, size_t count)
 {
     volatile size_t *passed = fork_shared_memory(sizeof *passed);
     for (size_t next = 0; next < count; next++) {
@@ -103,7 +103,7 @@ static void add_call_sites(Buffer *steps, Method *method)
     const Field *handle = NULL;
     EACH_BYTECODE (at, method) {
         if (at.opcode == BC_invokedynamic) {
-            buffer_append(steps, &(Step){.method = method, .bci = at.bci}, sizeof(Step));
+            buffer_append(steps, &(WarmUpTask){.method = method, .bci = at.bci}, sizeof(WarmUpTask));
         } else if (at.opcode == BC_getstatic &&
                    pool_member_descriptor(pool, at.index) == SYMBOL("L" VAR_HANDLE ";")) {
             handle = class_declared_field(method->owner, pool_member_name(pool, at.index), NULL);
@@ -113,8 +113,8 @@ static void add_call_sites(Buffer *steps, Method *method)
             const Method *callee =
                 cls ? class_declared_method(cls, pool_member_name(pool, at.index), NULL) : NULL;
             if (callee && callee->traits & TRAIT_POLYMORPHIC)
-                buffer_append(steps, &(Step){.method = method, .bci = at.bci, .handle = handle},
-                              sizeof(Step));
+                buffer_append(steps, &(WarmUpTask){.method = method, .bci = at.bci, .handle = handle},
+                              sizeof(WarmUpTask));
         }
     }
 }
@@ -132,11 +132,11 @@ void warm_up(Thread *thread)
     AUTO_BUFFER steps = {0};
     EACH (Class *, cls, classes)
         if (class_link(thread, *cls) && !class_is_initialized(*cls))
-            buffer_append(&steps, &(Step){.cls = *cls}, sizeof(Step));
+            buffer_append(&steps, &(WarmUpTask){.cls = *cls}, sizeof(WarmUpTask));
     EACH (Class *, cls, classes)
         if (patterns_match(jdk_linked_classes, (*cls)->name->text))
             for (uint32_t i = 0; i < (*cls)->method_count; i++)
                 add_call_sites(&steps, &(*cls)->methods[i]);
-    take_harmless_steps(thread, ITEMS(Step, steps), ITEM_COUNT(Step, steps));
+    take_harmless_steps(thread, ITEMS(WarmUpTask, steps), ITEM_COUNT(WarmUpTask, steps));
     watch_strictly(false);
 }

@@ -2,6 +2,7 @@
  *
  * A backtrace is an int[] laid out as a Backtrace. If some of its classes could be unloaded, it is an
  * Object[] instead: that int[], and then mirrors that keep those classes. */
+#include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/options.h"

@@ -54,7 +54,8 @@ static bool monitors_pin(const Thread *thread, const Frame *oldest)
         return false;
     uint32_t older = locks_older_than(stack, oldest);
     if (!continuation_is_virtual_thread(thread, oldest))
-        return older < stack->lock_count; /* They belong to the thread, which stays. */
+        /* Its monitors belong to the thread, and cannot leave with the continuation. */
+        return older < stack->lock_count;
     /* An older record is one that it made through JNI, or one of its carrier's that it may have nested in. */
     return older || !jdk_monitors_let_unmount();
 }

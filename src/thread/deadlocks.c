@@ -33,7 +33,7 @@ static int compare_monitors(const void *first, const void *second)
 void monitor_owners_find(void)
 {
     AUTO_BUFFER owned = {0};
-    buffer_extend(&owned, sizeof(Ownership)); /* A thread that waits for null finds this, with no owner. */
+    buffer_extend(&owned, sizeof(Ownership)); /* The first entry is for null, which has no owner. */
     for (Thread *thread = threads_first(); thread; thread = thread->next) {
         for (uint32_t i = 0; i < thread->frames.lock_count; i++) {
             const LockRecord *record = &thread->frames.locks[i];
@@ -121,6 +121,7 @@ static Thread *obstacle(const Thread *thread, bool with_synchronizers)
  * on the way, and a chain that meets its own number has run into a cycle. */
 void deadlocks_find(bool with_synchronizers, Buffer *cycles)
 {
+    ASSERT_AT_SAFEPOINT();
     monitor_owners_find();
     for (Thread *thread = threads_first(); thread; thread = thread->next)
         thread->life->chain = 0;

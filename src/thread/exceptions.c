@@ -3,6 +3,7 @@
  * Most are made as Java would make them, by a constructor. Where no Java can run, because the stack is
  * full or the class library is not up yet, they are made bare: allocated, and given a message and a
  * backtrace. When the heap is full they come from a stock made in advance. */
+#include "cjvm/heap.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "life.h"
@@ -22,11 +23,6 @@ typedef struct SpareErrors {
     Handle stock;                                /* An Object[] of errors, each followed by a backtrace. */
     _Atomic uint32_t used;
 } SpareErrors;
-
-static void set_message(Object *throwable, const Object *message)
-{
-    field_store_ref(throwable, FIELD(THROWABLE, "detailMessage"), message);
-}
 
 /* A boot that has gone this wrong cannot go on. */
 _Noreturn static void give_up(const char *class_name, const char *message)
@@ -62,7 +58,7 @@ static Object *allocate_with_message(Thread *thread, Class *cls, const char *tex
     ROOT(thread, message);
     Object *exception = thread->exception ? NULL : object_new(thread, cls);
     if (exception)
-        set_message(exception, message);
+        throwable_set_message(exception, message);
     return exception;
 }
 
@@ -109,7 +105,7 @@ static Object *make(Thread *thread, const char *class_name, const char *text, Ob
         exception = construct(thread, cls, SYMBOL("()V"), NULL);
     }
     if (exception && cause)
-        field_store_ref(exception, FIELD(THROWABLE, "cause"), cause);
+        throwable_set_cause(exception, cause);
     return exception;
 }
 
@@ -183,7 +179,7 @@ static Object *take_spare_error(Thread *thread, SpareErrors *spare, size_t kind)
         return shared;
     int32_t at = 2 * (int32_t)index;
     Object *error = array_load_ref(stock, at);
-    set_message(error, field_load_ref(shared, FIELD(THROWABLE, "detailMessage")));
+    throwable_set_message(error, throwable_message(shared));
     throwable_fill_spare(thread, error, array_load_ref(stock, at + 1));
     array_store_ref(stock, at, NULL);
     array_store_ref(stock, at + 1, NULL);
@@ -207,7 +203,7 @@ bool throw_out_of_memory(Thread *thread, const char *message)
 bool exceptions_prepare(Thread *thread)
 {
     Class *cls = class_initialize_boot(thread, OUT_OF_MEMORY_ERROR);
-    /* The last has an initialiser of its own, and is needed when another's has overflowed the stack. */
+    /* ExceptionInInitializerError has a static initialiser, which could not run later on a full stack. */
     if (!cls || !class_initialize_boot(thread, STACK_OVERFLOW_ERROR) ||
         !class_initialize_boot(thread, JAVA_LANG(ExceptionInInitializerError)))
         return false;

@@ -96,7 +96,8 @@ void frames_visit_roots(const Frame *top, const Frame *bottom, const Instruction
         } else if (code) {
             visit_slots(frame->locals, small_map(code, pc), callee_slots, visitor);
         }
-        if (code && visitor->loader) /* Which keeps the loaders of what it has inlined. */
+        /* The method's keeper also keeps the loaders of the methods that are inlined in it. */
+        if (code && visitor->loader)
             visitor->loader(visitor, method_keeper(code->method));
         callee_slots = frame->locals;
         pc = frame->return_pc;

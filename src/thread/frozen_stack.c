@@ -8,6 +8,7 @@
  *
  * The gap is as large as the parents' slots and frames would be, so the stack overflows at the same depth
  * however much of it is frozen. The lock records of the parents' frames have the barrier's depth. */
+#include "cjvm/heap.h"
 #include "cjvm/runtime/events.h"
 #include "stack_chunk.h"
 
@@ -89,7 +90,7 @@ static void chain_to(Object *chunk, const Object *parent, uint32_t lock_count)
     *fullness_of(chunk) = 1;
 }
 
-/* Returns the chunk. NULL if the heap is full, as it was if `chunk` is NULL. */
+/* Returns the chunk, or NULL if the heap is full. `chunk` is NULL if allocating it has already failed. */
 static Object *fill(Thread *thread, Object *chunk, const Freezing *what, Object *const *parent)
 {
     ROOT(thread, chunk);
@@ -186,7 +187,7 @@ static void push_barrier(Thread *thread, const Object *parent)
     assert(stack->top == thread->life->mount_frame && !stack->bottom[-1].code);
     Frame *barrier = stack->top--;
     barrier->code = NULL;
-    /* It returns as does the thread's first method, which C called. */
+    /* The frame returns to the barrier by the same instruction as the thread's first method returns to C. */
     stack->top->return_pc = stack->bottom[-2].return_pc;
     stack->top->locals = barrier->locals + (header_of(parent)->extent - sizeof(Frame)) / sizeof(Slot);
 }

@@ -67,7 +67,7 @@ extern INTERNAL uint32_t threads_root_visits; /* While this stays the same, no o
 /* A Thread with a frame stack, in no list and on no pthread. NULL without memory. */
 Thread *thread_new(size_t stack_size);
 /* Puts a new Thread on the calling pthread, whose stack has `native_size` bytes below the caller. */
-void thread_settle(Thread *thread, size_t native_size);
+void thread_adopt_pthread(Thread *thread, size_t native_size);
 /* Adds `added` to the list of threads. `thread` is the calling one, or NULL if it is not in the list. */
 void threads_add(Thread *thread, Thread *added);
 /* Takes `removed`, which may be the calling thread itself, off the list and frees it. */
@@ -112,7 +112,7 @@ Thread *carrier_of(const Object *object);
 bool thread_await(Thread *thread, Permit *permit, int64_t deadline);
 /* Whether it is interrupted or has been told to throw. Does not collect. */
 bool thread_is_disturbed(const Thread *thread);
-/* False if so, with the exception that follows from it. */
+/* False if the thread is disturbed in that way, with the exception that it is to throw. */
 bool thread_check_interrupt(Thread *thread, const char *message);
 
 /* ---- monitor.c, monitor_table.c and identity_hash.c ---- */

@@ -10,16 +10,17 @@
 
 enum { MOST_COVERS = 16 }; /* Far more pages than one machine instruction touches. */
 
-typedef struct Cover {
+typedef struct CoveredPage {
     void *page;  /* NULL if unused. */
     void *aside; /* Another mapping of the file's page. */
-} Cover;
+} CoveredPage;
 
-static Cover covers[MOST_COVERS];
+static CoveredPage covers[MOST_COVERS];
 static size_t next_cover;
-static pthread_mutex_t covers_lock = PTHREAD_MUTEX_INITIALIZER; /* Its holder cannot fault. */
+/* The holder touches no mapped file, so the signal handler may take this. */
+static pthread_mutex_t covers_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void uncover(Cover *cover)
+static void uncover(CoveredPage *cover)
 {
     size_t size = os_page_size();
     if (cover->page &&
@@ -34,14 +35,14 @@ static bool cover(void *page, size_t size)
     for (size_t i = 0; i < MOST_COVERS; i++)
         if (covers[i].page == page)
             return true;
-    Cover *oldest = &covers[next_cover++ % MOST_COVERS];
+    CoveredPage *oldest = &covers[next_cover++ % MOST_COVERS];
     uncover(oldest);
     void *aside = mremap(page, 0, size, MREMAP_MAYMOVE);
     if (aside == MAP_FAILED) /* It is a private mapping, which cannot be duplicated. */
         aside = mremap(page, size, size, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, NULL);
     if (aside == MAP_FAILED)
         return false;
-    *oldest = (Cover){page, aside};
+    *oldest = (CoveredPage){page, aside};
     return mmap(page, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
 }
 

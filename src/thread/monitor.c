@@ -104,7 +104,8 @@ static void lock_contended(Thread *thread, Waiter *waiter)
     ThreadLife *life = thread->life;
     for (;;) {
         if (UNLIKELY(thread->poll & POLL_SUSPEND)) {
-            wake_successor(thread, life->monitor); /* The others must not wait for it to take its turn. */
+            /* This thread is about to be suspended, so another waiter must get its turn. */
+            wake_successor(thread, life->monitor);
             thread_await_resumption(thread);
         }
         if (lock_by_spinning(thread, life->monitor, waiter) || lock_or_enqueue(thread, life->monitor, waiter))
@@ -209,12 +210,14 @@ static bool refuse_stranger(Thread *thread)
 
 void monitor_enter(Thread *thread, Object *object)
 {
+    ASSERT_IN_VM(thread);
     enter_at_depth(thread, object, frame_depth(&thread->frames, thread->frames.top));
 }
 
 /* Locking is structured (JVMS 2.11.10): a frame can leave only what it has entered. */
 bool monitor_exit(Thread *thread, Object *object)
 {
+    ASSERT_IN_VM(thread);
     LockRecord *record = find_record(&thread->frames, object);
     if (!record || record->depth != frame_depth(&thread->frames, thread->frames.top))
         return THROW(thread, IllegalMonitorStateException, NULL);

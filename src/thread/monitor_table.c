@@ -40,6 +40,7 @@ static void grow(Stripe *stripe)
 
 Monitor *monitor_open(Thread *thread, Object *object)
 {
+    ASSERT_IN_VM(thread);
     uint32_t hash = (uint32_t)object_hash(thread, object);
     Stripe *stripe = &stripes[hash % STRIPES];
     pthread_mutex_lock(&stripe->mutex);

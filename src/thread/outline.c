@@ -4,6 +4,8 @@
  * of a parked thread, and saves looking up any reference map. */
 #include "stack_chunk.h"
 
+#include "cjvm/heap.h"
+
 typedef struct SlotMarker {
     RootVisitor visitor;
     Outline *outline;
@@ -15,7 +17,7 @@ static void mark_slot(RootVisitor *visitor, Ref *cell)
     const SlotMarker *marker = (SlotMarker *)visitor;
     uint32_t slot = (uint32_t)(cell - marker->base), *bits = reference_bits(marker->outline);
     if (slot >= marker->outline->slot_count)
-        return; /* An argument, which belongs to the callee. */
+        return; /* The slot holds an argument, which belongs to the callee's frame. */
     assert(!holds_reference(bits, slot));
     bits[slot / WORD_BITS] |= 1U << slot % WORD_BITS;
     marker->outline->reference_count++;

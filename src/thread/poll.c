@@ -3,7 +3,8 @@
 
 void safepoint_poll(Thread *thread)
 {
-    if (thread->poll & POLL_FAULT) { /* First, for after a safepoint the file may have been unmapped. */
+    /* This comes first, because after a safepoint the file may have been unmapped. */
+    if (thread->poll & POLL_FAULT) {
         thread->poll &= ~(uint32_t)POLL_FAULT;
         mapped_faults_uncover();
         THROW(thread, InternalError, "a fault occurred in an unsafe memory access operation");
@@ -35,7 +36,7 @@ static void update_suspension(Thread *target)
     } else if (target->poll & POLL_SUSPEND) {
         target->poll &= ~(uint32_t)POLL_SUSPEND;
         futex_wake_all(&target->poll);
-        permit_give(&life->nudge); /* It may be about to enter a raw monitor. */
+        permit_give(&life->nudge); /* Wakes it too if it was suspended on its way into a raw monitor. */
     }
 }
 

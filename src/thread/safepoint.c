@@ -28,7 +28,8 @@ static _Atomic uint32_t releases; /* Grows whenever a stopped thread may be able
  * would starve them. */
 static _Atomic uint32_t held_up;
 
-static atomic_bool finishing_critical_sections; /* A collection waits for them, so they go on. */
+/* A collection is waiting for critical sections to end, so the threads in them may run. */
+static atomic_bool finishing_critical_sections;
 
 /* ---- The thread that is stopped ---- */
 
@@ -113,6 +114,7 @@ void thread_unblock(Thread *thread)
 
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
+    ASSERT_LOCKED(mutex);
     thread_block(thread);
     pthread_cond_wait(condition, mutex);
     if (!try_resume(thread, MODE_BLOCKED) || thread->poll & POLL_SUSPEND) {
@@ -181,6 +183,7 @@ void stopper_stop(Thread *thread, Thread *other)
 
 void safepoint_begin(Thread *thread)
 {
+    ASSERT_IN_VM(thread);
     stopper_begin(thread);
     if (all_are_stopped)
         return;

@@ -4,6 +4,7 @@
  * bare pthread, which costs the VM nothing until the first signal makes it attach. In the launcher it is
  * the process's first thread, which has nothing else to do. It cannot be started on demand: pthread_create
  * is unsafe in a handler, and every other thread may be stuck in a read. */
+#include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 #include "life.h"
 
@@ -56,7 +57,7 @@ void signals_start_dispatcher(Thread *thread)
 static void dispatch(Thread *thread, int number)
 {
     if (number == SIGQUIT)
-        services_answer_quit(thread);
+        EMIT(EVENT_QUIT_SIGNALLED, .thread = thread);
     else if (provide_object(thread))
         CALL(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", INT_VALUE(number));
     exception_describe(thread);

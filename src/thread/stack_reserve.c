@@ -10,7 +10,7 @@
 #include "cjvm/metaspace.h"
 #include "life.h"
 
-/* Such a class calls nothing as deep as this, and the search stays short on a deep stack. */
+/* The methods that may use the reserve make only shallow calls, so only the newest frames are searched. */
 enum { FRAMES_SEARCHED = 64 };
 
 static bool is_reserved(const Method *method)

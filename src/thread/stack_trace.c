@@ -28,7 +28,7 @@ void throwable_describe(Buffer *out, const Object *throwable)
 {
     for (int link = 0; throwable && link < LONGEST_CAUSE_CHAIN; link++) {
         AUTO_FREE char *name = class_binary_name(class_of(throwable));
-        const Object *message = field_load_ref(throwable, FIELD(THROWABLE, "detailMessage"));
+        const Object *message = throwable_message(throwable);
         AUTO_FREE char *text = message ? string_to_utf8(message) : NULL;
         buffer_printf(out, "%s%s%s%s\n", link ? "Caused by: " : "", name, text ? ": " : "", text ? text : "");
         const Object *backtrace = throwable_backtrace(throwable);
@@ -36,7 +36,7 @@ void throwable_describe(Buffer *out, const Object *throwable)
             const Method *method = backtrace_frame(backtrace, i, &bci);
             frame_print(out, method, bci);
         }
-        const Object *cause = field_load_ref(throwable, FIELD(THROWABLE, "cause"));
+        const Object *cause = throwable_cause(throwable);
         throwable = cause == throwable ? NULL : cause;
     }
 }

@@ -70,7 +70,7 @@ StackWalk continuation_walk(const Object *continuation, Object **root)
 /* ---- Any frames ---- */
 
 /* Stops at the innermost activation of walk->frame, or of the first Java frame below it. */
-static void settle(StackWalk *walk)
+static void stop_at_java_frame(StackWalk *walk)
 {
     for (; walk->frame != walk->bottom; walk->pc = walk->frame++->return_pc) {
         if (walk->frame->code) {
@@ -89,7 +89,7 @@ StackWalk stack_walk_frames(const Thread *thread, const Frame *top, const Frame 
 {
     const Instruction *pc = top == thread->frames.top ? thread->pc : top[-1].return_pc;
     StackWalk walk = {.thread = thread, .frame = top, .bottom = bottom, .pc = pc};
-    settle(&walk);
+    stop_at_java_frame(&walk);
     return walk;
 }
 
@@ -115,7 +115,7 @@ void stack_walk_next(StackWalk *walk)
     } else if (!stack_walk_is_frozen(walk) || !next_frozen_frame(walk)) {
         if (walk->thread)
             walk->pc = walk->frame++->return_pc;
-        settle(walk);
+        stop_at_java_frame(walk);
     }
 }
 

@@ -136,7 +136,7 @@ static void drop_signal_stack(const Thread *thread)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
-void thread_settle(Thread *thread, size_t native_size)
+void thread_adopt_pthread(Thread *thread, size_t native_size)
 {
     const char *here = __builtin_frame_address(0);
     thread->native_stack.limit = here - native_size + MIN(NATIVE_RESERVE, native_size / 2);
@@ -144,7 +144,8 @@ void thread_settle(Thread *thread, size_t native_size)
     if (pthread_getcpuclockid(pthread_self(), &clock) == 0)
         thread->life->processor_clock = clock;
     thread->life->system_id = gettid();
-    if (event_is_wanted(EVENT_SAMPLE)) /* The pthread may have a past. */
+    /* An attached pthread's earlier processor time is not the program's. */
+    if (event_is_wanted(EVENT_SAMPLE))
         thread->life->sampled_nanos = thread_cpu_nanos(thread, false);
     use_signal_stack(thread);
     current = thread;
@@ -176,7 +177,7 @@ Thread *thread_attach(size_t stack_size)
     Thread *thread = thread_new(stack_size);
     if (!thread)
         return NULL;
-    thread_settle(thread, native_stack_room());
+    thread_adopt_pthread(thread, native_stack_room());
     threads_add(NULL, thread);
     thread_unblock(thread);
     return thread;
@@ -238,6 +239,7 @@ static void thread_visit_roots(Thread *thread, RootVisitor *visitor)
 
 void threads_visit_roots(RootVisitor *visitor)
 {
+    ASSERT_AT_SAFEPOINT();
     threads_root_visits++;
     for (Thread *thread = first; thread; thread = thread->next)
         thread_visit_roots(thread, visitor);

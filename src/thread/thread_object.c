@@ -35,7 +35,7 @@ Thread *thread_of_object(const Object *object)
 
 char *thread_name(const Thread *thread)
 {
-    Object *name = thread->object ? field_load_ref(thread->object, FIELD(THREAD, "name")) : NULL;
+    Object *name = thread->object ? jdk_thread_name(thread->object) : NULL;
     return name ? string_to_utf8(name) : checked_format("<no name>");
 }
 
@@ -152,7 +152,7 @@ static size_t native_size_for(const Thread *thread)
 static void *run(void *argument)
 {
     Thread *thread = argument;
-    thread_settle(thread, native_size_for(thread));
+    thread_adopt_pthread(thread, native_size_for(thread));
     thread_unblock(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
     char *name = thread_name(thread);
@@ -211,7 +211,7 @@ bool thread_start_task(Thread *thread, Object *object, ThreadTask *task, void *a
         return true;
     }
 
-    /* By the size that was asked for, so that an absurd one fails as it does on java. */
+    /* The native stack follows the size that was asked for, so that an absurd one fails as on java. */
     thread_leave_vm(thread);
     bool running = pthread_spawn(thread_native_stack_size(stack_size), run, started);
     thread_enter_vm(thread);

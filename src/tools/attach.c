@@ -110,7 +110,7 @@ static void *run_listener(void *argument)
         }
         close(connection);
     }
-    if (errno == EINVAL) /* Otherwise someone else has closed it. */
+    if (errno == EINVAL) /* It was shut down. After any other error, someone else has closed the socket. */
         close(server);
     if (thread) {
         thread_enter_vm(thread);

@@ -41,6 +41,6 @@ bool attach_listen(void);
 /* Removes the socket of a process that has died, or that had this one's id before. */
 void attach_remove_stale(int pid);
 void attach_end(void);
-void attach_remove_file(void); /* For a signal handler. */
+void attach_remove_file(void); /* A signal handler may call it. */
 
 #endif

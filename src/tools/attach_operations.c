@@ -3,6 +3,7 @@
 #include "attach.h"
 #include "commands.h"
 
+#include "cjvm/options.h"
 #include "cjvm/thread.h"
 #include "cjvm/tools.h"
 

@@ -5,6 +5,7 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/observe.h"
+#include "cjvm/options.h"
 #include "cjvm/thread/inspection.h"
 #include "cjvm/tools.h"
 

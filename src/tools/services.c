@@ -19,7 +19,7 @@
 enum { VM_IS_UP = 1, RUN_HAS_LASTED = 2, ATTACH_IS_WANTED = 4 };
 
 static _Atomic unsigned facts;
-static _Atomic pid_t owner; /* The process whose files they are, which a child that fork has made is not. */
+static _Atomic pid_t owner; /* The process that made the tools' files. A forked child must not remove them. */
 
 /* ---- Beginning ---- */
 
@@ -33,7 +33,8 @@ static void listen_for_tools(void)
 static void act_on(unsigned news)
 {
     if (news & RUN_HAS_LASTED) {
-        attach_remove_stale(getpid()); /* Or a tool would take it for ours, and never ask. */
+        /* A tool would take an earlier process's socket for this one's, and never send SIGQUIT. */
+        attach_remove_stale(getpid());
         perf_start();
         if (options.reduce_signals && !options.disable_attach) /* No tool can ask for it by SIGQUIT. */
             attach_listen();
@@ -81,20 +82,22 @@ void services_print_dump(Thread *thread)
     threads_describe(thread, &out, options.print_concurrent_locks, false);
     if (options.print_class_histogram)
         heap_describe_classes(thread, &out);
-    thread_leave_vm(thread); /* Nobody may be reading the pipe. */
+    thread_leave_vm(thread); /* The write may block, if standard output is a pipe that nobody reads. */
     fputs(out.data, stdout);
     fflush(stdout);
     thread_enter_vm(thread);
     EMIT(EVENT_DUMP_REQUESTED, .thread = thread);
 }
 
-void services_answer_quit(Thread *thread)
+/* A tool sends SIGQUIT in order to attach, and leaves a file to say so. A user sends it for a thread dump. */
+static void answer_quit(const Event *event)
 {
+    Thread *thread = event->thread;
     if (options.disable_attach || !attach_is_requested()) {
         services_print_dump(thread);
         return;
     }
-    thread_leave_vm(thread); /* It may print a warning. */
+    thread_leave_vm(thread); /* Noting it may print a warning, which can block. */
     note(ATTACH_IS_WANTED);
     thread_enter_vm(thread);
 }
@@ -128,6 +131,7 @@ void services_prepare(void)
     owner = getpid();
     perf_prepare();
     events_listen(EVENT_CLASS_LOADED, class_loaded);
+    events_listen(EVENT_QUIT_SIGNALLED, answer_quit);
     events_listen(EVENT_VM_EXITING, vm_exiting);
     events_listen(EVENT_VM_CRASHED, vm_crashed);
     atexit(end); /* Native code may call exit. */

@@ -25,7 +25,7 @@ START_TEST(rows_match_arrays)
     size_t size = length * sizeof(uint32_t);
     uint32_t seed = 1;
     AUTO_FREE uint32_t *model = checked_calloc(SNAPSHOTS + 1, size);
-    Snapshot snapshots[SNAPSHOTS + 1] = {0};
+    SavedRow snapshots[SNAPSHOTS + 1] = {0};
     Row row = {0};
     row_reset(&row, length);
     for (int step = 0; step < STEPS; step++) {

@@ -1,5 +1,5 @@
 /* options_test.c: the option parser, and the splitting of variables and argument files. */
-#include "boot/option_table.h"
+#include "options/option_table.h"
 
 #include <check.h>
 

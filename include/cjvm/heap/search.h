@@ -9,7 +9,7 @@
  * Both tell the visitor of the loaders that are kept alive, whose handles are then roots too. */
 void heap_visit_roots(RootVisitor *visitor);
 void object_visit(Object *object, RootVisitor *visitor);
-/* Passes over the references below `lowest`. With 1 that is only null. */
+/* Visits a loader's handles, except the references below `lowest`. A `lowest` of 1 leaves out only null. */
 void loader_visit_handles(Loader *loader, Ref lowest, RootVisitor *visitor);
 
 /* The objects that a search has met. They are noted in the collector's bitmap, so a search must end with

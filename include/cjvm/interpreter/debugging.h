@@ -20,7 +20,7 @@ void code_always_report(Code *code, int bci);
 
 /* ---- Following one thread ---- */
 
-/* Each includes those before it. */
+/* How much a thread reports. Each level includes those before it. */
 typedef enum Reports {
     REPORT_NOTHING,
     /* EVENT_METHOD_LEFT from each frame that the thread has now. Some later frames send their events too. */
@@ -51,7 +51,7 @@ Slot *activation_locals(Thread *target, StackWalk *walk);
  *
  * The first ends the newest activation, and has its caller come to the call again. */
 bool thread_pop_activation(Thread *target);
-/* The second has it return `result`, which suits its method. */
+/* Has the newest activation return `result`, which is of its method's return type. */
 bool thread_return_early(Thread *target, Value result);
 /* Whether one of them is waiting for the top frame, and not for one below a call that an agent has made. */
 bool thread_must_exit(const Thread *target);

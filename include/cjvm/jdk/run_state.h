@@ -1,7 +1,7 @@
 /* run_state.h: the part of the booted class library that belongs to one run, and that a snapshot must
  * therefore leave out and make again. */
-#ifndef CJVM_NATIVES_RUN_STATE_H
-#define CJVM_NATIVES_RUN_STATE_H
+#ifndef CJVM_JDK_RUN_STATE_H
+#define CJVM_JDK_RUN_STATE_H
 
 #include "cjvm/runtime.h"
 
@@ -24,7 +24,8 @@ extern INTERNAL const char jdk_pure_natives[];
 extern INTERNAL const char jdk_boot_natives[];
 /* Methods that jdk_replay runs again, so that they may read anything. */
 extern INTERNAL const char jdk_replayed_methods[];
-/* Methods whose copies of jdk_run_fields it renews, though not what they make of properties. */
+/* Methods that may copy jdk_run_fields, because jdk_replay renews the copies. It does not renew what they
+ * work out from properties. */
 extern INTERNAL const char jdk_renewed_methods[];
 /* The classes that a snapshot has ready. */
 extern INTERNAL const char jdk_common_classes[];
@@ -39,8 +40,6 @@ bool jdk_note_boot(void);
 bool jdk_forget(Thread *thread);
 /* Does the work of the Reference Handler thread. */
 bool jdk_drain_references(Thread *thread);
-/* Finds the library functions that jdk_replay calls, so that it has no need of the dynamic linker. */
-bool jdk_bind_replay(Thread *thread);
 /* In a new process, on its main thread: makes that state again. False as for a cold boot. */
 bool jdk_replay(Thread *thread);
 

@@ -5,6 +5,7 @@
 #ifndef CJVM_NATIVES_BUILTIN_H
 #define CJVM_NATIVES_BUILTIN_H
 
+#include "cjvm/heap.h"
 #include "cjvm/jdk.h"
 #include "cjvm/metaspace.h"
 

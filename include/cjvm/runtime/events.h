@@ -48,6 +48,7 @@ typedef enum EventKind {
     EVENT_STACK_OVERFLOW, /* thread. Before the error is thrown. */
     EVENT_UNWINDING,      /* thread: its top frame is about to look for a handler of thread->exception. */
     EVENT_UNCAUGHT,       /* thread, object: the exception, which has been reported. */
+    EVENT_QUIT_SIGNALLED, /* thread: the one that has got a SIGQUIT. A listener may collect and block. */
     EVENT_THREAD_ENDED,   /* thread: it will run no more Java. */
     EVENT_VM_EXITING,     /* thread. The process is about to end. */
 
@@ -58,7 +59,7 @@ typedef enum EventKind {
     EVENT_CLASS_PREPARED,  /* cls: it has been linked. */
     EVENT_NATIVE_BINDING,  /* method, function: what it is about to be bound to, which may be changed. */
     EVENT_OUT_OF_THREADS,  /* text: the error's message. Before it is thrown. */
-    EVENT_DUMP_REQUESTED,  /* By SIGQUIT. */
+    EVENT_DUMP_REQUESTED,  /* A SIGQUIT has printed a thread dump. */
     EVENT_VM_DYING,        /* The shutdown hooks have run, or the program halts. Other threads still run. */
     EVENT_VM_CRASHED,      /* In the signal's handler, before the report. */
     EVENT_THREAD_STARTED,  /* Thread.currentThread(), which may be virtual, is about to run its task. */

@@ -141,6 +141,12 @@ static inline void pin_leave(Pin *pin)
  * too, so one that reads a class's pool or attributes on both sides of such a place needs this. */
 #define PIN_VERSION(thread, cls) __attribute__((cleanup(pin_leave))) Pin pin = pin_enter(thread, &pin, cls)
 
+/* Thread.mode. Only a thread in the VM touches objects and frames, and so only such a thread holds up a
+ * safepoint. A critical one is in native code that uses an array in place, and holds up only collections. */
+enum { MODE_BLOCKED, MODE_IN_VM, MODE_NATIVE, MODE_CRITICAL };
+
+#define ASSERT_IN_VM(thread) assert((thread)->mode == MODE_IN_VM)
+
 /* What a collection does with each root. Both passes of a full collection visit every root, each
  * exactly once, and `reference` is done with the cell when it returns. */
 typedef struct RootVisitor {

@@ -1,31 +1,20 @@
 /* upcalls.h: with jdk.h, the only way in which a room calls a later one.
  *
  * Loading a class allocates, throws and runs a class loader; collecting stops threads. Those few
- * services are declared here, under the room that provides them, and nowhere else. */
+ * services are declared here, under the room that provides them. A function that no earlier room calls
+ * belongs in its own room's header, and news that needs no answer is an event (events.h). */
 #ifndef CJVM_RUNTIME_UPCALLS_H
 #define CJVM_RUNTIME_UPCALLS_H
 
-#include "cjvm/runtime/flags.h"
 #include "cjvm/runtime/thread.h"
 #include "cjvm/runtime/vm.h"
 
-#include <pthread.h>
-
 /* ---- heap/ ---- */
 
-/* Zeroed objects. object_new does not initialise the class. */
+/* A zeroed instance. It does not initialise the class. */
 Object *object_new(Thread *thread, Class *cls);
-Object *array_new(Thread *thread, Class *array_class, int32_t length); /* Checks the length. */
 /* A java.lang.Class of `size` bytes in all. Sets its three mirror_ fields (see KnownOffsets). */
 Object *mirror_new(Thread *thread, Class *mirrored, uint32_t size, uint32_t static_references);
-
-static inline Object *byte_array_of(Thread *thread, const void *bytes, size_t size)
-{
-    Object *array = array_new(thread, vm->known.byte_array, (int32_t)size);
-    if (array && size)
-        memcpy(ELEMENTS(uint8_t, array), bytes, size);
-    return array;
-}
 
 Object *string_from_utf8(Thread *thread, const char *text);     /* NULL gives NULL, and no exception. */
 Object *string_of_symbol(Thread *thread, const Symbol *symbol); /* Interned. */
@@ -61,7 +50,6 @@ static inline bool native_stack_check(Thread *thread)
 /* Locks for the top frame, as `synchronized` does. monitor_exit never collects unless it throws. */
 void monitor_enter(Thread *thread, Object *object);
 bool monitor_exit(Thread *thread, Object *object);
-bool monitor_is_held(const Thread *thread, const Object *object); /* Does not collect. */
 
 Thread *thread_current(void);                        /* NULL on a pthread that is not attached. */
 int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
@@ -73,7 +61,8 @@ void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mut
  * safepoint_begin may itself stop for another thread's collection. They nest. */
 void safepoint_begin(Thread *thread);
 void safepoint_end(Thread *thread);
-bool safepoint_is_held(const Thread *thread); /* Or a handshake. */
+bool safepoint_is_held(const Thread *thread); /* Also true during a handshake. */
+#define ASSERT_AT_SAFEPOINT() assert(safepoint_is_held(thread_current()))
 /* safepoint_begin for a collection: it also waits until native code uses no array in place. */
 void safepoint_begin_moving(Thread *thread);
 
@@ -121,27 +110,9 @@ void jni_thread_end(Thread *thread);
 
 /* ---- tools/ ---- */
 
-/* Serves the tool that has sent SIGQUIT in order to attach, or else prints a thread dump. */
-void services_answer_quit(Thread *thread);
-/* The run is no longer so short that no tool could find it. Any pthread may say so, even before there is a
- * VM. */
+/* The run has lasted long enough for a tool such as jps to look for it. This is not an event, because any
+ * pthread may call it, even before there is a VM. */
 void services_note_lasting_run(void);
-
-/* ---- boot/ ---- */
-
-/* Fills an empty buffer with a Flag for each flag, in the order of their names; or, given a name, for that
- * one if there is such. flags_free frees the buffer. */
-void flags_list(Buffer *flags, const char *name);
-void flags_free(Buffer *flags);
-void flags_describe(Buffer *out, FlagListing listing);
-/* As an option that would set it: -XX:+Name or -XX:Name=value. */
-void flag_spell(Buffer *out, const Flag *flag);
-/* Changes a writeable flag. A switch takes true, false, 1 or 0. Returns NULL, or a malloc'd message. */
-char *flag_set(const char *name, const char *text, FlagOrigin origin);
-
-#define AUTO_FLAGS __attribute__((cleanup(flags_free))) Buffer
-
-/* ---- tools/ ---- */
 
 /* GetEnv for a version of JVMTI. The caller is outside the VM. Returns a JNI status. */
 int jvmti_new_environment(void **env, int version);
@@ -149,10 +120,5 @@ int jvmti_new_environment(void **env, int version);
 void *agents_find_native(const Method *method);
 /* If an agent has put a prefix on a native method's name, the method that has the old one; else NULL. */
 Method *agents_wrapper_of(const Method *native);
-
-/* ---- observe/ ---- */
-
-/* Writes the reachable objects to a new file, in the HPROF format. Returns 0, or an errno. */
-int hprof_dump_heap(Thread *thread, const char *path);
 
 #endif

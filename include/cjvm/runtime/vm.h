@@ -55,6 +55,8 @@ typedef struct KnownOffsets {
     uint32_t mirror_modifiers, mirror_primitive; /* 0 in a JDK that asks the VM for these. */
 } KnownOffsets;
 
+enum { STAND_IN_LIMIT = 512 };
+
 typedef struct Vm {
     Arena arena;        /* For what outlives every loader. */
     Arena boot_classes; /* See loader_class_arena. */
@@ -66,7 +68,7 @@ typedef struct Vm {
     KnownOffsets offsets;
     const Symbol *init_name, *clinit_name; /* "<init>" and "<clinit>" */
     Code *untranslated;
-    _Atomic uint8_t verdicts[512];                            /* jdk/: whether each stand-in is on. */
+    _Atomic uint8_t verdicts[STAND_IN_LIMIT];                 /* jdk/: whether each stand-in is on. */
     _Atomic int64_t loaded_class_count, unloaded_class_count; /* Ever, and without array classes. */
 
     /* What each part keeps for itself, allocated in `arena`. */

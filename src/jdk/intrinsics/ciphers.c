@@ -105,22 +105,23 @@ INTRINSIC(counter_mode)
 
 /* ---- GHASH. An element is two longs, and the top bit of the first is the coefficient of x^0. ---- */
 
-typedef unsigned __int128 Wide;
+typedef unsigned __int128 Polynomial;
 
-WITH_CRYPTO static Wide carryless_product(uint64_t x, uint64_t y)
+WITH_CRYPTO static Polynomial carryless_product(uint64_t x, uint64_t y)
 {
-    return (Wide)_mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)x), _mm_cvtsi64_si128((int64_t)y), 0);
+    return (Polynomial)_mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)x), _mm_cvtsi64_si128((int64_t)y), 0);
 }
 
 /* Modulo x^128 + x^7 + x^2 + x + 1. Higher powers lie to the right, so a shift right multiplies by x. */
 WITH_CRYPTO static void field_multiply(uint64_t *state, const uint64_t *key)
 {
-    Wide middle = carryless_product(state[0], key[1]) ^ carryless_product(state[1], key[0]);
-    Wide lower = carryless_product(state[0], key[0]) ^ middle >> 64;
-    Wide higher = carryless_product(state[1], key[1]) ^ middle << 64;
+    Polynomial middle = carryless_product(state[0], key[1]) ^ carryless_product(state[1], key[0]);
+    Polynomial lower = carryless_product(state[0], key[0]) ^ middle >> 64;
+    Polynomial higher = carryless_product(state[1], key[1]) ^ middle << 64;
     lower = lower << 1 | higher >> 127; /* The product has only 255 bits. */
     higher <<= 1;
-    higher ^= higher << 127 ^ higher << 126 ^ higher << 121; /* What the next line shifts out. */
+    /* Folds in the bits that the next line would shift out. */
+    higher ^= higher << 127 ^ higher << 126 ^ higher << 121;
     lower ^= higher ^ higher >> 1 ^ higher >> 2 ^ higher >> 7;
     state[0] = (uint64_t)(lower >> 64);
     state[1] = (uint64_t)lower;

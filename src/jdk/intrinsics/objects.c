@@ -35,7 +35,7 @@ INTRINSIC(refers_to)
 
 #define TARGET(type) ((_Atomic type *)unsafe_address(args + 1))
 
-/* Heads the body of one, which runs only if there is an Unsafe. */
+/* As INTRINSIC, for a method of Unsafe. It declines if the receiver is null. */
 #define UNSAFE_INTRINSIC(name) \
     ALWAYS_INLINE Outcome name(Thread *thread, const Slot *args); \
     DEFINE_INTRINSIC(name, LIKELY(args[0]) ? name(thread, args) : DECLINED) \

@@ -34,7 +34,7 @@ static inline Text text_of(const Object *string)
     return (Text){ELEMENTS(uint8_t, value), array_length(value) >> coder, coder};
 }
 
-/* A range of a char[] that has it. */
+/* A range of a char[]. The caller has checked the bounds. */
 static inline Text text_of_chars(const Object *chars, int32_t start, int32_t length)
 {
     return (Text){(uint8_t *)(ELEMENTS(uint16_t, chars) + start), length, CODER_UTF16};

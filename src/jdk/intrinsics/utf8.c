@@ -33,7 +33,9 @@ enum { BLOCK = 16 };
 static int32_t decode_sequence(const uint8_t *bytes, int size)
 {
     static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    int32_t point = bytes[0] & (0xff >> size); /* With the bit that must be 0, which is then too high. */
+    /* The mask keeps the bit that must be 0. If it is set, the code point comes out too high and is refused.
+     */
+    int32_t point = bytes[0] & (0xff >> size);
     for (int i = 1; i < size; i++) {
         if (!continues(bytes[i]))
             return -1;

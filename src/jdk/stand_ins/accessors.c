@@ -62,7 +62,7 @@ Class *accessor_of_method(Thread *thread, Method *method, Class *instantiated)
         asm_type(&a, BC_new, instantiated);
         asm_op(&a, BC_dup);
     } else if (!(method->flags & ACC_STATIC)) {
-        asm_load(&a, 'L', 1); /* The library has checked it. */
+        asm_load(&a, 'L', 1); /* The library has already checked the receiver's class. */
     }
     write_arguments(&a, signature.parameters, signature.count, first);
     asm_call(&a, method->owner, method);

@@ -7,7 +7,9 @@
  * All of this belongs to the process, not to a snapshot. The URLClassPath's monitor guards it. */
 #include "short_cut.h"
 
+#include "cjvm/heap.h"
 #include "cjvm/runtime/events.h"
+#include "cjvm/thread.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -15,18 +17,18 @@
 
 #define URL_CLASS_PATH "jdk/internal/loader/URLClassPath"
 
-typedef enum PlaceKind {
+typedef enum PathElementKind {
     PLACE_UNOPENED,
     PLACE_FOLDER,
     PLACE_JAR,
     PLACE_MISSING,
     PLACE_REPEATED, /* It came earlier too. */
     PLACE_UNKNOWN,  /* The VM cannot tell what it offers, and so cannot search past it. */
-} PlaceKind;
+} PathElementKind;
 
 /* An element of the class path. */
-typedef struct Place {
-    PlaceKind kind;
+typedef struct PathElement {
+    PathElementKind kind;
     Source source;
     char *path;
     Jar *jar;
@@ -35,23 +37,23 @@ typedef struct Place {
     bool is_canonical; /* The JDK has resolved the links in its path, as it does for all but a Class-Path. */
     bool indexed;      /* It has an INDEX.LIST, and the JDK's loader reads those. */
     bool redirects;    /* That may send the search for what it lacks elsewhere. */
-    struct Place *next;
-} Place;
+    struct PathElement *next;
+} PathElement;
 
-static _Atomic Handle url_class_path; /* The one that the places came from. */
-static int32_t url_count;             /* How many URLs it had then. */
+static _Atomic Handle url_class_path; /* The URLClassPath that `places` was made from. */
+static int32_t url_count;             /* How many URLs it had at that time. */
 static Loader *application_loader;
-static Place *places;
+static PathElement *places;
 static Table opened;   /* Places, by their sources' names. */
 static bool searching; /* The search runs a little Java, which an agent can make need a class. */
 
 /* ---- Places ---- */
 
 /* Puts a place for each element of a URL[] at *link. */
-static void places_insert(Place **link, const Object *urls, bool is_canonical)
+static void places_insert(PathElement **link, const Object *urls, bool is_canonical)
 {
     for (int32_t i = urls ? array_length(urls) : 0; i--;) {
-        Place *place = checked_calloc(1, sizeof *place);
+        PathElement *place = checked_calloc(1, sizeof *place);
         place->source.url = loader_new_handle(application_loader, array_load_ref(urls, i));
         place->is_canonical = is_canonical;
         place->next = *link;
@@ -69,7 +71,7 @@ static char *url_name(const Object *url)
 
 /* Sets the source's name and the path. False unless the URL is simply that of a local file, whose name is the
  * same in every encoding. */
-static bool place_locate(Place *place)
+static bool place_locate(PathElement *place)
 {
     const Object *url = ref_decode(*place->source.url);
     const Object *authority = url ? field_load_ref(url, FIELD("java/net/URL", "authority")) : NULL;
@@ -84,7 +86,7 @@ static bool place_locate(Place *place)
 
 static bool place_has_source(const void *place, const void *source)
 {
-    return strcmp(((const Place *)place)->source.name, source) == 0;
+    return strcmp(((const PathElement *)place)->source.name, source) == 0;
 }
 
 /* ---- Manifests ---- */
@@ -112,7 +114,7 @@ static void print_package_attributes(const Manifest *manifest, Buffer *out)
 
 /* Sets the source's manifest to a java.util.jar.Manifest that says as much of packages as the jar's does. It
  * holds null if that is nothing. False if the class library finds fault with the manifest. */
-static bool place_make_manifest(Thread *thread, Place *place)
+static bool place_make_manifest(Thread *thread, PathElement *place)
 {
     if (place->source.manifest)
         return true;
@@ -135,7 +137,7 @@ static bool place_make_manifest(Thread *thread, Place *place)
 }
 
 /* What a jar's Class-Path names is searched right after it. */
-static bool follow_class_path(Thread *thread, Place *place)
+static bool follow_class_path(Thread *thread, PathElement *place)
 {
     const Manifest *manifest = &place->manifest;
     const char *value = manifest_value(manifest, "Class-Path");
@@ -160,7 +162,7 @@ static bool follow_class_path(Thread *thread, Place *place)
 /* ---- Indexes ---- */
 
 /* Whether INDEX.LIST names no jar but this one, perhaps by a symbolic link in the same folder. */
-static bool indexes_only_itself(const Place *place)
+static bool indexes_only_itself(const PathElement *place)
 {
     AUTO_RESOURCE index = {0};
     if (jar_read(place->jar, "META-INF/INDEX.LIST", &index) != READ_OK || memchr(index.bytes, 0, index.size))
@@ -178,7 +180,7 @@ static bool indexes_only_itself(const Place *place)
 }
 
 /* A loader that reads an index ignores the jar's Class-Path, and takes the jars in the index off the path. */
-static bool place_redirects(const Place *place)
+static bool place_redirects(const PathElement *place)
 {
     return place->indexed && (manifest_value(&place->manifest, "Class-Path") || !indexes_only_itself(place));
 }
@@ -196,7 +198,7 @@ static bool leads_through_link(const char *folder)
     return false;
 }
 
-static PlaceKind place_open(Thread *thread, Place *place)
+static PathElementKind place_open(Thread *thread, PathElement *place)
 {
     if (!place_locate(place))
         return PLACE_UNKNOWN;
@@ -224,14 +226,14 @@ static PlaceKind place_open(Thread *thread, Place *place)
 }
 
 /* A place is opened when a search first comes to it. */
-static void place_visit(Thread *thread, Place *place)
+static void place_visit(Thread *thread, PathElement *place)
 {
     if (place->kind == PLACE_UNOPENED)
         place->kind = place_open(thread, place);
 }
 
 /* READ_DAMAGED stands for every reason to leave the class to the loader. */
-static ReadResult place_read(const Place *place, const char *file, Resource *resource)
+static ReadResult place_read(const PathElement *place, const char *file, Resource *resource)
 {
     switch (place->kind) {
     case PLACE_MISSING:
@@ -293,10 +295,10 @@ static bool search_begin(Thread *thread, Loader *loader, Object *monitor)
 }
 
 /* Reads the class from the first place that has it, which is ready to define it. NULL declines. */
-static Place *search(Thread *thread, const Symbol *name, Resource *resource)
+static PathElement *search(Thread *thread, const Symbol *name, Resource *resource)
 {
     AUTO_FREE char *file = class_file_name(name->text);
-    for (Place *place = places; place; place = place->next) {
+    for (PathElement *place = places; place; place = place->next) {
         place_visit(thread, place);
         ReadResult result = place_read(place, file, resource);
         if (result == READ_MISSING)
@@ -319,7 +321,7 @@ Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Reso
     ROOT(thread, monitor);
     if (!monitor || !search_begin(thread, loader, monitor))
         return NULL;
-    Place *place = search(thread, name, resource);
+    PathElement *place = search(thread, name, resource);
     search_end(thread, monitor);
     return place ? &place->source : NULL;
 }
@@ -337,7 +339,7 @@ static bool is_plain_resource(const char *name)
            !strstr(name, "..") && !text_contains_caseless(name, "/versions/");
 }
 
-static bool place_lacks(const Place *place, const char *name)
+static bool place_lacks(const PathElement *place, const char *name)
 {
     switch (place->kind) {
     case PLACE_MISSING:
@@ -356,7 +358,7 @@ static bool places_lack(Thread *thread, const char *name)
     const Object *urls = field_load_ref(ref_decode(*url_class_path), FIELD(URL_CLASS_PATH, "path"));
     if (FIELD_AT(int32_t, urls, FIELD("java/util/ArrayList", "size")) != url_count)
         return false; /* The class path has grown. */
-    for (Place *place = places; place; place = place->next) {
+    for (PathElement *place = places; place; place = place->next) {
         place_visit(thread, place);
         if (!place_lacks(place, name))
             return false;
@@ -383,9 +385,9 @@ bool class_path_lacks(Thread *thread, Loader *loader, const char *name)
  * reads through the loader's descriptor, so that the process holds no more of them than java does. */
 
 /* Opens the places up to the one of that name. NULL if the VM's search cannot get there. */
-static Place *place_reach(Thread *thread, const char *name)
+static PathElement *place_reach(Thread *thread, const char *name)
 {
-    for (Place *place = places; place; place = place->next) {
+    for (PathElement *place = places; place; place = place->next) {
         place_visit(thread, place);
         if (place->kind == PLACE_UNKNOWN)
             return NULL;
@@ -409,14 +411,14 @@ static int jar_file_descriptor(const Object *object)
 }
 
 /* `jar_file` may be NULL. Nothing may close it afterwards. */
-static void place_borrow(Place *place, Object *jar_file)
+static void place_borrow(PathElement *place, Object *jar_file)
 {
     if (jar_file && jar_borrow_descriptor(place->jar, jar_file_descriptor(jar_file)))
         place->lender = loader_new_handle(application_loader, jar_file);
 }
 
 /* A URL of the file that the place has open, which its path may no longer lead to. */
-static Object *place_url(Thread *thread, const Place *place, Object *url)
+static Object *place_url(Thread *thread, const PathElement *place, Object *url)
 {
     if (jar_is_at(place->jar, place->path))
         return url;
@@ -431,7 +433,7 @@ static Object *open_for_application_loader(Thread *thread, Object *url, JarFileO
     ROOT(thread, url);
     AUTO_FREE char *name = url_name(url);
     searching = true;
-    Place *place = place_reach(thread, name);
+    PathElement *place = place_reach(thread, name);
     searching = false;
     if (place && place->kind == PLACE_MISSING) {
         throw_new(thread, "java/io/FileNotFoundException", "%s", place->path);
@@ -457,7 +459,7 @@ static Object *open_for_application_loader(Thread *thread, Object *url, JarFileO
 static void share_with_other_loader(Thread *thread, Object *url, JarFileOpener *open, void *context)
 {
     AUTO_FREE char *name = url_name(url);
-    Place *place = table_find(&opened, hash_bytes(name, strlen(name)), place_has_source, name);
+    PathElement *place = table_find(&opened, hash_bytes(name, strlen(name)), place_has_source, name);
     /* A transformer might need the other loader while it holds the monitor that is wanted here. */
     if (!place || event_is_wanted(EVENT_CLASS_FILE_READ))
         return;

@@ -190,7 +190,8 @@ static bool interfaces_fit(Lambda *lambda)
         return !inherits_serializable;
     if (!inherits_serializable)
         add_interface(lambda, vm->known.serializable_class);
-    return lambda->method->owner == lambda->cls; /* Or the serial form would name another class. */
+    /* The serial form of an inherited method would name another class than the library's does. */
+    return lambda->method->owner == lambda->cls;
 }
 
 /* ---- Writing the class ---- */
@@ -253,7 +254,8 @@ static void write_factory(Assembler *a, const Lambda *lambda, const char *factor
 {
     asm_begin_method(a, ACC_PRIVATE | ACC_STATIC, "get$Lambda", factory);
     if (lambda->factory.count == 0) {
-        asm_object(a, class_mirror(a->host)); /* Until there is an instance: see share_instance. */
+        /* A placeholder, which share_instance replaces with the instance. */
+        asm_object(a, class_mirror(a->host));
     } else {
         asm_type_named(a, BC_new, NULL);
         asm_op(a, BC_dup);

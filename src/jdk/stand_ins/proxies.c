@@ -116,7 +116,7 @@ static bool is_among(const Class *cls, Buffer classes, size_t first)
  * no Throwable, or if one is repeated: the library drops the repeat only where it merges methods. */
 static bool declare_exceptions(Assembler *a, const ProxyMethod *proxied, Buffer *passed)
 {
-    enum { MOST_EXCEPTIONS = 64 }; /* Each is compared with each. */
+    enum { MOST_EXCEPTIONS = 64 }; /* Every pair is compared, so the cost is quadratic. */
     Thread *thread = a->thread;
     Class *unchecked[] = {class_load_boot(thread, JAVA_LANG(Error)),
                           class_load_boot(thread, JAVA_LANG(RuntimeException))};
@@ -134,7 +134,8 @@ static bool declare_exceptions(Assembler *a, const ProxyMethod *proxied, Buffer 
     return !thread->exception;
 }
 
-/* Such a class needs no handler, which might have no access to it. */
+/* An exception whose superclass is caught needs no handler of its own, which the proxy might have no access
+ * to name. */
 static bool has_superclass_among(const Class *cls, Buffer classes)
 {
     for (size_t i = 0; i < ITEM_COUNT(Class *, classes); i++)

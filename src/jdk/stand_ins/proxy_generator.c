@@ -9,7 +9,7 @@
 
 #define GENERATOR "java/lang/reflect/ProxyGenerator"
 
-enum { MOST_METHODS = 500 }; /* Each is compared with each. */
+enum { MOST_METHODS = 500 }; /* Every pair is compared, so the cost is quadratic. */
 
 /* ---- What this JDK's generator would do ---- */
 
@@ -21,7 +21,7 @@ static bool saves_files(const Class *generator)
     return !flag || FIELD_AT(bool, class_mirror(generator), flag->offset);
 }
 
-/* An early generator writes calls of the Class.forName that initialises. */
+/* Whether this JDK's proxies initialise the types that they name, as those of early updates do. */
 static bool initializes_types(Thread *thread)
 {
     const Class *writer = class_load_boot(thread, GENERATOR "$ProxyMethod");

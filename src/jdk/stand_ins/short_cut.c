@@ -8,6 +8,8 @@
  * Package, check seals and signers, and make the ProtectionDomain. The rest can only get the same answers. */
 #include "short_cut.h"
 
+#include "cjvm/heap.h"
+
 /* ---- Defining ---- */
 
 static bool define_package(Thread *thread, Loader *loader, const Source *source, const Symbol *class_name)

@@ -64,7 +64,8 @@ Method *jdk_link_constant_site(Thread *thread, Class *host, const Symbol *descri
 
 bool receiver_is_constant(const PolymorphicSite *site, const Object *receiver)
 {
-    /* Reading backwards may take an operand for an opcode, but what it finds is true all the same. */
+    /* Reading backwards may mistake an operand for a getstatic. That does no harm, because the field that
+     * it names counts only if it really holds the receiver. */
     enum { REACH = 256, GETSTATIC_LENGTH = 3 };
     const ConstantPool *pool = &site->caller->owner->pool;
     const uint8_t *code = site->caller->bytecode;

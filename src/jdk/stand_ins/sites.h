@@ -112,7 +112,7 @@ typedef struct ProxyPlan {
     bool initializes_types; /* The interfaces and the methods' parameter types, as the class initialises. */
 } ProxyPlan;
 
-/* Appends it. False, with no exception, leaves that to the library. */
+/* Appends the proxy's class file. False, with no exception, if the library's generator must write it. */
 bool proxy_write(Thread *thread, const ProxyPlan *plan, Buffer *file);
 
 #endif

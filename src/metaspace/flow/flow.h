@@ -17,7 +17,7 @@ typedef struct AbstractFrame {
 } AbstractFrame;
 
 typedef struct SavedFrame {
-    Snapshot locals, stack;
+    SavedRow locals, stack;
     uint16_t depth;
     bool constructing;
     bool present;

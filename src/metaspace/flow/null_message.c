@@ -18,7 +18,7 @@ enum { UNKNOWN = 0 };
 typedef struct Before {
     bool reached;
     int depth;
-    Snapshot stack;
+    SavedRow stack;
     uint64_t written; /* Bit n: local n may no longer hold its argument. */
 } Before;
 
@@ -288,7 +288,8 @@ char *null_pointer_message(const Method *method, int bci)
     explainer.pending = checked_calloc(method->code_length + 1U, sizeof(bool));
     row_reset(&explainer.stack, method->max_stack);
     trace_operands(&explainer, bci);
-    int above = bytecode_stack_effect(&bytecode, explainer.pool).pops - 1; /* The null is the deepest. */
+    /* The null is always the deepest of the instruction's operands. */
+    int above = bytecode_stack_effect(&bytecode, explainer.pool).pops - 1;
     if (find_source(&explainer, bci, above, &source)) {
         buffer_printf(&explainer.text, " because %s\"", is_call(source.opcode) ? "the return value of " : "");
         if (print_operand(&explainer, bci, above, MAX_DETAIL))

@@ -10,7 +10,7 @@ enum { ITEM_BITS = 32 };
 
 typedef struct BlockMap {
     uint16_t bci, depth;
-    Snapshot locals, stack;
+    SavedRow locals, stack;
 } BlockMap;
 
 typedef struct ReferenceMaps {

@@ -7,7 +7,7 @@
 enum { REMEMBERING_HEIGHT = 3 };
 
 typedef struct Combination {
-    Snapshot old, incoming, result;
+    SavedRow old, incoming, result;
 } Combination;
 
 static int span(int height)
@@ -15,27 +15,27 @@ static int span(int height)
     return 1 << (NODE_SHIFT * height);
 }
 
-static const RowNode *node_in(const RowNode *nodes, Snapshot snapshot)
+static const RowNode *node_in(const RowNode *nodes, SavedRow snapshot)
 {
     static const RowNode zeros;
     return snapshot ? &nodes[snapshot - 1] : &zeros;
 }
 
 /* Valid until the next node is added. */
-static const RowNode *node_at(const Row *row, Snapshot snapshot)
+static const RowNode *node_at(const Row *row, SavedRow snapshot)
 {
     return node_in((const RowNode *)row->nodes.data, snapshot);
 }
 
-static bool node_equals(const Row *row, Snapshot snapshot, const RowNode *node)
+static bool node_equals(const Row *row, SavedRow snapshot, const RowNode *node)
 {
     return memcmp(node_at(row, snapshot), node, sizeof *node) == 0;
 }
 
-static Snapshot node_add(Buffer *nodes, const RowNode *node)
+static SavedRow node_add(Buffer *nodes, const RowNode *node)
 {
     buffer_append(nodes, node, sizeof *node);
-    return (Snapshot)(nodes->size / sizeof *node);
+    return (SavedRow)(nodes->size / sizeof *node);
 }
 
 void row_reset(Row *row, int length)
@@ -71,7 +71,7 @@ void row_widen(Row *row, int index)
     }
 }
 
-static Snapshot save(Row *row, Snapshot old, int height, int first)
+static SavedRow save(Row *row, SavedRow old, int height, int first)
 {
     RowNode node;
     if (height == 1) {
@@ -87,7 +87,7 @@ static Snapshot save(Row *row, Snapshot old, int height, int first)
     return node_equals(row, 0, &node) ? 0 : node_add(&row->nodes, &node);
 }
 
-Snapshot row_save(Row *row)
+SavedRow row_save(Row *row)
 {
     if (row->low < row->high)
         row->saved = row->height ? save(row, row->saved, row->height, 0) : row->items[0];
@@ -95,7 +95,7 @@ Snapshot row_save(Row *row)
     return row->saved;
 }
 
-static void restore(uint32_t *items, const RowNode *nodes, Snapshot old, Snapshot wanted, int height)
+static void restore(uint32_t *items, const RowNode *nodes, SavedRow old, SavedRow wanted, int height)
 {
     const RowNode *from = node_in(nodes, height ? old : 0), *to = node_in(nodes, height ? wanted : 0);
     if (height == 0)
@@ -109,7 +109,7 @@ static void restore(uint32_t *items, const RowNode *nodes, Snapshot old, Snapsho
                         height - 1);
 }
 
-void row_restore(Row *row, Snapshot snapshot)
+void row_restore(Row *row, SavedRow snapshot)
 {
     if (row->height > 1)
         row_save(row);
@@ -124,7 +124,7 @@ typedef struct Combining {
     void *context;
 } Combining;
 
-static Snapshot combine_trees(const Combining *job, Snapshot old, Snapshot incoming, int height, int first)
+static SavedRow combine_trees(const Combining *job, SavedRow old, SavedRow incoming, int height, int first)
 {
     if (old == 0)
         return 0;
@@ -142,7 +142,7 @@ static Snapshot combine_trees(const Combining *job, Snapshot old, Snapshot incom
     for (int i = 0, step = span(height - 1); i < NODE_SIZE; i++, first += step)
         if (node.items[i] != other.items[i])
             node.items[i] = combine_trees(job, node.items[i], other.items[i], height - 1, first);
-    Snapshot result = node_equals(row, old, &node)        ? old
+    SavedRow result = node_equals(row, old, &node)        ? old
                       : node_equals(row, incoming, &node) ? incoming
                       : node_equals(row, 0, &node)        ? 0
                                                           : node_add(&row->nodes, &node);
@@ -150,7 +150,7 @@ static Snapshot combine_trees(const Combining *job, Snapshot old, Snapshot incom
     return result;
 }
 
-Snapshot row_combine(Row *row, Snapshot old, Snapshot incoming, RowCombiner *combine, void *context)
+SavedRow row_combine(Row *row, SavedRow old, SavedRow incoming, RowCombiner *combine, void *context)
 {
     if (old == incoming)
         return old;
@@ -159,7 +159,7 @@ Snapshot row_combine(Row *row, Snapshot old, Snapshot incoming, RowCombiner *com
     return combine_trees(&(Combining){row, combine, context}, old, incoming, row->height, 0);
 }
 
-static Snapshot export_tree(const Row *row, Snapshot *renumbered, Snapshot tree, int height, Buffer *kept)
+static SavedRow export_tree(const Row *row, SavedRow *renumbered, SavedRow tree, int height, Buffer *kept)
 {
     if (height == 0 || tree == 0)
         return tree;
@@ -172,17 +172,17 @@ static Snapshot export_tree(const Row *row, Snapshot *renumbered, Snapshot tree,
     return renumbered[tree - 1];
 }
 
-Snapshot row_export(Row *row, Snapshot snapshot, Buffer *kept)
+SavedRow row_export(Row *row, SavedRow snapshot, Buffer *kept)
 {
     if (row->items) { /* From now on the storage holds each node's new number. */
         row->items = NULL;
         row->storage.size = 0;
-        buffer_extend(&row->storage, row->nodes.size / sizeof(RowNode) * sizeof(Snapshot));
+        buffer_extend(&row->storage, row->nodes.size / sizeof(RowNode) * sizeof(SavedRow));
     }
-    return export_tree(row, (Snapshot *)row->storage.data, snapshot, row->height, kept);
+    return export_tree(row, (SavedRow *)row->storage.data, snapshot, row->height, kept);
 }
 
-void row_import(Row *row, const RowNode *nodes, Snapshot snapshot)
+void row_import(Row *row, const RowNode *nodes, SavedRow snapshot)
 {
     restore(row->items, nodes, 0, snapshot, row->height);
     row->high = INT_MAX;

@@ -9,7 +9,7 @@
 #include "cjvm/base.h"
 
 /* A node's number, or in a row of one item the item itself. 0 is all zeros. */
-typedef uint32_t Snapshot;
+typedef uint32_t SavedRow;
 
 enum { NODE_SHIFT = 4, NODE_SIZE = 1 << NODE_SHIFT };
 
@@ -22,7 +22,7 @@ typedef struct Row {
     uint32_t *items;
     int height;    /* Of its trees. */
     int low, high; /* Outside this range the items equal `saved`. */
-    Snapshot saved;
+    SavedRow saved;
     Buffer storage, nodes, combinations;
 } Row;
 
@@ -39,18 +39,18 @@ ALWAYS_INLINE void row_set(Row *row, int index, uint32_t item)
     row->items[index] = item;
 }
 
-Snapshot row_save(Row *row);
-void row_restore(Row *row, Snapshot snapshot);
+SavedRow row_save(Row *row);
+void row_restore(Row *row, SavedRow snapshot);
 
 /* Combines the unequal items of two snapshots; but a zero in `old` stands for "nothing known", and
  * stays. Gives `old` itself if that changes nothing. */
 typedef uint32_t RowCombiner(void *context, int index, uint32_t old, uint32_t incoming);
-Snapshot row_combine(Row *row, Snapshot old, Snapshot incoming, RowCombiner *combine, void *context);
+SavedRow row_combine(Row *row, SavedRow old, SavedRow incoming, RowCombiner *combine, void *context);
 
 /* Appends a snapshot's nodes to `kept`, leaving out those that an earlier call put there, and returns
  * its number among them. After this the row is good only for more of the same. */
-Snapshot row_export(Row *row, Snapshot snapshot, Buffer *kept);
+SavedRow row_export(Row *row, SavedRow snapshot, Buffer *kept);
 /* Fills a newly reset row from exported nodes. It can then be changed, but not saved. */
-void row_import(Row *row, const RowNode *nodes, Snapshot snapshot);
+void row_import(Row *row, const RowNode *nodes, SavedRow snapshot);
 
 #endif

@@ -11,15 +11,15 @@
 enum { MAX_NESTING = 255, UNCLAIMED = -1, NO_LOCAL = -1 };
 
 /* The method's body, or one copy of a subroutine. */
-typedef struct Call {
-    const struct Call *caller;
+typedef struct SubroutineCall {
+    const struct SubroutineCall *caller;
     int number, nesting;
     int entry, return_bci;
     int address_local; /* Where its first instruction stores the return address. */
     Buffer bcis;       /* int: its instructions. The end of the code counts as one. */
     Buffer handlers;   /* int: those that cover any of them. */
     Buffer jumps;      /* Jump */
-} Call;
+} SubroutineCall;
 
 /* An offset to fill in once its target has an address. */
 typedef struct Jump {
@@ -40,7 +40,7 @@ typedef struct Expander {
     bool offset_overflow, too_large;
 } Expander;
 
-typedef enum Outcome { FITS, NEEDS_FAR_JUMPS, TOO_LARGE } Outcome;
+typedef enum Fit { FITS, NEEDS_FAR_JUMPS, TOO_LARGE } Fit;
 
 bool method_has_subroutines(const Method *method)
 {
@@ -57,7 +57,7 @@ bool method_has_subroutines(const Method *method)
 
 /* ---- Finding a call's instructions ---- */
 
-static void claim(Expander *expander, Call *call, int bci)
+static void claim(Expander *expander, SubroutineCall *call, int bci)
 {
     if (expander->address[bci] == UNCLAIMED) {
         expander->address[bci] = 0;
@@ -65,7 +65,7 @@ static void claim(Expander *expander, Call *call, int bci)
     }
 }
 
-static void claim_handlers(Expander *expander, Call *call, int bci)
+static void claim_handlers(Expander *expander, SubroutineCall *call, int bci)
 {
     const Coverage *coverage = &expander->coverage;
     int stamp = call->number + 1;
@@ -86,7 +86,7 @@ static int compare_ints(const void *first, const void *second)
     return *(const int *)first - *(const int *)second;
 }
 
-static void claim_all(Expander *expander, Call *call)
+static void claim_all(Expander *expander, SubroutineCall *call)
 {
     claim(expander, call, call->entry);
     for (size_t i = 0; i < ITEM_COUNT(int, call->bcis); i++) {
@@ -131,7 +131,7 @@ static void emit(Expander *expander, int size, uint32_t value)
 }
 
 /* The result is valid until the next offset is emitted. */
-static Jump *emit_offset(Expander *expander, Call *call, int from, int size, int target)
+static Jump *emit_offset(Expander *expander, SubroutineCall *call, int from, int size, int target)
 {
     Jump *jump = buffer_extend(&call->jumps, sizeof *jump);
     *jump = (Jump){.from = from, .at = here(expander), .size = size, .target = target};
@@ -139,13 +139,13 @@ static Jump *emit_offset(Expander *expander, Call *call, int from, int size, int
     return jump;
 }
 
-static Jump *emit_goto(Expander *expander, Call *call, int target)
+static Jump *emit_goto(Expander *expander, SubroutineCall *call, int target)
 {
     emit(expander, 1, expander->far ? BC_goto_w : BC_goto);
     return emit_offset(expander, call, here(expander) - 1, expander->far ? 4 : 2, target);
 }
 
-static void emit_conditional(Expander *expander, Call *call, const Bytecode *bytecode)
+static void emit_conditional(Expander *expander, SubroutineCall *call, const Bytecode *bytecode)
 {
     Opcode opcode = bytecode->opcode;
     if (!expander->far) {
@@ -159,7 +159,7 @@ static void emit_conditional(Expander *expander, Call *call, const Bytecode *byt
     emit_goto(expander, call, bytecode->target);
 }
 
-static void emit_switch(Expander *expander, Call *call, const Bytecode *bytecode)
+static void emit_switch(Expander *expander, SubroutineCall *call, const Bytecode *bytecode)
 {
     int from = here(expander);
     bool table = bytecode->opcode == BC_tableswitch;
@@ -181,9 +181,9 @@ static Origin emit_trap(Expander *expander, Role role)
     return (Origin){.role = (uint8_t)role};
 }
 
-static Origin emit_call(Expander *expander, Call *call, const Bytecode *jsr)
+static Origin emit_call(Expander *expander, SubroutineCall *call, const Bytecode *jsr)
 {
-    for (const Call *active = call; active->caller; active = active->caller)
+    for (const SubroutineCall *active = call; active->caller; active = active->caller)
         if (active->entry == jsr->target)
             return emit_trap(expander, ROLE_RECURSION);
     emit(expander, 1, BC_aconst_null);
@@ -194,9 +194,9 @@ static Origin emit_call(Expander *expander, Call *call, const Bytecode *jsr)
 }
 
 /* A ret may leave several subroutines at once. This guesses which; the verifier checks. */
-static Origin emit_return(Expander *expander, Call *call, const Bytecode *ret)
+static Origin emit_return(Expander *expander, SubroutineCall *call, const Bytecode *ret)
 {
-    const Call *left = call;
+    const SubroutineCall *left = call;
     while (left && left->address_local != ret->index)
         left = left->caller;
     if (!left)
@@ -208,7 +208,7 @@ static Origin emit_return(Expander *expander, Call *call, const Bytecode *ret)
 }
 
 /* `following` is the bci of what the call's code has next. */
-static Origin emit_instruction(Expander *expander, Call *call, int bci, int following)
+static Origin emit_instruction(Expander *expander, SubroutineCall *call, int bci, int following)
 {
     if (bci == expander->method->code_length)
         return emit_trap(expander, ROLE_END_OF_CODE);
@@ -230,7 +230,7 @@ static Origin emit_instruction(Expander *expander, Call *call, int bci, int foll
     return (Origin){.role = ROLE_COPY};
 }
 
-static void emit_code(Expander *expander, Call *call)
+static void emit_code(Expander *expander, SubroutineCall *call)
 {
     size_t count = ITEM_COUNT(int, call->bcis);
     for (size_t i = 0; i < count; i++) {
@@ -247,7 +247,7 @@ static void emit_code(Expander *expander, Call *call)
 }
 
 /* The address of the call's first instruction at or after bci. Its code has just been written. */
-static int address_from(const Expander *expander, const Call *call, int bci)
+static int address_from(const Expander *expander, const SubroutineCall *call, int bci)
 {
     size_t low = 0, high = ITEM_COUNT(int, call->bcis);
     while (low < high) {
@@ -261,7 +261,7 @@ static int address_from(const Expander *expander, const Call *call, int bci)
                                              : here(expander);
 }
 
-static void emit_handlers(Expander *expander, const Call *call)
+static void emit_handlers(Expander *expander, const SubroutineCall *call)
 {
     for (size_t i = 0; i < ITEM_COUNT(int, call->handlers); i++) {
         ExceptionHandler handler = expander->method->handlers[ITEMS(int, call->handlers)[i]];
@@ -272,19 +272,19 @@ static void emit_handlers(Expander *expander, const Call *call)
     }
 }
 
-static int expand_call(Expander *expander, Call *call);
+static int expand_call(Expander *expander, SubroutineCall *call);
 
-static void fill_in_jump(Expander *expander, const Call *call, const Jump *jump)
+static void fill_in_jump(Expander *expander, const SubroutineCall *call, const Jump *jump)
 {
     int address = expander->address[jump->target];
     if (address == UNCLAIMED) {
         Bytecode first = bytecode_at(expander->method, jump->target);
-        Call callee = {.caller = call,
-                       .number = jump->call,
-                       .nesting = call->nesting + 1,
-                       .entry = jump->target,
-                       .return_bci = jump->return_bci,
-                       .address_local = first.opcode == BC_astore ? first.index : NO_LOCAL};
+        SubroutineCall callee = {.caller = call,
+                                 .number = jump->call,
+                                 .nesting = call->nesting + 1,
+                                 .entry = jump->target,
+                                 .return_bci = jump->return_bci,
+                                 .address_local = first.opcode == BC_astore ? first.index : NO_LOCAL};
         address = expand_call(expander, &callee);
     }
     int offset = address - jump->from;
@@ -293,7 +293,7 @@ static void fill_in_jump(Expander *expander, const Call *call, const Jump *jump)
 }
 
 /* Writes a call's code and that of the calls within it, and returns the address of its entry. */
-static int expand_call(Expander *expander, Call *call)
+static int expand_call(Expander *expander, SubroutineCall *call)
 {
     claim_all(expander, call);
     emit_code(expander, call);
@@ -312,7 +312,7 @@ static int expand_call(Expander *expander, Call *call)
     return entry;
 }
 
-static Outcome expand_method(const Method *method, Expansion *out, bool far)
+static Fit expand_method(const Method *method, Expansion *out, bool far)
 {
     size_t places = method->code_length + 1U;
     AUTO_FREE int *address = checked_calloc(places, sizeof(int));
@@ -323,7 +323,7 @@ static Outcome expand_method(const Method *method, Expansion *out, bool far)
     out->code.size = out->handlers.size = out->origins.size = 0;
     Expander expander = {method, out, {0}, address, zone_seen, handler_seen, .far = far};
     coverage_build(&expander.coverage, method, NULL, NULL);
-    expand_call(&expander, &(Call){.address_local = NO_LOCAL});
+    expand_call(&expander, &(SubroutineCall){.address_local = NO_LOCAL});
     coverage_free(&expander.coverage);
     return expander.too_large ? TOO_LARGE : expander.offset_overflow ? NEEDS_FAR_JUMPS : FITS;
 }
@@ -331,7 +331,7 @@ static Outcome expand_method(const Method *method, Expansion *out, bool far)
 bool subroutines_expand(const Method *method, Expansion *expansion)
 {
     *expansion = (Expansion){.method = *method};
-    Outcome outcome = expand_method(method, expansion, false);
+    Fit outcome = expand_method(method, expansion, false);
     if (outcome == NEEDS_FAR_JUMPS)
         outcome = expand_method(method, expansion, true);
     expansion->method.bytecode = (const uint8_t *)expansion->code.data;

@@ -8,7 +8,7 @@ bool find_instructions(Verifier *verifier)
     const Method *method = verifier->method;
     const uint8_t *code = method->bytecode;
     verifier->place_storage.size = 0;
-    Place *places = buffer_extend(&verifier->place_storage, (method->code_length + 1U) * sizeof(Place));
+    BciFacts *places = buffer_extend(&verifier->place_storage, (method->code_length + 1U) * sizeof(BciFacts));
     verifier->places = places;
     for (int bci = 0; bci < method->code_length;) {
         Bytecode bytecode;

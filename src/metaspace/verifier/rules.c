@@ -35,7 +35,7 @@ ALWAYS_INLINE Type pop_slot(Verifier *verifier)
     return TYPE_TOP;
 }
 
-/* What is wrong with the slot that was popped last. */
+/* Describes how the slot that was popped last differs from the type that was wanted. */
 static Mismatch popped(const Verifier *verifier, Type wanted, const char *wanted_text)
 {
     int slot = verifier->frame.depth;
@@ -226,7 +226,7 @@ static void check_protected(Verifier *verifier, const Bytecode *bytecode, Type o
     const Symbol *name = pool_member_name(&verifier->cls->pool, bytecode->index);
     if (type_is_array(object) && member_class(verifier, bytecode->index) == verifier->object_type &&
         name == SYMBOL("clone"))
-        return; /* An array's is public. */
+        return; /* An array's clone method is public. */
     if (object == verifier->object_type || !type_is_assignable(verifier, object, verifier->this_type))
         type_error(verifier, popped(verifier, verifier->this_type, NULL), "Bad access to protected %s%s",
                    name == vm->init_name ? "<init> method" : "data in ",
@@ -285,7 +285,8 @@ static void construct(Verifier *verifier, const Bytecode *bytecode)
             type_error(verifier, popped(verifier, named, NULL), "Bad <init> method call");
     } else if (type_is_uninitialized(object)) {
         int index = read_u2(verifier->method->bytecode + (object & TYPE_NUMBER_MASK) + 1);
-        if (!check_operands(verifier, &(Bytecode){.opcode = BC_new, .index = index})) /* It may lie ahead. */
+        /* The `new` may come later in the code, and so be unchecked as yet. */
+        if (!check_operands(verifier, &(Bytecode){.opcode = BC_new, .index = index}))
             return;
         made = type_of_class_entry(verifier, index);
         if (named != made)
@@ -334,7 +335,7 @@ static void invoke(Verifier *verifier, const Bytecode *bytecode)
         opcode == BC_invokespecial && pool_member_name(&verifier->cls->pool, index) == vm->init_name;
     if (opcode == BC_invokespecial && !constructor)
         check_special_class(verifier, index);
-    const Signature *signature = signature_of_entry(verifier, index);
+    const DescriptorTypes *signature = signature_of_entry(verifier, index);
     for (uint32_t n = signature->parameter_count; n-- > 0 && !verifier->failed;)
         pop(verifier, signature->parameters[n]);
     if (constructor)

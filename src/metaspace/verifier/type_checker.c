@@ -15,23 +15,23 @@ static const SavedFrame *stack_map_frame(const Verifier *verifier, int bci)
 }
 
 /* A comparison with a declared frame, and the error if it fails. */
-typedef struct Match {
+typedef struct FrameMatch {
     Verifier *verifier;
     const char *part;
     const char *headline; /* A format that may show `target`. */
     int target;
-} Match;
+} FrameMatch;
 
 static uint32_t match_slot(void *context, int slot, Type declared, Type actual)
 {
-    const Match *match = context;
+    const FrameMatch *match = context;
     if (!type_is_assignable(match->verifier, actual, declared))
         type_error(match->verifier, (Mismatch){match->part, slot, actual, declared, NULL, true},
                    match->headline, match->target);
     return declared;
 }
 
-static void match_locals(Match *match, const SavedFrame *declared)
+static void match_locals(FrameMatch *match, const SavedFrame *declared)
 {
     AbstractFrame *frame = &match->verifier->frame;
     match->part = "locals";
@@ -41,7 +41,7 @@ static void match_locals(Match *match, const SavedFrame *declared)
                      match->headline, match->target);
 }
 
-static void match_stack(Match *match, const SavedFrame *declared)
+static void match_stack(FrameMatch *match, const SavedFrame *declared)
 {
     AbstractFrame *frame = &match->verifier->frame;
     match->part = "stack";
@@ -54,7 +54,7 @@ static void match_stack(Match *match, const SavedFrame *declared)
 
 static void match_frame(Verifier *verifier, const SavedFrame *declared, const char *headline, int target)
 {
-    Match match = {verifier, NULL, headline, target};
+    FrameMatch match = {verifier, NULL, headline, target};
     match_locals(&match, declared);
     match_stack(&match, declared);
 }
@@ -87,7 +87,7 @@ static void check_handler_stack(Verifier *verifier, const ExceptionHandler *hand
     if (!declared)
         return;
     push_type(verifier, handler_catch_type(verifier, handler));
-    match_stack(&(Match){verifier, NULL, HANDLER_MISMATCH, handler->handler_pc}, declared);
+    match_stack(&(FrameMatch){verifier, NULL, HANDLER_MISMATCH, handler->handler_pc}, declared);
     row_set(&verifier->frame.stack, 0, TYPE_TOP);
     verifier->frame.depth = 0;
 }
@@ -130,7 +130,7 @@ void check_handler_frames(Verifier *verifier)
         accepted[zone] = now;
         for (; cover && !verifier->failed; cover = cover_next(cover)) {
             int target = verifier->method->handlers[cover->handler].handler_pc;
-            match_locals(&(Match){verifier, NULL, HANDLER_MISMATCH, target},
+            match_locals(&(FrameMatch){verifier, NULL, HANDLER_MISMATCH, target},
                          stack_map_frame(verifier, target));
         }
     }
@@ -176,7 +176,7 @@ void check_types(Verifier *verifier)
     if (!find_instructions(verifier) || !check_handlers(verifier) || !check_variable_table(verifier) ||
         !read_stack_map(verifier, argument_slots) || !prepare_handlers(verifier))
         return;
-    bool reached = true; /* From the instruction before. */
+    bool reached = true; /* Whether the previous instruction falls through to this one. */
     for (verifier->bci = 0; verifier->bci < method->code_length && !verifier->failed;) {
         const SavedFrame *declared = stack_map_frame(verifier, verifier->bci);
         if (declared) {

@@ -23,16 +23,17 @@ static void add_signature(Verifier *verifier, const char *descriptor)
     Buffer *signatures = &verifier->signatures;
     size_t start = signatures->size;
     uint32_t count = 0;
-    buffer_extend(signatures, sizeof(Signature));
+    buffer_extend(signatures, sizeof(DescriptorTypes));
     if (*descriptor == '(') {
         for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor), count++)
             buffer_append(signatures, &(Type){type_of_descriptor(verifier, descriptor)}, sizeof(Type));
         descriptor++;
     }
-    *(Signature *)(signatures->data + start) = (Signature){type_of_descriptor(verifier, descriptor), count};
+    *(DescriptorTypes *)(signatures->data + start) =
+        (DescriptorTypes){type_of_descriptor(verifier, descriptor), count};
 }
 
-const Signature *signature_of_entry(Verifier *verifier, int index)
+const DescriptorTypes *signature_of_entry(Verifier *verifier, int index)
 {
     const Constant *entries = verifier->cls->pool.entries;
     int descriptor = entries[entries[index].second].second;
@@ -41,7 +42,7 @@ const Signature *signature_of_entry(Verifier *verifier, int index)
         *at = (uint32_t)verifier->signatures.size + 1;
         add_signature(verifier, entries[descriptor].utf8->text);
     }
-    return (const Signature *)(verifier->signatures.data + *at - 1);
+    return (const DescriptorTypes *)(verifier->signatures.data + *at - 1);
 }
 
 Type type_array_of(const Verifier *verifier, Type component)
@@ -70,7 +71,7 @@ Class *type_load(Verifier *verifier, Type type)
     if (verifier->failed)
         return NULL;
     if (type == verifier->this_type)
-        return class_current(verifier->cls); /* Which, if it is hidden, no loader knows. */
+        return class_current(verifier->cls); /* If the class is hidden, no loader could find it by name. */
     Class *cls = class_load(verifier->thread, verifier->cls->loader, type_name(type));
     verifier->failed = !cls;
     return cls;

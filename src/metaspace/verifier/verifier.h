@@ -37,11 +37,11 @@ enum {
 };
 
 /* What the verifier knows of a bci. */
-typedef struct Place {
+typedef struct BciFacts {
     bool instruction;   /* One starts here. */
     bool handler_start; /* So does a handler's range. */
     uint16_t frame;     /* The number of its stack map frame, from 1. */
-} Place;
+} BciFacts;
 
 typedef struct Verifier {
     Thread *thread;
@@ -55,7 +55,7 @@ typedef struct Verifier {
     const Method *original; /* Differs once subroutines are expanded, */
     const Origin *origins;  /* and then this is not NULL. */
     Type return_type;
-    Place *places; /* For each bci of the original, and its end. */
+    BciFacts *places; /* For each bci of the original, and its end. */
     AbstractFrame frame;
     int bci;               /* Of the instruction in hand, */
     int start_depth;       /* and the stack's depth before it. */
@@ -124,14 +124,14 @@ static inline bool type_is_any_reference(Type type)
 }
 
 /* A descriptor as types: a field's has no parameters. */
-typedef struct Signature {
+typedef struct DescriptorTypes {
     Type result;
     uint32_t parameter_count;
     Type parameters[];
-} Signature;
+} DescriptorTypes;
 
 /* That of a member's or a dynamic entry. Valid until the next call. */
-const Signature *signature_of_entry(Verifier *verifier, int index);
+const DescriptorTypes *signature_of_entry(Verifier *verifier, int index);
 /* The field type or V that starts there. */
 Type type_of_descriptor(const Verifier *verifier, const char *descriptor);
 Type type_array_of(const Verifier *verifier, Type component); /* Both are named types. */

@@ -2,6 +2,7 @@
  *
  * Arrays move, so Get<Type>ArrayElements copies. GetPrimitiveArrayCritical does not: the thread is in
  * MODE_CRITICAL until the release, and a collection waits for that. */
+#include "cjvm/heap.h"
 #include "cjvm/jdk.h"
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/jni_environment.h"

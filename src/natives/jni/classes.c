@@ -46,7 +46,8 @@ static jclass find_class(JNIEnv *env, const char *name)
         return NULL;
     }
     size_t length = strlen(name);
-    if (length > 2 && name[0] == 'L' && name[length - 1] == ';') { /* Not valid, but common. */
+    /* A descriptor is no valid name, but libraries often pass one. */
+    if (length > 2 && name[0] == 'L' && name[length - 1] == ';') {
         name++;
         length -= 2;
     }

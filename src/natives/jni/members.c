@@ -73,7 +73,7 @@ static jfieldID find_field(JNIEnv *env, jclass reference, const char *name_text,
     if (!class_initialize(thread, cls))
         return NULL;
     const Symbol *name = known_symbol(name_text), *descriptor = known_symbol(descriptor_text);
-    /* A field of the other kind hides nothing. */
+    /* A static field does not hide an instance field of a superclass here, nor the other way round. */
     for (const Class *above = cls; name && descriptor && above; above = above->super) {
         Field *field = class_find_field(above, name, descriptor);
         if (field && is_static == !!(field->flags & ACC_STATIC))

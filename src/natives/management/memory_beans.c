@@ -269,16 +269,6 @@ static Value last_collection_info(Thread *thread, Slot *args)
     return OBJECT_VALUE(collection_info_new(thread, arg_object(args, 0), &statistics.last, statistics.count));
 }
 
-/* HotSpotDiagnostic.dumpHeap0(String path, boolean live). A dump has only what is reachable in any case. */
-static Value dump_heap(Thread *thread, Slot *args)
-{
-    AUTO_FREE char *path = arg_text(args, 1);
-    int error = hprof_dump_heap(thread, path);
-    if (error)
-        throw_new(thread, "java/io/IOException", "%s", strerror(error));
-    return VOID_VALUE;
-}
-
 static const Builtin memory_methods[] = {
     {"getMemoryPools0", NULL, all_pools},
     {"getMemoryManagers0", NULL, all_managers},
@@ -309,7 +299,6 @@ const BuiltinClass memory_beans_builtins[] = {
     {"sun/management/GarbageCollectorImpl",
      METHODS({"getCollectionCount", NULL, collection_count}, {"getCollectionTime", NULL, collection_time})},
     {"com/sun/management/internal/GcInfoBuilder", info_builder_methods},
-    {"com/sun/management/internal/HotSpotDiagnostic", METHODS({"dumpHeap0", NULL, dump_heap})},
     {"sun/rmi/transport/GC", METHODS({"maxObjectInspectionAge", NULL, time_since_full_collection})},
     {0},
 };

@@ -20,21 +20,21 @@ typedef struct Sample {
     Contention contention;
 } Sample;
 
-typedef struct Survey {
+typedef struct ThreadSurvey {
     Object *ids; /* NULL for all threads. */
     int max_depth;
     bool with_monitors, with_synchronizers;
     int32_t count;
     Sample *samples;
     Object *parts;
-} Survey;
+} ThreadSurvey;
 
-static void set_part(const Survey *survey, int32_t row, int part, const Object *object)
+static void set_part(const ThreadSurvey *survey, int32_t row, int part, const Object *object)
 {
     array_store_ref(survey->parts, row * PARTS + part, object);
 }
 
-static Object *get_part(const Survey *survey, int32_t row, int part)
+static Object *get_part(const ThreadSurvey *survey, int32_t row, int part)
 {
     return array_load_ref(survey->parts, row * PARTS + part);
 }
@@ -62,7 +62,7 @@ static int32_t list_monitors(const Thread *target, int max_depth, Object *monito
     return count;
 }
 
-static bool sample_monitors(Thread *thread, const Survey *survey, int32_t row, const Thread *target)
+static bool sample_monitors(Thread *thread, const ThreadSurvey *survey, int32_t row, const Thread *target)
 {
     int32_t count = list_monitors(target, survey->max_depth, NULL, NULL);
     Object *monitors = array_new(thread, vm->known.object_array, count);
@@ -117,7 +117,7 @@ static int32_t count_owned_below(const Object *all, int64_t id)
     return low;
 }
 
-static bool sample_thread(Thread *thread, Survey *survey, int32_t row, const Thread *target,
+static bool sample_thread(Thread *thread, ThreadSurvey *survey, int32_t row, const Thread *target,
                           Object *synchronizers)
 {
     ROOT(thread, synchronizers);
@@ -148,7 +148,7 @@ static bool sample_thread(Thread *thread, Survey *survey, int32_t row, const Thr
 }
 
 /* `targets` has a Thread * for each row, which is stopped, or NULL. */
-static void sample_threads(Thread *thread, Survey *survey, const Buffer *targets)
+static void sample_threads(Thread *thread, ThreadSurvey *survey, const Buffer *targets)
 {
     survey->count = (int32_t)ITEM_COUNT(Thread *, *targets);
     survey->samples = checked_calloc((size_t)survey->count + 1, sizeof(Sample));
@@ -161,7 +161,7 @@ static void sample_threads(Thread *thread, Survey *survey, const Buffer *targets
             sample_thread(thread, survey, row, ITEMS(Thread *, *targets)[row], synchronizers);
 }
 
-static void sample_at_safepoint(Thread *thread, Survey *survey)
+static void sample_at_safepoint(Thread *thread, ThreadSurvey *survey)
 {
     AUTO_BUFFER targets = {0};
     safepoint_begin(thread);
@@ -177,7 +177,7 @@ static void sample_at_safepoint(Thread *thread, Survey *survey)
     safepoint_end(thread);
 }
 
-static void sample_in_handshake(Thread *thread, Survey *survey, int64_t id)
+static void sample_in_handshake(Thread *thread, ThreadSurvey *survey, int64_t id)
 {
     Object *object = census_find(id);
     if (!object)
@@ -196,7 +196,7 @@ static Value reported_millis(int64_t nanos)
     return LONG_VALUE(contention_enabled ? nanos / NANOS_PER_MILLI : -1);
 }
 
-static Object *thread_info_new(Thread *thread, const Survey *survey, int32_t row)
+static Object *thread_info_new(Thread *thread, const ThreadSurvey *survey, int32_t row)
 {
     Object *trace = stack_trace_new(thread, get_part(survey, row, PART_BACKTRACE));
     if (!trace)
@@ -215,7 +215,7 @@ static Object *thread_info_new(Thread *thread, const Survey *survey, int32_t row
 }
 
 /* Fills `infos`, or a new array if that is NULL. */
-static Object *survey_threads(Thread *thread, Survey survey, Object *infos)
+static Object *survey_threads(Thread *thread, ThreadSurvey survey, Object *infos)
 {
     ROOT(thread, infos);
     ROOT_AT(thread, ids, &survey.ids);
@@ -239,8 +239,8 @@ static Object *survey_threads(Thread *thread, Survey survey, Object *infos)
 /* getThreadInfo1(long[] ids, int maxDepth, ThreadInfo[] result), where a depth of -1 has no limit. */
 static Value get_thread_infos(Thread *thread, Slot *args)
 {
-    Survey survey = {.ids = arg_object(args, 0),
-                     .max_depth = arg_int(args, 1) < 0 ? INT32_MAX : arg_int(args, 1)};
+    ThreadSurvey survey = {.ids = arg_object(args, 0),
+                           .max_depth = arg_int(args, 1) < 0 ? INT32_MAX : arg_int(args, 1)};
     survey_threads(thread, survey, arg_object(args, 2));
     return VOID_VALUE;
 }
@@ -248,10 +248,10 @@ static Value get_thread_infos(Thread *thread, Slot *args)
 static Value dump_threads(Thread *thread, Slot *args)
 {
     jdk_start_service_threads(thread);
-    Survey survey = {.ids = arg_object(args, 0),
-                     .with_monitors = arg_int(args, 1),
-                     .with_synchronizers = arg_int(args, 2),
-                     .max_depth = arg_int(args, 3)};
+    ThreadSurvey survey = {.ids = arg_object(args, 0),
+                           .with_monitors = arg_int(args, 1),
+                           .with_synchronizers = arg_int(args, 2),
+                           .max_depth = arg_int(args, 3)};
     return OBJECT_VALUE(survey_threads(thread, survey, NULL));
 }
 

@@ -164,7 +164,7 @@ static void unwinding(const Event *event)
     if (class_of(thread->exception)->name != SYMBOL(JAVA_LANG(OutOfMemoryError)))
         return;
     StackWalk top = stack_walk_start(thread);
-    const Object *text = field_load_ref(thread->exception, FIELD(JAVA_LANG(Throwable), "detailMessage"));
+    const Object *text = throwable_message(thread->exception);
     if (text && top.method->owner->traits & TRAIT_TRUSTED &&
         (!top.method->bytecode || top.method->bytecode[top.bci] == BC_athrow)) {
         AUTO_FREE char *message = string_to_utf8(text);

@@ -7,11 +7,11 @@
 
 enum { LONGEST_CYCLE = 64, CALLS_SHOWN = 12, MOST_CAUSES = 1000000 };
 
-typedef struct Call {
+typedef struct StackedCall {
     const Method *method;
     int bci;
     size_t slots; /* Up to its callee's first: the arguments that it passes count there. */
-} Call;
+} StackedCall;
 
 /* The calls [first, end) repeat with that period. */
 typedef struct Cycle {
@@ -24,7 +24,8 @@ static Buffer list_calls(const Thread *thread)
     const Slot *end = NULL;
     for (StackWalk walk = stack_walk_start(thread); walk.method; stack_walk_next(&walk)) {
         const Frame *frame = walk.frame;
-        Call call = {walk.method, walk.bci, end ? (size_t)(end - frame->locals) : frame->code->slot_count};
+        StackedCall call = {walk.method, walk.bci,
+                            end ? (size_t)(end - frame->locals) : frame->code->slot_count};
         buffer_append(&calls, &call, sizeof call);
         end = frame->locals;
     }
@@ -32,7 +33,7 @@ static Buffer list_calls(const Thread *thread)
 }
 
 /* The longest repetition through the middle of the stack, and of equal ones that with the least period. */
-static Cycle find_cycle(const Call *calls, size_t count)
+static Cycle find_cycle(const StackedCall *calls, size_t count)
 {
     Cycle best = {0};
     for (size_t period = 1; period <= LONGEST_CYCLE && period <= count / 4; period++) {
@@ -47,12 +48,12 @@ static Cycle find_cycle(const Call *calls, size_t count)
     return best;
 }
 
-static size_t call_size(const Call *call)
+static size_t call_size(const StackedCall *call)
 {
     return call->slots * sizeof(Slot) + sizeof(Frame);
 }
 
-static void print_call(Buffer *out, const Call *call)
+static void print_call(Buffer *out, const StackedCall *call)
 {
     buffer_printf(out, "    ");
     print_method(out, call->method);
@@ -64,7 +65,7 @@ static void print_call(Buffer *out, const Call *call)
                   call_size(call), call->slots, call->slots == 1 ? "" : "s", sizeof(Slot), sizeof(Frame));
 }
 
-static void print_cycle(Buffer *out, const Call *calls, Cycle cycle)
+static void print_cycle(Buffer *out, const StackedCall *calls, Cycle cycle)
 {
     size_t repeats = (cycle.end - cycle.first) / cycle.period, size = 0;
     if (cycle.period == 1)
@@ -74,7 +75,7 @@ static void print_cycle(Buffer *out, const Call *calls, Cycle cycle)
     print_count(out, repeats);
     buffer_printf(out, " times:\n");
     for (size_t i = 0; i < cycle.period; i++) {
-        const Call *call = &calls[cycle.end - 1 - i];
+        const StackedCall *call = &calls[cycle.end - 1 - i];
         size += call_size(call);
         if (i < CALLS_SHOWN)
             print_call(out, call);
@@ -88,7 +89,7 @@ static void print_cycle(Buffer *out, const Call *calls, Cycle cycle)
     buffer_printf(out, " bytes");
 }
 
-static void print_commonest_calls(Buffer *out, const Call *calls, size_t count)
+static void print_commonest_calls(Buffer *out, const StackedCall *calls, size_t count)
 {
     AUTO_TALLIES methods = {0};
     size_t total = 0;
@@ -109,7 +110,7 @@ static void print_commonest_calls(Buffer *out, const Call *calls, size_t count)
     buffer_printf(out, " bytes");
 }
 
-static void print_overflow(Buffer *out, const Thread *thread, const Call *calls, size_t count)
+static void print_overflow(Buffer *out, const Thread *thread, const StackedCall *calls, size_t count)
 {
     AUTO_FREE char *name = thread_name(thread);
     buffer_printf(out, "cjvm: the stack of thread \"%s\" overflowed at a depth of ", name);
@@ -130,12 +131,12 @@ static void stack_overflowed(const Event *event)
 {
     Thread *thread = event->thread;
     AUTO_BUFFER calls = list_calls(thread);
-    size_t count = ITEM_COUNT(Call, calls);
+    size_t count = ITEM_COUNT(StackedCall, calls);
     /* Printing a long chain of causes may overflow again, but that is not what the program did. */
-    if (!count || ITEMS(Call, calls)[count - 1].method->name == SYMBOL("dispatchUncaughtException"))
+    if (!count || ITEMS(StackedCall, calls)[count - 1].method->name == SYMBOL("dispatchUncaughtException"))
         return;
     Buffer out = {0};
-    print_overflow(&out, thread, ITEMS(Call, calls), count);
+    print_overflow(&out, thread, ITEMS(StackedCall, calls), count);
     if ((const char *)__builtin_frame_address(0) <= thread->native_stack.limit)
         buffer_printf(&out, "  The native stack filled up first: these calls go through C.\n");
     free(observer_of(thread)->overflow);
@@ -146,7 +147,7 @@ static const Object *cause_of(const Object *error)
 {
     if (class_of(error)->name == SYMBOL("java/lang/reflect/InvocationTargetException"))
         return field_load_ref(error, FIELD("java/lang/reflect/InvocationTargetException", "target"));
-    return field_load_ref(error, FIELD(JAVA_LANG(Throwable), "cause"));
+    return throwable_cause(error);
 }
 
 /* Recursion through reflection wraps the error once for each turn. A chain of causes may be a circle. */

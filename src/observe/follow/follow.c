@@ -27,7 +27,7 @@ static Strand *stop_at(const Thread *thread, Stop stop)
     Strand *strand = strand_if_any(thread);
     if (!strand)
         strand = strand_begin(thread);
-    Step step = {.strand = strand};
+    ObservedStep step = {.strand = strand};
     strand->native = NULL;
     shadow_update(thread, stop, &step);
     strand->exception = stop == STOP_UNWINDING ? identity_of(thread->exception)->number : 0;

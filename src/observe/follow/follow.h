@@ -1,8 +1,8 @@
 /* follow.h: following a program from step to step, for -Xtrace and -Xrecord.
  *
  * A thread stops before each bytecode of a watched method. There its real frames are compared with a
- * shadow of what they were at its last stop, and the difference is a Step. Nothing is worked out from what
- * a bytecode should do, so what is shown is what happened.
+ * shadow of what they were at its last stop, and the difference is an ObservedStep. Nothing is worked out
+ * from what a bytecode should do, so what is shown is what happened.
  *
  * One lock covers all that is here. Its holder never waits for a safepoint, so at one it is free. */
 #ifndef CJVM_OBSERVE_FOLLOW_H
@@ -12,12 +12,12 @@
 
 /* ---- notes.c: what is known of classes and methods. Notes are never freed. ---- */
 
-typedef struct Source {
+typedef struct SourceFile {
     char *name;
     Buffer text;
     Buffer lines;    /* The offset of each, as a size_t, and then that of the end. */
     uint32_t number; /* The recording's, or 0. */
-} Source;
+} SourceFile;
 
 typedef struct ClassNotes {
     const Class *cls; /* NULL once it is unloaded. */
@@ -26,7 +26,7 @@ typedef struct ClassNotes {
     struct MethodNotes *methods;
     bool is_shown; /* It is the program's, or has a watched method that has run. */
     bool source_sought;
-    Source *source;
+    SourceFile *source;
     struct RecordedClass *recorded;
 } ClassNotes;
 
@@ -37,32 +37,32 @@ typedef struct MethodNotes {
     char *name; /* As print_method has it. */
     bool is_watched;
     SlotTypes *types;
-    struct Layout **layouts; /* For each bci, once it is known. */
-    uint32_t number;         /* The recording's, or 0. */
+    struct SlotLayout **layouts; /* For each bci, once it is known. */
+    uint32_t number;             /* The recording's, or 0. */
 } MethodNotes;
 
 /* The slots in use at a bci, with the letters of slot_types_at. */
-typedef struct Layout {
+typedef struct SlotLayout {
     int count;
     char letters[];
-} Layout;
+} SlotLayout;
 
-void watch_methods(const char *list);         /* As method_patterns_add. */
+void watch_methods(const char *list);         /* The list is as for method_patterns_add. */
 bool method_is_watched(const Method *method); /* Needs no lock. */
 ClassNotes *class_notes(const Class *cls);
 ClassNotes *class_notes_if_any(const Class *cls);
 void class_notes_forget(const Class *cls);
 MethodNotes *method_notes(const Method *method);
 /* Good until the next call. */
-const Layout *method_layout(MethodNotes *notes, int bci);
+const SlotLayout *method_layout(MethodNotes *notes, int bci);
 /* The next class that has notes, or NULL. *cursor starts at 0. */
 ClassNotes *class_notes_next(uint32_t *cursor);
 
 /* ---- sources.c ---- */
 
-Source *class_source(ClassNotes *notes); /* NULL if it cannot be found. */
+SourceFile *class_source(ClassNotes *notes); /* NULL if it cannot be found. */
 /* A line, counted from 1, without its indentation and its end. Its data is NULL if there is none. */
-Bytes source_line(const Source *source, int line);
+Bytes source_line(const SourceFile *source, int line);
 
 /* ---- identities.c: numbers for objects, which stay the same as the objects move ---- */
 
@@ -143,7 +143,7 @@ typedef struct Strand {
     struct Strand *previous, *next; /* Among those that have frames. */
 } Strand;
 
-typedef struct Step {
+typedef struct ObservedStep {
     Strand *strand;
     const Activation *ran; /* The frame whose bytecode has run since the last stop, or NULL. */
     int ran_bci;
@@ -152,7 +152,7 @@ typedef struct Step {
     size_t kept;   /* The frames before this one were there at the last stop. */
     size_t anchor; /* Of those, the one before this has been read again; or it is 0. */
     int handler;   /* The row of the exception table that has just caught one, or -1. */
-} Step;
+} ObservedStep;
 
 Strand *strands_first(void);
 /* The strand that a thread runs now. NULL if that has no frames, or there is no thread. */
@@ -160,7 +160,8 @@ Strand *strand_if_any(const Thread *thread);
 Strand *strand_begin(const Thread *thread);
 void strand_end(Identity *identity);
 void strand_add_note(Strand *strand, const char *text);
-const char *strand_next_note(const Strand *strand, size_t *cursor); /* As class_notes_next. */
+/* NULL after the last. *cursor starts at 0. */
+const char *strand_next_note(const Strand *strand, size_t *cursor);
 
 static inline size_t strand_depth(const Strand *strand)
 {
@@ -193,7 +194,7 @@ bool follow_bytecode(const Event *event);
 /* ---- shadow.c ---- */
 
 /* Brings a strand's frames up to date with those of the thread that runs it, and fills in the step. */
-void shadow_update(const Thread *thread, Stop stop, Step *step);
+void shadow_update(const Thread *thread, Stop stop, ObservedStep *step);
 /* Whether the thread's top frame is one that is shown. */
 bool top_frame_is_shown(const Thread *thread);
 /* Whether the strand's top frame has ended. */
@@ -202,7 +203,7 @@ bool shadow_top_is_gone(const Thread *thread, const Strand *strand);
 /* ---- trace.c ---- */
 
 void trace_start(void);
-void trace_step(const Step *step);
+void trace_step(const ObservedStep *step);
 void trace_collection(const Collection *collection);
 void trace_end(void);
 
@@ -218,7 +219,7 @@ void store_by_native(const Thread *thread, const Method *method);
 /* ---- record*.c ---- */
 
 char *record_start(const char *path); /* NULL, or a malloc'd message. */
-void record_step(const Step *step);
+void record_step(const ObservedStep *step);
 void record_collection(const Collection *collection, Buffer dead);
 void record_native_call(const Method *method, const Slot *arguments);
 void record_end(void);

@@ -84,23 +84,23 @@ MethodNotes *method_notes(const Method *method)
     return notes;
 }
 
-const Layout *method_layout(MethodNotes *notes, int bci)
+const SlotLayout *method_layout(MethodNotes *notes, int bci)
 {
-    static Layout *scratch;
+    static SlotLayout *scratch;
     const Method *method = notes->method;
     if (notes->layouts && notes->layouts[bci])
         return notes->layouts[bci];
     size_t room = (size_t)local_count(method) + method->max_stack;
-    scratch = checked_realloc(scratch, sizeof(Layout) + room);
+    scratch = checked_realloc(scratch, sizeof(SlotLayout) + room);
     if (!method->bytecode) {
         scratch->count = argument_letters(method, scratch->letters);
         return scratch;
     }
     if (!notes->types) {
         notes->types = slot_types_new(method);
-        notes->layouts = checked_calloc(method->code_length, sizeof(Layout *));
+        notes->layouts = checked_calloc(method->code_length, sizeof(SlotLayout *));
     }
-    Layout *layout = scratch;
+    SlotLayout *layout = scratch;
     layout->count = slot_types_at(notes->types, bci, layout->letters);
     if (room <= LARGEST_KEPT_LAYOUT) {
         notes->layouts[bci] = layout;

@@ -190,7 +190,7 @@ static void record_notes(const Strand *strand)
     }
 }
 
-void record_step(const Step *step)
+void record_step(const ObservedStep *step)
 {
     const Strand *strand = step->strand;
     Buffer *line = &recording.line;

@@ -222,7 +222,7 @@ void record_statics(bool all)
 
 /* ---- Methods ---- */
 
-static uint32_t recorded_source(Source *source)
+static uint32_t recorded_source(SourceFile *source)
 {
     if (source && !source->number) {
         source->number = ++source_count;

@@ -22,7 +22,7 @@ typedef struct Segment {
 static const char *path;
 static int file, file_error;
 static size_t file_size;
-static Segment segment; /* The newest, of which so many bytes are in the file. */
+static Segment segment; /* The newest one. `segment_written` of its bytes are in the file. */
 static size_t segment_written;
 static bool is_past_limit;
 static Buffer waiting; /* Segments. */

@@ -22,7 +22,7 @@ enum {
 
 #define LARGEST_SEARCHED_HEAP (32 * MB)
 
-typedef enum Place { PLACE_EDEN, PLACE_SURVIVOR_0, PLACE_SURVIVOR_1, PLACE_OLD, PLACE_NONE } Place;
+typedef enum HeapSpace { PLACE_EDEN, PLACE_SURVIVOR_0, PLACE_SURVIVOR_1, PLACE_OLD, PLACE_NONE } HeapSpace;
 
 typedef struct RecordedObject {
     uint32_t epoch; /* The page has it if this is the recording's. */
@@ -222,7 +222,7 @@ static HeapGraph find_paths(Buffer objects)
     return graph;
 }
 
-static void json_fate(Buffer *fact, const Identity *identity, Place from, const HeapGraph *graph)
+static void json_fate(Buffer *fact, const Identity *identity, HeapSpace from, const HeapGraph *graph)
 {
     const RecordedObject *recorded = identity->recorded;
     bool is_alive = *identity->handle;
@@ -247,7 +247,7 @@ static bool record_fate(Identity *identity, CollectionKind kind)
         return true;
     }
     if (shape_is_reference(identity->cls->cls->shape))
-        record_touch_object(identity); /* The collector may have cleared it. */
+        record_touch_object(identity); /* The collector may have cleared its referent. */
     if (identity->recorded->place == PLACE_OLD && kind == COLLECTION_MINOR)
         return false;
     record_place(identity);
@@ -271,7 +271,7 @@ void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
     buffer_printf(fact, "\"fates\":[");
     for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++) {
         Identity *identity = ITEMS(Identity *, objects)[i];
-        Place from = identity->recorded->place;
+        HeapSpace from = identity->recorded->place;
         int *count = *identity->handle ? &survived : &died;
         if (record_fate(identity, collection->kind) && ++*count <= (is_detailed ? MANY_FATES : FEW_FATES))
             json_fate(fact, identity, from, &graph);

@@ -56,7 +56,7 @@ static int slots_in_use(const Thread *thread, const Activation *frame, const Sta
 static void read_frame(const Thread *thread, Activation *frame, const StackWalk *walk)
 {
     frame->bci = walk->bci;
-    const Layout *layout = method_layout(frame->notes, walk->bci);
+    const SlotLayout *layout = method_layout(frame->notes, walk->bci);
     int count = slots_in_use(thread, frame, walk, layout->count);
     for (int slot = 0; slot < count; slot++) {
         char type = layout->letters[slot];
@@ -121,7 +121,7 @@ static size_t find_anchor(const Strand *strand, StackWalk *walk)
 
 /* Adds to step->kept the frames just above the anchor that have stayed. Returns how many of `fresh` are new.
  */
-static size_t keep_unshown_frames(Step *step)
+static size_t keep_unshown_frames(ObservedStep *step)
 {
     size_t left = ITEM_COUNT(StackWalk, fresh);
     for (; left && step->kept < strand_depth(step->strand); left--, step->kept++)
@@ -130,7 +130,7 @@ static size_t keep_unshown_frames(Step *step)
     return left;
 }
 
-static void pop_frames(Strand *strand, Step *step)
+static void pop_frames(Strand *strand, ObservedStep *step)
 {
     for (size_t i = 0; i < ITEM_COUNT(Activation, popped); i++)
         free(ITEMS(Activation, popped)[i].cells);
@@ -144,7 +144,7 @@ static void pop_frames(Strand *strand, Step *step)
 
 /* If the top frame was looking for a handler, and the same method now runs at the same depth, then it has
  * either found one or been called anew. */
-static void settle_unwinding(const Thread *thread, Activation *top, Step *step)
+static void track_unwinding(const Thread *thread, Activation *top, ObservedStep *step)
 {
     StackWalk walk = stack_walk_current(thread);
     if (!is_shadow_of(top, &walk))
@@ -154,7 +154,7 @@ static void settle_unwinding(const Thread *thread, Activation *top, Step *step)
     top->is_unwinding = false;
 }
 
-void shadow_update(const Thread *thread, Stop stop, Step *step)
+void shadow_update(const Thread *thread, Stop stop, ObservedStep *step)
 {
     Strand *strand = step->strand;
     size_t former_depth = strand_depth(strand);
@@ -162,7 +162,7 @@ void shadow_update(const Thread *thread, Stop stop, Step *step)
     step->handler = -1;
     step->ran_bci = has_run ? strand_top(strand)->bci : 0;
     if (former_depth && strand_top(strand)->is_unwinding && stop == STOP_BYTECODE)
-        settle_unwinding(thread, strand_top(strand), step);
+        track_unwinding(thread, strand_top(strand), step);
 
     StackWalk walk = stack_walk_current(thread);
     step->kept = step->anchor = find_anchor(strand, &walk);

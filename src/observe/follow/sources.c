@@ -5,7 +5,7 @@
 
 #define LARGEST_SOURCE (2 * MB)
 
-static Buffer sources; /* Each Source * so far, named by its path. */
+static Buffer sources; /* Each SourceFile * so far, named by its path. */
 
 /* The text ends up in a page that may be passed on, so a class may not name just any file. */
 static bool names_source_file(const char *name)
@@ -17,11 +17,11 @@ static bool names_source_file(const char *name)
     return false;
 }
 
-static Source *read_source(const char *path)
+static SourceFile *read_source(const char *path)
 {
-    for (size_t i = 0; i < ITEM_COUNT(Source *, sources); i++)
-        if (strcmp(ITEMS(Source *, sources)[i]->name, path) == 0)
-            return ITEMS(Source *, sources)[i];
+    for (size_t i = 0; i < ITEM_COUNT(SourceFile *, sources); i++)
+        if (strcmp(ITEMS(SourceFile *, sources)[i]->name, path) == 0)
+            return ITEMS(SourceFile *, sources)[i];
     struct stat status;
     Buffer text = {0};
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size > LARGEST_SOURCE ||
@@ -29,20 +29,20 @@ static Source *read_source(const char *path)
         buffer_free(&text);
         return NULL;
     }
-    Source *source = checked_calloc(1, sizeof *source);
-    *source = (Source){checked_format("%s", path), .text = text};
+    SourceFile *source = checked_calloc(1, sizeof *source);
+    *source = (SourceFile){checked_format("%s", path), .text = text};
     for (size_t at = 0; at <= text.size; at++)
         if (at == 0 || at == text.size || text.data[at - 1] == '\n')
             buffer_append(&source->lines, &at, sizeof at);
-    buffer_append(&sources, &source, sizeof(Source *));
+    buffer_append(&sources, &source, sizeof(SourceFile *));
     return source;
 }
 
 /* Looks under the package's folders in each of `folders`, which colons separate, and at last directly in
  * the final one. */
-static Source *search(const char *folders, const char *package, const char *name)
+static SourceFile *search(const char *folders, const char *package, const char *name)
 {
-    Source *source = NULL;
+    SourceFile *source = NULL;
     for (int length; !source && *folders; folders += length + (folders[length] == ':')) {
         length = (int)strcspn(folders, ":");
         AUTO_FREE char *nested = checked_format("%.*s/%s%s", length, folders, package, name);
@@ -53,20 +53,20 @@ static Source *search(const char *folders, const char *package, const char *name
     return source;
 }
 
-static Source *search_near_origin(const char *origin, const char *package, const char *name)
+static SourceFile *search_near_origin(const char *origin, const char *package, const char *name)
 {
     AUTO_FREE char *path = checked_format("%s", origin + strlen("file:"));
     if (!url_path_decode(path))
         return NULL;
     char *slash = strrchr(path, '/');
     if (slash && strcmp(slash + 1, name) == 0)
-        return read_source(path); /* The launcher has compiled it. */
+        return read_source(path); /* The program was launched from this very source file. */
     if (slash)
         *slash = '\0';
     return search(path, package, name);
 }
 
-Source *class_source(ClassNotes *notes)
+SourceFile *class_source(ClassNotes *notes)
 {
     if (notes->source_sought)
         return notes->source;
@@ -78,7 +78,7 @@ Source *class_source(ClassNotes *notes)
     AUTO_FREE char *package = checked_format("%.*s", slash ? (int)(slash + 1 - class_name) : 0, class_name);
     if (strchr(package, '.') || *package == '/')
         return NULL;
-    Source *source = options.source_path ? search(options.source_path, package, file->text) : NULL;
+    SourceFile *source = options.source_path ? search(options.source_path, package, file->text) : NULL;
     if (!source && notes->origin && text_starts_with(notes->origin, "file:"))
         source = search_near_origin(notes->origin, package, file->text);
     if (!source && class_is_programs(notes->cls))
@@ -86,7 +86,7 @@ Source *class_source(ClassNotes *notes)
     return notes->source = source;
 }
 
-Bytes source_line(const Source *source, int line)
+Bytes source_line(const SourceFile *source, int line)
 {
     if (!source || line < 1 || (size_t)line >= ITEM_COUNT(size_t, source->lines))
         return (Bytes){0};

@@ -43,7 +43,7 @@ void store_end(Observer *observer)
 
 void store_by_native(const Thread *thread, const Method *method)
 {
-    const Layout *layout = method_layout(method_notes(method), 0);
+    const SlotLayout *layout = method_layout(method_notes(method), 0);
     for (int slot = 0; slot < layout->count; slot++) {
         Ref ref = layout->letters[slot] == 'L' ? thread->frames.top->locals[slot] : 0;
         Identity *identity = ref ? identity_if_any(ref) : NULL;

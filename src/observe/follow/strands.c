@@ -20,7 +20,7 @@ Strand *strand_if_any(const Thread *thread)
 Strand *strand_begin(const Thread *thread)
 {
     Identity *identity = identity_of(thread->current);
-    const Object *name = field_load_ref(thread->current, FIELD(JAVA_LANG(Thread), "name"));
+    const Object *name = jdk_thread_name(thread->current);
     Strand *strand = identity->strand = checked_calloc(1, sizeof *strand);
     *strand = (Strand){.number = identity->number, .next = first_strand};
     strand->name =

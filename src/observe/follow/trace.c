@@ -135,7 +135,7 @@ static bool is_native(const Activation *frame)
     return frame->notes->method && !frame->notes->method->bytecode;
 }
 
-static void put_pops(const Step *step)
+static void put_pops(const ObservedStep *step)
 {
     for (size_t i = step->popped_count; i-- > 0;) {
         const Activation *frame = &step->popped[i];
@@ -152,7 +152,7 @@ static void put_pops(const Step *step)
     }
 }
 
-static void put_pushes(const Step *step)
+static void put_pushes(const ObservedStep *step)
 {
     const Strand *strand = step->strand;
     for (size_t i = step->kept; i < strand_depth(strand); i++) {
@@ -183,7 +183,7 @@ static void print_handler(const Method *method, int row)
                   handler->catch_type ? pool_symbol(&method->owner->pool, handler->catch_type)->text : "any");
 }
 
-static void put_search(const Step *step, const Activation *frame)
+static void put_search(const ObservedStep *step, const Activation *frame)
 {
     const Method *method = frame->notes->method;
     buffer_printf(&piece, "       !  ");
@@ -203,7 +203,7 @@ static void put_search(const Step *step, const Activation *frame)
 /* ---- Steps ---- */
 
 /* Whether the frame shows what its bytecode did. One that waits for a static initialiser does not yet. */
-static bool has_outcome(const Step *step)
+static bool has_outcome(const ObservedStep *step)
 {
     if (step->popped_count || step->ran->is_unwinding)
         return false;
@@ -213,7 +213,7 @@ static bool has_outcome(const Step *step)
                                 top->notes->method->name != vm->clinit_name);
 }
 
-void trace_step(const Step *step)
+void trace_step(const ObservedStep *step)
 {
     const Strand *strand = step->strand;
     const Activation *top = strand_top(strand);

@@ -68,10 +68,9 @@ bool object_text(Buffer *units, const Object *object, size_t limit)
     if (cls->super && cls->super->name == SYMBOL(BUILDER))
         return builder_text(units, object, limit);
     if (class_is_subtype(cls, vm->known.thread_class))
-        return string_text(units, field_load_ref(object, FIELD(JAVA_LANG(Thread), "name")), limit);
+        return string_text(units, jdk_thread_name(object), limit);
     if (class_is_subtype(cls, vm->known.throwable_class))
-        return string_text(units, field_load_ref(object, FIELD(JAVA_LANG(Throwable), "detailMessage")),
-                           limit);
+        return string_text(units, throwable_message(object), limit);
     if (cls->shape != SHAPE_MIRROR)
         return false;
     AUTO_FREE char *name = class_source_name(class_of_mirror(object));

@@ -16,9 +16,8 @@ static void list_modules(Thread *thread, Buffer *list, const Loader *loader)
     if (loader->unnamed_module->loader != loader) /* It only keeps a hidden class. */
         return;
     const Object *class_loader = loader_object(loader);
-    Object *unnamed = class_loader
-                          ? field_load_ref(class_loader, FIELD(JAVA_LANG(ClassLoader), "unnamedModule"))
-                          : module_object(loader->unnamed_module);
+    Object *unnamed =
+        class_loader ? class_loader_unnamed_module(class_loader) : module_object(loader->unnamed_module);
     if (unnamed)
         list_local(thread, list, unnamed);
     const Module *module;

@@ -9,20 +9,20 @@
 enum { MAGIC = 0x7261776d };
 
 /* A pthread in RawMonitorWait. */
-typedef struct Waiter {
+typedef struct RawWaiter {
     Permit *permit;
     _Atomic bool notified;
-    struct Waiter *next;
-} Waiter;
+    struct RawWaiter *next;
+} RawWaiter;
 
 typedef struct RawMonitor {
     _Atomic uint32_t magic;
     pthread_mutex_t mutex; /* Guards the rest, and is held only briefly. */
     pthread_cond_t released;
     pthread_t owner;
-    uint32_t entries; /* 0 while it has no owner. */
-    uint32_t users;   /* The pthreads that are blocked on it or waiting. */
-    Waiter *waiters;  /* Oldest first. */
+    uint32_t entries;   /* 0 while it has no owner. */
+    uint32_t users;     /* The pthreads that are blocked on it or waiting. */
+    RawWaiter *waiters; /* Oldest first. */
 } RawMonitor;
 
 #define MONITOR_ARGUMENT(monitor, id) \
@@ -153,7 +153,7 @@ static bool take_interrupt(Thread *thread)
 }
 
 /* False if it was interrupted. The permit of a Thread is the one that an interrupt gives too. */
-static bool await_notification(RawMonitor *monitor, Waiter *waiter, Thread *thread, int64_t deadline)
+static bool await_notification(RawMonitor *monitor, RawWaiter *waiter, Thread *thread, int64_t deadline)
 {
     pthread_mutex_unlock(&monitor->mutex);
     bool interrupted = false;
@@ -164,9 +164,9 @@ static bool await_notification(RawMonitor *monitor, Waiter *waiter, Thread *thre
     return !interrupted;
 }
 
-static Waiter **link_to(RawMonitor *monitor, const Waiter *waiter)
+static RawWaiter **link_to(RawMonitor *monitor, const RawWaiter *waiter)
 {
-    Waiter **link = &monitor->waiters;
+    RawWaiter **link = &monitor->waiters;
     while (*link != waiter)
         link = &(*link)->next;
     return link;
@@ -180,7 +180,7 @@ static jvmtiError raw_monitor_wait(jvmtiEnv *env, jrawMonitorID id, jlong millis
     REQUIRE(is_owned(monitor), NOT_MONITOR_OWNER);
     Thread *thread = thread_outside_vm();
     Permit own = {0};
-    Waiter waiter = {.permit = thread ? thread_nudge(thread) : &own};
+    RawWaiter waiter = {.permit = thread ? thread_nudge(thread) : &own};
     *link_to(monitor, NULL) = &waiter;
     uint32_t entries = monitor->entries;
     release(monitor, entries);
@@ -200,7 +200,7 @@ static jvmtiError notify(jvmtiEnv *env, jrawMonitorID id, size_t count)
     MONITOR_ARGUMENT(monitor, id);
     GUARD(monitor);
     REQUIRE(is_owned(monitor), NOT_MONITOR_OWNER);
-    for (Waiter *waiter; count && (waiter = monitor->waiters); count--) {
+    for (RawWaiter *waiter; count && (waiter = monitor->waiters); count--) {
         monitor->waiters = waiter->next;
         waiter->notified = true;
         permit_give(waiter->permit);

@@ -88,7 +88,7 @@ static jvmtiError get_thread_info(jvmtiEnv *env, jthread reference, jvmtiThreadI
     bool has_ended = is_virtual ? virtual_thread_status(object) == STATUS_TERMINATED
                                 : *jdk_thread_fields(object).status == STATUS_TERMINATED;
     *info = (jvmtiThreadInfo){
-        .name = give_name(field_load_ref(object, FIELD(THREAD, "name"))),
+        .name = give_name(jdk_thread_name(object)),
         .priority = is_virtual ? JVMTI_THREAD_NORM_PRIORITY : *jdk_thread_fields(object).priority,
         .is_daemon = is_virtual || *jdk_thread_fields(object).daemon,
         .thread_group = has_ended ? NULL : local_new(thread, group),

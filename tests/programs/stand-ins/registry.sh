@@ -16,3 +16,13 @@ exits 1 "no family of stand-ins called 'lambda'" -XX:DisableStandIns=strings,lam
 
 # A class has one fingerprint, whether it is loaded or only previewed.
 equal "$(listing)" "$(vm -XX:+PrintStandIns -version 2>/dev/null)"
+
+# A cold boot borrows the verdicts of a snapshot, here one that was made without lambdas; but not for a patched library.
+lender=-XX:SnapshotFile=$PWD/lender.snapshot
+vm -Xshare:dump "$lender" -XX:DisableStandIns=lambdas >/dev/null
+loaded() { vm -Xshare:off -verbose:class "$@" -cp "$CLASSES" LambdaSites; }
+contains java.lang.invoke.LambdaMetafactory "$(loaded "$lender")"
+mkdir patch
+if stands_in lambdas; then
+    [[ $(loaded "$lender" --patch-module java.base=patch) != *java.lang.invoke.LambdaMetafactory* ]] || fail "it borrowed"
+fi

@@ -1,4 +1,4 @@
-/* option_help.c: the table of options for people: --help, the manual's tables, the man page,
+/* help.c: the table of options for people: --help, the manual's tables, the man page,
  * the shell's completions, and "did you mean". */
 #include "option_table.h"
 

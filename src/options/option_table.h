@@ -3,7 +3,7 @@
 #ifndef CJVM_OPTION_TABLE_H
 #define CJVM_OPTION_TABLE_H
 
-#include "cjvm/boot.h"
+#include "cjvm/options.h"
 
 /* What an option does. `field` is an offset in Command. */
 typedef enum OptionAction {
@@ -27,7 +27,7 @@ typedef enum OptionAction {
     /* These have no effect. */
     OPTION_FIXED,    /* The flag's value is always the sign of its spelling, or else `number`. */
     OPTION_IGNORED,  /* Says nothing. */
-    OPTION_HOTSPOT,  /* Matches the flags that option_hotspot.c lists. */
+    OPTION_HOTSPOT,  /* Matches the flags that hotspot.c lists. */
     OPTION_OBSOLETE, /* Warns, with `help`. */
     OPTION_REFUSED,  /* Fails, with `help`. */
 } OptionAction;

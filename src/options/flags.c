@@ -1,7 +1,6 @@
-/* option_flags.c: the table of options as a running VM's flags, for -XX:+PrintFlagsFinal, the management
+/* flags.c: the table of options as a running VM's flags, for -XX:+PrintFlagsFinal, the management
  * beans and the JDK's tools. Each spelling that starts with -XX: and stores a value is a flag. */
 #include "option_table.h"
-#include "steps.h"
 
 #include <unistd.h>
 

@@ -59,7 +59,8 @@ static size_t max_metaspace_size(void)
 
 static size_t active_processor_count(void)
 {
-    return options.active_processor_count ? options.active_processor_count : SIZE_MAX; /* Shown as -1. */
+    /* SIZE_MAX is shown as -1. */
+    return options.active_processor_count ? options.active_processor_count : SIZE_MAX;
 }
 
 /* clang-format off */

@@ -1,4 +1,4 @@
-/* option_hotspot.c: the flags that HotSpot 17, 21 or 25 has and cjvm lacks, so that they can be told from
+/* hotspot.c: the flags that HotSpot 17, 21 or 25 has and cjvm lacks, so that they can be told from
  * misspelt ones.
  *
  * Each word is followed by a space. One that ends in "=" takes a value, and any other takes a sign. */

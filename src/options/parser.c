@@ -1,4 +1,4 @@
-/* options.c: matches arguments against the table of options, and carries them out.
+/* parser.c: matches arguments against the table of options, and carries them out.
  * The errors are java's, because scripts and people search for their words. */
 #include "option_table.h"
 
@@ -6,17 +6,17 @@
 #include <locale.h>
 
 /* An option, as the user wrote it. */
-typedef struct Match {
+typedef struct OptionMatch {
     const OptionRow *row;
     const char *option;
     const char *value; /* NULL if it has none. */
     bool negated;      /* Its sign is not that of the spelling. */
     bool incomplete;   /* Its value is the next argument. */
-} Match;
+} OptionMatch;
 
 /* ---- Matching ---- */
 
-static bool match_spelling(const char *spelling, Match *match)
+static bool match_spelling(const char *spelling, OptionMatch *match)
 {
     const char *option = match->option;
     bool signs = has_sign(option) && has_sign(spelling);
@@ -44,25 +44,25 @@ static bool match_spelling(const char *spelling, Match *match)
     }
 }
 
-static bool is_known(const Match *match)
+static bool is_known(const OptionMatch *match)
 {
     return match->row->action != OPTION_HOTSPOT || hotspot_flag_find(match->value) != HOTSPOT_UNKNOWN;
 }
 
 /* The row is NULL if the option is unknown. */
-static Match match_option(const char *option)
+static OptionMatch match_option(const char *option)
 {
-    Match match = {.option = option};
+    OptionMatch match = {.option = option};
     for (match.row = option_table; match.row->help; match.row++)
         for (const char *spelling = match.row->spellings; spelling; spelling = spelling_next(spelling))
             if (match_spelling(spelling, &match))
-                return is_known(&match) ? match : (Match){.option = option};
-    return (Match){.option = option};
+                return is_known(&match) ? match : (OptionMatch){.option = option};
+    return (OptionMatch){.option = option};
 }
 
 /* ---- Numbers ---- */
 
-static bool fail_value(Command *command, const Match *match, const char *what, const char *advice)
+static bool fail_value(Command *command, const OptionMatch *match, const char *what, const char *advice)
 {
     if (is_advanced(match->option))
         return command_fail(command, "Improperly specified VM option '%s'\n%s",
@@ -72,7 +72,7 @@ static bool fail_value(Command *command, const Match *match, const char *what, c
 
 static const char size_advice[] = "Give a whole number, with no unit or one of k, m, g and t.";
 
-static bool set_size(Command *command, const Match *match, size_t *field)
+static bool set_size(Command *command, const OptionMatch *match, size_t *field)
 {
     const OptionRow *row = match->row;
     Options *given = &command->options;
@@ -98,7 +98,7 @@ static bool set_size(Command *command, const Match *match, size_t *field)
     return true;
 }
 
-static bool set_stack_size(Command *command, const Match *match)
+static bool set_stack_size(Command *command, const OptionMatch *match)
 {
     size_t size;
     if (!text_parse_size(match->value, &size))
@@ -113,7 +113,7 @@ static bool set_stack_size(Command *command, const Match *match)
     return true;
 }
 
-static bool set_percent(Command *command, const Match *match, double *field)
+static bool set_percent(Command *command, const OptionMatch *match, double *field)
 {
     char *end;
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* The process's own may have a decimal comma. */
@@ -165,7 +165,7 @@ static void add_numbered_property(Command *command, const char *prefix, const ch
 
 /* ---- Actions ---- */
 
-static void add_assertion(Command *command, const Match *match)
+static void add_assertion(Command *command, const OptionMatch *match)
 {
     Options *given = &command->options;
     AssertionOption assertion = {match->value && *match->value ? match->value : NULL, match->row->number};
@@ -173,14 +173,14 @@ static void add_assertion(Command *command, const Match *match)
         command_append(command, given->assertions, &given->assertion_count, &assertion, sizeof assertion);
 }
 
-static void add_agent(Command *command, const Match *match)
+static void add_agent(Command *command, const OptionMatch *match)
 {
     text_list_add(command, &command->options.agents, match->option);
     if (match->row->detail)
         add_numbered_property(command, "jdk.module.addmods.", match->row->detail);
 }
 
-static bool set_mode(Command *command, const Match *match)
+static bool set_mode(Command *command, const OptionMatch *match)
 {
     if (command->mode != LAUNCH_CLASS && command->mode != match->row->number)
         return command_fail(command, "Error: only one of -jar, --module and --source is allowed");
@@ -194,7 +194,7 @@ static bool set_mode(Command *command, const Match *match)
         command, command_own(command, checked_format("-D%s=%.*s", match->row->detail, length, match->value)));
 }
 
-static void set_request(Command *command, const Match *match)
+static void set_request(Command *command, const OptionMatch *match)
 {
     command->request = (Request)match->row->number;
     command->subject = match->value ? match->value : "";
@@ -231,12 +231,12 @@ static bool add_options_file(Command *command, const char *path, const char *pre
     return valid;
 }
 
-static void warn_ignored(Command *command, const Match *match, const char *reason)
+static void warn_ignored(Command *command, const OptionMatch *match, const char *reason)
 {
     buffer_printf(&command->notes, "cjvm: warning: Ignoring option %s. %s\n", match->option, reason);
 }
 
-static bool perform(Command *command, const Match *match)
+static bool perform(Command *command, const OptionMatch *match)
 {
     const OptionRow *row = match->row;
     const char *value = match->value ? match->value : "";
@@ -286,7 +286,7 @@ static void record_option(Command *command, const char *option)
             command_append(command, given->vm_arguments, &given->vm_argument_count, &option, sizeof option);
 }
 
-static bool add_match(Command *command, const Match *match)
+static bool add_match(Command *command, const OptionMatch *match)
 {
     if (!match->row || (!match->row->launcher && match->row->action != OPTION_FILE))
         record_option(command, match->option);
@@ -325,12 +325,13 @@ static bool add_value(Command *command, const char *value)
     command->waiting = NULL;
     const char *name = strstr(row->spellings, "--");
     char *option = checked_format("%.*s=%s", (int)strcspn(name, " "), name, value);
-    return add_match(command, &(Match){.row = row, .option = command_own(command, option), .value = value});
+    return add_match(command,
+                     &(OptionMatch){.row = row, .option = command_own(command, option), .value = value});
 }
 
 bool command_add_option(Command *command, const char *option)
 {
-    Match match = match_option(option);
+    OptionMatch match = match_option(option);
     if (match.row && (match.row->launcher || match.incomplete))
         match.row = NULL;
     return add_match(command, &match);
@@ -350,7 +351,7 @@ bool command_add_argument(Command *command, const char *argument)
         command->target = argument;
         return true;
     }
-    Match match = match_option(argument);
+    OptionMatch match = match_option(argument);
     if (!match.incomplete)
         return add_match(command, &match);
     command->waiting = match.row;

@@ -1,7 +1,9 @@
-/* vm_flags.c: the flags, for HotSpotDiagnosticMXBean's getVMOption and setVMOption. */
+/* diagnostic_bean.c: HotSpotDiagnosticMXBean, which reads and sets flags, and dumps the heap. */
 #include "cjvm/interpreter.h"
 #include "cjvm/natives.h"
 #include "cjvm/natives/builtin.h"
+#include "cjvm/observe.h"
+#include "cjvm/options.h"
 
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"
@@ -73,9 +75,20 @@ static Value set_string(Thread *thread, Slot *args)
     return set_flag(thread, args, text);
 }
 
+/* HotSpotDiagnostic.dumpHeap0(String path, boolean live). A dump has only what is reachable in any case. */
+static Value dump_heap(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *path = arg_text(args, 1);
+    int error = hprof_dump_heap(thread, path);
+    if (error)
+        throw_new(thread, "java/io/IOException", "%s", strerror(error));
+    return VOID_VALUE;
+}
+
 /* No flag that holds a number is writeable, so the library never calls the other two setters. */
-const BuiltinClass vm_flags_builtins[] = {
+const BuiltinClass diagnostic_bean_builtins[] = {
     {FLAG, METHODS({"getInternalFlagCount", NULL, flag_count}, {"getFlags", NULL, get_flags},
                    {"setBooleanValue", NULL, set_boolean}, {"setStringValue", NULL, set_string})},
+    {"com/sun/management/internal/HotSpotDiagnostic", METHODS({"dumpHeap0", NULL, dump_heap})},
     {0},
 };
