@@ -82,7 +82,7 @@ static inline bool walk_to_shown(StackWalk *walk)
 jint frame_count(StackWalk walk);
 jvmtiError frame_find(StackWalk start, jint depth, StackWalk *found);
 /* The ID of a method that a frame runs. It stays valid for as long as the class is loaded. */
-jmethodID method_id(const Method *method);
+jmethodID method_id(const Method *running);
 
 static inline jlocation location_in(const Method *method, int bci)
 {
