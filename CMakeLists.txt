@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(cjvm VERSION 0.1.0 DESCRIPTION "A bytecode-interpreting Java virtual machine" LANGUAGES C)
 
-option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/choose-fusions" OFF)
+option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/tune-dispatch" OFF)
 option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)
 option(CJVM_FUZZ "Build the libFuzzer targets instead of the launcher, with Clang" OFF)
 set(CJVM_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize names them")
@@ -107,7 +107,7 @@ set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS $<$<C
 # These passes would merge the handlers' dispatch jumps, or keep values alive from one handler to the next.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -fno-gcse -fno-crossjumping
-               -fno-tree-tail-merge -fno-tree-pre -fno-tree-vectorize -fcf-protection=none -fno-var-tracking)
+               -fno-tree-tail-merge -fno-tree-pre -fno-tree-pta -fno-tree-vectorize -fcf-protection=none -fno-var-tracking)
 endif()
 # Clang merges those jumps first, and takes many minutes to copy them apart again. So it keeps the one of the switch.
 if(CMAKE_C_COMPILER_ID MATCHES Clang)
@@ -124,6 +124,7 @@ endif()
 if(CJVM_COUNT_STEPS)
   set_property(SOURCE src/interpreter/loop.c src/interpreter/step_counts.c src/translator/fuse.c
                APPEND PROPERTY COMPILE_DEFINITIONS CJVM_COUNT_STEPS)
+  set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_OPTIONS -O1) # It is built twice, and never timed.
 endif()
 if(CJVM_PLAIN_SWITCH)
   set_property(SOURCE src/interpreter/loop.c APPEND PROPERTY COMPILE_DEFINITIONS CJVM_PLAIN_SWITCH)

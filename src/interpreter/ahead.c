@@ -1,8 +1,7 @@
 /* ahead.c: code that is translated before it is called, for a snapshot.
  *
- * Quick code writes to itself as it first runs: its sites link, and its calls remember their receivers. In a
- * snapshot each such write copies a page, which costs more than running the method. So this code is linked in
- * advance, to calls that remember nothing. If it gets warm, its next translation has inline caches. */
+ * Quick code writes to itself as its sites link. In a snapshot each such write copies a page, which costs
+ * more than running the method. So this code is linked in advance. */
 #include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
@@ -14,15 +13,11 @@ void method_translate_ahead(Method *method)
     Code *code = method_code(method);
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         Instruction *instruction = &code->instructions[i];
-        if (instruction->op != OP_unlinked)
+        if (!op_is_unlinked(instruction->op))
             continue;
         Method *source = code->scopes[code->sites[i].scope].method;
         Bytecode bytecode = bytecode_at(source, code->sites[i].bci);
         instruction->op = link_quietly(source, &bytecode, instruction);
-        if (instruction->op == OP_unlinked && code->effort == EFFORT_QUICK) {
-            instruction->op = link_for_any_receiver(source, &bytecode, instruction);
-            code->lacks_caches |= instruction->op != OP_unlinked;
-        }
     }
 }
 

@@ -18,10 +18,9 @@
 
 static Slot absent_value(const AbsentValue *absent, const Slot *slots)
 {
-    if (absent->where != VALUE_STATIC_FINAL)
-        return absent->where == VALUE_COPY ? slots[absent->value] : (Slot)absent->value;
-    const Field *field = meta_decode(absent->value);
-    return FIELD_AT(Ref, class_mirror(field->owner), field->offset);
+    if (absent->where == VALUE_IN_HANDLE)
+        return *(Handle)meta_decode(absent->value);
+    return absent->where == VALUE_COPY ? slots[absent->value] : (Slot)absent->value;
 }
 
 /* `list` is the number of an absent value of `listing`, which may name slots that have since been filled. */
@@ -59,8 +58,7 @@ static bool is_method_lock(const Code *code, const Instruction *pc)
 {
     const Site *site = code_site(code, pc);
     Op op = op_alone_at(pc);
-    return site->scope == 0 && site->bci == 0 &&
-           (op == OP_monitorenter || op == OP_lock_class || op == OP_change_code) &&
+    return site->scope == 0 && site->bci == 0 && (op == OP_monitorenter || op == OP_lock_class) &&
            code->method->flags & ACC_SYNCHRONIZED;
 }
 
@@ -173,5 +171,84 @@ Op deoptimize(Thread *thread, intptr_t detail)
         force_exit(thread);
     else
         frame_expand(thread);
+    return retry(thread);
+}
+
+/* ---- Traps ----
+ *
+ * A trap leaves hot code in the same way, but for warm code, so that the path which it has found is tallied.
+ */
+
+typedef enum Resumption { AT_BLOCK, AT_BYTECODE, AT_CALL } Resumption;
+
+static bool suits(Op op, Resumption where)
+{
+    if (where == AT_CALL)
+        return op == OP_unlinked || (op >= OP_invoke_static && op <= OP_invoke_intrinsic_wide);
+    return where == AT_BYTECODE || op == OP_tally_block;
+}
+
+/* Where warm code goes on at a bci, or NULL. What comes before its first tally starts the method. */
+static Instruction *find_resumption(Code *warm, int bci, Resumption where)
+{
+    bool has_begun = false;
+    for (uint32_t i = 0; warm && warm->effort == EFFORT_WARM && i < warm->instruction_count; i++) {
+        Op op = op_alone_at(&warm->instructions[i]);
+        has_begun |= op == OP_tally_block;
+        if (has_begun && warm->sites[i].bci == bci && suits(op, where))
+            return &warm->instructions[i];
+    }
+    return NULL;
+}
+
+/* The tally that follows the branch which starts there, if one does. Its site is the branch's own. */
+static void mark_branch(const Code *warm, Instruction *pc)
+{
+    for (; pc < warm->instructions + warm->instruction_count - 1; pc++) {
+        if (code_site(warm, pc)->bci != code_site(warm, pc + 1)->bci &&
+            op_alone_at(pc + 1) != OP_tally_branch)
+            return;
+        if (op_alone_at(pc + 1) == OP_tally_branch) {
+            __atomic_store_n(&pc[1].c, true, __ATOMIC_RELAXED);
+            return;
+        }
+    }
+}
+
+/* As push_scope, and leaves the scope's PC in the thread. Without warm code, literal code will do. */
+static Frame *push_warm_scope(Thread *thread, const Frame *hot, const Scope *scope, int bci, Resumption where)
+{
+    Frame *place = thread->frames.top;
+    Instruction *return_pc = hot->return_pc;
+    if (scope != hot->code->scopes) {
+        place =
+            push_warm_scope(thread, hot, &hot->code->scopes[scope->caller], scope->caller_bci, AT_CALL) - 1;
+        return_pc = thread->pc;
+    }
+    Code *code = method_profiling_code(scope->method);
+    thread->pc = find_resumption(code, bci, where);
+    if (!thread->pc) {
+        code = method_literal_code(scope->method);
+        thread->pc = literal_instruction(code, bci);
+    } else if (where == AT_BYTECODE) {
+        mark_branch(code, thread->pc);
+    }
+    *place = (Frame){return_pc, hot->locals + scope->base, code};
+    return place;
+}
+
+Op spring_trap(Thread *thread, intptr_t detail)
+{
+    const Frame hot = *thread->frames.top;
+    Instruction *trap = thread->pc;
+    const Site *site = code_site(hot.code, trap);
+    fill_slots(&hot, site, hot.code, site->absent);
+    thread->frames.top = push_warm_scope(thread, &hot, &hot.code->scopes[site->scope], site->bci,
+                                         trap->a ? AT_BLOCK : AT_BYTECODE);
+    int32_t remaining = __atomic_load_n(&trap->b, __ATOMIC_RELAXED);
+    if (remaining > 0)
+        __atomic_store_n(&trap->b, remaining - 1, __ATOMIC_RELAXED);
+    else if (hot.code->method->code == hot.code)
+        method_next_code(hot.code);
     return retry(thread);
 }

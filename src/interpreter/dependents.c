@@ -1,7 +1,8 @@
 /* dependents.c: finding the code that rests on a fact, when the fact stops holding.
  *
- * No table of dependencies is kept, since most runs would never read it. The scopes of hot code say which
- * methods it has inlined, and their bytecode says what else it may have assumed. */
+ * Hot code records its assumptions about fields and about overriding. Nothing is recorded for redefinition
+ * and breakpoints, which most runs never meet: its scopes say which methods it has inlined, and their
+ * bytecode says which calls it may have left out. */
 #include "cjvm/interpreter.h"
 #include "cjvm/jdk/intrinsics.h"
 #include "cjvm/metaspace.h"
@@ -17,9 +18,7 @@ void take_back_code(Code *code)
     if (code->taken_back)
         return;
     code->taken_back = true;
-    if (code->effort == EFFORT_HOT)
-        code->instructions[0].op = OP_change_code;
-    else
+    if (code->effort != EFFORT_HOT)
         code_enlist(code); /* A frozen frame may still name it when its class is redefined. */
     Code *usable = code->method->code;
     while (usable && usable->taken_back)
@@ -142,26 +141,61 @@ void take_back_under_stress(void)
     events_listen(EVENT_COLLECTION_ENDED, take_back_running_code);
 }
 
-/* ---- Static final fields ---- */
+/* ---- Assumptions ---- */
 
-static bool reads_field(const Method *method, const void *field)
+/* See `assume` in translator/facts.c for the other half. */
+static void withdraw(Thread *thread, const void *member, uint16_t *traits)
 {
-    EACH_BYTECODE (at, method)
-        if (at.opcode == BC_getstatic && pool_resolved(&method->owner->pool, at.index) == field)
-            return true;
-    return false;
-}
-
-/* The translator sets TRAIT_FOLDED and reads TRAIT_UNSTABLE in one step, and this does the reverse. So one
- * of the two sees the other, and the safepoint waits for a translation that is under way. */
-void field_make_unstable(Thread *thread, Field *field)
-{
-    if ((field->flags & (ACC_STATIC | ACC_FINAL)) != (ACC_STATIC | ACC_FINAL) ||
-        !(__atomic_fetch_or(&field->traits, TRAIT_UNSTABLE, __ATOMIC_SEQ_CST) & TRAIT_FOLDED))
+    uint16_t known = __atomic_load_n(traits, __ATOMIC_SEQ_CST);
+    if (!(known & TRAIT_VARIES))
+        known = __atomic_fetch_or(traits, TRAIT_VARIES, __ATOMIC_SEQ_CST);
+    if (!(known & TRAIT_ASSUMED))
         return;
     safepoint_begin(thread);
-    take_back_hot_code(reads_field, field);
+    for (const Loader *keeper = vm->loaders; keeper; keeper = keeper->next) {
+        for (MetaWord next = keeper->assumptions; next;) {
+            const Assumption *assumption = meta_decode(next);
+            if (assumption->member == meta_encode(member))
+                take_back_code(code_at(assumption->code));
+            next = assumption->next;
+        }
+    }
     frames_catch_up();
-    field->traits &= ~TRAIT_FOLDED;
+    __atomic_fetch_and(traits, ~TRAIT_ASSUMED, __ATOMIC_SEQ_CST);
     safepoint_end(thread);
+}
+
+void field_make_unstable(Thread *thread, Field *field)
+{
+    if ((field->flags & (ACC_STATIC | ACC_FINAL)) == (ACC_STATIC | ACC_FINAL))
+        withdraw(thread, field, &field->traits);
+}
+
+/* The constructors that will run on the class's instances may have been translated without their call of
+ * Object's, which registers the finalizer. */
+static void admit_finalizer(Thread *thread, Class *cls)
+{
+    cls->above_finalizer = true;
+    if (!cls->super->super || cls->super->above_finalizer)
+        return;
+    safepoint_begin(thread);
+    for (Class *above = cls->super; above->super && !above->above_finalizer; above = above->super) {
+        above->above_finalizer = true;
+        for (uint32_t i = 0; i < above->method_count; i++)
+            if (above->methods[i].name == vm->init_name)
+                take_back_method(&above->methods[i]);
+    }
+    frames_catch_up();
+    safepoint_end(thread);
+}
+
+void code_admit_class(Thread *thread, Class *cls)
+{
+    if (!cls->super || class_is_interface(cls))
+        return;
+    if (cls->traits & TRAIT_FINALIZER)
+        admit_finalizer(thread, cls);
+    for (uint32_t i = 0; i < MIN(cls->vtable_count, cls->super->vtable_count); i++)
+        if (cls->vtable[i] != cls->super->vtable[i])
+            withdraw(thread, cls->super->vtable[i], &cls->super->vtable[i]->traits);
 }

@@ -35,6 +35,8 @@
 
 #include "rows/branches.h"
 
+#include "rows/general.h"
+
 #include "rows/upkeep.h"
 
 #include "rows/fields.h"

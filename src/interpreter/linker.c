@@ -137,9 +137,9 @@ static Op link_new_array(const Link *link, Class *component)
 static Op link_type(Link *link)
 {
     Class *cls = class_operand(link);
-    if (!cls)
-        return OP_unlinked;
     Opcode opcode = link->bytecode->opcode;
+    if (!cls)
+        return opcode == BC_checkcast || opcode == BC_instanceof ? OP_unlinked_test : OP_unlinked;
     if (opcode == BC_new)
         return link_new(link, cls);
     if (opcode == BC_anewarray)
@@ -176,8 +176,10 @@ static Op link_direct_call(const Link *link, Method *callee)
     link->instruction->c = meta_encode(callee);
     bool is_static = callee->flags & ACC_STATIC;
     bool must_run = link->literal || callee->code->reports;
-    if (!must_run && does_nothing(link, callee))
+    if (!must_run && does_nothing(link, callee)) {
+        link->instruction->b = link->instruction->a;
         return is_static ? OP_nop : OP_null_check;
+    }
     int intrinsic = must_run ? NO_INTRINSIC : intrinsic_function_of(callee);
     if (intrinsic == NO_INTRINSIC)
         return is_static ? OP_invoke_static : OP_invoke_direct;
@@ -208,12 +210,6 @@ static Class *referenced_class(const Method *method, const Bytecode *bytecode)
     return pool_resolved(pool, pool->entries[bytecode->index].first);
 }
 
-/* A site may remember a class only if that cannot be unloaded first. So no cache is ever stale. */
-static bool may_remember(const Link *link, const Class *cls)
-{
-    return cls->keeper->permanent || cls->keeper == link->method->owner->keeper;
-}
-
 /* Other calls go by the interface table, even an invokevirtual of a method that only an interface has. */
 static bool uses_vtable(const Bytecode *bytecode, const Method *resolved)
 {
@@ -222,35 +218,12 @@ static bool uses_vtable(const Bytecode *bytecode, const Method *resolved)
 
 static Op link_selected_call(const Link *link, Method *resolved)
 {
-    if (!link->thread)
-        return OP_unlinked;
-    Instruction *instruction = link->instruction;
-    Object *object = object_in_slot(link->thread, instruction->a);
-    if (!object) {
-        THROW(link->thread, NullPointerException, NULL);
-        return OP_unlinked;
-    }
-    Class *receiver = class_of(object);
     if (uses_vtable(link->bytecode, resolved)) {
-        Method *target = receiver->vtable[resolved->vtable_index];
-        instruction->c = resolved->vtable_index;
-        if (target != resolved && !may_remember(link, target->owner))
-            return OP_invoke_virtual;
-        instruction->b = meta_encode(target);
-        return OP_invoke_virtual_cached;
+        link->instruction->c = resolved->vtable_index;
+        return OP_invoke_virtual;
     }
-
-    Class *interface = referenced_class(link->method, link->bytecode);
-    Method *target = interface_select(link->thread, receiver, interface, resolved);
-    if (!target)
-        return OP_unlinked;
-    instruction->b = selector_of(interface, resolved);
-    if (!may_remember(link, receiver))
-        return OP_invoke_interface;
-    CallCache cache = {meta_encode(receiver), meta_encode(target)};
-    Arena *arena = &method_keeper(link->method)->arena;
-    instruction->c = meta_encode(arena_copy(arena, &cache, sizeof cache));
-    return OP_invoke_interface_cached;
+    link->instruction->b = selector_of(referenced_class(link->method, link->bytecode), resolved);
+    return OP_invoke_interface;
 }
 
 static Op link_call(Link *link)
@@ -298,18 +271,10 @@ Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instructi
     return link_instruction(&(Link){NULL, method, bytecode, instruction, false, false});
 }
 
-/* The method that an invokevirtual or an invokeinterface selects by, if it is resolved already. */
-static Method *resolved_for_selection(const Method *method, const Bytecode *bytecode)
-{
-    bool selects = bytecode->opcode == BC_invokevirtual || bytecode->opcode == BC_invokeinterface;
-    Method *resolved = selects ? link_method(NULL, method, bytecode->opcode, bytecode->index) : NULL;
-    return resolved && !(resolved->traits & TRAIT_POLYMORPHIC) ? resolved : NULL;
-}
-
 Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction)
 {
-    Method *resolved = resolved_for_selection(method, bytecode), *target;
-    if (!resolved)
+    Method *resolved = link_method(NULL, method, bytecode->opcode, bytecode->index), *target;
+    if (!class_is_subtype(receiver, referenced_class(method, bytecode)))
         return OP_unlinked;
     if (uses_vtable(bytecode, resolved)) {
         target = receiver->vtable[resolved->vtable_index];
@@ -323,19 +288,6 @@ Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver
     return link_direct_call(&(Link){NULL, method, bytecode, instruction, false, false}, target);
 }
 
-Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction)
-{
-    Method *resolved = resolved_for_selection(method, bytecode);
-    if (!resolved)
-        return OP_unlinked;
-    if (uses_vtable(bytecode, resolved)) {
-        instruction->c = resolved->vtable_index;
-        return OP_invoke_virtual;
-    }
-    instruction->b = selector_of(referenced_class(method, bytecode), resolved);
-    return OP_invoke_interface;
-}
-
 /* ---- Slow paths ---- */
 
 /* An operand that stays as it is must not be written: a thread that linked provisionally is reading it. */
@@ -343,12 +295,12 @@ Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *
     (site->operand != linked->operand ? __atomic_store_n(&site->operand, linked->operand, __ATOMIC_RELAXED) \
                                       : (void)0)
 
-/* False if another thread has linked the site meanwhile, perhaps for another receiver. */
+/* False if another thread has linked the site meanwhile. */
 static bool publish(Instruction *site, const Instruction *linked, bool provisional)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
-    bool first = __atomic_load_n(&site->op, __ATOMIC_RELAXED) == OP_unlinked;
+    bool first = op_is_unlinked(__atomic_load_n(&site->op, __ATOMIC_RELAXED));
     if (first) {
         UPDATE(b);
         UPDATE(c);
@@ -369,26 +321,10 @@ Op link_site(Thread *thread, intptr_t detail)
                         .d = __atomic_load_n(&site->d, __ATOMIC_RELAXED)};
     Method *method;
     Bytecode bytecode = current_bytecode(thread, &method);
-    Slot *slots = top_slots(thread);
-    if ((bytecode.opcode == BC_checkcast || bytecode.opcode == BC_instanceof) && !slots[copy.b]) {
-        slots[copy.a] = 0; /* Null passes, or is no instance, without resolving anything. */
-        return advance(thread);
-    }
     Link link = {thread, method, &bytecode, &copy, thread->frames.top->code->effort == EFFORT_LITERAL, false};
     copy.op = link_instruction(&link);
     bool linked = !thread->exception && thread->pc == site && publish(site, &copy, link.provisional);
     return linked ? copy.op : retry(thread);
-}
-
-/* An inline cache has missed. Its site has the operands of the general form too, and becomes that. */
-Op forget_cache(Thread *thread, intptr_t detail)
-{
-    Op op = op_alone_at(thread->pc);
-    if (op == OP_invoke_virtual_cached)
-        patch(thread->pc, OP_invoke_virtual);
-    else if (op == OP_invoke_interface_cached)
-        patch(thread->pc, OP_invoke_interface);
-    return retry(thread);
 }
 
 /* These two add to the receiver's interface table what the instruction did not find there. */

@@ -8,11 +8,9 @@
 #include "cjvm/classfile/bytecode.h"
 #include "operations.h"
 
-/* Any bytecode with a symbolic reference, but for a call that selects by its receiver. */
+/* Any bytecode with a symbolic reference. */
 Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instruction);
-/* Such a call, in the form that has no inline cache. */
-Op link_for_any_receiver(Method *method, const Bytecode *bytecode, Instruction *instruction);
-/* Such a call, on a receiver of exactly that class. */
+/* A call that selects by its receiver and is resolved, on a receiver of exactly that class. */
 Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction);
 
 static inline bool method_is_empty(const Method *method)

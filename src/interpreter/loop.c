@@ -1,8 +1,10 @@
 /* loop.c: the interpreter's loop: one switch, with a case for each operation.
  *
- * The cases come from instructions.h and fusions.h, and their bodies from handlers/. Unless
- * CJVM_PLAIN_SWITCH is defined, each case ends by jumping straight to the next one's label. Every case
- * then has a jump of its own for the processor to predict. */
+ * The cases come from instructions.h and fusions.h, and their bodies from handlers/. With CJVM_PLAIN_SWITCH
+ * each case goes back to the switch. Otherwise it jumps straight to the next one's label, so that every case
+ * has a jump of its own for the processor to predict. A processor remembers far fewer such jumps than
+ * conditional branches, and a large program has too many. So a case first tests for the few that most often
+ * follow it: successors.h. */
 #include "loop.h"
 
 #include "handlers/arithmetic.h"
@@ -11,6 +13,7 @@
 #include "handlers/calls.h"
 #include "handlers/conversions.h"
 #include "handlers/fields.h"
+#include "handlers/general.h"
 #include "handlers/library.h"
 #include "handlers/moves.h"
 #include "handlers/objects.h"
@@ -29,10 +32,7 @@ Instruction entry_instructions[2] = {{.op = OP_invoke_static}, {.op = OP_exit}};
 #undef OPERATION
 
 /* What pads a short fusion. */
-ALWAYS_INLINE Step step_none(Machine *m)
-{
-    return STEP_JUMPED;
-}
+#define step_none(m) STEP_JUMPED
 
 ALWAYS_INLINE void load_registers(Machine *m)
 {
@@ -53,30 +53,51 @@ ALWAYS_INLINE void store_registers(Machine *m)
 #define FETCH() __atomic_load_n(&m.pc->op, __ATOMIC_ACQUIRE)
 
 #ifdef CJVM_PLAIN_SWITCH
-#define CASE(name) case OP_##name:
-#define NEXT() goto fetch
+#define LABEL(name)
 #define DISPATCH() goto dispatch
+#define TRY_SUCCESSORS(name)
 #else
-#define CASE(name) case OP_##name: at_##name:
-#define NEXT() goto *table[FETCH()]
+#define LABEL(name) at_##name:
 #define DISPATCH() goto *table[op]
+
+/* All that is left of this is a comparison with a constant, and a jump to a label. */
+#define TRY_SUCCESSOR(name, n) \
+    if (successors[OP_##name][n] && op == successors[OP_##name][n]) goto *labels[successors[OP_##name][n]];
+#define TRY_SUCCESSORS(name) TRY_SUCCESSOR(name, 0) TRY_SUCCESSOR(name, 1) TRY_SUCCESSOR(name, 2)
+
+static const uint16_t successors[OP_COUNT][3] = {
+#define AFTER(name, ...) [OP_##name] = {__VA_ARGS__},
+#include "successors.h"
+};
 #endif
 
 /* Runs one instruction, and carries on in this case if control falls through to the next. */
 #define RUN(name) \
     switch (step_##name(&m)) { \
-    case STEP_ON: COUNT_STEP(m.frame->code, m.pc); m.pc++; OPAQUE(m.pc); break; \
-    case STEP_JUMPED: NEXT(); \
+    case STEP_ON: count_step(m.frame->code, m.pc); m.pc++; OPAQUE(m.pc); break; \
+    case STEP_JUMPED: goto next; \
     case STEP_SLOW: goto slow_path; \
     case STEP_EXIT: goto exit; \
     }
 
-void interpret(Thread *thread) /* NOLINT(readability-function-size): it is generated. */
+#define CASE(name, work) \
+    case OP_##name: LABEL(name) { \
+        __label__ next; \
+        work \
+    next: \
+        op = FETCH(); \
+        count_dispatch(OP_##name, op); \
+        TRY_SUCCESSORS(name) \
+        DISPATCH(); \
+    }
+
+/* GCC would stop inlining into so large a function. */
+__attribute__((flatten)) void interpret(Thread *thread) /* NOLINT(readability-function-size): it is generated. */
 {
 #ifndef CJVM_PLAIN_SWITCH
     static const void *const labels[OP_COUNT] = {
 #define OPERATION(suffix, form, name, operands) &&at_##name##suffix,
-#define FUSION(w, x, y, z) &&at_##w##__##x##__##y##__##z,
+#define FUSION(number, ...) &&at_fusion_##number,
 #include "instructions.h"
 
 #include "fusions.h"
@@ -88,13 +109,12 @@ void interpret(Thread *thread) /* NOLINT(readability-function-size): it is gener
 #endif
     Machine m = {.thread = thread};
     load_registers(&m);
-
-fetch: __attribute__((unused));
     Op op = FETCH();
+
 dispatch: __attribute__((unused));
     switch (op) {
-#define OPERATION(suffix, form, name, operands) CASE(name##suffix) RUN(name##suffix) NEXT();
-#define FUSION(w, x, y, z) CASE(w##__##x##__##y##__##z) RUN(w) RUN(x) RUN(y) RUN(z) NEXT();
+#define OPERATION(suffix, form, name, operands) CASE(name##suffix, RUN(name##suffix))
+#define FUSION(number, ...) CASE(fusion_##number, EACH_PART(RUN, __VA_ARGS__))
 #include "instructions.h"
 
 #include "fusions.h"

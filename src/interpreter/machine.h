@@ -148,4 +148,15 @@ ALWAYS_INLINE Step jump_by(Machine *m, int32_t bytes)
     return STEP_JUMPED;
 }
 
+/* A jump that may close a loop. */
+ALWAYS_INLINE Step branch_by(Machine *m, int32_t bytes)
+{
+    return must_poll(m) ? slow(m, answer_poll) : jump_by(m, bytes);
+}
+
+ALWAYS_INLINE Step branch_if(Machine *m, bool condition)
+{
+    return condition ? branch_by(m, m->pc->a) : STEP_ON;
+}
+
 #endif

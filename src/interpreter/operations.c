@@ -8,7 +8,8 @@ const OpInfo op_info[SINGLE_OP_COUNT] = {
 };
 
 const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION] = {
-#define FUSION(w, x, y, z) {OP_##w, OP_##x, OP_##y, OP_##z},
+#define PART(name) OP_##name,
+#define FUSION(number, ...) {EACH_PART(PART, __VA_ARGS__)},
 #include "fusions.h"
 };
 
@@ -23,8 +24,7 @@ Op op_in_form(Op op, Form form)
 
 Op op_alone(Op op)
 {
-    if (op >= SINGLE_OP_COUNT)
-        op = op_parts[op - SINGLE_OP_COUNT][0];
+    op = op_part(op, 0);
     return op_info[op].form & ANY_HELD ? op_in_form(op, op_info[op].form & ~ANY_HELD) : op;
 }
 

@@ -7,6 +7,11 @@
 
 #include "cjvm/runtime.h"
 
+/* A debugging build has only a few fusions, and so compiles much sooner. */
+#if defined NDEBUG && !defined CJVM_ALL_FUSIONS
+#define CJVM_ALL_FUSIONS
+#endif
+
 /* Where an instruction finds its operands, if not in the slots that they name. */
 typedef enum Form {
     /* The previous instruction wrote this slot, so its value is in an accumulator too. */
@@ -42,7 +47,7 @@ typedef enum Op {
 #undef OPERATION
     SINGLE_OP_COUNT,
     LAST_SINGLE_OP = SINGLE_OP_COUNT - 1, /* So that the fusions are numbered from SINGLE_OP_COUNT. */
-#define FUSION(w, x, y, z) OP_##w##__##x##__##y##__##z,
+#define FUSION(number, ...) OP_fusion_##number,
 #include "fusions.h"
 #undef FUSION
     OP_COUNT,
@@ -50,7 +55,11 @@ typedef enum Op {
 } Op;
 /* clang-format on */
 
-enum { BINARY_FORM_COUNT = OP_if_icmpne - OP_if_icmpeq, LONGEST_FUSION = 4 };
+enum { BINARY_FORM_COUNT = OP_if_icmpne - OP_if_icmpeq, LONGEST_FUSION = 8 };
+
+/* Applies a macro to each part of a fusion, and to `none` in place of those that it lacks. */
+#define EACH_PART(F, ...) EACH_OF_EIGHT(F, __VA_ARGS__, none, none, none, none, none, none, none)
+#define EACH_OF_EIGHT(F, s, t, u, v, w, x, y, z, ...) F(s) F(t) F(u) F(v) F(w) F(x) F(y) F(z)
 
 /* The order that the translator relies on, and which is that of the handlers. */
 #define FOLLOWS(second, first, forms) \
@@ -67,6 +76,7 @@ FOLLOWS(if_lcmpeq, if_icmpeq, 6 * BINARY_FORM_COUNT); FOLLOWS(if_lcmplt, if_lcmp
 FOLLOWS(if_lcmpgt, if_lcmpeq, 4 * BINARY_FORM_COUNT); FOLLOWS(jump, if_icmpeq, 22 * BINARY_FORM_COUNT);
 /* Control goes on to the next instruction from all but these two runs. */
 FOLLOWS(loop, jump, 1); FOLLOWS(table_switch, loop, 1); FOLLOWS(lookup_switch, table_switch, 2); FOLLOWS(athrow, lookup_switch, 2);
+FOLLOWS(trap, athrow, 1);
 FOLLOWS(return_word, return_void, 1); FOLLOWS(return_wide, return_word, 2); FOLLOWS(return_constant, return_wide, 2);
 /* The accesses to fields run from get_byte to arraylength, and each checks b for null first. */
 FOLLOWS(arraylength, put_reference_a, 1);
@@ -88,6 +98,14 @@ extern INTERNAL const OpInfo op_info[SINGLE_OP_COUNT];
 extern INTERNAL const uint16_t op_parts[OP_COUNT - SINGLE_OP_COUNT][LONGEST_FUSION];
 
 const char *op_name(Op op); /* Not of a fusion. */
+/* The nth operation that a case of the switch runs, or OP_none if it has no more. */
+static inline Op op_part(Op op, ptrdiff_t n)
+{
+    if (op < SINGLE_OP_COUNT)
+        return n == 0 ? op : OP_none;
+    return n < LONGEST_FUSION ? op_parts[op - SINGLE_OP_COUNT][n] : OP_none;
+}
+
 /* The same instruction in another form, or OP_none if it has no such form. */
 Op op_in_form(Op op, Form form);
 /* What does the work of one Instruction with neither an accumulator nor its successors. */
@@ -103,6 +121,11 @@ static inline Op op_alone_at(const Instruction *instruction)
 Op op_get_field(char type, Form form);
 Op op_put_field(char type, Form form);
 
+static inline bool op_is_unlinked(Op op)
+{
+    return op == OP_unlinked || op == OP_unlinked_test;
+}
+
 static inline bool op_is_conditional(Op op)
 {
     return op >= OP_if_icmpeq && op < OP_jump;
@@ -115,6 +138,9 @@ static inline Op op_negate(Op op)
     return second ? op - BINARY_FORM_COUNT : op + BINARY_FORM_COUNT;
 }
 
+/* The bits of a conditional branch's operand d. The first three say how b may compare with c, for any_if. */
+typedef enum Outcomes { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, TESTS_FOR_NULL = 8 } Outcomes;
+
 /* The operand c of both switches. Targets are byte distances from the instruction. */
 typedef struct SwitchTable {
     int32_t count;
@@ -124,9 +150,13 @@ typedef struct SwitchTable {
     } cases[]; /* By ascending key; a table_switch's have no gaps. */
 } SwitchTable;
 
-/* The operand c of invoke_interface_cached: an inline cache. */
-typedef struct CallCache {
-    MetaWord receiver, target;
-} CallCache;
+enum { RECEIVER_LIMIT = 3 };
+
+/* The operand c of tally_receiver: the first classes that a call has seen, and how often. */
+typedef struct Receivers {
+    MetaWord classes[RECEIVER_LIMIT];
+    uint32_t counts[RECEIVER_LIMIT];
+    uint32_t others;
+} Receivers;
 
 #endif

@@ -4,7 +4,6 @@
 #include "../translator/translate.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
-#include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
 #include "frames.h"
@@ -96,7 +95,7 @@ Op fault_abstract(Thread *thread, intptr_t detail)
 Op answer_poll(Thread *thread, intptr_t detail)
 {
     const Instruction *pc = thread->pc;
-    if (op_is_conditional(op_alone_at(pc)) && pc->d && top_slots(thread)[pc->b])
+    if (op_info[op_alone_at(pc)].operands[0] == 'T' && pc->d & TESTS_FOR_NULL && top_slots(thread)[pc->b])
         top_slots(thread)[pc->b] = *vm->known.object_class->mirror;
     safepoint_poll(thread);
     return retry(thread);
@@ -189,19 +188,6 @@ void native_frame_become(Thread *thread, Method *method)
     begin_frame(thread, frame, (Frame){frame->return_pc, frame->locals, code_to_run(thread, method)});
 }
 
-/* A caller was bound to hot code that has since been taken back. It is bound anew once there is other. */
-Op change_code(Thread *thread, intptr_t detail)
-{
-    Frame *frame = thread->frames.top;
-    Instruction *call = frame->return_pc;
-    Method *callee = meta_decode(call->b);
-    pop_frame(thread);
-    const Code *code = callee->code;
-    if (code->effort == EFFORT_HOT && version_is_lasting(callee->owner))
-        __atomic_store_n(&call->c, meta_encode(code), __ATOMIC_RELEASE);
-    return start_call(thread, (intptr_t)callee);
-}
-
 /* Virtual threads switch here, so another frame may be on top afterwards: see thread/continuation.h. */
 Op run_native(Thread *thread, intptr_t detail)
 {
@@ -239,6 +225,11 @@ Op redo_call(Thread *thread, intptr_t detail)
 
 /* ---- Hot code ---- */
 
+static Instruction *counter_entry(Code *code, const Instruction *counter)
+{
+    return counter->a == COUNTS_CALLS ? code->instructions : code_entry(code, 0, counter->a);
+}
+
 /* A counter is full. It may be shared, so a site must fill it b times before it counts as hot. Then
  * the frame changes over, which is possible because every translation uses the same slots. */
 Op heat_up(Thread *thread, intptr_t detail)
@@ -251,13 +242,37 @@ Op heat_up(Thread *thread, intptr_t detail)
         __atomic_store_n(&pc->b, remaining - 1, __ATOMIC_RELAXED);
         return advance(thread);
     }
-    if (thread->reports && frame->code->reports)
+    Code *next = method_code(frame->code->method);
+    if ((thread->reports && frame->code->reports) || next->reports)
         return advance(thread);
-    Code *next = method_next_code(frame->code);
-    Instruction *entry = pc->a == COUNTS_CALLS ? next->instructions : code_entry(next, 0, pc->a);
-    if (!entry || next->reports || !frame_fits(frame, frame->locals, next))
+    bool lacks_loop =
+        next->effort == EFFORT_HOT && frame->code->effort == EFFORT_WARM && !counter_entry(next, pc);
+    if (next == frame->code || next->effort == EFFORT_QUICK || (lacks_loop && next->has_traps))
+        next = method_next_code(next);
+    if (!counter_entry(next, pc) && method_profiling_code(next->method))
+        next = method_profiling_code(next->method);
+    Instruction *entry = next == frame->code ? NULL : counter_entry(next, pc);
+    if (!entry || !frame_fits(frame, frame->locals, next))
         return advance(thread);
     frame->code = next;
     thread->pc = entry;
     return retry(thread);
+}
+
+/* Code may name a class only if that cannot be unloaded before it. */
+Op add_receiver(Thread *thread, intptr_t detail)
+{
+    Receivers *seen = meta_decode(thread->pc->c);
+    const Class *cls = class_of(object_in_slot(thread, thread->pc->b));
+    const Loader *keeper = thread->frames.top->code->method->owner->keeper;
+    bool lasts = cls->keeper->permanent || cls->keeper == keeper;
+    for (int i = 0; lasts && i < RECEIVER_LIMIT; i++) {
+        MetaWord held = 0;
+        if (__atomic_compare_exchange_n(&seen->classes[i], &held, meta_encode(cls), false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED) ||
+            held == meta_encode(cls))
+            return retry(thread);
+    }
+    __atomic_store_n(&seen->others, 1, __ATOMIC_RELAXED);
+    return advance(thread);
 }

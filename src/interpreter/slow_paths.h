@@ -30,17 +30,17 @@ SlowPath allocate;
 SlowPath register_finalizer;          /* detail: the Ref */
 SlowPath enter_monitor, exit_monitor; /* detail: the Ref */
 SlowPath start_call;                  /* detail: the callee */
-SlowPath change_code, run_native;
+SlowPath run_native;
 SlowPath redo_call; /* For an instruction that stands for a method: runs that method instead. */
-SlowPath heat_up;
+SlowPath heat_up, add_receiver;
 
 /* ---- deoptimize.c and debugging.c ---- */
 
-SlowPath deoptimize, report_bytecode, report_frame;
+SlowPath deoptimize, spring_trap, report_bytecode, report_frame;
 
 /* ---- linker.c ---- */
 
-SlowPath link_site, forget_cache, select_for_site;
+SlowPath link_site, select_for_site;
 SlowPath select_for_handle; /* detail: the resolved method */
 
 #endif

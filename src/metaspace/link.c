@@ -106,24 +106,6 @@ static bool impose_constraints(Thread *thread, Class *cls)
     return constrain_overriding(thread, cls);
 }
 
-/* The constructors that will run on the class's instances may have been translated without their call
- * of Object's, which registers the finalizer. Code that is running keeps its translation: no instance
- * exists yet. The safepoint waits out any translation that is under way. */
-static void admit_finalizer(Thread *thread, Class *cls)
-{
-    cls->above_finalizer = true;
-    if (!cls->super->super || cls->super->above_finalizer)
-        return;
-    safepoint_begin(thread);
-    for (Class *above = cls->super; above->super && !above->above_finalizer; above = above->super) {
-        above->above_finalizer = true;
-        for (uint32_t i = 0; i < above->method_count; i++)
-            if (above->methods[i].name == vm->init_name)
-                above->methods[i].code = vm->untranslated;
-    }
-    safepoint_end(thread);
-}
-
 static bool is_linked(const Class *cls)
 {
     return atomic_load_explicit(&cls->state, memory_order_acquire) != CLASS_LOADED;
@@ -167,7 +149,6 @@ bool class_link(Thread *thread, Class *cls)
     for (uint32_t i = 0; i < cls->interface_count; i++)
         if (!class_link(thread, cls->interfaces[i]))
             return false;
-    if (cls->traits & TRAIT_FINALIZER && cls->super)
-        admit_finalizer(thread, cls);
+    code_admit_class(thread, cls);
     return link_alone(thread, cls);
 }

@@ -3,77 +3,11 @@
  * Blocks go in the order of the bytecode, but only once some path has reached them, because that path
  * tells the depth of the operand stack. So code that cannot run, which an old class file's verifier
  * never looks at, is never translated. */
+#include "cjvm/runtime/options.h"
 #include "translator.h"
 
 /* Loops that have their test at the bottom are passed over once for each level of nesting. */
 enum { MOST_PASSES = 16 };
-
-/* ---- The survey ---- */
-
-/* Such a goto is translated as the return itself, which keeps `return a < b` cheap. */
-bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode)
-{
-    return bytecode->opcode == BC_goto && t->effort != EFFORT_LITERAL &&
-           (unsigned)bytecode->target < method->code_length &&
-           method->bytecode[bytecode->target] >= BC_ireturn &&
-           method->bytecode[bytecode->target] <= BC_return;
-}
-
-static void note_target(Body *body, int from, int bci)
-{
-    if ((unsigned)bci < body->method->code_length)
-        body->notes[bci].flags |= bci <= from ? NOTE_TARGET | NOTE_LOOP : NOTE_TARGET;
-}
-
-static void survey(const Translator *t, Body *body)
-{
-    const Method *method = body->method;
-    Bytecode at;
-    for (int bci = 0; bytecode_decode(method->bytecode, method->code_length, bci, &at); bci = at.next) {
-        if ((at.opcode >= BC_istore && at.opcode <= BC_astore) || at.opcode == BC_iinc) {
-            bool wide = at.opcode == BC_lstore || at.opcode == BC_dstore;
-            body->stored |= (uint64_t)1 << MIN(at.index, 63) | (uint64_t)1 << MIN(at.index + wide, 63);
-        } else if (at.opcode == BC_monitorenter || at.opcode == BC_monitorexit) {
-            body->has_monitors = true;
-        } else if ((at.opcode >= BC_ireturn && at.opcode <= BC_return) || jumps_to_return(t, method, &at)) {
-            body->return_count++;
-        } else if (bytecode_has_target(&at)) {
-            note_target(body, bci, at.target);
-            for (int i = 0; at.cases && i < at.index; i++)
-                note_target(body, bci, bytecode_case_target(&at, i));
-        }
-    }
-    for (int i = 0; i < method->handler_count; i++)
-        note_target(body, -1, method->handlers[i].handler_pc);
-}
-
-void body_begin(Translator *t, Body *body, Method *method, int base)
-{
-    *body = (Body){.method = method, .caller = t->body, .base = base, .stack = base + method->max_locals};
-    if (!method->bytecode) {
-        body->stack = base + method->argument_slots;
-        return;
-    }
-    body->notes = checked_calloc(method->code_length + 1, sizeof(Note));
-    if (method->handler_count) {
-        coverage_build(&body->coverage, method, NULL, NULL);
-        body->zone_has_code = checked_calloc(2 * (size_t)body->coverage.leaves, sizeof(bool));
-    }
-    survey(t, body);
-    if (t->effort == EFFORT_HOT)
-        gather_profile(body);
-}
-
-void body_end(Body *body)
-{
-    free(body->notes);
-    buffer_free(&body->reached);
-    if (body->zone_has_code) {
-        coverage_free(&body->coverage);
-        free(body->zone_has_code);
-        buffer_free(&body->zones);
-    }
-}
 
 /* ---- Labels ---- */
 
@@ -96,14 +30,21 @@ void jump_to(Translator *t, int bci)
     t->reachable = false;
 }
 
-/* Hot code knows nothing of a loop that has never run, so that keeps its counter and its chance of
- * another translation. */
+void go_to(Translator *t, int bci)
+{
+    if (starts_block(t, bci) || jumps_back(t, bci))
+        jump_to(t, bci);
+    else
+        t->at.next = bci;
+}
+
+/* A running loop can change over to warm or hot code. */
 static void begin_loop(Translator *t, int bci)
 {
     const Note *note = &t->body->notes[bci];
-    if (t->effort >= EFFORT_WARM && !(note->flags & NOTE_HANDLER))
+    if (t->effort >= EFFORT_WARM && !(note->flags & NOTE_HANDLER) && (note->arrivals || !t->body->has_traps))
         entry_add(t, bci, note->label);
-    if (t->counts_loops && !note->arrivals)
+    if (t->effort != EFFORT_HOT && !options.literal)
         emit_counter(t, bci);
 }
 
@@ -118,6 +59,8 @@ static void begin_block(Translator *t, int bci)
     body->blocks_to_do--;
     t->reachable = true;
     t->at.bci = bci;
+    t->top_before = t->top;
+    facts_forget_since(t, body->start_time);
     if (note->flags & NOTE_LOOP && !body->caller)
         begin_loop(t, bci);
     tally_block(t, bci);
@@ -160,10 +103,15 @@ static int translate_run(Translator *t, int bci)
         translate_bytecode(t);
         if (t->effort == EFFORT_LITERAL && ITEM_COUNT(Draft, t->drafts) == before)
             emit(t, OP_nop, 0, 0, 0);
-        if (t->reachable && (body->notes[t->at.next].flags & (NOTE_TARGET | NOTE_DONE)) == NOTE_TARGET) {
+        int next = t->at.next;
+        if (!t->reachable || (body->notes[next].flags & (NOTE_TARGET | NOTE_DONE)) != NOTE_TARGET)
+            continue;
+        if (starts_block(t, next)) {
             settle_range(t, body->stack, t->top);
-            label_for(t, t->at.next);
-            begin_block(t, t->at.next);
+            label_for(t, next);
+            begin_block(t, next);
+        } else {
+            body->arrivals = body->notes[next].arrivals;
         }
     }
     return bci;
@@ -217,19 +165,37 @@ static void reach_handlers(Translator *t)
             reach_handler(t, body->method->handlers[cover->handler].handler_pc);
 }
 
+/* A loop may have been running since before there were tallies, so that no path to it seems to have run. */
+static void reach_running_loops(Translator *t)
+{
+    Body *body = t->body;
+    for (int bci = 0; bci < body->method->code_length; bci++) {
+        const Note *note = &body->notes[bci];
+        if (note->flags & NOTE_LOOP && note->arrivals && !note->label) {
+            t->top = body->stack + note->depth;
+            label_for(t, bci);
+        }
+    }
+}
+
 void translate_body(Translator *t)
 {
     Body *body = t->body;
     t->top = body->stack;
     t->reachable = true;
+    body->start_time = t->time;
     if (body->notes[0].flags & NOTE_TARGET) {
         label_for(t, 0);
         begin_block(t, 0);
     } else {
         t->at.bci = 0;
+        t->top_before = t->top;
+        facts_forget_since(t, body->start_time);
         tally_block(t, 0);
     }
     sweep(t, translate_run(t, 0));
+    if (body->has_traps && !body->caller)
+        reach_running_loops(t);
     sweep_reached(t);
     reach_handlers(t);
 }

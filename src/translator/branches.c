@@ -9,30 +9,85 @@ static Op nth_branch(Op first, int n)
     return first + n * BINARY_FORM_COUNT;
 }
 
-/* Pops two slots, and branches on how `left` compares with `right`; or one, if `right` is -1 for 0. */
-static void branch_on(Translator *t, Op op, int left, int right, int target)
+/* What a conditional branch compares: the slots `left` and `right`, or `left` and 0 if `right` is -1. */
+typedef struct Comparison {
+    Op op;
+    int left, right;
+} Comparison;
+
+static int first_slot(Comparison comparison)
 {
-    int popped = right < 0 ? left : MIN(left, right);
-    settle_range(t, t->body->stack, popped);
-    int b = source_of(t, left);
-    t->top = popped;
-    int label = label_for(t, target);
-    Draft *draft =
-        right < 0 ? emit(t, op_in_form(op, CONST_C), label, b, 0) : emit_reading(t, op, label, b, right);
-    draft->spends_b = b == left;
-    draft->instruction.d = draft->spends_b && t->at.opcode >= BC_ifnull; /* See answer_poll. */
-    tally_branch(t, draft);
+    return comparison.right < 0 ? comparison.left : MIN(comparison.left, comparison.right);
+}
+
+static Draft *emit_branch(Translator *t, Comparison comparison, int label)
+{
+    int b = source_of(t, comparison.left);
+    Draft *draft = comparison.right < 0 ? emit(t, op_in_form(comparison.op, CONST_C), label, b, 0)
+                                        : emit_reading(t, comparison.op, label, b, comparison.right);
+    draft->spends_b = b == comparison.left;
+    draft->instruction.d = draft->spends_b && t->at.opcode >= BC_ifnull ? TESTS_FOR_NULL : 0;
+    return draft;
+}
+
+/* What a test for null, or of an instanceof, has shown on the way that control takes. */
+static void learn_from(Translator *t, const Bytecode *branch, int slot, bool taken)
+{
+    if (branch->opcode == (taken ? BC_ifnonnull : BC_ifnull))
+        facts_learn(t, slot, (Facts){.not_null = true});
+    if (t->type_test.cls && t->type_test.bci == branch->bci && branch->opcode == (taken ? BC_ifne : BC_ifeq))
+        facts_learn(t, t->type_test.slot, (Facts){.not_null = true, .cls = t->type_test.cls});
+}
+
+/* The branch has popped its operands, and goes just one way. */
+static void go_one_way(Translator *t, const Bytecode *branch, bool taken)
+{
+    t->at.next = branch->next;
+    if (taken)
+        go_to(t, branch->target);
+    else
+        tally_branch(t, branch->bci, NULL);
+}
+
+/* A way that has never been taken leads to a trap. That needs no operand in place, and joins nothing. */
+static void branch_on(Translator *t, Comparison comparison, const Bytecode *branch)
+{
+    Ways ways = branch_ways(t->body, branch, t->body->arrivals);
+    if (ways == BOTH_WAYS) {
+        settle_range(t, t->body->stack, first_slot(comparison));
+        t->top = first_slot(comparison);
+        Draft *draft = emit_branch(t, comparison, label_for(t, branch->target));
+        learn_from(t, branch, comparison.left, false);
+        tally_branch(t, branch->bci, draft);
+        t->at.next = branch->next;
+        return;
+    }
+    if (ways == ALWAYS_TAKEN)
+        comparison.op = op_negate(comparison.op);
+    Draft *draft = emit_branch(t, comparison, label_of_trap(t));
+    draft->spends_b = false; /* The trap compares again. */
+    learn_from(t, branch, comparison.left, ways == ALWAYS_TAKEN);
+    t->top = first_slot(comparison);
+    go_one_way(t, branch, ways == ALWAYS_TAKEN);
 }
 
 /* Whether the outcome is known already, as it often is in an inlined body. */
-static bool decide(const Translator *t, Condition condition, int left, int right, bool *taken)
+static bool decide(const Translator *t, Comparison comparison, bool *taken)
 {
     const Operand zero = {.where = VALUE_CONSTANT};
-    const Operand *x = &t->slots[left], *y = right < 0 ? &zero : &t->slots[right];
-    if (t->effort != EFFORT_HOT || y->where != VALUE_CONSTANT || (x->where != VALUE_CONSTANT && !x->not_null))
+    const Operand *x = &t->slots[comparison.left],
+                  *y = comparison.right < 0 ? &zero : &t->slots[comparison.right];
+    if (t->effort != EFFORT_HOT)
         return false;
-    *taken = x->not_null ? condition == NE
-                         : branch_is_taken(nth_branch(OP_if_icmpeq, condition), (int)x->bits, (int)y->bits);
+    if (x->where == VALUE_CONSTANT && y->where == VALUE_CONSTANT)
+        *taken = branch_is_taken(comparison.op, (int)x->bits, (int)y->bits);
+    else if (x->where == VALUE_IN_HANDLE && y->where == VALUE_IN_HANDLE)
+        *taken = branch_is_taken(comparison.op, *(int32_t *)meta_decode(x->source),
+                                 *(int32_t *)meta_decode(y->source));
+    else if (y->where == VALUE_CONSTANT && facts_of(t, comparison.left).not_null)
+        *taken = comparison.op == OP_if_icmpne;
+    else
+        return false;
     return true;
 }
 
@@ -45,7 +100,7 @@ bool branch_is_taken(Op op, int32_t b, int32_t c)
 static void translate_goto(Translator *t)
 {
     if (!jumps_to_return(t, t->body->method, &t->at)) {
-        jump_to(t, t->at.target);
+        go_to(t, t->at.target);
         return;
     }
     int next = t->at.next;
@@ -64,18 +119,21 @@ void translate_branch(Translator *t)
     bool two = opcode >= BC_if_icmpeq && opcode <= BC_if_acmpne;
     Condition condition = opcode >= BC_ifnull ? opcode - BC_ifnull : (opcode - BC_ifeq) % 6;
     int left = t->top - 1 - two, right = two ? left + 1 : -1;
-    bool taken;
-    if (jumps_back(t, t->at.target) || !decide(t, condition, left, right, &taken)) {
+    const Bytecode branch = t->at;
+    Comparison comparison = {nth_branch(OP_if_icmpeq, condition), left, right};
+    if (two && t->slots[left].where == VALUE_CONSTANT) { /* Only c can be a constant. */
         static const Condition mirrored[] = {EQ, NE, GT, LE, LT, GE};
-        if (two && t->slots[left].where == VALUE_CONSTANT) /* Only c can be a constant. */
-            branch_on(t, nth_branch(OP_if_icmpeq, mirrored[condition]), right, left, t->at.target);
-        else
-            branch_on(t, nth_branch(OP_if_icmpeq, condition), left, right, t->at.target);
-        return;
+        comparison = (Comparison){nth_branch(OP_if_icmpeq, mirrored[condition]), right, left};
     }
-    t->top = left;
-    if (taken)
-        jump_to(t, t->at.target);
+    bool taken;
+    if (branch.target <= branch.bci || !decide(t, comparison, &taken)) {
+        branch_on(t, comparison, &branch);
+    } else if (branch_ways(t->body, &branch, t->body->arrivals) == (taken ? NEVER_TAKEN : ALWAYS_TAKEN)) {
+        emit_trap(t, false); /* The survey has not been that way. */
+    } else {
+        t->top = left;
+        go_one_way(t, &branch, taken);
+    }
 }
 
 /* dcmpl makes NaN less than anything, and dcmpg greater. */
@@ -102,8 +160,7 @@ bool translate_comparison(Translator *t)
     Condition condition = branch.opcode - BC_ifeq;
     Op op = opcode == BC_lcmp ? nth_branch(OP_if_lcmpeq, condition)
                               : double_branch(condition, opcode == BC_dcmpl);
-    branch_on(t, op, t->top - 4, t->top - 2, branch.target);
-    t->at.next = branch.next;
+    branch_on(t, (Comparison){op, t->top - 4, t->top - 2}, &branch);
     return true;
 }
 

@@ -8,6 +8,11 @@ static void push_constant(Translator *t, char type, Value value)
     push(t, (Operand){.where = VALUE_CONSTANT, .wide = wide, .bits = wide ? value.j : value.i});
 }
 
+static void push_handle(Translator *t, MetaWord handle)
+{
+    push(t, (Operand){.where = VALUE_IN_HANDLE, .source = handle});
+}
+
 /* ---- Arithmetic and arrays ---- */
 
 static const uint16_t arithmetic_ops[OPCODE_COUNT] = {
@@ -23,6 +28,27 @@ static bool commutes(Opcode opcode)
            (opcode >= BC_iand && opcode <= BC_lxor);
 }
 
+/* An inlined method's arguments are often constants. */
+static bool fold_constants(Translator *t)
+{
+    const Operand *x = &t->slots[MAX(t->top - 2, 0)], *y = &t->slots[t->top - 1];
+    if (t->effort != EFFORT_HOT || x->where != VALUE_CONSTANT || y->where != VALUE_CONSTANT)
+        return false;
+    uint32_t b = (uint32_t)x->bits, c = (uint32_t)y->bits;
+    switch (t->at.opcode) {
+    case BC_iadd: b += c; break;
+    case BC_isub: b -= c; break;
+    case BC_imul: b *= c; break;
+    case BC_iand: b &= c; break;
+    case BC_ior: b |= c; break;
+    case BC_ishl: b <<= c & 31; break;
+    default: return false;
+    }
+    t->top -= 2;
+    push_constant(t, 'I', INT_VALUE((int32_t)b));
+    return true;
+}
+
 /* Pops one or two values, as the opcode table says, and pushes what `op` makes of them. */
 static void compute(Translator *t, Op op)
 {
@@ -32,6 +58,12 @@ static void compute(Translator *t, Op op)
     if (t->slots[left].where == VALUE_CONSTANT && commutes(t->at.opcode)) {
         left = right;
         right = t->top;
+    }
+    if (op == OP_isub && t->slots[right].where == VALUE_CONSTANT) { /* One kind of instruction fewer. */
+        int b = source_of(t, left), result = result_slot(t, 'I');
+        emit(t, OP_iadd_k, result, b, (int32_t) - (uint32_t)t->slots[right].bits);
+        push_result(t, result, 'I');
+        return;
     }
     int b = source_of(t, left), result = result_slot(t, info->pushes[0]);
     if (info->pops[1])
@@ -86,6 +118,11 @@ static void load_constant(Translator *t)
         push_constant(t, type, pool->entries[t->at.index].number);
         return;
     }
+    Instruction linked = {0};
+    if (t->effort == EFFORT_HOT && link_quietly(t->body->method, &t->at, &linked) == OP_load_handle) {
+        push_handle(t, linked.c);
+        return;
+    }
     int result = result_slot(t, type);
     emit_linked(t, result, 0);
     push_result(t, result, type);
@@ -97,22 +134,14 @@ static bool push_static_final(Translator *t, char type)
 {
     Field *field = link_field(NULL, t->body->method, BC_getstatic, t->at.index);
     if (!field || !(field->flags & ACC_FINAL) || !class_is_initialized(field->owner) ||
-        field->owner == vm->known.system_class)
-        return false;
-    uint16_t traits = __atomic_load_n(&field->traits, __ATOMIC_SEQ_CST);
-    if (!(traits & TRAIT_FOLDED))
-        traits = __atomic_fetch_or(&field->traits, TRAIT_FOLDED, __ATOMIC_SEQ_CST);
-    if (traits & TRAIT_UNSTABLE)
+        field->owner == vm->known.system_class || !assume_constant(t, field))
         return false;
     Value value = value_load(class_mirror(field->owner), field->offset, type);
-    if (!type_is_reference(type))
-        push_constant(t, type, value);
-    else if (value.l)
-        push(t, (Operand){.where = VALUE_STATIC_FINAL,
-                          .not_null = true,
-                          .exact = value.l->class_word,
-                          .source = meta_encode(field)});
-    return !type_is_reference(type) || value.l;
+    if (type_is_reference(type) && value.l)
+        push_handle(t, meta_encode(loader_new_handle(method_keeper(t->method), value.l)));
+    else
+        push_constant(t, type, type_is_reference(type) ? VOID_VALUE : value);
+    return true;
 }
 
 static void access_field(Translator *t)
@@ -127,39 +156,56 @@ static void access_field(Translator *t)
     if (!put)
         value = result_slot(t, type);
     emit_linked(t, value, object);
+    if (opcode >= BC_getfield)
+        facts_learn(t, object, (Facts){.not_null = true});
     if (!put)
         push_result(t, value, type);
 }
 
-static bool cast_must_succeed(const Translator *t)
+/* checkcast and instanceof. */
+static void test_type(Translator *t)
 {
-    const Class *wanted = pool_resolved(&t->body->method->owner->pool, t->at.index);
-    MetaWord exact = t->slots[t->top - 1].exact;
-    return exact && wanted && class_is_subtype(meta_decode(exact), wanted);
+    Class *wanted = pool_resolved(&t->body->method->owner->pool, t->at.index);
+    Facts facts = facts_of(t, t->top - 1);
+    bool is_cast = t->at.opcode == BC_checkcast,
+         passes = wanted && facts.cls && class_is_subtype(facts.cls, wanted);
+    if (is_cast && passes)
+        return;
+    if (!is_cast && wanted && (facts.exact || (passes && facts.not_null))) {
+        t->top--;
+        push_constant(t, 'I', INT_VALUE(passes));
+        return;
+    }
+    int b = source_of(t, --t->top), result = result_slot(t, 'L');
+    if (is_cast && result == t->top)
+        result = b; /* The value stays where it is. */
+    emit_linked(t, result, b);
+    if (is_cast)
+        facts_learn(t, b, (Facts){.cls = wanted});
+    facts = facts_of(t, b);
+    push_result(t, result, is_cast ? 'L' : 'Z');
+    if (is_cast)
+        facts_learn(t, result, facts);
+    else if (result != b)
+        t->type_test = (TypeTest){t->at.next, b, wanted};
 }
 
-/* new and the three bytecodes for arrays, checkcast and instanceof. */
-static void allocate_or_test(Translator *t)
+/* new, and the three bytecodes for arrays. */
+static void allocate(Translator *t)
 {
-    Opcode opcode = t->at.opcode;
-    if (opcode == BC_checkcast && cast_must_succeed(t))
-        return;
     int b = 0;
-    if (opcode == BC_multianewarray) {
+    if (t->at.opcode == BC_multianewarray) {
         b = t->top - t->at.value;
         settle_range(t, b, t->top);
         t->top = b;
-    } else if (opcode != BC_new) {
+    } else if (t->at.opcode != BC_new) {
         b = source_of(t, --t->top);
     }
     int result = result_slot(t, 'L');
-    if (opcode == BC_checkcast && result == t->top)
-        result = b; /* The value stays where it is. */
     const Instruction *made = &emit_linked(t, result, b)->instruction;
-    Operand operand = {.where = VALUE_COPY, .source = result, .type = opcode == BC_instanceof ? 'Z' : 'L'};
-    operand.not_null = opcode != BC_checkcast && opcode != BC_instanceof;
-    operand.exact = made->op == OP_new_object && t->effort == EFFORT_HOT ? made->c : 0;
-    push(t, operand);
+    Class *cls = made->op == OP_new_object || made->op == OP_new_array ? meta_decode(made->c) : NULL;
+    push_result(t, result, 'L');
+    facts_learn(t, result, (Facts){.not_null = true, .exact = cls, .cls = cls});
 }
 
 void translate_bytecode(Translator *t)
@@ -188,7 +234,7 @@ void translate_bytecode(Translator *t)
     case BC_iinc: increment(t); break;
     case BC_iadd ... BC_lxor:
     case BC_i2l ... BC_dcmpg:
-        if (!translate_comparison(t) && !widen_constant(t))
+        if (!translate_comparison(t) && !widen_constant(t) && !fold_constants(t))
             compute(t, arithmetic_ops[opcode]);
         break;
     case BC_ifeq ... BC_goto:
@@ -198,8 +244,8 @@ void translate_bytecode(Translator *t)
     case BC_getstatic ... BC_putfield: access_field(t); break;
     case BC_invokevirtual ... BC_invokedynamic: translate_invocation(t); break;
     case BC_new ... BC_anewarray:
-    case BC_checkcast ... BC_instanceof:
-    case BC_multianewarray: allocate_or_test(t); break;
+    case BC_multianewarray: allocate(t); break;
+    case BC_checkcast ... BC_instanceof: test_type(t); break;
     case BC_arraylength: compute(t, OP_arraylength); break;
     case BC_athrow:
         emit(t, OP_athrow, 0, source_of(t, --t->top), 0);

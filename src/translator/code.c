@@ -19,21 +19,29 @@ static int32_t distance(const Translator *t, int from, int label)
     return (label_at(t, label)->at - from) * (int)sizeof(Instruction);
 }
 
-/* Turns labels into distances, and points a recursive call at the code itself. */
+/* Turns labels into distances. */
 static void resolve_targets(const Translator *t, Code *code, int index)
 {
     Instruction *instruction = &code->instructions[index];
     const OpInfo *info = &op_info[op_alone(instruction->op)];
     if (info->operands[0] == 'T') {
         instruction->a = distance(t, index, instruction->a);
-    } else if ((info->base == OP_invoke_hot_static || info->base == OP_invoke_hot_direct) &&
-               !instruction->c) {
-        instruction->c = meta_encode(code);
     } else if (info->base == OP_table_switch || info->base == OP_lookup_switch) {
         SwitchTable *table = meta_decode(instruction->c);
         table->otherwise = distance(t, index, table->otherwise);
         for (int i = 0; i < table->count; i++)
             table->cases[i].target = distance(t, index, table->cases[i].target);
+    }
+}
+
+static void record_assumptions(const Translator *t, const Code *code)
+{
+    _Atomic MetaWord *list = &method_keeper(t->method)->assumptions;
+    for (size_t i = 0; i < ITEM_COUNT(void *, t->assumptions); i++) {
+        Assumption *added = arena_alloc(t->arena, sizeof *added);
+        *added = (Assumption){meta_encode(code), meta_encode(ITEMS(void *, t->assumptions)[i]), *list};
+        while (!atomic_compare_exchange_weak(list, &added->next, meta_encode(added)))
+            continue;
     }
 }
 
@@ -50,7 +58,7 @@ Code *make_code(Translator *t)
         const Draft *draft = &ITEMS(Draft, t->drafts)[i];
         code->instructions[i] = draft->instruction;
         sites[i] = draft->site;
-        if (t->labels.size || t->effort == EFFORT_HOT)
+        if (t->labels.size)
             resolve_targets(t, code, i);
     }
     memcpy(scopes, t->scopes.data, t->scopes.size);
@@ -73,5 +81,7 @@ Code *make_code(Translator *t)
     code->scopes = scopes;
     code->scope_count = ITEM_COUNT(Scope, t->scopes);
     code->reports = t->reports;
+    code->has_traps = t->may_trap;
+    record_assumptions(t, code);
     return code;
 }

@@ -83,5 +83,5 @@ void mark_targets(Translator *t)
 bool draft_falls_through(const Draft *draft)
 {
     Op op = draft->instruction.op;
-    return !(op >= OP_jump && op <= OP_athrow) && !(op >= OP_return_void && op <= OP_return_constant);
+    return !(op >= OP_jump && op <= OP_trap) && !(op >= OP_return_void && op <= OP_return_constant);
 }

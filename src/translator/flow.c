@@ -106,7 +106,7 @@ static void straighten(Translator *t, int index, Buffer *out)
         (draft->instruction.op == OP_jump && target_of(t, draft) == index + 1))
         return;
     if (draft->instruction.op == OP_null_check && !next->targeted &&
-        checks_for_null(next, draft->instruction.a)) {
+        checks_for_null(next, draft->instruction.b)) {
         next->site = draft->site; /* So that its exception is still the caller's. */
         return;
     }
@@ -128,7 +128,7 @@ static int exit_test(const Translator *t, int back)
         const Draft *draft = draft_at(t, index);
         if (op_is_conditional(draft->instruction.op))
             return target_of(t, draft) > back ? index : -1;
-        if (!draft_falls_through(draft) || draft->instruction.op == OP_count)
+        if (!draft_falls_through(draft))
             break;
     }
     return -1;

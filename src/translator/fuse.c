@@ -76,63 +76,129 @@ static void use_accumulators(Translator *t, Draft *drafts, int count)
             read_from_accumulator(&drafts[i].instruction, held[i]);
 }
 
+/* ---- General instructions: see handlers/general.h ---- */
+
+Op instruction_generalize(Instruction *instruction, int spare_slot)
+{
+    static const uint8_t outcomes[] = {IF_EQUAL,   IF_LESS | IF_GREATER, IF_LESS, IF_GREATER | IF_EQUAL,
+                                       IF_GREATER, IF_LESS | IF_EQUAL};
+    Op op = op_alone(instruction->op);
+    if (op >= OP_if_icmpeq && op < OP_if_lcmpeq) {
+        instruction->d |= outcomes[(op - OP_if_icmpeq) / BINARY_FORM_COUNT];
+        return op_in_form(OP_any_if, op_info[op].form);
+    }
+    switch (op) {
+    case OP_constant: instruction->b = instruction->d = 0; return OP_any_move;
+    case OP_load_handle: instruction->b = instruction->d = 0; return OP_any_load;
+    case OP_move: instruction->c = 0; break;
+    case OP_arraylength: instruction->c = offsetof(Array, length); break;
+    case OP_null_check:
+        *instruction = (Instruction){instruction->op, .a = spare_slot, .b = instruction->b};
+        break;
+    case OP_iadd_k:
+    case OP_get_int: break;
+    default: return op;
+    }
+    instruction->d = UINT16_MAX;
+    return op == OP_move || op == OP_iadd_k ? OP_any_move : OP_any_load;
+}
+
 /* ---- Fusions ---- */
 
 enum { FUSION_COUNT = OP_COUNT - SINGLE_OP_COUNT };
 
-/* The fusions that start with each operation, as lists of indexes into op_parts plus one. */
-static uint16_t first_fusion[SINGLE_OP_COUNT], next_fusion[FUSION_COUNT + 1];
+/* What a dispatch costs, against 1 for a part that is more general than its instruction. In a short loop the
+ * dispatches are predicted, and it is accumulators that count. */
+enum { MISPREDICTED_DISPATCH = 12, PREDICTED_DISPATCH = 1, SHORT_LOOP = 64 };
 
-static void index_fusions(void)
+/* The fusions as a tree, in which the path to a node spells a run of parts. Nodes are numbered from 1, and
+ * the first of them are the single operations. */
+typedef struct Node {
+    uint16_t part, fusion; /* The last of the run, and the operation for all of it or else OP_none. */
+    uint16_t child, sibling;
+} Node;
+
+static Node nodes[1 + SINGLE_OP_COUNT + FUSION_COUNT * (LONGEST_FUSION - 1)];
+
+static int child_of(int parent, Op part)
 {
-    for (int i = FUSION_COUNT; i > 0; i--) {
-        next_fusion[i] = first_fusion[op_parts[i - 1][0]];
-        first_fusion[op_parts[i - 1][0]] = (uint16_t)i;
+    int child = nodes[parent].child;
+    while (child && nodes[child].part != part)
+        child = nodes[child].sibling;
+    return child;
+}
+
+static void plant_tree(void)
+{
+    int count = SINGLE_OP_COUNT;
+    for (int i = FUSION_COUNT - 1; i >= 0; i--) {
+        int node = op_parts[i][0] + 1;
+        for (const uint16_t *part = op_parts[i] + 1; part < op_parts[i] + LONGEST_FUSION && *part != OP_none;
+             part++) {
+            if (!child_of(node, *part)) {
+                nodes[++count] = (Node){*part, OP_none, 0, nodes[node].child};
+                nodes[node].child = (uint16_t)count;
+            }
+            node = child_of(node, *part);
+        }
+        nodes[node].fusion = (uint16_t)(SINGLE_OP_COUNT + i);
     }
 }
 
-/* How many of these drafts a fusion covers, or 0 if it does not fit them. */
-static int match(const uint16_t *parts, const Draft *drafts, int available)
+/* The cheapest way found so far through the code from one instruction on. */
+typedef struct Way {
+    Op own, general, best;
+    int cost, dispatch_cost;
+} Way;
+
+/* Tries each fusion that goes on from a node, whose parts cover the instructions from `first` to before
+ * `next`. */
+static void try_fusions(Way *first, const Way *next, int node, int cost)
 {
-    int length = 1;
-    for (; length < LONGEST_FUSION && parts[length] != OP_none; length++)
-        if (length == available || drafts[length].instruction.op != parts[length])
-            return 0;
-    return length;
+    if (next > first + 1 && nodes[node].fusion != OP_none && cost + next->cost <= first->cost) {
+        first->best = nodes[node].fusion;
+        first->cost = cost + next->cost;
+    }
+    for (int child = nodes[node].child; child; child = nodes[child].sibling)
+        if (nodes[child].part == next->own || nodes[child].part == next->general)
+            try_fusions(first, next + 1, child, cost + (nodes[child].part != next->own));
 }
 
-/* From the end backwards, gives each instruction the operation that needs the fewest dispatches to
- * get through the rest. */
-static void use_fusions(Draft *drafts, int count)
+static void price_dispatches(const Translator *t, Way *ways, int count)
+{
+    for (int i = 0; i < count; i++) {
+        ways[i].dispatch_cost = MISPREDICTED_DISPATCH;
+        int head = draft_has_target(draft_at(t, i)) && draft_at(t, i)->instruction.op != OP_jump
+                       ? target_of(t, draft_at(t, i))
+                       : count;
+        for (int inside = head; inside <= i && i - head < SHORT_LOOP; inside++)
+            ways[inside].dispatch_cost = PREDICTED_DISPATCH;
+    }
+}
+
+/* From the end backwards, gives each instruction the operation with which the rest costs least. */
+static void use_fusions(const Translator *t, Draft *drafts, int count)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, index_fusions);
-    AUTO_FREE struct {
-        int dispatches;
-        Op op;
-    } *best = checked_calloc(count + 1, sizeof *best);
-    for (int i = count - 1; i >= 0; i--) {
-        best[i].op = drafts[i].instruction.op;
-        best[i].dispatches = best[i + 1].dispatches + 1;
-        int best_length = 1;
-        for (int n = first_fusion[drafts[i].instruction.op]; n; n = next_fusion[n]) {
-            int length = match(op_parts[n - 1], &drafts[i], count - i);
-            int dispatches = best[i + length].dispatches + 1;
-            if (length && (dispatches < best[i].dispatches ||
-                           (dispatches == best[i].dispatches && length > best_length))) {
-                best[i].op = SINGLE_OP_COUNT + n - 1;
-                best[i].dispatches = dispatches;
-                best_length = length;
-            }
-        }
+    pthread_once(&once, plant_tree);
+    AUTO_FREE Way *ways = checked_calloc(count + 1, sizeof *ways);
+    ways[count].own = ways[count].general = OP_none;
+    price_dispatches(t, ways, count);
+    for (Way *way = &ways[count - 1]; way >= ways; way--) {
+        Instruction *instruction = &drafts[way - ways].instruction;
+        way->best = way->own = instruction->op;
+        way->general = instruction_generalize(instruction, t->slot_count);
+        way->cost = way->dispatch_cost + way[1].cost;
+        try_fusions(way, way + 1, way->own + 1, way->dispatch_cost);
+        if (way->general != way->own)
+            try_fusions(way, way + 1, way->general + 1, way->dispatch_cost + 1);
+        instruction->op = way->best;
     }
-    for (int i = 0; i < count; i++)
-        drafts[i].instruction.op = best[i].op;
 }
 
 void fuse_instructions(Translator *t)
 {
     use_accumulators(t, ITEMS(Draft, t->drafts), ITEM_COUNT(Draft, t->drafts));
-    if (!COUNTING_STEPS)
-        use_fusions(ITEMS(Draft, t->drafts), ITEM_COUNT(Draft, t->drafts));
+    if (!counting_unfused())
+        use_fusions(t, ITEMS(Draft, t->drafts), ITEM_COUNT(Draft, t->drafts));
 }

@@ -1,284 +1,300 @@
-/* invocations.c: the translation of calls and returns, and inlining.
+/* invocations.c: the translation of calls and returns.
  *
- * An inlined method gets the slots that a call would have given it, and a Scope, so that stack traces
- * and the collector still see its frame. Its arguments may go on waiting where they are. */
-#include "cjvm/jdk/intrinsics.h"
+ * Where a call selects by its receiver, hot code tries to know the method all the same: from the receiver's
+ * class, or because nothing overrides it. Failing that, it puts guards for the classes that warm code has
+ * seen there in front of their methods, so that those can be inlined. */
 #include "cjvm/metaspace.h"
-#include "cjvm/metaspace/versions.h"
 #include "translator.h"
 
-/* Sizes are in bytes of bytecode. */
-enum {
-    TINY_METHOD = 20,
-    SMALL_METHOD = 64,
-    MEDIUM_METHOD = 180,
-    INLINED_SIZE_LIMIT = 2000,
-    INLINING_DEPTH_LIMIT = 8
-};
+/* A class that has fewer than one in so many of a site's calls is not worth a guard. */
+enum { LEAST_SHARE = 6 };
 
-typedef struct Call {
+typedef struct Invocation {
     int arguments, result; /* Slots. */
     char type;             /* Of the result. */
-    Instruction real;      /* The call as it is if nothing replaces it. */
-    Instruction guard;     /* What must hold for `target` to be the right method; or a nop. */
-    Method *target;        /* The method that it runs, or probably runs; or NULL. */
-} Call;
+    int end;               /* The label after it, or 0 while nothing jumps there. */
+    bool joins;            /* It has several ways of being done. */
+    Operand value;         /* The result. */
+} Invocation;
 
-/* Whether the code in the making may rest on what another method does now. A method with a breakpoint must
- * really run, and a version of a class that does not last can be freed. */
-static bool may_rely_on(const Translator *t, const Method *callee)
+/* One way of doing it, with a method that is known. */
+typedef struct Callee {
+    Instruction guard; /* What must hold for it to be the right one. */
+    Instruction call;
+    Special special;
+    bool inlines;
+    Body body; /* If it inlines. */
+} Callee;
+
+static bool is_selecting(Op op)
 {
-    return !callee->code->reports && (version_is_lasting(callee->owner) || callee->owner == t->method->owner);
+    return op == OP_invoke_virtual || op == OP_invoke_interface;
 }
 
-/* A recursive call is to the code in the making, so make_code replaces its 0. */
-static void bind_to_hot_code(const Translator *t, Instruction *call)
+static bool is_elided(Op op)
 {
-    Method *callee = meta_decode(call->c);
-    const Code *code = callee->code;
-    if (callee != t->method && (code->effort != EFFORT_HOT || !may_rely_on(t, callee)))
+    return op == OP_nop || op == OP_null_check;
+}
+
+/* Whether something better than a call can be made of callee->call. */
+static bool plan(Translator *t, const Invocation *invocation, Callee *callee)
+{
+    Op op = callee->call.op;
+    if (op == OP_unlinked || op == OP_invoke_checked || is_selecting(op))
+        return false;
+    Method *method = meta_decode(callee->call.c);
+    if (is_elided(op) || method->code->reports)
+        return is_elided(op);
+    callee->special = special_of(method);
+    if (callee->special.pattern == SAME_BITS && t->effort != EFFORT_HOT)
+        callee->special.pattern = NOT_SPECIAL; /* See quick_absent_values. */
+    callee->inlines =
+        !callee->special.pattern && choose_to_inline(t, method, invocation->arguments, &callee->body);
+    return callee->special.pattern || callee->inlines ||
+           (op >= OP_invoke_intrinsic && op <= OP_invoke_intrinsic_wide);
+}
+
+/* ---- One callee ---- */
+
+static void emit_call(Translator *t, const Invocation *invocation, Instruction call)
+{
+    if (call.op == OP_invoke_direct && facts_of(t, invocation->arguments).not_null)
+        call.op = OP_invoke_static;
+    settle_range(t, invocation->arguments, t->top);
+    Draft *draft = emit(t, call.op, invocation->arguments, call.b, call.c);
+    draft->instruction.d = (uint16_t)(invocation->arguments - invocation->result);
+    char type = invocation->type;
+    if (call.op != OP_unlinked && type != 'V' && type != 'F' && type != 'D')
+        draft->call_result = type == 'J' ? 'J' : 'I';
+}
+
+/* Does what the call would have done before its method starts. */
+static void begin_without_call(Translator *t, const Invocation *invocation, const Callee *callee)
+{
+    const Method *method = meta_decode(callee->call.c);
+    Op op = callee->call.op;
+    bool has_receiver =
+        op == OP_invoke_on_handle || (op != OP_invoke_appendix && !(method->flags & ACC_STATIC));
+    if (has_receiver && callee->special.pattern != AS_OPERANDS &&
+        !facts_of(t, invocation->arguments).not_null) {
+        emit(t, OP_null_check, 0, source_of(t, invocation->arguments), 0);
+        facts_learn(t, invocation->arguments, (Facts){.not_null = true});
+    }
+    if (op == OP_invoke_appendix || op == OP_invoke_on_handle)
+        push(t, (Operand){.where = VALUE_IN_HANDLE, .source = callee->call.b});
+}
+
+static int end_label(Translator *t, Invocation *invocation)
+{
+    if (!invocation->end)
+        invocation->end = label_new(t);
+    return invocation->end;
+}
+
+static void inline_callee(Translator *t, Invocation *invocation, Body *body)
+{
+    body->result = invocation->result;
+    body->end = end_label(t, invocation);
+    body->joins = invocation->joins |= body->return_count > 1;
+    body->value = invocation->value;
+    inline_body(t, body);
+    invocation->value = body->value;
+}
+
+static void emit_callee(Translator *t, Invocation *invocation, Callee *callee)
+{
+    bool calls = !callee->inlines && !callee->special.pattern && !is_elided(callee->call.op);
+    if (calls)
+        emit_call(t, invocation, callee->call);
+    else
+        begin_without_call(t, invocation, callee);
+
+    if (callee->inlines) {
+        inline_callee(t, invocation, &callee->body);
         return;
-    call->op = call->op == OP_invoke_static ? OP_invoke_hot_static : OP_invoke_hot_direct;
-    call->b = call->c;
-    call->c = callee == t->method ? 0 : meta_encode(code);
-}
-
-static void emit_call(Translator *t, const Call *call)
-{
-    settle_range(t, call->arguments, t->top);
-    Draft *draft = emit(t, call->real.op, call->arguments, call->real.b, call->real.c);
-    draft->instruction.d = (uint16_t)(call->arguments - call->result);
-    if (t->effort == EFFORT_HOT && (call->real.op == OP_invoke_static || call->real.op == OP_invoke_direct))
-        bind_to_hot_code(t, &draft->instruction);
-    if (call->real.op != OP_unlinked && call->type != 'V' && call->type != 'F' && call->type != 'D')
-        draft->call_result = call->type == 'J' ? 'J' : 'I';
-}
-
-/* What the site's inline cache has seen. */
-static void follow_profile(Call *call, const Instruction *profile)
-{
-    Op op = op_alone_at(profile);
-    call->real = (Instruction){.op = op,
-                               .b = __atomic_load_n(&profile->b, __ATOMIC_RELAXED),
-                               .c = __atomic_load_n(&profile->c, __ATOMIC_RELAXED)};
-    if (op == OP_invoke_virtual_cached) {
-        call->real.op = OP_invoke_virtual;
-        call->guard = (Instruction){.op = OP_guard_method, .c = call->real.b, .d = (uint16_t)call->real.c};
-        call->target = call->real.c <= UINT16_MAX ? meta_decode(call->real.b) : NULL;
-    } else if (op == OP_invoke_interface_cached) {
-        const CallCache *cache = meta_decode(call->real.c);
-        call->real.op = OP_invoke_interface;
-        call->guard = (Instruction){.op = OP_guard_class, .c = cache->receiver};
-        call->target = meta_decode(cache->target);
+    }
+    if (callee->special.pattern == SAME_BITS) {
+        invocation->value = copy_of(t, invocation->arguments, false);
+        return;
+    }
+    if (callee->special.pattern)
+        emit_special(t, callee->special, invocation->arguments, invocation->result);
+    if (invocation->type != 'V')
+        facts_set(t, invocation->result, (Facts){0});
+    if (invocation->joins) {
+        label_at(t, end_label(t, invocation))->used = true;
+        emit(t, OP_jump, invocation->end, 0, 0);
     }
 }
 
-static void check_receiver_at(Translator *t, int slot)
+/* ---- Guessing by the receiver ---- */
+
+/* A class that a site has seen, and how often. */
+typedef struct Sighting {
+    Class *cls;
+    uint32_t count;
+    Instruction call;
+} Sighting;
+
+static int by_count(const void *first, const void *second)
 {
-    if (!t->slots[slot].not_null)
-        emit(t, OP_null_check, source_of(t, slot), 0, 0);
+    uint32_t x = ((const Sighting *)first)->count, y = ((const Sighting *)second)->count;
+    return (x < y) - (x > y);
 }
 
-/* Emits the guard, and sets aside the real call, which rejoins at `end`. */
-static void emit_guard(Translator *t, const Call *call, int end)
+/* Gives the classes whose methods are known, the commonest first. `others` counts the calls on the rest. */
+static int list_sightings(const Translator *t, Sighting *sightings, uint32_t *others)
 {
-    int otherwise = label_new(t);
-    emit(t, call->guard.op, otherwise, source_of(t, call->arguments), call->guard.c)->instruction.d =
-        call->guard.d;
-
-    Operand saved[UINT8_MAX + 1];
-    size_t size = (t->top - call->arguments) * sizeof *saved;
-    uint32_t absent = t->absent;
-    memcpy(saved, &t->slots[call->arguments], size);
-    t->setting_aside = true;
-    label_place(t, otherwise);
-    emit_call(t, call);
-    emit(t, OP_jump, end, 0, 0);
-    t->setting_aside = false;
-    memcpy(&t->slots[call->arguments], saved, size);
-    t->absent = absent;
-    label_at(t, end)->used = true;
-}
-
-/* ---- Inlining ---- */
-
-static int size_limit(const Translator *t, const Method *target)
-{
-    if (is_rare(t))
-        return TINY_METHOD;
-    return is_frequent(t) || target->traits & (TRAIT_FORCE_INLINE | TRAIT_LAMBDA_FORM) ? MEDIUM_METHOD
-                                                                                       : SMALL_METHOD;
-}
-
-/* Natives look for these on the stack and read their parameters, so those must be in place. */
-static bool shows_its_locals(const Method *method)
-{
-    return method->name == SYMBOL("executePrivileged") || method->name == SYMBOL("runWith");
-}
-
-static bool is_worth_inlining(const Translator *t, const Call *call)
-{
-    Method *target = call->target;
-    if (t->effort != EFFORT_HOT || !target->bytecode || target->code_length > size_limit(t, target) ||
-        target->flags & ACC_SYNCHRONIZED || target->traits & TRAIT_DONT_INLINE ||
-        target->code == vm->untranslated || t->inlined_size + target->code_length > INLINED_SIZE_LIMIT ||
-        call->arguments + target->max_locals + target->max_stack > t->slot_capacity ||
-        intrinsic_function_of(target) != NO_INTRINSIC || shows_its_locals(target) || !may_rely_on(t, target))
-        return false;
-    int depth = 0;
-    for (const Body *body = t->body; body; body = body->caller)
-        if (body->method == target || ++depth > INLINING_DEPTH_LIMIT)
-            return false;
-    return true;
-}
-
-/* After a join the model takes a long or a double for two slots that have nothing to do with each other. The
- * callee's descriptor knows better, and so they are settled together. */
-static void pair_halves(Translator *t, const Body *body)
-{
-    char letters[UINT8_MAX + 1];
-    int count = argument_letters(body->method, letters);
-    for (int i = 1; i < count && may_wait(t, body->base + i - 1); i++)
-        if (letters[i] == SLOT_SECOND_HALF)
-            t->slots[body->base + i - 1].wide = true;
-}
-
-/* An argument may go on waiting only if it is the same all through the callee. */
-static void bind_arguments(Translator *t, const Body *body)
-{
-    pair_halves(t, body);
-    for (int slot = body->base; slot < t->top; slot++) {
-        const Operand *operand = &t->slots[slot];
-        if (body_stores(body, slot - body->base) ||
-            (operand->where == VALUE_COPY && operand->source >= body->base))
-            settle(t, slot);
+    const Receivers *seen = t->body->notes[t->at.bci].receivers;
+    int count = 0;
+    *others = seen ? __atomic_load_n(&seen->others, __ATOMIC_RELAXED) : 1;
+    for (int i = 0; seen && i < RECEIVER_LIMIT; i++) {
+        MetaWord word = __atomic_load_n(&seen->classes[i], __ATOMIC_ACQUIRE);
+        if (!word)
+            break;
+        Sighting sighting = {meta_decode(word), __atomic_load_n(&seen->counts[i], __ATOMIC_RELAXED), {0}};
+        sighting.call.op = link_to_class(t->body->method, &t->at, sighting.cls, &sighting.call);
+        if (sighting.call.op == OP_unlinked)
+            *others += sighting.count + 1;
+        else
+            sightings[count++] = sighting;
     }
-    if (!(body->method->flags & ACC_STATIC) && may_wait(t, body->base))
-        t->slots[body->base].not_null = true;
-    for (int slot = body->base; slot < body->stack; slot++)
-        if (slot >= t->top || body_stores(body, slot - body->base))
-            set_operand(t, slot, (Operand){0});
+    qsort(sightings, count, sizeof *sightings, by_count);
+    return count;
 }
 
-static void inline_body(Translator *t, Body *body)
+/* Fills in the callees that are worth a guard, and says whether they cover every call so far. Where the
+ * vtable leads several classes to one method, one guard serves them all. */
+static int guess_callees(Translator *t, const Invocation *invocation, Instruction general, Callee *callees,
+                         bool *covers_all)
 {
-    Scope scope = {body->method, body->base, (uint16_t)t->body->scope, (uint16_t)t->at.bci};
-    body->scope = ITEM_COUNT(Scope, t->scopes);
-    buffer_append(&t->scopes, &scope, sizeof scope);
-    int depth = 0;
-    for (const Body *outer = t->body; outer; outer = outer->caller)
-        depth++;
-    t->inlining_depth = MAX(t->inlining_depth, depth);
-    t->inlined_size += body->method->code_length;
-    t->slot_count = MAX(t->slot_count, body->stack + body->method->max_stack);
-
-    Bytecode at = t->at;
-    bind_arguments(t, body);
-    t->body = body;
-    translate_body(t);
-    t->body = body->caller;
-    t->at = at;
-}
-
-/* Does what the call would have done before its target starts. */
-static void stand_in_for_call(Translator *t, const Call *call, Pattern pattern, int end)
-{
-    if (call->guard.op != OP_nop) {
-        emit_guard(t, call, end);
-        if (call->guard.op == OP_guard_class && may_wait(t, call->arguments))
-            t->slots[call->arguments].exact = call->guard.c;
-    } else if (call->real.op == OP_invoke_appendix || call->real.op == OP_invoke_on_handle) {
-        if (call->real.op == OP_invoke_on_handle)
-            check_receiver_at(t, call->arguments);
-        emit(t, OP_load_handle, t->top, 0, call->real.b);
-        push(t, (Operand){0});
-    } else if (!(call->target->flags & ACC_STATIC) && pattern != AS_OPERANDS) {
-        check_receiver_at(t, call->arguments);
+    Sighting sightings[RECEIVER_LIMIT];
+    uint32_t others;
+    int count = list_sightings(t, sightings, &others), chosen = 0;
+    uint64_t total = others;
+    for (int i = 0; i < count; i++)
+        total += sightings[i].count;
+    *covers_all = !others;
+    bool by_vtable = general.op == OP_invoke_virtual && general.c <= UINT16_MAX;
+    for (Sighting *sighting = sightings; sighting < sightings + count; sighting++) {
+        if (!sighting->cls)
+            continue;
+        Callee *callee = &callees[chosen];
+        *callee = (Callee){.guard = {.op = OP_guard_class, .c = meta_encode(sighting->cls)},
+                           .call = sighting->call};
+        for (Sighting *other = sighting + 1; by_vtable && other < sightings + count; other++) {
+            if (other->call.c == sighting->call.c) {
+                callee->guard =
+                    (Instruction){.op = OP_guard_method, .c = sighting->call.c, .d = (uint16_t)general.c};
+                sighting->count += other->count;
+                other->cls = NULL;
+            }
+        }
+        if ((uint64_t)sighting->count * LEAST_SHARE >= total && plan(t, invocation, callee))
+            chosen++;
+        else
+            *covers_all = false;
     }
+    return chosen;
 }
 
-/* Begins the target's body, if that is to be inlined. The locks of a frame are all its own method's. */
-static bool choose_to_inline(Translator *t, const Call *call, Body *body)
+static void emit_guarded(Translator *t, Invocation *invocation, Callee *callee, int otherwise)
 {
-    if (!is_worth_inlining(t, call))
-        return false;
-    body_begin(t, body, call->target, call->arguments);
-    if (body->has_monitors)
-        body_end(body);
-    return !body->has_monitors;
+    const Instruction *guard = &callee->guard;
+    emit(t, guard->op, otherwise, source_of(t, invocation->arguments), guard->c)->instruction.d = guard->d;
+    Class *cls = guard->op == OP_guard_class ? meta_decode(guard->c) : NULL;
+    facts_learn(t, invocation->arguments, (Facts){.not_null = true, .exact = cls, .cls = cls});
+    emit_callee(t, invocation, callee);
 }
 
-/* Replaces the call by an instruction or by its target's body, if that can be done. */
-static bool expand(Translator *t, const Call *call)
+/* Each guard that fails leads to the next, and the last to the general call or to a trap. */
+static void emit_guesses(Translator *t, Invocation *invocation, Instruction general)
 {
-    Special special = special_of(call->target);
-    if (call->target->code->reports || (special.pattern == SAME_BITS && t->effort != EFFORT_HOT))
-        return false; /* See quick_absent_values for the second. */
-    Body body = {0};
-    if (special.pattern == NOT_SPECIAL && !choose_to_inline(t, call, &body))
-        return false;
-    body.result = call->result;
-    body.end = label_new(t);
-    body.joins = call->guard.op != OP_nop || body.return_count > 1;
-    body.value = (Operand){.where = VALUE_COPY, .source = call->result, .type = call->type};
-    stand_in_for_call(t, call, special.pattern, body.end);
+    Callee callees[RECEIVER_LIMIT];
+    bool covers_all;
+    int count = guess_callees(t, invocation, general, callees, &covers_all);
+    bool traps = count && covers_all && t->body->has_traps;
+    invocation->joins = count > traps;
 
-    if (special.pattern == NOT_SPECIAL) {
-        inline_body(t, &body);
-        body_end(&body);
-        t->reachable = label_at(t, body.end)->used;
-    } else if (special.pattern == SAME_BITS) {
-        body.value = copy_of(t, call->arguments, false);
-    } else {
-        emit_special(t, special, call->arguments, call->result);
+    source_of(t, invocation->arguments);
+    int top = t->top;
+    size_t size = (top - invocation->arguments) * sizeof(Operand);
+    AUTO_FREE Operand *arguments = memcpy(checked_calloc(1, size), &t->slots[invocation->arguments], size);
+    uint32_t time = t->time;
+    for (int i = 0; i < count; i++) {
+        bool is_last = traps && i == count - 1;
+        int otherwise = is_last ? label_of_trap(t) : label_new(t);
+        emit_guarded(t, invocation, &callees[i], otherwise);
+        if (is_last)
+            return;
+        label_place(t, otherwise);
+        memcpy(&t->slots[invocation->arguments], arguments, size);
+        t->top = t->top_before = top;
+        t->reachable = true;
+        facts_forget_since(t, time);
     }
-    label_place(t, body.end);
-    t->top = call->arguments;
-    body.value.wide = type_slots(call->type) == 2;
-    if (call->type != 'V' && t->reachable)
-        push(t, body.value);
-    return true;
+    emit_callee(t, invocation, &(Callee){.call = general});
 }
 
 /* ---- Calls ---- */
 
-/* Finds the target from the constant pool, else from the receiver's known class, else from the profile. */
-static void find_target(const Translator *t, Call *call)
+/* Links the call as far as can be done now, and makes it direct if it has only one method to select. */
+static Instruction find_callee(Translator *t, const Invocation *invocation)
 {
     Method *method = t->body->method;
-    Instruction *real = &call->real;
-    real->op = link_quietly(method, &t->at, real);
-    MetaWord exact = t->slots[call->arguments].exact;
-    if (real->op == OP_unlinked && exact)
-        real->op = link_to_class(method, &t->at, meta_decode(exact), real);
-    const Instruction *profile = t->body->notes[t->at.bci].profile;
-    if (real->op == OP_unlinked && profile)
-        follow_profile(call, profile);
-    else if (real->op != OP_unlinked && real->op != OP_invoke_checked)
-        call->target = meta_decode(real->c);
+    Instruction call = {.op = OP_unlinked}, direct = {.op = OP_unlinked};
+    if (t->effort != EFFORT_LITERAL)
+        call.op = link_quietly(method, &t->at, &call);
+    if (t->effort != EFFORT_HOT || !is_selecting(call.op))
+        return call;
+    Facts facts = facts_of(t, invocation->arguments);
+    const ConstantPool *pool = &method->owner->pool;
+    const Class *named = pool_resolved(pool, pool->entries[t->at.index].first);
+    const Class *cls = facts.cls && class_is_subtype(facts.cls, named) ? facts.cls : named;
+    bool in_vtable =
+        call.op == OP_invoke_virtual && (uint32_t)call.c < cls->vtable_count && !class_is_interface(cls);
+    if ((facts.exact && cls == facts.cls) || (in_vtable && !(cls->vtable[call.c]->flags & ACC_ABSTRACT) &&
+                                              assume_not_overridden(t, cls->vtable[call.c])))
+        direct.op = link_to_class(method, &t->at, cls, &direct);
+    return direct.op == OP_unlinked ? call : direct;
 }
 
 void translate_invocation(Translator *t)
 {
     StackEffect effect = bytecode_stack_effect(&t->at, &t->body->method->owner->pool);
-    Call call = {.arguments = t->top - effect.pops, .type = effect.declared};
-    t->top = call.arguments;
-    call.result = result_slot(t, call.type);
+    Invocation invocation = {.arguments = t->top - effect.pops, .type = effect.declared};
+    t->top = invocation.arguments;
+    invocation.result = result_slot(t, invocation.type);
+    invocation.value = (Operand){.where = VALUE_COPY, .source = invocation.result, .type = invocation.type};
     t->top += effect.pops;
-    if (t->effort == EFFORT_LITERAL)
-        call.real.op = OP_unlinked;
-    else
-        find_target(t, &call);
 
-    if (call.real.op == OP_nop || call.real.op == OP_null_check) { /* The target is empty. */
-        if (call.real.op == OP_null_check)
-            check_receiver_at(t, call.arguments);
-        t->top = call.arguments;
-    } else if (!call.target || !expand(t, &call)) {
-        emit_call(t, &call);
-        t->top = call.arguments;
-        push_result(t, call.result, call.type);
+    uint32_t time = t->time;
+    Callee callee;
+    callee.call = find_callee(t, &invocation);
+    callee.special.pattern = NOT_SPECIAL;
+    callee.inlines = false;
+    bool may_select = t->at.opcode == BC_invokevirtual || t->at.opcode == BC_invokeinterface;
+    if (may_select && (is_selecting(callee.call.op) || callee.call.op == OP_unlinked))
+        tally_receiver(t, invocation.arguments);
+    if (t->effort == EFFORT_HOT && is_selecting(callee.call.op)) {
+        emit_guesses(t, &invocation, callee.call);
+    } else {
+        plan(t, &invocation, &callee);
+        emit_callee(t, &invocation, &callee);
     }
+
+    if (invocation.end) {
+        label_place(t, invocation.end);
+        t->reachable = label_at(t, invocation.end)->used;
+    }
+    if (invocation.joins) {
+        facts_forget_since(t, time);
+        facts_set(t, invocation.result, (Facts){0});
+    }
+    t->top = invocation.arguments;
+    invocation.value.wide = type_slots(invocation.type) == 2;
+    if (invocation.type != 'V' && t->reachable)
+        push(t, invocation.value);
 }
 
 /* ---- Returns ---- */
@@ -306,6 +322,9 @@ static void return_inline(Translator *t, char type, int slot)
         else
             copy_value(t, body->result, slot, type_slots(type) == 2);
     }
+    if (!body->joins)
+        body->facts =
+            memcpy(checked_calloc(t->fact_count, sizeof(Facts)), t->facts, t->fact_count * sizeof(Facts));
     label_at(t, body->end)->used = true;
     emit(t, OP_jump, body->end, 0, 0);
 }

@@ -8,7 +8,7 @@ void set_operand(Translator *t, int slot, Operand operand)
         uint32_t bit = 1U << (slot - t->first_operand) % ABSENT_BITS;
         t->absent = operand.where == VALUE_IN_PLACE ? t->absent & ~bit : t->absent | bit;
     } else if (operand.where == VALUE_IN_PLACE) {
-        t->slots[slot] = (Operand){0}; /* Nothing would forget it where paths join. */
+        t->slots[slot] = (Operand){0}; /* Nothing would forget its width and type where paths join. */
     }
 }
 
@@ -59,9 +59,9 @@ Operand copy_of(const Translator *t, int slot, bool wide)
 void copy_value(Translator *t, int to, int from, bool wide)
 {
     Operand operand = copy_of(t, from, wide);
-    const Field *field = meta_decode(operand.source);
-    if (operand.where == VALUE_STATIC_FINAL)
-        emit(t, OP_get_int_s, to, meta_encode(field->owner->mirror), (int)field->offset);
+    facts_set(t, to, facts_of(t, from));
+    if (operand.where == VALUE_IN_HANDLE)
+        emit(t, OP_load_handle, to, 0, operand.source);
     else if (operand.where == VALUE_CONSTANT && wide)
         emit(t, OP_constant_wide, to, (int)operand.bits, (int)(operand.bits >> 32));
     else if (operand.where == VALUE_CONSTANT)
@@ -150,11 +150,11 @@ static int destination(const Translator *t, char type)
     const Body *body = t->body;
     const uint8_t *bytecode = body->method->bytecode;
     int bci = t->at.next;
-    if (body->notes[bci].flags & NOTE_TARGET)
+    if (starts_block(t, bci))
         return t->top;
     if (body->caller && returns_value(t, bci))
         return body->result;
-    if (bytecode[bci] == BC_dup && type_slots(type) == 1 && !(body->notes[bci + 1].flags & NOTE_TARGET))
+    if (bytecode[bci] == BC_dup && type_slots(type) == 1 && !starts_block(t, bci + 1))
         bci++; /* As in (x = f()) != null */
     if (bytecode[bci] < BC_istore || bytecode[bci] > BC_astore_3)
         return t->top;
@@ -172,8 +172,10 @@ int result_slot(const Translator *t, char type)
 
 void push_result(Translator *t, int slot, char type)
 {
-    if (type != 'V')
-        push(t, (Operand){.where = VALUE_COPY, .source = slot, .wide = type_slots(type) == 2, .type = type});
+    if (type == 'V')
+        return;
+    facts_set(t, slot, (Facts){0});
+    push(t, (Operand){.where = VALUE_COPY, .source = slot, .wide = type_slots(type) == 2, .type = type});
 }
 
 /* ---- The dup family ---- */
@@ -231,6 +233,6 @@ void rearrange(Translator *t, Opcode opcode)
             emit(t, OP_shuffle, window, opcode, 0);
         }
         for (t->top = window; t->top < window + pushes;)
-            push(t, (Operand){0});
+            push_result(t, t->top, 0);
     }
 }

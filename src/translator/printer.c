@@ -53,19 +53,9 @@ static void print_operand(Buffer *out, const Code *code, const Instruction *pc, 
         buffer_printf(out, info->form & ANY_HELD & (HELD_A << n) ? "(s%d)" : "s%d", operand);
 }
 
-static int fusion_length(Op op)
-{
-    int length = 1;
-    while (op >= SINGLE_OP_COUNT && length < LONGEST_FUSION &&
-           op_parts[op - SINGLE_OP_COUNT][length] != OP_none)
-        length++;
-    return length;
-}
-
 /* A plus marks an instruction that runs in the same case of the switch as the one before it. */
-static void print_one(Buffer *out, const Code *code, const Instruction *pc, bool fused)
+static void print_one(Buffer *out, const Code *code, const Instruction *pc, Op op, bool fused)
 {
-    Op op = pc->op < SINGLE_OP_COUNT ? pc->op : op_parts[pc->op - SINGLE_OP_COUNT][0];
     const OpInfo *info = &op_info[op];
     buffer_printf(out, "%3td %c%s", pc - code->instructions, fused ? '+' : ' ', op_name(op));
     const char *separator = " ";
@@ -129,15 +119,17 @@ void code_print(Buffer *out, const Code *code)
     for (const Site *site = code->sites; site < code->sites + code->instruction_count; site++)
         showings[site->scope][site->bci] = WITH_INSTRUCTION;
 
-    int fused = 0; /* How many more instructions the last case covers. */
+    const Instruction *first = NULL; /* Of the last case. */
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         const Site *site = &code->sites[i];
         if (code->method->bytecode && (i == 0 || site->bci != site[-1].bci || site->scope != site[-1].scope))
             print_bytecodes(out, code, site, showings[site->scope]);
         else
             buffer_printf(out, "%*s", LEFT_WIDTH, "");
-        print_one(out, code, &code->instructions[i], fused > 0);
-        fused = fused ? fused - 1 : fusion_length(code->instructions[i].op) - 1;
+        const Instruction *pc = &code->instructions[i];
+        if (!first || op_part(first->op, pc - first) == OP_none)
+            first = pc;
+        print_one(out, code, pc, op_part(first->op, pc - first), pc != first);
     }
     for (int i = 0; i < code->scope_count; i++)
         free(showings[i]);

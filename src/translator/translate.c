@@ -6,7 +6,8 @@
 
 enum {
     INLINING_SLOTS = 128,   /* Room for the frames of inlined methods. */
-    TRANSLATION_LIMIT = 32, /* After so many, a loop that starts to run no longer brings another. */
+    MOST_FACTS = 256,       /* Nothing is known of higher slots, since each join looks at all. */
+    TRANSLATION_LIMIT = 16, /* After so many, hot code has no traps, and so brings no other. */
 };
 
 void interpreter_prepare(void)
@@ -88,7 +89,6 @@ static void translate_method(Translator *t)
         emit_intrinsic_attempt(t);
         emit_lock(t);
         emit_report(t, EVENT_METHOD_ENTERED, 0);
-        t->slots[0].not_null = !(method->flags & ACC_STATIC) && !body_stores(t->body, 0);
         translate_body(t);
     } else if (method->flags & ACC_ABSTRACT) {
         emit(t, OP_run_abstract, 0, 0, 0);
@@ -107,8 +107,8 @@ static atomic_flag spares_are_taken = ATOMIC_FLAG_INIT;
 /* Swaps the translator's buffers with the spare ones if it has taken those, and otherwise frees them. */
 static void exchange_buffers(Translator *t, bool has_spares)
 {
-    Buffer *own[] = {&t->model,  &t->drafts,  &t->aside,        &t->labels,
-                     &t->scopes, &t->entries, &t->absent_values};
+    Buffer *own[] = {&t->model,  &t->drafts,  &t->aside,         &t->labels,
+                     &t->scopes, &t->entries, &t->absent_values, &t->assumptions};
     static Buffer spares[COUNT_OF(own)];
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         if (has_spares) {
@@ -130,7 +130,10 @@ static void begin_frame(Translator *t, Body *body)
     t->first_operand = body->stack;
     t->slot_count = body->stack + (method->bytecode ? method->max_stack : 0);
     t->slot_capacity = t->slot_count + (t->effort == EFFORT_HOT ? INLINING_SLOTS : 0);
-    t->slots = buffer_extend(&t->model, (t->slot_capacity + SPARE_SLOTS) * sizeof *t->slots);
+    t->fact_count = t->effort == EFFORT_HOT ? MIN(t->slot_capacity + SPARE_SLOTS, MOST_FACTS) : 0;
+    t->slots = buffer_extend(&t->model, (t->slot_capacity + SPARE_SLOTS) * sizeof *t->slots +
+                                            t->fact_count * sizeof *t->facts);
+    t->facts = t->fact_count ? (Facts *)&t->slots[t->slot_capacity + SPARE_SLOTS] : NULL;
     buffer_append(&t->scopes, &(Scope){.method = method}, sizeof(Scope));
 }
 
@@ -172,8 +175,7 @@ Code *method_literal_code(Method *method)
     MetaWord word = atomic_load_explicit(&method->literal_code, memory_order_acquire);
     if (word)
         return meta_decode(word);
-    Code *code = translate((Translator){
-        .method = method, .effort = EFFORT_LITERAL, .reports = true, .counts_loops = !options.literal});
+    Code *code = translate((Translator){.method = method, .effort = EFFORT_LITERAL, .reports = true});
     bool first = atomic_compare_exchange_strong(&method->literal_code, &word, meta_encode(code));
     return first ? code : meta_decode(word);
 }
@@ -186,8 +188,7 @@ Code *method_code(Method *method)
     if (event_is_wanted(EVENT_BYTECODE))
         return install(method_literal_code(method), code);
     Effort effort = options.literal ? EFFORT_LITERAL : EFFORT_QUICK;
-    return install(
-        translate((Translator){.method = method, .effort = effort, .counts_loops = !options.literal}), code);
+    return install(translate((Translator){.method = method, .effort = effort}), code);
 }
 
 void code_enlist(Code *code)
@@ -198,18 +199,23 @@ void code_enlist(Code *code)
         continue;
 }
 
-Code *method_next_code(Code *running)
+Code *method_profiling_code(const Method *method)
 {
-    Code *current = method_code(running->method);
-    if (current->reports || (current != running && current->effort >= EFFORT_WARM))
-        return current;
+    Code *code = method->code;
+    while (code && (code->effort == EFFORT_HOT || code->taken_back))
+        code = code->previous;
+    return code == vm->untranslated ? NULL : code;
+}
+
+Code *method_next_code(Code *current)
+{
     int translations = 0;
     for (const Code *code = current; code; code = code->previous)
         translations++;
-    bool hot = current->effort == EFFORT_WARM;
+    bool hot = current->effort >= EFFORT_WARM;
     Code *next = translate((Translator){.method = current->method,
                                         .effort = hot ? EFFORT_HOT : EFFORT_WARM,
-                                        .counts_loops = !hot || translations < TRANSLATION_LIMIT,
+                                        .may_trap = translations < TRANSLATION_LIMIT,
                                         .lists_absent = hot});
     next->previous = current;
     if (hot)

@@ -8,7 +8,7 @@
 #ifndef CJVM_TRANSLATE_H
 #define CJVM_TRANSLATE_H
 
-#include "cjvm/runtime.h"
+#include "../interpreter/operations.h"
 
 /* The operand a of `count` is the bci of its loop, or this. */
 enum { COUNTS_CALLS = -1 };
@@ -22,11 +22,18 @@ Code *method_literal_code(Method *method);
 /* Quick code that is not to be run. Its sites have lists of absent values, as those of hot code do. */
 Code *quick_absent_values(Method *method);
 
+/* Gives an instruction the operands with which a general one does its work, and returns that; or else the
+ * same instruction with no accumulator. No operand that it reads itself changes. */
+Op instruction_generalize(Instruction *instruction, int spare_slot);
+
 /* Adds code to its keeper's listed_code. */
 void code_enlist(Code *code);
 
-/* What replaces `running` once one of its counters is full: hot code after warm, and otherwise warm. */
-Code *method_next_code(Code *running);
+/* Replaces a method's present code: quick by warm, and warm or hot by hot. */
+Code *method_next_code(Code *current);
+
+/* The method's newest code that is not hot and may still run, or NULL. */
+Code *method_profiling_code(const Method *method);
 
 /* The instruction at which `code` can be entered for that bci of that scope, or NULL. */
 Instruction *code_entry(Code *code, int scope, int bci);

@@ -19,15 +19,28 @@
 /* ---- The model of a slot ---- */
 
 typedef struct Operand {
-    uint8_t where; /* Whereabouts */
-    bool wide;     /* Known to be the first of two slots. */
-    bool not_null;
+    uint8_t where;   /* Whereabouts */
+    bool wide;       /* Known to be the first of two slots. */
     char type;       /* Its descriptor letter if it is a result, else 0. */
     uint32_t listed; /* The number of the AbsentValue that last described it, or 0. */
-    MetaWord exact;  /* The class of the object, if that is known. */
-    int32_t source;  /* The slot that it is a VALUE_COPY of, or the Field that is VALUE_STATIC_FINAL. */
+    int32_t source;  /* The slot that it is a VALUE_COPY of, or the Handle that it is in. */
     int64_t bits;    /* Of a VALUE_CONSTANT. The first slot of a long or a double has all 64. */
 } Operand;
+
+/* What hot code knows of the reference in a slot. */
+typedef struct Facts {
+    bool not_null;
+    bool exact;    /* Its class is `cls` itself, and it is not null. */
+    Class *cls;    /* It is null or an instance of this; or NULL. */
+    uint32_t time; /* When the newest of these was learnt. */
+} Facts;
+
+/* The latest instanceof, from which the branch after it may learn. */
+typedef struct TypeTest {
+    int bci;    /* Of the next bytecode. */
+    int slot;   /* That was tested. */
+    Class *cls; /* Or NULL. */
+} TypeTest;
 
 /* ---- The output ---- */
 
@@ -56,17 +69,23 @@ enum {
     NOTE_LOOP = 1 << 1,    /* The target of a backward branch. */
     NOTE_HANDLER = 1 << 2, /* A handler that has been reached. */
     NOTE_DONE = 1 << 3,
+    NOTE_JOINS = 1 << 4,   /* Control can come here in more than one way, or by a branch that has two. */
+    NOTE_ENTERED = 1 << 5, /* It can come here in some way. */
+    NOTE_TRAPPED = 1 << 6, /* A branch that has gone a way which its tallies do not show. */
 };
 
 /* What is known about one bci. */
 typedef struct Note {
-    const Instruction *profile;       /* The call that an earlier translation ran here. */
+    const Receivers *receivers;       /* What warm code tallied for a call, or NULL. */
     int label;                        /* 0 until some path reaches it. */
     uint32_t arrivals, fall_throughs; /* What warm code tallied for a block, and for a branch. */
     uint16_t depth;                   /* Of the operand stack. */
     uint8_t flags;
     uint8_t passes; /* How many sweeps have gone over it in vain. */
 } Note;
+
+/* Which ways a conditional branch has gone. */
+typedef enum Ways { BOTH_WAYS, NEVER_TAKEN, ALWAYS_TAKEN } Ways;
 
 /* The method being translated, or one being inlined into it. */
 typedef struct Body {
@@ -79,6 +98,9 @@ typedef struct Body {
     int blocks_to_do; /* Those that have been reached and not begun. */
     uint64_t stored;  /* A bit for each local that it stores to; the last stands for the rest. */
     int return_count;
+    int size;            /* Bytes of the bytecode that will be translated. */
+    uint32_t start_time; /* Facts from before this hold all through it, unless it stores to their slots. */
+    bool has_traps;      /* What has never run is left to a trap. */
     bool has_monitors;
     bool tallied;      /* It has run as warm code. */
     uint32_t arrivals; /* How often that came to the present bytecode. */
@@ -92,6 +114,8 @@ typedef struct Body {
     int result, end; /* The slot for its value, and the label after it. */
     bool joins;      /* Some other path leads to `end` too. */
     Operand value;   /* What it returns. */
+    Facts
+        *facts; /* Unless it joins: what is known as it returns. Other blocks may be translated after that. */
 } Body;
 
 /* An appendix, an intrinsic's result and `shuffle` reach a little above the operand stack. */
@@ -104,7 +128,7 @@ typedef struct Translator {
     Body *body;        /* The innermost. */
     Bytecode at;       /* The bytecode of that body which is being translated. */
     bool reachable;    /* Whether control can come to the next draft from the last. */
-    bool counts_loops; /* Whether a loop that has not run yet gets a counter. */
+    bool may_trap;     /* Whether it may leave out what has never run. */
     bool reports;      /* As in Code. */
     bool lists_absent; /* Whether sites get lists of AbsentValues, and not bits. */
 
@@ -114,6 +138,12 @@ typedef struct Translator {
     int first_operand;             /* The slot above the locals of `method`. */
     int top_before;                /* What `top` was before the present bytecode. */
     uint32_t absent;               /* As in a Site that has bits. */
+
+    Facts *facts; /* In hot code, for each of the first `fact_count` slots. */
+    int fact_count;
+    uint32_t time; /* Counts the facts that are learnt. */
+    TypeTest type_test;
+    Buffer assumptions; /* Pointers: see Assumption. */
 
     Buffer model;         /* Holds `slots`. */
     Buffer drafts, aside; /* Drafts. Those set aside seldom run, and go last. */
@@ -211,21 +241,47 @@ void push_result(Translator *t, int slot, char type);
 
 /* ---- profile.c: what earlier translations have seen ---- */
 
-/* Fills in the notes of a body from its method's earlier code. */
+/* Fills in the notes of a body from its method's warm code. */
 void gather_profile(Body *body);
-/* Call these at the start of a block, and after emitting a conditional branch. */
+/* In warm code these emit tallies, and in hot code they follow what those have counted. Call them at the
+ * start of a block, after a conditional branch, which may have been left out, and before a call that selects
+ * by its receiver. */
 void tally_block(Translator *t, int bci);
-void tally_branch(Translator *t, Draft *branch);
+void tally_branch(Translator *t, int bci, Draft *branch);
+void tally_receiver(Translator *t, int slot);
+/* Of the conditional branch at bci, to which control has come that often. */
+Ways branch_ways(const Body *body, const Bytecode *branch, uint32_t arrivals);
 /* Whether the present bytecode never ran while it was watched, and whether it ran a lot. */
 bool is_rare(const Translator *t);
 bool is_frequent(const Translator *t);
 void emit_counter(Translator *t, int bci); /* Of a loop, or COUNTS_CALLS. */
+/* A trap, which goes on in warm code with the present bytecode: at the start of its block, or just before it.
+ */
+void emit_trap(Translator *t, bool at_block);
+int label_of_trap(Translator *t); /* The second kind, set aside. */
 
-/* ---- blocks.c ---- */
+/* ---- facts.c. Outside hot code nothing is known. ---- */
+
+Facts facts_of(const Translator *t, int slot);
+/* Adds to what is known of a slot's value. */
+void facts_learn(Translator *t, int slot, Facts facts);
+/* The slot is given a value of which so much is known. */
+void facts_set(Translator *t, int slot, Facts facts);
+/* Where paths join: only what was known at that time still holds. */
+void facts_forget_since(Translator *t, uint32_t time);
+/* Has the code taken back if the Method is overridden, or the Field becomes unstable. False if it is. */
+bool assume_not_overridden(Translator *t, Method *method);
+bool assume_constant(Translator *t, Field *field);
+
+/* ---- survey.c ---- */
 
 /* Surveys a method's bytecode. body_end frees what that took. */
 void body_begin(Translator *t, Body *body, Method *method, int base);
 void body_end(Body *body);
+bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode);
+
+/* ---- blocks.c ---- */
+
 /* Translates all that can be reached from bci 0. Afterwards t->reachable is false. */
 void translate_body(Translator *t);
 /* Makes the bytecode at bci the present one, so that the handlers which protect it will be translated. */
@@ -233,11 +289,19 @@ void move_to(Translator *t, int bci);
 /* The label for a jump to that bci with the present operand stack, which must be in place. */
 int label_for(Translator *t, int bci);
 void jump_to(Translator *t, int bci);
-bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode);
+/* The same, but a block that has no other way in simply comes next. */
+void go_to(Translator *t, int bci);
 
 static inline bool jumps_back(const Translator *t, int bci)
 {
     return bci <= t->at.bci || t->body->notes[bci].flags & NOTE_DONE;
+}
+
+/* Whether a bytecode has a label, at which every value must be in place. */
+static inline bool starts_block(const Translator *t, int bci)
+{
+    uint8_t flags = t->body->notes[bci].flags;
+    return flags & NOTE_TARGET && (flags & NOTE_JOINS || t->effort != EFFORT_HOT);
 }
 
 static inline bool body_stores(const Body *body, int local)
@@ -245,7 +309,7 @@ static inline bool body_stores(const Body *body, int local)
     return body->stored >> MIN(local, 63) & 1;
 }
 
-/* ---- bytecodes.c, branches.c, invocations.c ---- */
+/* ---- bytecodes.c, branches.c, invocations.c, inlining.c ---- */
 
 /* Each translates t->at. A comparison may take the branch after it along, and says so in t->at.next. */
 void translate_bytecode(Translator *t);
@@ -256,6 +320,10 @@ void translate_invocation(Translator *t);
 void translate_return(Translator *t);
 /* The instruction that returns a value of that type from a slot. */
 void emit_return(Translator *t, char type, int slot);
+/* Begins the body of a method that is called with its arguments at `base`, if that is to be inlined. */
+bool choose_to_inline(Translator *t, Method *target, int base, Body *body);
+/* Translates that body in place of the call. */
+void inline_body(Translator *t, Body *body);
 /* What one of the if_icmp instructions does with these operands. */
 bool branch_is_taken(Op op, int32_t b, int32_t c);
 

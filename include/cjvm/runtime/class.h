@@ -59,9 +59,9 @@ enum Trait {
     TRAIT_ACCESSOR = 1 << 13,        /* Class: made by reflection, and free of access control. */
     TRAIT_DEFAULT_METHODS = 1 << 14, /* Class: an interface with an instance method that has code. */
     TRAIT_SEALED = 1 << 15,          /* Class. */
-    /* A field has none of a class's traits, so these use the same bits. */
-    TRAIT_FOLDED = 1 << 9,    /* Field: static and final, and hot code has taken it for a constant. */
-    TRAIT_UNSTABLE = 1 << 10, /* Field: static and final, but something has a way to change it. */
+    /* A member has none of a class's traits, so these use the same bits. */
+    TRAIT_ASSUMED = 1 << 9, /* Hot code takes a static final field for a constant, or a method for final. */
+    TRAIT_VARIES = 1 << 10, /* It must not: something can change the field, or has overridden the method. */
 };
 
 /* Bytes of a class file, in its own format. */
@@ -203,6 +203,7 @@ typedef struct Loader {
     Module *unnamed_module;
     Handle token;                 /* For the keeper of a version of a class: an object that keeps it. */
     Class *old_version;           /* That version, once it has been replaced. */
+    _Atomic MetaWord assumptions; /* The first Assumption of the code in its arena. */
     _Atomic MetaWord listed_code; /* The Code in its arena that is hot or has been taken back. */
     bool permanent;               /* The bootstrap, platform and application loaders. */
     bool marked;                  /* The collector's. */

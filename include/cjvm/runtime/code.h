@@ -35,15 +35,15 @@ enum { ABSENT_BITS = 32 };
 /* Where the value of a slot is. */
 typedef enum Whereabouts {
     VALUE_IN_PLACE,
-    VALUE_COPY,         /* In another slot, which is in place. */
-    VALUE_CONSTANT,     /* Nowhere, for it is known. */
-    VALUE_STATIC_FINAL, /* In a static final field. */
+    VALUE_COPY,      /* In another slot, which is in place. */
+    VALUE_CONSTANT,  /* Nowhere, for it is known. */
+    VALUE_IN_HANDLE, /* In a Handle, which never changes. */
 } Whereabouts;
 
 /* Sites share the tails of their lists, which go from the highest slot down. */
 typedef struct AbsentValue {
     uint32_t slot : 30, where : 2;
-    int32_t value; /* The other slot, the constant's bits, or the Field. */
+    int32_t value; /* The other slot, the constant's bits, or the Handle. */
     uint32_t next; /* Numbers start at 1. */
 } AbsentValue;
 
@@ -72,14 +72,19 @@ struct Code {
     uint32_t slot_count, instruction_count, entry_count;
     uint16_t scope_count;
     Effort effort : 8;
-    bool reports : 1;      /* Literal code that tells of each bytecode, and of its start and end. */
-    bool lacks_caches : 1; /* Its calls say nothing about their receivers: see interpreter/ahead.c. */
-    bool taken_back : 1;   /* It rests on something that no longer holds, so no frame may go on in it. */
+    bool reports : 1;    /* Literal code that tells of each bytecode, and of its start and end. */
+    bool has_traps : 1;  /* Hot code that may have left out what had never run. */
+    bool taken_back : 1; /* It rests on something that no longer holds, so no frame may go on in it. */
     /* Bytes for its slots, and for the control records that its inlined methods get if it is taken back.
      * It comes last, so that a call reads one cache line. */
     uint32_t frame_size;
     Instruction instructions[];
 };
+
+/* That a Code rests on a member with TRAIT_ASSUMED. */
+typedef struct Assumption {
+    MetaWord code, member, next;
+} Assumption;
 
 static inline const Site *code_site(const Code *code, const Instruction *pc)
 {

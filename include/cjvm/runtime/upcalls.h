@@ -76,6 +76,9 @@ void threads_visit_roots(RootVisitor *visitor);
 
 /* ---- interpreter/ ---- */
 
+/* Before a class can have instances: takes back the code that rests on there being none like them. */
+void code_admit_class(Thread *thread, Class *cls);
+
 /* Runs exactly this method, whose class the caller has initialised. There is one Value for each
  * parameter, after one for any receiver. No exception may be pending. */
 Value call_method(Thread *thread, Method *method, const Value *arguments);

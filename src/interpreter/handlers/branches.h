@@ -4,21 +4,11 @@
  * first, and after the poll runs again. */
 #include "../machine.h"
 
-ALWAYS_INLINE Step branch_by(Machine *m, int32_t bytes)
-{
-    return must_poll(m) ? slow(m, answer_poll) : jump_by(m, bytes);
-}
-
 /* ---- Conditional branches ----
  *
  * ..., b, c -> ...   Each goes to the target a if its condition holds, and is followed here by its negation.
  * References compare as ints, and null is 0. So these serve for ifeq, ifnull, if_acmpeq and their like, and
- * for an lcmp or a dcmp together with the branch after it. d marks a test for null: see answer_poll. */
-
-ALWAYS_INLINE Step branch_if(Machine *m, bool condition)
-{
-    return condition ? branch_by(m, m->pc->a) : STEP_ON;
-}
+ * for an lcmp or a dcmp together with the branch after it. d may have TESTS_FOR_NULL: see answer_poll. */
 
 INSTRUCTION(if_icmpeq, BINARY, "TII-")
 {
@@ -168,4 +158,11 @@ INSTRUCTION(lookup_switch, UNARY, "-IP-")
 INSTRUCTION(athrow, PLAIN, "-I--")
 {
     return slow_with(m, throw_operand, REF_B);
+}
+
+/* Stands in hot code for bytecode that had never run, and goes on in warm code. a: whether that is at the
+ * start of a block. b: how many more times it is to be sprung before the method is translated again. */
+INSTRUCTION(trap, PLAIN, "##--")
+{
+    return slow(m, spring_trap);
 }

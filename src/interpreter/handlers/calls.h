@@ -9,15 +9,6 @@
 
 #define RECEIVER SLOT(Ref, a)
 
-ALWAYS_INLINE Step enter(Machine *m, Code *code, Frame *frame, Slot *locals, Instruction *return_pc)
-{
-    *frame = (Frame){return_pc, locals, code};
-    m->frame = frame;
-    m->slots = locals;
-    m->pc = code->instructions;
-    return STEP_JUMPED;
-}
-
 /* Starts `callee` in `frame`. A method that is not translated yet seems too large for any stack, so
  * one test finds that as well as an overflow. */
 ALWAYS_INLINE Step start(Machine *m, Method *callee, Frame *frame, Slot *locals, Instruction *return_pc)
@@ -25,7 +16,11 @@ ALWAYS_INLINE Step start(Machine *m, Method *callee, Frame *frame, Slot *locals,
     Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
     if (UNLIKELY(!frame_fits(frame, locals, code)) || call_needs_care(m))
         return slow_with(m, start_call, (intptr_t)callee);
-    return enter(m, code, frame, locals, return_pc);
+    *frame = (Frame){return_pc, locals, code};
+    m->frame = frame;
+    m->slots = locals;
+    m->pc = code->instructions;
+    return STEP_JUMPED;
 }
 
 ALWAYS_INLINE Step call(Machine *m, Method *callee)
@@ -33,7 +28,7 @@ ALWAYS_INLINE Step call(Machine *m, Method *callee)
     return start(m, callee, m->frame - 1, &SLOT(Slot, a), m->pc);
 }
 
-/* invokestatic. c: the method. */
+/* invokestatic, or any call of a known method whose receiver is known not to be null. c: the method. */
 INSTRUCTION(invoke_static, PLAIN, "S-M#")
 {
     return call(m, META(Method, c));
@@ -43,21 +38,6 @@ INSTRUCTION(invoke_static, PLAIN, "S-M#")
 INSTRUCTION(invoke_direct, PLAIN, "S-M#")
 {
     return LIKELY(RECEIVER) ? call(m, META(Method, c)) : slow(m, fault_null);
-}
-
-/* The same two, for a callee that is hot already. b: the method. c: its Code, which saves a trip through
- * that. */
-INSTRUCTION(invoke_hot_static, PLAIN, "SMP#")
-{
-    Code *code = meta_from(m->base, __atomic_load_n(&m->pc->c, __ATOMIC_ACQUIRE)); /* See change_code. */
-    if (UNLIKELY(!frame_fits(m->frame - 1, &SLOT(Slot, a), code)) || call_needs_care(m))
-        return slow_with(m, start_call, (intptr_t)META(Method, b));
-    return enter(m, code, m->frame - 1, &SLOT(Slot, a), m->pc);
-}
-
-INSTRUCTION(invoke_hot_direct, PLAIN, "SMP#")
-{
-    return LIKELY(RECEIVER) ? op_invoke_hot_static(m, form) : slow(m, fault_null);
 }
 
 /* A linked CallSite. b: the Handle of its appendix. c: its target. */
@@ -80,16 +60,6 @@ INSTRUCTION(invoke_virtual, PLAIN, "S-##")
     return LIKELY(RECEIVER) ? call(m, class_at(m, RECEIVER)->vtable[m->pc->c]) : slow(m, fault_null);
 }
 
-/* The same, at a site that has only ever reached the method b. The hot translation inlines that. */
-INSTRUCTION(invoke_virtual_cached, PLAIN, "SM##")
-{
-    if (UNLIKELY(!RECEIVER))
-        return slow(m, fault_null);
-    if (UNLIKELY(class_at(m, RECEIVER)->vtable[m->pc->c] != META(Method, b)))
-        return slow(m, forget_cache);
-    return call(m, META(Method, b));
-}
-
 /* invokeinterface. b: the selector. */
 INSTRUCTION(invoke_interface, PLAIN, "SP-#")
 {
@@ -97,17 +67,6 @@ INSTRUCTION(invoke_interface, PLAIN, "SP-#")
         return slow(m, fault_null);
     MetaWord target = interface_table_find(class_at(m, RECEIVER), m->pc->b);
     return LIKELY(target) ? call(m, meta_from(m->base, target)) : slow(m, select_for_site);
-}
-
-/* The same, at a site that has only ever seen one class. c: its CallCache. */
-INSTRUCTION(invoke_interface_cached, PLAIN, "SPP#")
-{
-    if (UNLIKELY(!RECEIVER))
-        return slow(m, fault_null);
-    const CallCache *cache = META(CallCache, c);
-    if (UNLIKELY(object_at(m, RECEIVER)->class_word != cache->receiver))
-        return slow(m, forget_cache);
-    return call(m, meta_from(m->base, cache->target));
 }
 
 /* invokespecial of the method c in the interface b, whose receiver the verifier cannot vouch for. */
@@ -167,18 +126,18 @@ INSTRUCTION(try_intrinsic, PLAIN, "T#S-")
     return STEP_ON;
 }
 
-/* Each of these heads an inlined body, and jumps to the real call unless that is the right one for the
- * receiver b. So loading an overriding class invalidates nothing. d: the vtable index of the method c. */
+/* Each of these heads an inlined body, and jumps to a unless that is the right one for the
+ * receiver b. d: the vtable index of the method c. */
 INSTRUCTION(guard_method, UNARY, "TIM#")
 {
     bool right = REF_B && class_at(m, REF_B)->vtable[m->pc->d] == META(Method, c);
     return LIKELY(right) ? STEP_ON : jump_by(m, m->pc->a);
 }
 
-/* c: the one class that the receiver may have. */
+/* c: the one class that the receiver may have. For null it reads 0 from the heap's unused page. */
 INSTRUCTION(guard_class, UNARY, "TIC-")
 {
-    return LIKELY(REF_B && object_at(m, REF_B)->class_word == m->pc->c) ? STEP_ON : jump_by(m, m->pc->a);
+    return LIKELY(object_at(m, REF_B)->class_word == m->pc->c) ? STEP_ON : jump_by(m, m->pc->a);
 }
 
 /* ---- The bodies of methods that have no bytecode ---- */

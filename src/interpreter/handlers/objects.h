@@ -41,10 +41,10 @@ INSTRUCTION(constructed, PLAIN, "I---")
     return class_at(m, REF_A)->traits & TRAIT_FINALIZER ? slow_with(m, register_finalizer, REF_A) : STEP_ON;
 }
 
-/* What is left of a call that was inlined or had nothing to do. a is its receiver. */
-INSTRUCTION(null_check, PLAIN, "I---")
+/* What is left of a call that was inlined or had nothing to do. b is its receiver. */
+INSTRUCTION(null_check, PLAIN, "-I--")
 {
-    return LIKELY(REF_A) ? STEP_ON : slow(m, fault_null);
+    return LIKELY(REF_B) ? STEP_ON : slow(m, fault_null);
 }
 
 /* In the next four, c is the class to test for, and d its depth. "Interface" stands for any type of SECONDARY

@@ -10,11 +10,36 @@ INSTRUCTION(count, PLAIN, "####")
     return LIKELY(++m->thread->heat[m->pc->d] < m->pc->c) ? STEP_ON : slow(m, heat_up);
 }
 
-/* Warm code counts in b how often control comes here: to a block, or if a is set past a branch. */
-INSTRUCTION(tally, PLAIN, "##--")
+/* Threads may lose each other's counts, which does no harm. */
+ALWAYS_INLINE Step tally(void *counter)
 {
-    __atomic_store_n(&m->pc->b, __atomic_load_n(&m->pc->b, __ATOMIC_RELAXED) + 1U, __ATOMIC_RELAXED);
+    uint32_t *count = counter;
+    __atomic_store_n(count, __atomic_load_n(count, __ATOMIC_RELAXED) + 1, __ATOMIC_RELAXED);
     return STEP_ON;
+}
+
+/* Warm code counts in b how often control comes to a block. d: the depth of the operand stack there. */
+INSTRUCTION(tally_block, PLAIN, "-#-#")
+{
+    return tally(&m->pc->b);
+}
+
+/* The same for going on past a conditional branch. c: whether that branch has sprung a trap. */
+INSTRUCTION(tally_branch, PLAIN, "-##-")
+{
+    return tally(&m->pc->b);
+}
+
+/* The same for the class of a call's receiver b, in the Receivers c. */
+INSTRUCTION(tally_receiver, PLAIN, "-IP-")
+{
+    Receivers *seen = META(Receivers, c);
+    if (UNLIKELY(!REF_B))
+        return tally(&seen->others);
+    for (int i = 0; i < RECEIVER_LIMIT; i++)
+        if (__atomic_load_n(&seen->classes[i], __ATOMIC_RELAXED) == object_at(m, REF_B)->class_word)
+            return tally(&seen->counts[i]);
+    return __atomic_load_n(&seen->others, __ATOMIC_RELAXED) ? tally(&seen->others) : slow(m, add_receiver);
 }
 
 /* Comes before each bytecode in code that reports. a: the slot above the operand stack. b: the Marks that
@@ -40,15 +65,15 @@ INSTRUCTION(deoptimize, PLAIN, "S##-")
     return slow(m, deoptimize);
 }
 
-/* Replaces the first instruction of hot code that is taken back, for the callers that are bound to it. */
-INSTRUCTION(change_code, PLAIN, "----")
-{
-    return slow(m, change_code);
-}
-
 /* Any bytecode whose symbolic reference is not resolved yet. It turns into another instruction, and
  * has the operands of that one which name slots. */
 INSTRUCTION(unlinked, PLAIN, "SS--")
 {
     return slow(m, link_site);
+}
+
+/* The same for checkcast and instanceof. Null passes, or is no instance, without resolving anything. */
+INSTRUCTION(unlinked_test, PLAIN, "SS--")
+{
+    return SLOT(Ref, b) ? slow(m, link_site) : give_int(m, 0);
 }

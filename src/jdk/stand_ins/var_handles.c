@@ -52,8 +52,7 @@ static bool types_agree(const Access *access, const Method *method)
 static Method *find_implementation(const Access *access, const Object *handle)
 {
     Class *cls = class_of(handle);
-    if (named_value(handle, "exact").i ||
-        named_value(named_value(handle, "vform").l, "implClass").l != class_mirror(cls))
+    if (named_value(named_value(handle, "vform").l, "implClass").l != class_mirror(cls))
         return NULL;
     Method *method = NULL;
     for (; !method && cls != access->mode->owner; cls = cls->super)
@@ -218,13 +217,26 @@ static void write_address(Assembler *a, const Variable *variable, const Object *
     asm_op(a, BC_ladd);
 }
 
+/* Whether the site has the very type of the access mode, as a handle with invoke-exact behaviour demands. */
+static bool has_exact_type(const Access *access, const Variable *variable)
+{
+    const Signature *site = &access->signature;
+    const Class *value = variable->type == 'L' ? variable->cls : class_of_primitive(variable->type);
+    for (int i = variable->coordinates; i < site->count; i++)
+        if (site->parameters[i] != value)
+            return false;
+    char result = access->implementation->return_type;
+    return (!variable->holder || site->parameters[0] == variable->holder) &&
+           site->result == (result == 'L' ? value : class_of_primitive(result));
+}
+
 static Method *link_for_one_handle(Thread *thread, Class *host, const Access *access, Object *handle)
 {
     Class *unsafe = class_find_loaded(vm->boot_loader, SYMBOL(UNSAFE));
     Variable variable;
     Method *operation =
         find_variable(access, handle, &variable) ? find_operation(access, &variable, unsafe) : NULL;
-    if (!operation)
+    if (!operation || (named_value(handle, "exact").i && !has_exact_type(access, &variable)))
         return NULL;
     AUTO_ASSEMBLER a = assembler_begin(thread, host, "$$VarHandle");
     asm_begin_method(&a, ACC_PRIVATE, "accessOne", access->descriptor->text);

@@ -102,6 +102,9 @@ public class VariableHandles {
         Check.fails(UnsupportedOperationException.class, () -> TEXT.getAndAdd(v, "more"));
         Check.fails(WrongMethodTypeException.class, () -> COUNT.set(v, 1L));
         Check.fails(WrongMethodTypeException.class, () -> EXACT.set(v, "a String is not the exact type"));
+        Check.fails(WrongMethodTypeException.class, () -> EXACT.get(v));
+        EXACT.set(v, (CharSequence) "text");
+        Check.equal("text", (CharSequence) EXACT.get(v));
     }
 
     static Object read(VarHandle handle, VariableHandles v) { return handle.get(v); }
