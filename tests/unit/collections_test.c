@@ -103,7 +103,10 @@ START_TEST(a_card_is_dirty_while_it_refers_to_the_young)
     const Ref *cell = &ELEMENTS(Ref, at(old))[EDGE];
     ck_assert(!card_is_dirty(cell));
     Object *young = node_new(2, 0);
-    array_store_ref(at(old), EDGE, young);
+    Object *holder = at(old);
+    if (!holder)
+        ck_abort_msg("the old node has died");
+    array_store_ref(holder, EDGE, young);
     ck_assert(card_is_dirty(cell) && !card_is_dirty(cell - CARD_SIZE / sizeof *cell));
     collect_minor();
     ck_assert(card_is_dirty(cell) && *cell >= young_start);

@@ -3,7 +3,9 @@
 source "$HERE/../support/check.sh"
 
 await() {
+    local deadline=$((SECONDS + 60))
     until "$@"; do
+        ((SECONDS < deadline)) || fail "it never came true that $*"
         kill -0 "$pid"
         sleep 0.01
     done
