@@ -14,9 +14,11 @@
 #include <dlfcn.h>
 #include <locale.h>
 #include <pthread.h>
+#include <unistd.h>
 #include <zip.h>
 
-#define LIBZIP_FUNCTIONS(X) \
+#define LIBZIP_SYMBOLS(X) \
+    X(environ) \
     X(uselocale) \
     X(zip_source_function_create) \
     X(zip_source_seek_compute_offset) \
@@ -30,7 +32,7 @@
 
 static struct {
 #define X(name) __typeof__(name) *name;
-    LIBZIP_FUNCTIONS(X)
+    LIBZIP_SYMBOLS(X)
 #undef X
 } libzip;
 
@@ -43,12 +45,13 @@ static bool libzip_prepare(void)
     void *library = libzip.zip_fread ? NULL : os_open_private_library(CJVM_LIBZIP);
     if (library) {
 #define X(name) libzip.name = dlsym(library, #name);
-        LIBZIP_FUNCTIONS(X)
+        LIBZIP_SYMBOLS(X)
 #undef X
     }
     if (!libzip.zip_fread)
         return false;
     libzip.uselocale(LC_GLOBAL_LOCALE); /* This gives the thread that C library's tables of characters. */
+    *libzip.environ = environ; /* A setenv may have freed the array that it was given when it loaded. */
     return true;
 }
 

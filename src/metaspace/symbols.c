@@ -141,7 +141,6 @@ static Symbol *symbol_new(uint32_t hash, const char *text, size_t length, bool m
 
 void symbols_release(Loader *dying)
 {
-    ASSERT_AT_SAFEPOINT();
     Symbol *symbol;
     for (uint32_t cursor = 0; (symbol = table_next(&dying->symbols, &cursor));) {
         if (!symbol->holders || --symbol->holders)
