@@ -178,7 +178,8 @@ int utf8_encode(uint16_t unit, char *bytes);
 
 /* ---- The limits that ulimit sets ---- */
 
-/* What the process may still map: in all, and of that to write to. os_reserve counts against both. */
+/* How many bytes the process may still map, and how many of those may be writable. os_reserve counts against
+ * both. */
 typedef struct SpaceLeft {
     uint64_t mappable, writable;
 } SpaceLeft;
@@ -216,7 +217,8 @@ bool os_read_file(const char *path, Buffer *contents);
 /* Writes all the bytes. False, with errno set, if it cannot. */
 bool os_write_all(int file, const void *bytes, size_t size);
 
-/* The spare descriptor, for what is opened in mid-run. A caller that frees it must soon keep it again. */
+/* The VM keeps one descriptor spare, so that it can open a file of its own even when the program has used up
+ * all the others. A caller that frees it must soon keep it again. */
 void os_keep_spare_descriptor(void);
 bool os_free_spare_descriptor(void); /* False if there is none. */
 /* dlopen, with the spare descriptor if need be. After NULL, dlerror tells why. */

@@ -19,8 +19,8 @@
         found_; \
     })
 uint32_t required_field_offset(const char *class_name, const char *name);
-/* The same for a field that only some JDKs have, and 0 in the others. The function is also 0 if the class is
- * not loaded. */
+/* The same for a field that only some JDKs have, and 0 in the others. boot_field_offset remembers nothing,
+ * and also gives 0 if the class is not loaded. */
 #define OPTIONAL_FIELD(class_name, name) \
     ({ \
         static _Atomic int32_t offset_ = -1; \

@@ -17,7 +17,8 @@ bool boot_image_holds(const void *address);
 void boot_path_append(const char *paths);
 /* Makes the bootstrap loader, and fills in vm->known and vm->offsets. Runs no Java. */
 bool metaspace_bootstrap(Thread *thread);
-/* For a snapshot: whatever is added later lies apart from it, and so counts as used and dirties few pages. */
+/* Called before a snapshot is written. Later allocations then go to new chunks, so that they count as the
+ * run's own use of metaspace, and dirty few of the snapshot's pages. */
 void metaspace_freeze(void);
 
 /* ---- Symbols ---- */

@@ -55,7 +55,8 @@ int64_t *threads_id_counter(void); /* For the JDKs that leave it to the VM. */
 /* Stops the other threads, tells the listeners and ends the process, through any options.exit_hook. */
 _Noreturn void thread_halt(Thread *thread, int status);
 
-/* A frame stack has this many bytes more than its size says, for the frames that stack_reserve_is_for. */
+/* A frame stack has this many bytes more than its size says. stack_reserve_is_for tells which calls may use
+ * them. */
 #define STACK_RESERVE (4 * KB)
 
 static inline size_t frame_stack_size(const FrameStack *stack)

@@ -28,7 +28,8 @@ typedef struct __attribute__((packed)) ZipRecord {
     char name[]; /* Then the extra fields and the comment. */
 } ZipRecord;
 
-/* A number that is all ones stands for a wider one in the record's zip64 field. This is the size of those. */
+/* A number that is all ones stands for a wider one in the record's zip64 field. Returns how many bytes those
+ * wider numbers take. */
 static inline size_t zip64_field_size(const ZipRecord *record)
 {
     int wide =

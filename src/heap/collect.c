@@ -3,8 +3,9 @@
 
 #define ALLOCATION_FAILURE "Allocation Failure"
 
-/* The overhead limit: so many full collections in a row, each of which took so many percent of the time
- * since the one before, and freed less than so many percent of the heap. */
+/* The overhead limit is reached by FUTILE_LIMIT futile full collections in a row. One is futile if it took
+ * the first percentage of the time since the one before, and freed less than the second percentage of the
+ * heap. */
 enum { FUTILE_LIMIT = 5, FUTILE_TIME_PERCENT = 98, FUTILE_FREED_PERCENT = 2 };
 
 static size_t expected_promotion; /* In bytes, by the next minor collection. */

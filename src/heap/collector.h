@@ -122,11 +122,12 @@ void references_announce(void);
 
 /* ---- image.c: a snapshot's objects in a full collection ---- */
 
-/* Decides whether this collection traces them, which a `thorough` one does. If not, it marks them all.
- * Returns the lowest reference that may still be unmarked. */
+/* Decides whether this collection traces the snapshot's objects, as a `thorough` one always does. If it does
+ * not, they are all marked at once. Returns the lowest reference that may still be unmarked. */
 Ref image_begin_marking(bool thorough);
 bool image_is_traced(void);
-/* If they are not traced: their fields that refer to other objects, and the loaders that they keep alive. */
+/* If those objects are not traced, this visits their fields that refer to other objects, and the loaders that
+ * they keep alive. */
 void image_visit_roots(RootVisitor *visitor);
 
 /* ---- minor.c, mark.c and compact.c: the collections themselves, at a safepoint ---- */

@@ -218,7 +218,8 @@ static void compact(bool thorough)
     reset_spaces(address_of(top));
 }
 
-/* Every reference that moves takes a count of bits, so all of the above is compiled a second time. */
+/* Correcting a reference counts bits, so all of the above is compiled a second time, for the processors that
+ * have an instruction for that. */
 WITH_POPCNT __attribute__((flatten)) static void compact_with_popcnt(bool thorough)
 {
     compact(thorough);

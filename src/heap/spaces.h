@@ -65,7 +65,8 @@ static inline size_t space_room(const Space *space)
     return (size_t)(space->limit - space->top);
 }
 
-/* What the old generation has on top of its share of -Xmx. Rounded down, so that nothing more fits. */
+/* The room for a snapshot's objects, which the old generation has on top of its share of -Xmx. It is rounded
+ * down, so that it adds no room for other objects. */
 static inline size_t heap_image_room(void)
 {
     return heap.image_size / GRAIN * GRAIN;

@@ -40,8 +40,9 @@ const char *jdk_source_launcher(Thread *thread)
     return NULL;
 }
 
-/* These read a property for debugging or tuning, and many other classes need them. Once they have, a snapshot
- * can hold all of those initialised. A cold boot does the same, so that the two cannot differ. */
+/* The initialisers of these classes read a property for debugging or tuning, and many other classes need
+ * them. Running them during the boot lets a snapshot hold those others initialised. A cold boot runs them
+ * too, so that the two kinds of start cannot differ. */
 static bool initialize_switches(Thread *thread)
 {
     static const char names[][40] = {"java/util/Locale",          "java/lang/ThreadLocal",

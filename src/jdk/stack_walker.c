@@ -28,7 +28,8 @@ typedef struct Anchor {
     bool modern;
 } Anchor;
 
-/* A frame's object does not keep a version of a class. So one that may be freed is left without a bci. */
+/* A StackFrameInfo does not keep a version of a class alive. So a frame whose version may be freed is given
+ * no bci, which could be looked up later. */
 static bool may_be_freed(const Method *method)
 {
     return method->owner->current && !version_is_lasting(method->owner);

@@ -68,7 +68,8 @@ static const Thread *claim_blocker(const Thread *thread)
     return NULL;
 }
 
-/* Not if the waits lead back to this thread. It then loads too, and finds any circularity for itself. */
+/* A thread must not wait if the chain of waits leads back to itself. It then loads the class too, and finds
+ * any circularity for itself. */
 static bool must_wait(const Thread *thread)
 {
     const Thread *blocker = claim_blocker(thread);

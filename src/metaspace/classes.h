@@ -10,8 +10,8 @@
 /* Puts a finished class on its keeper's list. */
 void class_enlist(Class *cls);
 
-/* Where a loader's Class structs go. The JDK's lie side by side, because a full collection reads that of
- * each live object, and would otherwise bring most of the snapshot into memory. */
+/* Where a loader's Class structs go. Those of the JDK lie side by side, because a full collection reads the
+ * Class of each live object, and would otherwise bring most of the snapshot into memory. */
 static inline Arena *loader_class_arena(Loader *keeper)
 {
     return keeper == vm->boot_loader ? &vm->boot_classes : &keeper->arena;

@@ -72,8 +72,8 @@ static bool fail(Thread *thread, Class *cls)
     ROOT(thread, thrown);
     thread->exception = NULL;
     Object *failure = describe_failure(thread, thrown);
-    /* With no room to describe it, the error itself must do. Only a few such have a trace that keeps classes.
-     */
+    /* A full heap has no room for a description, so the error itself is kept. Only the first few such errors
+     * have a stack trace that would keep classes loaded. */
     if (!failure && class_of(thrown)->name == SYMBOL(JAVA_LANG(OutOfMemoryError)))
         failure = thrown;
     if (failure)

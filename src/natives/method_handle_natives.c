@@ -156,8 +156,8 @@ typedef struct MemberQuery {
     bool unconditional; /* The public lookup, whose class has no say in which types are meant. */
 } MemberQuery;
 
-/* Swaps the request's loose symbols for real ones, if they may name a member. Otherwise the search fails with
- * the loose ones, and nothing is kept of them. */
+/* Swaps the request's loose symbols for interned ones, if they may name a member. Otherwise the search fails
+ * with the loose ones, and nothing is kept of them. */
 static void request_intern(MemberQuery *request)
 {
     const Symbol *name = symbol_find(request->name->text, request->name->length);

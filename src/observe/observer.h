@@ -41,7 +41,8 @@ void observer_wake(Thread *thread);
 
 /* Neither the JDK's, nor made up by it or by the VM. */
 bool class_is_programs(const Class *cls);
-/* The program starts at the first bytecode of one of its own classes. Booting is nobody's business. */
+/* The program starts at the first bytecode of one of its own classes. Nothing before that is shown or
+ * counted. */
 bool program_has_started(void);
 
 /* ---- patterns.c and translations.c ---- */

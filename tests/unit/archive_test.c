@@ -302,7 +302,7 @@ START_TEST(a_zip64_entry_is_read_on_any_thread)
     build_jar(&bytes, (Entry[]){{"a", "text"}, {0}}, "");
     widen_size(&bytes, 4);
     expect_text(&bytes);
-    setenv("TZ", "ABC-3", 1); /* libzip's C library parses this. */
+    setenv("TZ", "ABC-3", 1);       /* libzip's C library parses this. */
     for (int i = 0; i < 100; i++) { /* These move the environment, which that library must follow. */
         AUTO_FREE char *name = checked_format("FILLER%d", i);
         setenv(name, "", 1);

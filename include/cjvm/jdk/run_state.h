@@ -14,7 +14,8 @@ extern INTERNAL const char jdk_property_fields[];
 extern INTERNAL const char jdk_run_fields[];
 /* Fields that booting may read, but that a program can change before it first uses some class. */
 extern INTERNAL const char jdk_changeable_fields[];
-/* Properties that booting reads from a copy in such a field, and so unseen. Plain names, not patterns. */
+/* Properties that booting reads from a copy in such a field, so that the watch does not see the read. These
+ * are plain names, not patterns. */
 extern INTERNAL const char jdk_copied_properties[];
 /* Properties whose value is the run's own even if no option sets them. */
 extern INTERNAL const char jdk_run_properties[];

@@ -113,7 +113,8 @@ typedef struct Event {
  * It may stop the world only for OUT_OF_MEMORY, BYTECODE, UNWINDING and VM_EXITING. */
 typedef void Listener(const Event *event);
 
-/* These two, once there is a second thread, only at a safepoint. The first is for the rest of the process. */
+/* Once there is a second thread, these two may be called only at a safepoint. A listener that events_listen
+ * adds stays for the rest of the process. */
 void events_listen(EventKind kind, Listener *listener);
 void events_set_listening(EventKind kind, Listener *listener, bool listens);
 

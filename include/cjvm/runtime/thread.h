@@ -137,8 +137,9 @@ static inline void pin_leave(Pin *pin)
     pin->thread->native_stack.pins = pin->outer;
 }
 
-/* Keeps a class from being redefined until the block ends. Wherever a function may collect that can happen
- * too, so one that reads a class's pool or attributes on both sides of such a place needs this. */
+/* Keeps a class from being redefined until the block ends. A redefinition can happen wherever a collection
+ * can, so a function needs this if it reads a class's pool or attributes both before and after such a
+ * place. */
 #define PIN_VERSION(thread, cls) __attribute__((cleanup(pin_leave))) Pin pin = pin_enter(thread, &pin, cls)
 
 /* Thread.mode. Only a thread in the VM touches objects and frames, and so only such a thread holds up a

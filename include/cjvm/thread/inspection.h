@@ -36,7 +36,8 @@ void census_reset_peak(void);
 Object *census_find(int64_t id);
 int64_t census_cpu_nanos(int64_t id, bool user_only);
 
-/* Whether it has a java.lang.Thread that has started and not ended. The rest are for such threads. */
+/* Whether it has a java.lang.Thread that has started and not ended. The functions below take only such
+ * threads. */
 bool thread_is_alive(const Thread *thread);
 ThreadStatus thread_status(const Thread *thread);
 int64_t thread_id(const Thread *thread);
@@ -69,7 +70,8 @@ void monitor_owner_find(Thread *thread, Thread *waiter);
 /* After one of those: the java.lang.Thread that owns a thread's blocker, or NULL. For a monitor, it may be
  * the carrier of the owner. */
 Object *thread_blocker_owner(const Thread *thread);
-/* The monitor that it is blocked or waiting on, or NULL. It does not own that, whatever its records say. */
+/* The monitor that it is blocked or waiting on, or NULL. It does not own that monitor, although Object.wait
+ * leaves its lock records in place. */
 Object *thread_awaited_monitor(const Thread *thread);
 
 /* java.util.concurrent's locks that have an owner: a list of Object *, and the owner of one. */

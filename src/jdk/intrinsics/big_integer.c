@@ -153,7 +153,8 @@ INTRINSIC(scale_and_add)
     return DONE;
 }
 
-/* `words` has room for a carry at its start. Gives it, or if there was none a copy without that word. */
+/* The first of `words` is reserved for a carry. Gives that array if there was a carry, and otherwise a copy
+ * without that word. */
 static Object *with_carry(Thread *thread, Object *words, uint32_t carry)
 {
     ELEMENTS(uint32_t, words)[0] = carry;

@@ -83,7 +83,8 @@ INTRINSIC(encode_latin1)
     return narrow(args, 0xff);
 }
 
-/* JDKs report a failure differently. Theirs writes the same prefix again, so it is safe to decline. */
+/* JDKs differ in how they report a failure, so this declines then. That is safe even after some output,
+ * because the Java writes the same prefix again. */
 INTRINSIC(compress)
 {
     Outcome outcome = narrow(args, 0xff);

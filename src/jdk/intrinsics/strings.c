@@ -55,7 +55,8 @@ static int32_t find_unit(Text text, uint16_t unit, int32_t from)
     return -1;
 }
 
-/* Each declines, or declares `text`; the second also `other`, for a String that is the first argument. */
+/* These two declare `text` for the receiver, or else decline. The second also declares `other`, for a String
+ * that is the first argument. */
 #define RECEIVER_TEXT() \
     if (!has_text(args[0])) \
         return DECLINED; \

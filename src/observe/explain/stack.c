@@ -32,7 +32,8 @@ static Buffer list_calls(const Thread *thread)
     return calls;
 }
 
-/* The longest repetition through the middle of the stack, and of equal ones that with the least period. */
+/* Finds the longest repetition of calls that passes through the middle of the stack. Among equally long ones
+ * it takes the one with the shortest period. */
 static Cycle find_cycle(const StackedCall *calls, size_t count)
 {
     Cycle best = {0};
