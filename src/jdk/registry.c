@@ -174,7 +174,9 @@ static Verdict first_verdict(size_t i)
     const uint8_t *verdicts = borrowed;
     if (!verdicts || transformers_are_expected)
         return judge(i);
-    return vm->verdicts[i] = verdicts[i] != OFF && is_wanted(&rows[i]) ? ON_PREVIEW : OFF;
+    Verdict verdict = verdicts[i] != OFF && is_wanted(&rows[i]) ? ON_PREVIEW : OFF;
+    vm->verdicts[i] = verdict;
+    return verdict;
 }
 
 /* Loading the basis runs an agent's transformer, whose own code may want the same stand-in. If the Java ran
