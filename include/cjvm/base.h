@@ -20,6 +20,7 @@
 /* On a global's declaration: it is in this library, so address it without the GOT. */
 #define INTERNAL __attribute__((visibility("hidden")))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* For qsort. */
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define KB ((size_t)1 << 10)

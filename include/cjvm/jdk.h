@@ -163,7 +163,7 @@ bool stand_in_is_on(Thread *thread, StandIn stand_in);
 
 /* These two are called at a safepoint, or before any stand-in is in use. They turn stand-ins off for whatever
  * is linked from then on, and say whether one was on. If so, the caller drops all translated code. */
-bool jdk_class_changed(Class *cls); /* After some methods of the class have been redefined. */
+bool jdk_classes_changed(Class *const *classes, size_t count); /* These boot classes were redefined. */
 bool jdk_expect_transformers(void); /* Before an agent may first change classes as they load. */
 
 /* False, with a malloc'd message, if -XX:DisableStandIns names what is no family. */

@@ -43,7 +43,7 @@ void method_set_breakpoint(Thread *thread, Method *method, int bci, bool set)
     } else if (method->code != literal) {
         take_back_method(method);
         if (call_may_be_elided(method))
-            take_back_elided_calls(method);
+            take_back_elided_calls((const Method *[]){method}, 1);
         method->code = literal;
         frames_catch_up();
     }

@@ -12,10 +12,15 @@
 /* ---- dependents.c. These run at a safepoint, and end with one call of frames_catch_up. ---- */
 
 void take_back_code(Code *code);
+void take_back_translations(const Method *method); /* Only the method's own. */
+typedef bool MethodTest(const Method *method, const void *subject);
+/* Takes back each hot Code that has the bytecode of a method which passes the test. */
+void take_back_hot_code(MethodTest *test, const void *subject);
 /* Takes back the method's own code, and the hot code that has inlined it. */
 void take_back_method(Method *method);
-/* Takes back the code that may have left out a call of the method, or made it an instruction. */
-void take_back_elided_calls(const Method *callee);
+/* Takes back the code that may have left out a call of one of the methods, or made it an instruction. It
+ * changes their order. */
+void take_back_elided_calls(const Method **methods, size_t count);
 /* Whether there can be any such code. */
 bool call_may_be_elided(Method *callee);
 /* For when a stand-in has been turned off: any code may have used it. */

@@ -26,16 +26,13 @@ void take_back_code(Code *code)
     code->method->code = usable ? usable : vm->untranslated;
 }
 
-static void take_back_translations(const Method *method)
+void take_back_translations(const Method *method)
 {
     for (Code *code = method->code; code && code != vm->untranslated && !code->reports; code = code->previous)
         take_back_code(code);
 }
 
-typedef bool MethodTest(const Method *method, const void *subject);
-
-/* Takes back each hot Code that has the bytecode of a method which passes the test. */
-static void take_back_hot_code(MethodTest *test, const void *subject)
+void take_back_hot_code(MethodTest *test, const void *subject)
 {
     EACH_LISTED_CODE(code)
     for (uint32_t i = 0; i < code->scope_count && !code->taken_back; i++)
@@ -62,33 +59,52 @@ bool call_may_be_elided(Method *callee)
            intrinsic_instruction_of(callee) != INTRINSIC_none;
 }
 
-/* It goes by name, because hot code also elides a virtual call whose receiver it knows. */
+/* Calls go by name, because hot code also elides a virtual call whose receiver it knows. */
+static int compare_names(const void *first, const void *second)
+{
+    const Method *a = *(const Method *const *)first, *b = *(const Method *const *)second;
+    return a->name != b->name ? COMPARE((uintptr_t)a->name, (uintptr_t)b->name)
+                              : COMPARE((uintptr_t)a->descriptor, (uintptr_t)b->descriptor);
+}
+
+typedef struct Callees {
+    const Method **methods; /* In the order of compare_names. */
+    size_t count;
+} Callees;
+
 static bool may_call(const Method *method, const void *subject)
 {
-    const Method *callee = subject;
+    const Callees *callees = subject;
     const ConstantPool *pool = &method->owner->pool;
-    EACH_BYTECODE (at, method)
-        if (at.opcode >= BC_invokevirtual && at.opcode <= BC_invokeinterface &&
-            pool_member_name(pool, at.index) == callee->name &&
-            pool_member_descriptor(pool, at.index) == callee->descriptor)
+    EACH_BYTECODE (at, method) {
+        if (at.opcode < BC_invokevirtual || at.opcode > BC_invokeinterface)
+            continue;
+        const Method *named = &(Method){.name = pool_member_name(pool, at.index),
+                                        .descriptor = pool_member_descriptor(pool, at.index)};
+        if (bsearch(&named, callees->methods, callees->count, sizeof(Method *), compare_names))
             return true;
+    }
     return false;
 }
 
-static void take_back_callers_in(const Class *cls, const Method *callee)
+static void take_back_callers_in(const Class *cls, const Callees *callees)
 {
     for (const Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
-        if (method->code != vm->untranslated && may_call(method, callee))
+        if (method->code != vm->untranslated && may_call(method, callees))
             take_back_translations(method);
 }
 
-void take_back_elided_calls(const Method *callee)
+void take_back_elided_calls(const Method **methods, size_t count)
 {
-    take_back_hot_code(may_call, callee);
+    if (!count)
+        return;
+    qsort(methods, count, sizeof(Method *), compare_names);
+    Callees callees = {methods, count};
+    take_back_hot_code(may_call, &callees);
     for (const Loader *keeper = vm->loaders; keeper; keeper = keeper->next)
         for (const Class *cls = keeper->classes; cls; cls = cls->next)
             for (const Class *version = cls; version; version = version->previous_version)
-                take_back_callers_in(version, callee);
+                take_back_callers_in(version, &callees);
 }
 
 void take_back_everything(void)

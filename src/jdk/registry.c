@@ -241,18 +241,22 @@ void stand_ins_load_bases(Thread *thread)
             is_on_when_loaded(thread, i);
 }
 
-bool jdk_class_changed(Class *cls)
+static bool rests_on_any(const StandInRow *row, Class *const *classes, size_t count)
 {
-    if (cls->loader != vm->boot_loader)
-        return false;
+    Basis basis = basis_of(row);
+    for (size_t i = 0; i < count; i++)
+        if (basis_covers(&basis, classes[i]->name))
+            return true;
+    return false;
+}
+
+bool jdk_classes_changed(Class *const *classes, size_t count)
+{
     borrowed = NULL;
     bool turned_off = false;
     for (size_t i = 0; i < ROW_COUNT; i++) {
         Verdict before = vm->verdicts[i];
-        if (before == UNJUDGED || rows[i].kind == ROW_FAMILY)
-            continue;
-        Basis basis = basis_of(&rows[i]);
-        if (basis_covers(&basis, cls->name))
+        if (before != UNJUDGED && rows[i].kind != ROW_FAMILY && rests_on_any(&rows[i], classes, count))
             turned_off |= judge(i) == OFF && before != OFF;
     }
     return turned_off;
