@@ -55,7 +55,7 @@ void facts_forget_since(Translator *t, uint32_t time)
     if (!t->facts)
         return;
     const Body *body = t->body;
-    for (int slot = 0; slot < t->fact_count; slot++) {
+    for (int slot = 0; slot < MIN(t->fact_count, t->slot_count + SPARE_SLOTS); slot++) {
         bool may_differ = slot >= body->stack || (slot >= body->base && body_stores(body, slot - body->base));
         if (may_differ || t->facts[slot].time > time)
             t->facts[slot] = (Facts){0};
