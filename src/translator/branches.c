@@ -79,12 +79,13 @@ static bool decide(const Translator *t, Comparison comparison, bool *taken)
                   *y = comparison.right < 0 ? &zero : &t->slots[comparison.right];
     if (t->effort != EFFORT_HOT)
         return false;
+    bool compares_references = t->at.opcode >= BC_if_acmpeq;
     if (x->where == VALUE_CONSTANT && y->where == VALUE_CONSTANT)
         *taken = branch_is_taken(comparison.op, (int)x->bits, (int)y->bits);
     else if (x->where == VALUE_IN_HANDLE && y->where == VALUE_IN_HANDLE)
         *taken = branch_is_taken(comparison.op, *(int32_t *)meta_decode(x->source),
                                  *(int32_t *)meta_decode(y->source));
-    else if (y->where == VALUE_CONSTANT && facts_of(t, comparison.left).not_null)
+    else if (compares_references && y->where == VALUE_CONSTANT && facts_of(t, comparison.left).not_null)
         *taken = comparison.op == OP_if_icmpne;
     else
         return false;

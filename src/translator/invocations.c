@@ -310,6 +310,7 @@ static void narrow(Translator *t, int slot, char type)
     Op op = type == 'Z' ? OP_iand_k : type == 'B' ? OP_i2b : type == 'C' ? OP_i2c : OP_i2s;
     emit(t, op, slot, source_of(t, slot), 1);
     set_operand(t, slot, (Operand){.type = type});
+    facts_set(t, slot, (Facts){0});
 }
 
 static void return_inline(Translator *t, char type, int slot)

@@ -98,10 +98,32 @@ public final class Speculation {
         Check.equal(TURNS * 2 / 3, texts);
     }
 
+    static final class Trigger {
+        int fired;
+
+        synchronized void fire() { fired++; }
+
+        boolean replaces(boolean never) {
+            boolean result = never;
+            fire();
+            return result;
+        }
+    }
+
+    /** A boolean that is narrowed as it returns takes the slot of a receiver, which was known not to be null. */
+    private static void falseAfterReceiver(boolean never) {
+        Trigger trigger = new Trigger();
+        int done = 0;
+        for (int i = 0; i < TURNS; i++)
+            if (!trigger.replaces(never && i > 0 || i % 2 == 0)) done++;
+        Check.equal(TURNS / 2, done);
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
         overriding();
         moreReceivers();
         newPaths();
         staleFacts();
+        falseAfterReceiver(false);
     }
 }
