@@ -185,7 +185,7 @@ static void test_type(Translator *t)
     facts = facts_of(t, b);
     push_result(t, result, is_cast ? 'L' : 'Z');
     if (is_cast)
-        facts_learn(t, result, facts);
+        facts_set(t, result, facts);
     else if (result != b)
         t->type_test = (TypeTest){t->at.next, b, wanted};
 }
@@ -205,7 +205,7 @@ static void allocate(Translator *t)
     const Instruction *made = &emit_linked(t, result, b)->instruction;
     Class *cls = made->op == OP_new_object || made->op == OP_new_array ? meta_decode(made->c) : NULL;
     push_result(t, result, 'L');
-    facts_learn(t, result, (Facts){.not_null = true, .exact = cls, .cls = cls});
+    facts_set(t, result, (Facts){.not_null = true, .exact = cls, .cls = cls});
 }
 
 void translate_bytecode(Translator *t)

@@ -119,11 +119,29 @@ public final class Speculation {
         Check.equal(TURNS / 2, done);
     }
 
+    private static Object fresh(Object unused) { return new int[1]; }
+
+    private static String text(Object unused, Object value) { return (String) value; }
+
+    /** An inlined method's result takes the slot of its first argument, of whose value that says nothing. */
+    private static void resultOverArgument() {
+        Object[] things = {null, 7};
+        int nulls = 0, texts = 0;
+        for (int i = 0; i < TURNS; i++) {
+            Object thing = things[i % 2];
+            if (fresh(thing) != null && thing == null) nulls++;
+            if (text(thing, things.length > 0 ? "a".repeat(1) : null) != null && thing instanceof String) texts++;
+        }
+        Check.equal(TURNS / 2, nulls);
+        Check.equal(0, texts);
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
         overriding();
         moreReceivers();
         newPaths();
         staleFacts();
+        resultOverArgument();
         falseAfterReceiver(false);
     }
 }

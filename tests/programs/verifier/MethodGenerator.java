@@ -358,10 +358,13 @@ final class MethodGenerator implements Opcodes {
     }
 
     private void typeTest() {
+        int local = findLocal('G', false);
+        if (local >= 0 && chance(2)) load('G', local); // Hot code may think that it knows the answer for a local.
         need("G");
         if (chance(2)) {
-            out.visitTypeInsn(INSTANCEOF, chance(2) ? "Face" : "java/lang/Runnable");
+            out.visitTypeInsn(INSTANCEOF, chance(4) ? "H" : chance(2) ? "Face" : "java/lang/Runnable");
             effect(1, "I");
+            if (chance(2)) mix();
         } else {
             out.visitTypeInsn(CHECKCAST, chance(8) ? "java/lang/Runnable" : "Face");
             out.visitTypeInsn(CHECKCAST, "G");
