@@ -14,7 +14,7 @@ import java.util.function.LongUnaryOperator;
  */
 public class RandomRedefinitions {
     static final int LIVES = 4, TURNS = 24, WAITERS = 4;
-    static final String[] SUBJECTS = {"Walk", "Leaf", "Shape", "Square", "Circle"};
+    static final String[] SUBJECTS = {"Walk", "Leaf", "Shape", "Square", "Circle", "Note"};
     static final int WALK = 0, LEAF = 1, SHAPE = 2, SQUARE = 3, CIRCLE = 4;
 
     // ---- The subjects. Each life has a loader of its own, because a class's first versions are inlined differently. ----
@@ -35,10 +35,13 @@ public class RandomRedefinitions {
         @Override public long grow(Worker worker, long x) { return super.grow(worker, x) ^ worker.saw(CIRCLE, Editions.number()); }
     }
 
+    /** Its callers may leave out the call while the method is empty, and have nothing else of this class. */
+    static final class SubjectNote {
+        static void oddNote(Worker worker) { worker.notes++; }
+    }
+
     static final class SubjectLeaf {
         static int edition() { return Editions.number(); }
-
-        static void oddNote(Worker worker) { worker.notes++; }
 
         static synchronized long locked(long x) { return x + "leaf #".hashCode(); }
 
@@ -57,7 +60,7 @@ public class RandomRedefinitions {
             for (int i = 0; i < 40; i++) {
                 int oldest = worker.installed(LEAF);
                 worker.expect(oldest <= SubjectLeaf.edition());
-                SubjectLeaf.oddNote(worker);
+                SubjectNote.oddNote(worker);
                 x = twist.applyAsLong(shape.mix(worker, shape.grow(worker, SubjectLeaf.locked(x))));
                 try {
                     x += SubjectLeaf.relay(worker, x);
