@@ -49,6 +49,28 @@ static uint16_t renumber(uint16_t index, void *context)
     return (uint16_t)(r->tags.size - 1);
 }
 
+/* The number of entries that the arrays of an annotation pool have room for. */
+static size_t capacity_for(size_t count)
+{
+    return (size_t)2 << (31 - __builtin_clz((uint32_t)count));
+}
+
+/* The longer pool shares the arrays of the shorter while they have room, since no entry ever changes. */
+static void publish(const Renumbering *r, const ConstantPool *pool)
+{
+    Arena *arena = &r->cls->keeper->arena;
+    ConstantPool grown = {pool->tags, pool->entries, (uint32_t)r->tags.size};
+    size_t kept = pool->count, capacity = capacity_for(grown.count);
+    if (pool != r->cls->annotation_pool || capacity > capacity_for(pool->count)) {
+        grown.tags = arena_alloc(arena, capacity);
+        grown.entries = arena_alloc(arena, capacity * sizeof(Constant));
+        kept = 0;
+    }
+    memcpy((uint8_t *)grown.tags + kept, r->tags.data + kept, grown.count - kept);
+    memcpy(grown.entries + kept, ITEMS(Constant, r->entries) + kept, (grown.count - kept) * sizeof(Constant));
+    __atomic_store_n(&r->cls->annotation_pool, arena_copy(arena, &grown, sizeof grown), __ATOMIC_RELEASE);
+}
+
 void annotations_renumber(Class *cls, const char *attribute, uint8_t *bytes, size_t size)
 {
     if (!cls->version)
@@ -59,12 +81,8 @@ void annotations_renumber(Class *cls, const char *attribute, uint8_t *bytes, siz
     buffer_append(&r.tags, pool->tags, pool->count);
     buffer_append(&r.entries, pool->entries, pool->count * sizeof(Constant));
     annotations_map_indexes(attribute, bytes, size, renumber, &r);
-    if (r.tags.size > pool->count) {
-        Arena *arena = &cls->keeper->arena;
-        ConstantPool grown = {arena_copy(arena, r.tags.data, r.tags.size),
-                              arena_copy(arena, r.entries.data, r.entries.size), (uint32_t)r.tags.size};
-        __atomic_store_n(&cls->annotation_pool, arena_copy(arena, &grown, sizeof grown), __ATOMIC_RELEASE);
-    }
+    if (r.tags.size > pool->count)
+        publish(&r, pool);
     pthread_mutex_unlock(&annotation_lock);
     buffer_free(&r.tags);
     buffer_free(&r.entries);

@@ -182,9 +182,18 @@ public class OldVersions {
         Check.equal(99, seenAfterCall);
     }
 
+    /** The constants of annotations are kept for good, but each only once. */
+    static void manyAnnotations(int count) throws Exception {
+        for (int number = 0; number < count; number++) {
+            Editions.install(number, Tagged.class);
+            checkTags(number, members());
+        }
+    }
+
     public static void main(String[] args) throws Throwable {
         if (args.length > 0) {
             freeing(Integer.parseInt(args[0]));
+            manyAnnotations(Integer.parseInt(args[0]) / 10);
             return;
         }
         stackTraces();
