@@ -48,8 +48,8 @@ Slot activation_local(StackWalk *walk, int index)
 static const Site *first_site(const Code *code, int bci)
 {
     const Site *site = code->sites;
-    while (site->bci != bci)
-        site++;
+    for (; site->bci != bci; site++)
+        assert(site + 1 < code->sites + code->instruction_count);
     return site;
 }
 

@@ -78,6 +78,19 @@ void move_to(Translator *t, int bci)
     }
 }
 
+/* A block that has only one way in here may have others in the method. The collector goes by all of them, and
+ * so may no longer take a local for a reference, although an operand is a copy of it. */
+static void pass_into_block(Translator *t, int bci)
+{
+    Body *body = t->body;
+    for (int slot = body->stack; slot < t->top && may_wait(t, slot); slot++) {
+        const Operand *operand = &t->slots[slot];
+        if (operand->where == VALUE_COPY && operand->source >= body->base && operand->source < body->stack)
+            settle(t, slot);
+    }
+    body->arrivals = body->notes[bci].arrivals;
+}
+
 /* A frame whose code is taken back may go on at any bytecode. */
 static void begin_literal_bytecode(Translator *t)
 {
@@ -111,7 +124,7 @@ static int translate_run(Translator *t, int bci)
             label_for(t, next);
             begin_block(t, next);
         } else {
-            body->arrivals = body->notes[next].arrivals;
+            pass_into_block(t, next);
         }
     }
     return bci;

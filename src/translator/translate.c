@@ -154,7 +154,7 @@ static Code *translate(Translator t)
         fuse_instructions(&t);
     }
     Code *code = make_code(&t);
-    if (t.effort != EFFORT_QUICK || !t.lists_absent)
+    if (!only_describes(&t))
         EMIT(EVENT_CODE_MADE, .code = code);
 
     body_end(&body);
@@ -224,7 +224,9 @@ Code *method_next_code(Code *current)
 }
 
 /* Most code stays quick and is never taken back, so it goes without lists of absent values. Nothing that is
- * linked or learnt changes how values wait in it, so another quick translation can make them. */
+ * linked or learnt changes how values wait in it, so another quick translation can make them.
+ * That leaves out no call, since a frame may be stopped at one that has been linked to an empty method since.
+ */
 Code *quick_absent_values(Method *method)
 {
     return translate((Translator){.method = method, .effort = EFFORT_QUICK, .lists_absent = true});

@@ -154,6 +154,12 @@ typedef struct Translator {
     int inlining_depth; /* The most bodies that have been inlined into each other. */
 } Translator;
 
+/* Whether the translation is for quick_absent_values, and will never run. */
+static inline bool only_describes(const Translator *t)
+{
+    return t->effort == EFFORT_QUICK && t->lists_absent;
+}
+
 /* ---- drafts.c ---- */
 
 /* The result is good until the next one. Its site is the current bytecode. */

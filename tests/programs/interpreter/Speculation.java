@@ -1,8 +1,10 @@
+import java.lang.reflect.Method;
 import java.util.List;
 
 /** What hot code assumes stops holding, in the middle of a loop that has inlined the code. */
 public final class Speculation {
     private static final int TURNS = 6_000;
+    static Object garbage;
 
     static class Base {
         int value() { return 1; }
@@ -136,11 +138,29 @@ public final class Speculation {
         Check.equal(0, texts);
     }
 
+    /** An operand is a copy of a local that is no reference on a path which never runs, and a collection moves its object. */
+    private static void copyAcrossJoin() throws ReflectiveOperationException {
+        Class<?> joining = new Asm(52, "public Joining")
+                .method("public static run (ZLjava/lang/Runnable;)Ljava/lang/Object;", "iload 0, ifeq other,"
+                        + "iconst_5, newarray int, astore 2, aload 2, goto join, other: iconst_0, istore 2, aconst_null,"
+                        + "join: aload 1, invokeinterface java/lang/Runnable run ()V, areturn")
+                .load();
+        Method run = joining.getMethod("run", boolean.class, Runnable.class);
+        int[] turn = {0};
+        Runnable collect = () -> {
+            if (turn[0] < TURNS - 3) return;
+            System.gc();
+            for (int i = 0; i < 10_000; i++) garbage = new long[] {-1, -1, -1, -1};
+        };
+        for (; turn[0] < TURNS; turn[0]++) Check.equal(new int[5], run.invoke(null, true, collect));
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
         overriding();
         moreReceivers();
         newPaths();
         staleFacts();
+        copyAcrossJoin();
         resultOverArgument();
         falseAfterReceiver(false);
     }
