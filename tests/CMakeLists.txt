@@ -24,8 +24,9 @@ if(CHECK_FOUND)
     target_link_options(${name} PRIVATE -rdynamic LINKER:-soname,libjvm.so)
     add_dependencies(unit_tests ${name})
     add_test(NAME unit/${name} COMMAND ${name})
+    # LeakSanitizer does not see pointers in the VM's own mappings, so all that they hold would look lost.
     set_tests_properties(unit/${name} PROPERTIES FIXTURES_REQUIRED unit TIMEOUT 120
-                                                 ENVIRONMENT "JAVA_HOME=${CJVM_RUNTIME_HOME}")
+                         ENVIRONMENT "JAVA_HOME=${CJVM_RUNTIME_HOME};ASAN_OPTIONS=detect_leaks=0")
   endforeach()
 else()
   message(STATUS "Check is not installed, so there are no unit tests")

@@ -137,9 +137,9 @@ static bool read_signature(Parser *parser, Holder *holder)
 static bool read_annotations(Parser *parser, Holder *holder)
 {
     Bytes contents = {take(parser, holder->length), holder->length};
-    uint16_t *traits = holder->field    ? &holder->field->traits
-                       : holder->method ? &holder->method->traits
-                                        : NULL;
+    _Atomic uint16_t *traits = holder->field    ? &holder->field->traits
+                               : holder->method ? &holder->method->traits
+                                                : NULL;
     if (contents.data && traits && parser->options->annotations)
         *traits |= annotation_traits(&parser->file->pool, contents);
     return contents.data;

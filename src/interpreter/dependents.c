@@ -160,11 +160,11 @@ void take_back_under_stress(void)
 /* ---- Assumptions ---- */
 
 /* See `assume` in translator/facts.c for the other half. */
-static void withdraw(Thread *thread, const void *member, uint16_t *traits)
+static void withdraw(Thread *thread, const void *member, _Atomic uint16_t *traits)
 {
-    uint16_t known = __atomic_load_n(traits, __ATOMIC_SEQ_CST);
+    uint16_t known = atomic_load(traits);
     if (!(known & TRAIT_VARIES))
-        known = __atomic_fetch_or(traits, TRAIT_VARIES, __ATOMIC_SEQ_CST);
+        known = atomic_fetch_or(traits, TRAIT_VARIES);
     if (!(known & TRAIT_ASSUMED))
         return;
     safepoint_begin(thread);

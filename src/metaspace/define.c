@@ -159,9 +159,10 @@ static void finish_methods(Class *cls)
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];
         atomic_init(&method->code, vm->untranslated);
-        method->traits |= cls->traits & TRAIT_HIDDEN;
-        if ((method->flags & POLYMORPHIC_FLAGS) == POLYMORPHIC_FLAGS)
-            method->traits |= cls->traits & TRAIT_POLYMORPHIC;
+        bool may_be_polymorphic = (method->flags & POLYMORPHIC_FLAGS) == POLYMORPHIC_FLAGS;
+        uint16_t inherited = cls->traits & (TRAIT_HIDDEN | (may_be_polymorphic ? TRAIT_POLYMORPHIC : 0));
+        if (inherited)
+            method->traits |= inherited;
     }
 }
 

@@ -69,11 +69,11 @@ void facts_forget_since(Translator *t, uint32_t time)
 
 /* This sets one trait and reads the other in one step, and interpreter/dependents.c does the reverse. So one
  * of the two sees the other, and its safepoint waits for a translation that is under way. */
-static bool assume(Translator *t, const void *member, uint16_t *traits)
+static bool assume(Translator *t, const void *member, _Atomic uint16_t *traits)
 {
-    uint16_t known = __atomic_load_n(traits, __ATOMIC_SEQ_CST);
+    uint16_t known = atomic_load(traits);
     if (!(known & (TRAIT_ASSUMED | TRAIT_VARIES)))
-        known = __atomic_fetch_or(traits, TRAIT_ASSUMED, __ATOMIC_SEQ_CST);
+        known = atomic_fetch_or(traits, TRAIT_ASSUMED);
     if (known & TRAIT_VARIES)
         return false;
     for (size_t i = 0; i < ITEM_COUNT(void *, t->assumptions); i++)

@@ -113,12 +113,12 @@ enum { MISPREDICTED_DISPATCH = 12, PREDICTED_DISPATCH = 1, SHORT_LOOP = 64 };
 
 /* The fusions as a tree, in which the path to a node spells a run of parts. Nodes are numbered from 1, and
  * the first of them are the single operations. */
-typedef struct Node {
+typedef struct Prefix {
     uint16_t part, fusion; /* The last of the run, and the operation for all of it or else OP_none. */
     uint16_t child, sibling;
-} Node;
+} Prefix;
 
-static Node nodes[1 + SINGLE_OP_COUNT + FUSION_COUNT * (LONGEST_FUSION - 1)];
+static Prefix nodes[1 + SINGLE_OP_COUNT + FUSION_COUNT * (LONGEST_FUSION - 1)];
 
 static int child_of(int parent, Op part)
 {
@@ -136,7 +136,7 @@ static void plant_tree(void)
         for (const uint16_t *part = op_parts[i] + 1; part < op_parts[i] + LONGEST_FUSION && *part != OP_none;
              part++) {
             if (!child_of(node, *part)) {
-                nodes[++count] = (Node){*part, OP_none, 0, nodes[node].child};
+                nodes[++count] = (Prefix){*part, OP_none, 0, nodes[node].child};
                 nodes[node].child = (uint16_t)count;
             }
             node = child_of(node, *part);

@@ -130,20 +130,20 @@ static void emit_callee(Translator *t, Invocation *invocation, Callee *callee)
 /* ---- Guessing by the receiver ---- */
 
 /* A class that a site has seen, and how often. */
-typedef struct Sighting {
+typedef struct SeenReceiver {
     Class *cls;
     uint32_t count;
     Instruction call;
-} Sighting;
+} SeenReceiver;
 
 static int by_count(const void *first, const void *second)
 {
-    uint32_t x = ((const Sighting *)first)->count, y = ((const Sighting *)second)->count;
+    uint32_t x = ((const SeenReceiver *)first)->count, y = ((const SeenReceiver *)second)->count;
     return (x < y) - (x > y);
 }
 
 /* Gives the classes whose methods are known, the commonest first. `others` counts the calls on the rest. */
-static int list_sightings(const Translator *t, Sighting *sightings, uint32_t *others)
+static int list_sightings(const Translator *t, SeenReceiver *sightings, uint32_t *others)
 {
     const Receivers *seen = t->body->notes[t->at.bci].receivers;
     int count = 0;
@@ -152,7 +152,7 @@ static int list_sightings(const Translator *t, Sighting *sightings, uint32_t *ot
         MetaWord word = __atomic_load_n(&seen->classes[i], __ATOMIC_ACQUIRE);
         if (!word)
             break;
-        Sighting sighting = {meta_decode(word), __atomic_load_n(&seen->counts[i], __ATOMIC_RELAXED), {0}};
+        SeenReceiver sighting = {meta_decode(word), __atomic_load_n(&seen->counts[i], __ATOMIC_RELAXED), {0}};
         sighting.call.op = link_to_class(t->body->method, &t->at, sighting.cls, &sighting.call);
         if (sighting.call.op == OP_unlinked)
             *others += sighting.count + 1;
@@ -168,7 +168,7 @@ static int list_sightings(const Translator *t, Sighting *sightings, uint32_t *ot
 static int guess_callees(Translator *t, const Invocation *invocation, Instruction general, Callee *callees,
                          bool *covers_all)
 {
-    Sighting sightings[RECEIVER_LIMIT];
+    SeenReceiver sightings[RECEIVER_LIMIT];
     uint32_t others;
     int count = list_sightings(t, sightings, &others), chosen = 0;
     uint64_t total = others;
@@ -176,13 +176,13 @@ static int guess_callees(Translator *t, const Invocation *invocation, Instructio
         total += sightings[i].count;
     *covers_all = !others;
     bool by_vtable = general.op == OP_invoke_virtual && general.c <= UINT16_MAX;
-    for (Sighting *sighting = sightings; sighting < sightings + count; sighting++) {
+    for (SeenReceiver *sighting = sightings; sighting < sightings + count; sighting++) {
         if (!sighting->cls)
             continue;
         Callee *callee = &callees[chosen];
         *callee = (Callee){.guard = {.op = OP_guard_class, .c = meta_encode(sighting->cls)},
                            .call = sighting->call};
-        for (Sighting *other = sighting + 1; by_vtable && other < sightings + count; other++) {
+        for (SeenReceiver *other = sighting + 1; by_vtable && other < sightings + count; other++) {
             if (other->call.c == sighting->call.c) {
                 callee->guard =
                     (Instruction){.op = OP_guard_method, .c = sighting->call.c, .d = (uint16_t)general.c};

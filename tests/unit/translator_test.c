@@ -31,9 +31,13 @@ static Method *method_new(const char *descriptor, int max_locals, const uint8_t 
 #define METHOD(descriptor, max_locals, ...) \
     method_new(descriptor, max_locals, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))
 
+/* Hot code for all of a method that has not run. The first tries are only a trap. */
 static Code *hot_code(Method *method)
 {
-    return method_next_code(method_next_code(method_code(method)));
+    Code *code = method_code(method);
+    while (code->effort != EFFORT_HOT || code->has_traps)
+        code = method_next_code(code);
+    return code;
 }
 
 /* The names of the operations, each as it would be with no accumulator and no fusion. */
@@ -100,8 +104,9 @@ START_TEST(a_running_loop_gets_hot_and_is_inverted)
     ck_assert_int_eq(call_method(thread, method, &INT_VALUE(5000)).i, 4999 * 5000 / 2);
     Code *code = method->code;
     ck_assert(code->effort == EFFORT_HOT && code->previous->effort == EFFORT_WARM);
-    expect_operations(code, "constant constant if_icmpge iadd iadd_k if_icmplt return_word");
-    ck_assert_ptr_eq(code_entry(code, 0, 4), &code->instructions[2]);
+    /* Warm code was entered within the loop, so it has seen neither what comes before nor after. */
+    expect_operations(code, "trap if_icmpge iadd iadd_k if_icmplt trap");
+    ck_assert_ptr_eq(code_entry(code, 0, 4), &code->instructions[1]);
 }
 
 /* 7L + a / b: at the division, both halves of the constant and both ints are absent. */

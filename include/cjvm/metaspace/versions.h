@@ -72,7 +72,7 @@ static inline Method *method_current(const Method *method)
 }
 
 /* A method as it was in the version whose number has those low 16 bits; NULL if that has been freed. */
-Method *method_in_version(Method *method, uint16_t version);
+Method *method_in_version(Method *method, uint16_t number);
 
 /* ---- Annotations ----
  *

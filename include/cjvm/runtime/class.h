@@ -139,7 +139,8 @@ typedef struct Field {
     const Symbol *name, *descriptor;
     Bytes attributes; /* See attribute_find. */
     uint32_t offset;  /* In an instance, or for a static field in the owner's mirror. */
-    uint16_t flags, traits;
+    uint16_t flags;
+    _Atomic uint16_t traits;
 } Field;
 
 typedef struct ExceptionHandler {
@@ -157,7 +158,8 @@ typedef struct Method {
     Bytes attributes, code_attributes; /* See attribute_find. */
     /* NOT_VIRTUAL if it belongs to an interface, or is static, private or a constructor. */
     int32_t vtable_index;
-    uint16_t flags, traits;
+    uint16_t flags;
+    _Atomic uint16_t traits;
     uint16_t code_length, handler_count, max_stack, max_locals;
     uint16_t argument_slots; /* With the receiver. */
     char return_type;        /* A descriptor letter, with 'L' for arrays too. */

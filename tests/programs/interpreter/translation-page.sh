@@ -16,4 +16,5 @@ if grep -q '^CMAKE_BUILD_TYPE:.*=Release' "$BUILD/CMakeCache.txt"; then
 else
     diff <(listings "$docs/translation.md" | cut -c 1-49) <(listings printed | cut -c 1-49)
 fi
+# shellcheck disable=SC2016 # The backquotes are Markdown's.
 diff <(sed -n '/^```java/,/^```$/p' "$docs/translation.md" | grep -v '^```') <(sed -n '2,9s/^ \{0,4\}//p' "$docs/demos/Squares.java")
