@@ -177,7 +177,7 @@ static void withdraw(Thread *thread, const void *member, _Atomic uint16_t *trait
         }
     }
     frames_catch_up();
-    __atomic_fetch_and(traits, ~TRAIT_ASSUMED, __ATOMIC_SEQ_CST);
+    atomic_fetch_and(traits, ~TRAIT_ASSUMED);
     safepoint_end(thread);
 }
 
