@@ -1,6 +1,6 @@
 # The intrinsics give what the library's own Java gives, on seeded random input.
 # cjvm only
-# stress: no
+# stress: 1000000000
 source "$HERE/../support/check.sh"
 
 vm -XX:-UseStandIns -cp "$CLASSES" RandomCalls >java

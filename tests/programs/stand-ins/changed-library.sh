@@ -1,5 +1,5 @@
 # Where --patch-module or an agent changes the library's code, the changed code runs and not its stand-in.
-# stress: no
+# stress: 1000000000
 source "$HERE/../support/check.sh"
 
 # patched CHANGE ARGUMENT...: runs the VM with that change to java.base.

@@ -1,6 +1,6 @@
 # The class library links every kind of site itself, with the same results.
 # cjvm only
-# stress: no
+# stress: 1000000000
 source "$HERE/../support/check.sh"
 
 for program in LambdaSites ConcatenationSites RecordMethods VariableHandles SiteErrors; do

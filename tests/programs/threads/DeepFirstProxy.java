@@ -1,5 +1,5 @@
 // flags: -Xss256k
-// stress: no
+// stress: 1000000000
 import java.lang.reflect.*;
 
 /** Making the first proxy of a run with no stack to spare works, or loses a class whose initialiser overflowed. It does not spin. */
