@@ -60,9 +60,11 @@ static void add_member(Hasher *hasher, const Symbol *owner, const Symbol *name, 
 static bool is_among(const char *words, const Symbol *class_name)
 {
     size_t length = strcspn(class_name->text, "$");
-    for (const char *word = words; word && *word; word = strchr(word, ' '), word += word != NULL)
+    for (const char *word = words; word && *word; word += strspn(word, " ")) {
         if (!strncmp(word, class_name->text, length) && strchr(" .$", word[length]))
             return true;
+        word += strcspn(word, " ");
+    }
     return false;
 }
 
