@@ -2,7 +2,7 @@
 
 # Only the code that reads input guides the search. The interpreter and the heap would just slow it down.
 set(guides ${vm_sources})
-list(FILTER guides INCLUDE REGEX "/src/(classfile|metaspace|interpreter/translator|boot|tools)/")
+list(FILTER guides INCLUDE REGEX "/src/(classfile|metaspace|options|tools|translator)/")
 list(FILTER guides EXCLUDE REGEX "/help.c$") # Tracing its edit distances would take all the time.
 set_property(SOURCE ${guides} TARGET_DIRECTORY vm APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 # Clang takes minutes to instrument the loop, and no fuzzed code runs in it.
