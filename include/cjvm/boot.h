@@ -16,7 +16,8 @@ const char *vm_library_path(void);
 
 /* These two fork, so the process must have only one thread, and no VM. */
 
-/* Makes the snapshot in the user's cache, if this run could use one and there is none. Never fails. */
+/* Has the snapshot in the user's cache made, if this run could use one and there is none. Only with
+ * -Xshare:on does it wait for that. Never fails. */
 void snapshot_provide(Command *command);
 /* Makes one in that file, or if it is NULL in the user's cache. */
 bool snapshot_dump(Command *command, const char *path);

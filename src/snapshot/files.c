@@ -83,32 +83,23 @@ char *snapshot_path_beside(const char *library)
 }
 
 /* The name depends on where libjvm.so is and not on its build, so an update replaces the file. */
-char *cache_path(const Provenance *provenance)
+char *snapshot_path_in_cache(const Options *given, const Provenance *provenance)
 {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME"), *library = vm_library_path();
-    bool has_cache = cache && *cache == '/';
-    if (!has_cache && (!home || *home != '/'))
-        return NULL;
-    return checked_format("%s%s/cjvm/%08x-%08x" SNAPSHOT_SUFFIX, has_cache ? cache : home,
-                          has_cache ? "" : "/.cache", hash_bytes(library, strlen(library)),
-                          provenance->image_hash ^ provenance->release_hash);
-}
-
-/* A snapshot is as good as code, so nobody else may have been able to write it. */
-static bool is_safe(const struct stat *status)
-{
-    return S_ISREG(status->st_mode) && (status->st_uid == 0 || status->st_uid == geteuid()) &&
-           !(status->st_mode & (S_IWGRP | S_IWOTH));
+    AUTO_FREE char *folder = cache_folder(given->cache_directory);
+    const char *library = vm_library_path();
+    return folder
+               ? checked_format("%s/%08x-%08x" SNAPSHOT_SUFFIX, folder, hash_bytes(library, strlen(library)),
+                                provenance->image_hash ^ provenance->release_hash)
+               : NULL;
 }
 
 /* Takes over the path, which is in malloc memory or NULL. */
 static bool try_path(char *path, const Provenance *provenance, Snapshot *found)
 {
-    int file = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     struct stat status;
+    int file = path ? cache_open_file(AT_FDCWD, path, &status) : -1;
     SnapshotHeader *header = &found->header;
-    if (file >= 0 && fstat(file, &status) == 0 && is_safe(&status) &&
-        read(file, header, sizeof *header) == sizeof *header &&
+    if (file >= 0 && read(file, header, sizeof *header) == sizeof *header &&
         provenance_matches(&header->provenance, provenance) &&
         header->file_size == (uint64_t)status.st_size && !header->keys[sizeof header->keys - 1] &&
         snapshot_vet(path, file, header, status.st_mtim)) {
@@ -127,5 +118,5 @@ bool snapshot_find(const Options *given, const Provenance *provenance, Snapshot 
     if (given->snapshot_file)
         return try_path(checked_format("%s", given->snapshot_file), provenance, found);
     return try_path(snapshot_path_beside(vm_library_path()), provenance, found) ||
-           try_path(cache_path(provenance), provenance, found);
+           try_path(snapshot_path_in_cache(given, provenance), provenance, found);
 }

@@ -133,63 +133,27 @@ static void make_in_this_process(const Options *users, int file, MakerReport *ou
 }
 
 /* Names the file if it is whole. Returns what went wrong, or NULL. */
-static const char *conclude(const DraftFile *draft, const MakerReport *outcome)
+static const char *conclude(const DraftFile *draft, const char *name, const MakerReport *outcome)
 {
-    if (outcome->written && !draft_publish(draft))
+    if (outcome->written && !draft_publish(draft, name))
         return strerror(errno);
     if (*outcome->problem)
         return outcome->problem;
     return outcome->written ? NULL : "its process ended early";
 }
 
-/* Returns what went wrong, in malloc memory; or NULL. */
-static char *make(const Options *users, const DraftFile *draft)
+char *snapshot_make(const Options *users, int folder, const char *name)
 {
     MakerReport *outcome = fork_shared_memory(sizeof *outcome);
-    pid_t maker = fork_helper();
+    DraftFile draft;
+    pid_t maker = draft_begin(&draft, folder, LARGEST_SNAPSHOT) ? fork_helper() : -1;
     if (maker == 0) {
-        make_in_this_process(users, draft->file, outcome);
+        make_in_this_process(users, draft.file, outcome);
         _exit(EXIT_SUCCESS);
     }
-    const char *problem = fork_await(maker, NULL) ? conclude(draft, outcome) : strerror(errno);
+    const char *problem = fork_await(maker, NULL) ? conclude(&draft, name, outcome) : strerror(errno);
     char *copy = problem ? checked_format("%s", problem) : NULL;
+    draft_end(&draft);
     os_release(outcome, sizeof *outcome);
     return copy;
-}
-
-static char *place_in_cache(const Options *given)
-{
-    Provenance provenance;
-    return provenance_compute(given->java_home, &provenance) ? cache_path(&provenance) : NULL;
-}
-
-bool snapshot_dump(Command *command, const char *path)
-{
-    AUTO_FREE char *cached = path ? NULL : place_in_cache(&command->options);
-    if (!path && !(path = cached))
-        return command_fail(command,
-                            "Error: a snapshot needs a JDK, and HOME, XDG_CACHE_HOME or -XX:SnapshotFile");
-    DraftFile draft;
-    AUTO_FREE char *problem = draft_begin(&draft, path, true) ? make(&command->options, &draft)
-                                                              : checked_format("%s", strerror(errno));
-    if (cached && !problem)
-        cache_trim(&draft);
-    draft_end(&draft);
-    return !problem || command_fail(command, "Error: could not make the snapshot %s: %s", path, problem);
-}
-
-void snapshot_provide(Command *command)
-{
-    const Options *given = &command->options;
-    AUTO_FREE char *path =
-        snapshot_look(given) == SNAPSHOT_MISSING && !given->snapshot_file ? place_in_cache(given) : NULL;
-    if (!path)
-        return;
-    /* While another run is making it, this one boots cold. */
-    DraftFile draft;
-    if (draft_begin(&draft, path, false) && snapshot_look(given) == SNAPSHOT_MISSING) {
-        free(make(given, &draft));
-        cache_trim(&draft);
-    }
-    draft_end(&draft);
 }

@@ -7,6 +7,7 @@
 #define CJVM_SNAPSHOT_H
 
 #include "../boot/steps.h"
+#include "cjvm/base/cache.h"
 #include "cjvm/classfile/bytecode.h"
 #include "cjvm/heap.h"
 
@@ -15,6 +16,7 @@
 
 #define SNAPSHOT_SUFFIX ".snapshot"
 #define LARGEST_SNAPSHOT (80 * MB) /* No snapshot is as large as this. */
+#define SNAPSHOT_CACHE_LIMIT (512 * MB)
 #define MAKER_HEAP (64 * MB)
 
 enum { PART_ALIGNMENT = 64 * 1024, PART_COUNT = 1 + HEAP_IMAGE_RANGES };
@@ -60,7 +62,7 @@ typedef struct Snapshot {
 
 bool provenance_compute(const char *java_home, Provenance *provenance);
 /* The place in the user's cache, in malloc memory; NULL without a home. */
-char *cache_path(const Provenance *provenance);
+char *snapshot_path_in_cache(const Options *given, const Provenance *provenance);
 /* Opens the first snapshot that is whole, safe and made for this provenance, if there is one. */
 bool snapshot_find(const Options *given, const Provenance *provenance, Snapshot *found);
 
@@ -73,21 +75,10 @@ bool snapshot_vet(const char *path, int file, const SnapshotHeader *header, stru
 /* Checks the file at that path. If it is damaged, this removes it and tells the user. Safe after a crash. */
 void snapshot_examine(const char *path, const SnapshotHeader *header);
 
-/* ---- draft.c ---- */
+/* ---- make.c ---- */
 
-/* A file that is to become a snapshot, and the lock on its folder. */
-typedef struct DraftFile {
-    int folder, file;
-    const char *name;
-    char *temporary_name; /* NULL if the file has none. */
-} DraftFile;
-
-/* These give false with errno set. With `wait` false, a folder that is being written to fails. */
-bool draft_begin(DraftFile *draft, const char *path, bool wait);
-bool draft_publish(const DraftFile *draft);
-void draft_end(const DraftFile *draft);
-/* Removes the oldest snapshots of a cache that has too many. */
-void cache_trim(const DraftFile *draft);
+/* Makes one of that name in a locked folder. Returns what went wrong, in malloc memory; or NULL. */
+char *snapshot_make(const Options *users, int folder, const char *name);
 
 /* ---- restore.c ---- */
 

@@ -40,7 +40,7 @@ typedef struct Options {
     TextList logs;            /* What follows each -Xlog: */
     const char *profile_file; /* -Xprof:, or NULL. */
     Sharing share;
-    const char *snapshot_file; /* Or NULL. */
+    const char *snapshot_file, *cache_directory; /* Or NULL. */
 
     size_t stack_size; /* 1 MB */
     size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;

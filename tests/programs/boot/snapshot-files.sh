@@ -13,9 +13,20 @@ cold='interpreted mode' shared='interpreted mode, sharing'
 equal "$cold" "$(XDG_CACHE_HOME='' HOME='' mode)"
 equal "$cold" "$(XDG_CACHE_HOME='' HOME=$PWD/no/home mode)"
 equal "$cold" "$(trap '' XFSZ && ulimit -f 1000 && mode)"
-timeout --foreground -s KILL 0.2 $VM -version || true
+timeout --foreground -s KILL 0.2 $VM -Xshare:on -version || true
 flock cache/cjvm true
 equal 'cache/cjvm' "$(find cache no -mindepth 1 2>/dev/null)"
+
+# The maker holds no pipe of the job's, keeps other makers from starting, and ends when its folder is removed.
+is_locked() { ! flock -n "$1" true; }
+equal "$cold" "$(mode -XX:CacheDirectory=named/folder 9>&1)"
+is_locked named/folder || fail 'the job waited for the snapshot'
+until is_locked copy/libjvm.so; do sleep 0.01; done
+equal "$cold" "$(mode -XX:CacheDirectory=other)"
+flock other true
+equal '' "$(ls -A other)"
+rm -r named
+flock -w 1 copy/libjvm.so true
 
 mkdir private-folder
 for run in {1..12}; do
@@ -23,6 +34,7 @@ for run in {1..12}; do
 done
 wait
 equal 12 "$(cat run* | grep -c "^$cold")"
+while [[ $(cd private-folder && PRIVATE_VARIABLE=private-value mode -Dprivate-key=private-value) == "$cold" ]]; do sleep 0.2; done
 snapshot=$(find cache -type f)
 equal 1 "$(wc -l <<<"$snapshot")"
 equal "$shared" "$(mode)"

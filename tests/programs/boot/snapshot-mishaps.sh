@@ -11,7 +11,7 @@ cold='interpreted mode' shared='interpreted mode, sharing'
 
 # No write is fatal, and a snapshot that cannot fit is not begun.
 equal "$cold" "$(ulimit -f 1024 && mode)"
-equal '' "$(ls -A cache/cjvm)"
+[[ ! -e cache ]] || fail 'a cache was begun'
 (ulimit -f 1024 && exits 1 'File too large' -Xshare:dump)
 (ulimit -f 1 && exits 1 'File too large' --make-home home)
 equal "$cold" "$(ulimit -f 0 && mode -Xlog:gc*:file=log)"
@@ -27,7 +27,7 @@ flock cache/cjvm true
 contains .cjvm-draft- "$(ls -A cache/cjvm)"
 mkdir -p jdk/lib && cp "$JAVA_HOME/release" jdk && ln -s "$JAVA_HOME"/lib/* jdk/lib
 cp --remove-destination "$JAVA_HOME/lib/modules" jdk/lib
-equal "$shared" "$(JAVA_HOME=jdk LD_PRELOAD=$PWD/plain.so mode)"
+equal "$shared" "$(JAVA_HOME=jdk LD_PRELOAD=$PWD/plain.so mode -Xshare:on)"
 snapshot=$(find cache -type f)
 equal 1 "$(wc -l <<<"$snapshot")"
 
