@@ -33,6 +33,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFI REQUIRED libffi)
 pkg_check_modules(ZIP REQUIRED libzip)
 pkg_check_modules(CRYPTO REQUIRED libcrypto)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 # Sets the variable `name` to what that library is called at run time, such as libzip.so.4.
 function(find_soname name path)
@@ -80,7 +81,7 @@ if(CJVM_SANITIZE MATCHES thread)
 endif()
 include_directories(include)
 include_directories(SYSTEM "${CJVM_JAVA_HOME}/include" "${CJVM_JAVA_HOME}/include/linux" ${ZIP_INCLUDE_DIRS}
-                    ${CRYPTO_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS} ${FFI_INCLUDE_DIRS})
+                    ${CRYPTO_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS} ${FFI_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIRS})
 
 # The JDK's libraries ask for this symbol version. Every library and relocation is paid for at each start.
 file(CONFIGURE OUTPUT exports.map CONTENT "SUNWprivate_1.1 { global: *; };\n")

@@ -126,6 +126,21 @@ void table_remove(Table *table, uint32_t hash, const void *entry);
 void *table_next(const Table *table, uint32_t *cursor);
 uint32_t hash_bytes(const void *bytes, size_t size);
 
+/* ---- Content keys: hashes so wide that they can stand for the bytes. ---- */
+
+typedef struct ContentKey {
+    uint64_t low, high;
+} ContentKey;
+
+ContentKey content_key(const void *bytes, size_t size, uint64_t seed);
+/* It differs between any two builds whose code does. */
+ContentKey content_key_of_build(void);
+
+static inline bool content_keys_equal(ContentKey first, ContentKey second)
+{
+    return first.low == second.low && first.high == second.high;
+}
+
 /* ---- Text ---- */
 
 /* Decimal or hexadecimal digits, and at most one of k, m, g and t. */

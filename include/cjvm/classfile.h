@@ -34,7 +34,7 @@ typedef enum ReferenceKind {
     REF_invokeInterface,
 } ReferenceKind;
 
-enum { MAX_DIMENSIONS = 255 };
+enum { MAX_DIMENSIONS = 255, PREVIEW_MINOR_VERSION = 0xffff };
 
 /* A text of the constant pool, and where its Symbol goes. */
 typedef struct PoolText {
@@ -78,6 +78,8 @@ typedef struct ClassFile {
 /* Makes the format checks of JVMS 4.8. Whatever the outcome, the file is to be freed. */
 bool classfile_parse(ClassFile *file, const uint8_t *bytes, size_t size, const ParseOptions *options);
 void classfile_free(ClassFile *file);
+/* For a file that is put together from what an earlier parse gave: makes its indexes and its handlers. */
+void classfile_complete(ClassFile *file);
 
 /* Gives `cls` its own copy of the pool, members and attributes, in that many zero bytes, 8-aligned. */
 size_t classfile_copy_size(const ClassFile *file);

@@ -40,6 +40,9 @@ Value call_virtual(Thread *thread, Method *resolved, const Value *arguments);
  * unless it throws. */
 void native_frame_become(Thread *thread, Method *method);
 
+/* The CodeWriter for class_cache_save. */
+bool method_write_for_cache(Method *method, Bytes earlier, Buffer *out);
+
 /* ---- Making objects ---- */
 
 /* An instance as the `new` bytecode makes it: the class is checked and initialised. */

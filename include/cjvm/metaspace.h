@@ -102,6 +102,9 @@ typedef struct ClassDefinition {
     const Symbol *name;   /* The name that it must have, or NULL; for a hidden class, the one to give it. */
     const uint8_t *bytes; /* Outside the heap. Not kept. */
     size_t size;
+    /* Or NULL. In place of `bytes`, a jar's entry that is inflated only if the class cache lacks it. If it
+     * proves damaged, class_define gives NULL and throws nothing. */
+    struct Resource *packed;
     const char *source; /* For -verbose:class, or NULL. */
     Object *protection_domain, *class_data;
     Class *nest_host; /* Of a hidden nestmate. */

@@ -1,8 +1,10 @@
 /* life.c: the VM's beginning and its end (JVMS 5.2, 5.7). */
 #include "../snapshot/snapshot.h"
 
+#include "cjvm/interpreter.h"
 #include "cjvm/jdk.h"
 #include "cjvm/jdk/run_state.h"
+#include "cjvm/loaders/class_cache.h"
 #include "cjvm/metaspace.h"
 #include "cjvm/natives.h"
 #include "cjvm/observe.h"
@@ -15,6 +17,7 @@
 #include <sys/resource.h>
 
 static atomic_bool attempted, running;
+static bool host_goes_on; /* The process outlives the VM. */
 
 bool vm_was_attempted(void)
 {
@@ -54,6 +57,7 @@ static jint destroy_java_vm(JavaVM *java_vm)
 {
     if (!running)
         return JNI_ERR;
+    host_goes_on = true;
     vm_destroy();
     return JNI_OK;
 }
@@ -69,6 +73,11 @@ static void raise_file_limit(void)
 static bool resume(Thread *thread, char **error)
 {
     return boot_path_open(error) && natives_open(error) && jdk_replay(thread);
+}
+
+static void save_classes(const Event *event)
+{
+    class_cache_save(method_write_for_cache, !host_goes_on);
 }
 
 Thread *vm_create(Command *command)
@@ -98,6 +107,8 @@ Thread *vm_create(Command *command)
     if (!restored)
         snapshot_lend_verdicts(&options);
     services_prepare();
+    class_cache_open();
+    events_listen(EVENT_VM_EXITING, save_classes);
     Thread *thread = thread_attach(options.stack_size);
     if (!thread)
         return fail(NULL, checked_format("Could not reserve the main thread's stack"));
@@ -133,8 +144,8 @@ void vm_destroy(void)
         CALL(thread, "java/lang/Shutdown", "shutdown", "()V");
     thread->exception = NULL;
     EMIT(EVENT_VM_DYING, .thread = thread);
-    EMIT(EVENT_VM_EXITING, .thread = thread);
     running = false;
     jni_set_destructor(NULL);
     safepoint_begin(thread); /* It never ends, so the daemons run no more Java. */
+    EMIT(EVENT_VM_EXITING, .thread = thread);
 }

@@ -18,36 +18,46 @@ static uint64_t contents_offset(const Jar *jar, const ZipRecord *record)
     return at + sizeof header + header.name_size + header.extra_size;
 }
 
-/* False unless the deflate stream at that offset gives exactly the record's size. */
-static bool inflate_entry(const Jar *jar, const ZipRecord *record, uint64_t offset, Bytef *plain)
+bool resource_unpack(Resource *resource)
 {
-    AUTO_FREE Bytef *packed = checked_realloc(NULL, (size_t)record->packed_size + 1);
-    z_stream stream = {
-        .next_in = packed, .avail_in = record->packed_size, .next_out = plain, .avail_out = record->size};
-    if (!jar_read_at(jar, offset, packed, record->packed_size) || inflateInit2(&stream, -MAX_WBITS) != Z_OK)
+    if (!resource->is_packed)
+        return true;
+    AUTO_BUFFER packed = resource->storage;
+    resource->storage = (Buffer){0};
+    z_stream stream = {.next_in = (Bytef *)packed.data,
+                       .avail_in = (uInt)packed.size,
+                       .next_out = buffer_extend(&resource->storage, resource->size),
+                       .avail_out = (uInt)resource->size};
+    resource->is_packed = false;
+    resource_use_storage(resource);
+    if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
         return false;
     bool complete = inflate(&stream, Z_FINISH) == Z_STREAM_END && !stream.avail_out;
     inflateEnd(&stream);
-    return complete;
+    return complete && crc32(0, resource->bytes, (uInt)resource->size) == resource->crc;
 }
 
-static ReadResult read_ordinary(const Jar *jar, const ZipRecord *record, size_t limit, Buffer *out)
+static ReadResult read_ordinary(const Jar *jar, const ZipRecord *record, size_t limit, Resource *resource)
 {
     if (record->size > limit)
         return READ_TOO_LARGE;
     uint64_t offset = contents_offset(jar, record);
     /* Deflating never doubles a file of the largest size. */
-    if (!offset || offset + record->packed_size > jar->directory || record->packed_size > 2 * limit)
+    if (!offset || offset + record->packed_size > jar->directory || record->packed_size > 2 * limit ||
+        !jar_read_at(jar, offset, buffer_extend(&resource->storage, record->packed_size),
+                     record->packed_size))
         return READ_DAMAGED;
-    Bytef *plain = buffer_extend(out, record->size);
-    bool complete = record->method == DEFLATED ? inflate_entry(jar, record, offset, plain)
-                                               : record->packed_size == record->size &&
-                                                     jar_read_at(jar, offset, plain, record->size);
-    return complete && crc32(0, plain, record->size) == record->crc ? READ_OK : READ_DAMAGED;
+    if (record->method == DEFLATED) {
+        *resource = (Resource){NULL, record->size, resource->storage, true, record->crc};
+        return READ_OK;
+    }
+    resource_use_storage(resource);
+    bool sound = resource->size == record->size && crc32(0, resource->bytes, record->size) == record->crc;
+    return sound ? READ_OK : READ_DAMAGED;
 }
 
 static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const char *name, size_t limit,
-                                Buffer *out)
+                                Resource *resource)
 {
     AUTO_FREE ZipRecord *record = checked_realloc(NULL, entry->size);
     if (!jar_read_at(jar, jar->directory + entry->offset, record, entry->size) ||
@@ -56,11 +66,13 @@ static ReadResult read_if_named(const Jar *jar, const JarEntry *entry, const cha
     if (record->name_size != strlen(name) || memcmp(record->name, name, record->name_size) != 0)
         return READ_MISSING;
     if (!zip64_field_size(record))
-        return read_ordinary(jar, record, limit, out);
+        return read_ordinary(jar, record, limit, resource);
     /* libzip would not check the entry's local header. */
     if (record->offset != UINT32_MAX && !contents_offset(jar, record))
         return READ_DAMAGED;
-    return jar_read_by_libzip(jar, record, entry->size, limit, out);
+    ReadResult result = jar_read_by_libzip(jar, record, entry->size, limit, &resource->storage);
+    resource_use_storage(resource);
+    return result;
 }
 
 static ReadResult read_within(const Jar *jar, const char *name, size_t limit, Resource *resource)
@@ -68,19 +80,29 @@ static ReadResult read_within(const Jar *jar, const char *name, size_t limit, Re
     uint32_t hash = hash_bytes(name, strlen(name));
     ReadResult result = READ_MISSING;
     for (const JarEntry *entry = NULL; result == READ_MISSING && (entry = jar_next_entry(jar, hash, entry));)
-        result = read_if_named(jar, entry, name, limit, &resource->storage);
-    resource_use_storage(resource);
+        result = read_if_named(jar, entry, name, limit, resource);
     return result;
 }
 
-ReadResult jar_read(const Jar *jar, const char *name, Resource *resource)
+static ReadResult unpacked(ReadResult result, Resource *resource)
+{
+    return result != READ_OK || resource_unpack(resource) ? result : READ_DAMAGED;
+}
+
+ReadResult jar_read_packed(const Jar *jar, const char *name, Resource *resource)
 {
     return read_within(jar, name, MAX_RESOURCE_SIZE, resource);
 }
 
+ReadResult jar_read(const Jar *jar, const char *name, Resource *resource)
+{
+    return unpacked(jar_read_packed(jar, name, resource), resource);
+}
+
 bool jar_read_manifest(const Jar *jar, Manifest *manifest)
 {
-    ReadResult result = read_within(jar, MANIFEST_NAME, MAX_MANIFEST_SIZE, &manifest->file);
+    ReadResult result =
+        unpacked(read_within(jar, MANIFEST_NAME, MAX_MANIFEST_SIZE, &manifest->file), &manifest->file);
     if (result != READ_OK && result != READ_MISSING)
         return false;
     manifest_parse(manifest);

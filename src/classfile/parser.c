@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { PREVIEW_MINOR_VERSION = 0xffff, MAX_ARGUMENT_SLOTS = 255 };
+enum { MAX_ARGUMENT_SLOTS = 255 };
 
 #define MAGIC 0xcafebabeU
 
@@ -281,6 +281,17 @@ bool classfile_parse(ClassFile *file, const uint8_t *bytes, size_t size, const P
                   parse_super_class(&parser) && parse_interfaces(&parser) && parse_body(&parser);
     buffer_free(&parser.keys.memory);
     return parsed;
+}
+
+void classfile_complete(ClassFile *file)
+{
+    file->field_index = member_index_new(file->field_count);
+    for (uint32_t i = 0; i < file->field_count; i++)
+        fields_enter(file->fields, file->field_index, i);
+    file->method_index = member_index_new(file->method_count);
+    for (uint32_t i = 0; i < file->method_count; i++)
+        methods_enter(file->methods, file->method_index, i);
+    unpack_handlers(file);
 }
 
 void classfile_free(ClassFile *file)

@@ -139,7 +139,7 @@ static Op link_type(Link *link)
     Class *cls = class_operand(link);
     Opcode opcode = link->bytecode->opcode;
     if (!cls)
-        return opcode == BC_checkcast || opcode == BC_instanceof ? OP_unlinked_test : OP_unlinked;
+        return op_unlinked_for(opcode);
     if (opcode == BC_new)
         return link_new(link, cls);
     if (opcode == BC_anewarray)

@@ -13,6 +13,12 @@ Op link_quietly(Method *method, const Bytecode *bytecode, Instruction *instructi
 /* A call that selects by its receiver and is resolved, on a receiver of exactly that class. */
 Op link_to_class(Method *method, const Bytecode *bytecode, const Class *receiver, Instruction *instruction);
 
+/* A test of null resolves nothing, so a test has its own way of being unlinked. */
+static inline Op op_unlinked_for(Opcode opcode)
+{
+    return opcode == BC_checkcast || opcode == BC_instanceof ? OP_unlinked_test : OP_unlinked;
+}
+
 static inline bool method_is_empty(const Method *method)
 {
     return method->code_length == 1 && method->bytecode[0] == BC_return;

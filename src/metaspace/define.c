@@ -4,6 +4,7 @@
  * is first a draft in malloc memory, and moves into its loader's arena once nothing can go wrong. */
 #include "classes.h"
 
+#include "../loaders/cache/cache.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 
@@ -57,10 +58,10 @@ static bool check_name(Thread *thread, const ClassDefinition *definition, const 
     return THROW(thread, SecurityException, "Prohibited package name: %s", package);
 }
 
-static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *file)
+static ParseOptions parse_options(const ClassDefinition *definition)
 {
     const Class *object = vm->known.object_class;
-    ParseOptions parsing = {
+    return (ParseOptions){
         .intern = symbols_intern,
         .loader = definition->loader,
         .name = definition->name ? definition->name->text : NULL,
@@ -69,8 +70,31 @@ static bool parse(Thread *thread, const ClassDefinition *definition, ClassFile *
         .trusted = definition->trusted || !options.verify,
         .annotations = definition->trusted || is_jdk_loader(definition->loader),
     };
-    if (!classfile_parse(file, definition->bytes, definition->size, &parsing))
-        return throw_new(thread, file->error_class, "%s", file->error);
+}
+
+/* Parses the class file, or finds what an earlier run made of it. Agents come first, and may change it. */
+static bool read_file(Thread *thread, ClassDefinition *definition, ClassFile *file, CacheNote *note)
+{
+    ParseOptions parsing = parse_options(definition);
+    *note = class_cache_note(definition, &parsing);
+    if (definition->packed) {
+        if (!event_is_wanted(EVENT_CLASS_FILE_READ) && class_cache_read_packed(note, definition, file))
+            return true;
+        if (!resource_unpack(definition->packed))
+            return false;
+        definition->bytes = definition->packed->bytes;
+    }
+    if (!definition->hidden)
+        EMIT(EVENT_CLASS_FILE_READ, .thread = thread, .definition = definition);
+    if (definition->transformed.size)
+        note->packed = (ContentKey){0};
+    return class_cache_read_plain(note, definition, file) ||
+           classfile_parse(file, definition->bytes, definition->size, &parsing) ||
+           throw_new(thread, file->error_class, "%s", file->error);
+}
+
+static bool accept_file(Thread *thread, const ClassDefinition *definition, ClassFile *file)
+{
     if (definition->hidden)
         return true;
     if (definition->loader == vm->boot_loader)
@@ -224,7 +248,8 @@ static Class *publish(Thread *thread, Class *cls, ClassDefinition *definition)
     return cls;
 }
 
-static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft, const ClassFile *file)
+static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft, const ClassFile *file,
+                       const CacheNote *note)
 {
     AUTO_FREE Method **vtable = vtable_plan(thread, draft);
     if (!vtable)
@@ -241,6 +266,7 @@ static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft
 
     Loader *keeper = definition->weak ? loader_new_keeper(draft->loader) : draft->loader;
     Class *cls = move_to_arena(draft, file, vtable, keeper);
+    class_cache_attach(cls, note, file);
     if (mirror) {
         mirror_attach(cls, mirror); /* From here on the mirror keeps the class and its keeper. */
         field_store_ref(mirror, vm->offsets.mirror_protection_domain, definition->protection_domain);
@@ -263,7 +289,8 @@ static bool may_name_supertypes(Thread *thread, const ClassDefinition *definitio
            class_check_package_access(thread, draft->loader, definition->protection_domain, draft->super);
 }
 
-static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFile *file)
+static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFile *file,
+                     const CacheNote *note)
 {
     Class draft;
     begin_draft(&draft, definition, file);
@@ -272,7 +299,7 @@ static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFil
     if (!load_supertypes(thread, &draft, file) || !may_name_supertypes(thread, definition, &draft))
         return NULL;
     inherit_traits(&draft);
-    return check_supertypes(thread, &draft) ? complete(thread, definition, &draft, file) : NULL;
+    return check_supertypes(thread, &draft) ? complete(thread, definition, &draft, file, note) : NULL;
 }
 
 Class *class_define(Thread *thread, ClassDefinition *definition)
@@ -288,10 +315,10 @@ Class *class_define(Thread *thread, ClassDefinition *definition)
     bool unloadable = definition->weak || !definition->loader->permanent;
     if (!native_stack_check(thread) || !metaspace_make_room(thread, GROWTH * definition->size, unloadable))
         return NULL;
-    if (!definition->hidden)
-        EMIT(EVENT_CLASS_FILE_READ, .thread = thread, .definition = definition);
-    ClassFile file;
-    Class *cls = parse(thread, definition, &file) ? derive(thread, definition, &file) : NULL;
+    ClassFile file = {0};
+    CacheNote note;
+    bool sound = read_file(thread, definition, &file, &note) && accept_file(thread, definition, &file);
+    Class *cls = sound ? derive(thread, definition, &file, &note) : NULL;
     classfile_free(&file);
     buffer_free(&definition->transformed);
     buffer_free(&definition->initial);

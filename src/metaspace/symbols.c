@@ -156,11 +156,6 @@ void symbols_release(Loader *dying)
 
 /* ---- Interning ---- */
 
-static bool is_permanent(const Symbol *symbol)
-{
-    return !atomic_load_explicit(&symbol->holders, memory_order_relaxed);
-}
-
 static const Symbol *hold(Loader *loader, uint32_t hash, const char *text, size_t length)
 {
     bool mortal = loader && !loader->permanent;
@@ -169,9 +164,9 @@ static const Symbol *hold(Loader *loader, uint32_t hash, const char *text, size_
     bool made = !symbol;
     if (made)
         symbol = symbol_new(hash, text, length, mortal);
-    if (!is_permanent(symbol) && !mortal) {
+    if (!symbol_is_permanent(symbol) && !mortal) {
         symbol->holders = 0;
-    } else if (!is_permanent(symbol) && !set_contains(&loader->symbols, symbol)) {
+    } else if (!symbol_is_permanent(symbol) && !set_contains(&loader->symbols, symbol)) {
         symbol->holders += !made;
         table_insert(&loader->symbols, &loader->arena, pointer_hash(symbol), symbol);
     }
@@ -182,9 +177,14 @@ static const Symbol *hold(Loader *loader, uint32_t hash, const char *text, size_
 ALWAYS_INLINE const Symbol *intern(Loader *loader, uint32_t hash, const char *text, size_t length)
 {
     const Symbol *symbol = lookup(hash, text, length);
-    if (symbol && (LIKELY(is_permanent(symbol)) || (loader && set_contains(&loader->symbols, symbol))))
+    if (symbol && (LIKELY(symbol_is_permanent(symbol)) || (loader && set_contains(&loader->symbols, symbol))))
         return symbol;
     return hold(loader, hash, text, length);
+}
+
+const Symbol *symbol_with_hash(Loader *loader, uint32_t hash, const char *text, size_t length)
+{
+    return intern(loader, hash, text, length);
 }
 
 const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length)

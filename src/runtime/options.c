@@ -15,6 +15,7 @@ Options options = {
     .late_agents = true,
     .helpful_messages = true,
     .use_stand_ins = true,
+    .use_class_cache = true,
     .max_trace_depth = 1024,
     .perf_data = true,
     .stack_traces = true,

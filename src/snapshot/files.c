@@ -2,32 +2,10 @@
 #include "snapshot.h"
 
 #include <fcntl.h>
-#include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* ---- Provenance ---- */
-
-extern INTERNAL const char __ehdr_start[]; /* The linker's name for this library's own header. */
-
-static bool read_build_id(Provenance *provenance)
-{
-    const char *start = __ehdr_start;
-    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)start;
-    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(start + header->e_phoff);
-    for (int i = 0; i < header->e_phnum; i++) {
-        for (size_t at = 0; segments[i].p_type == PT_NOTE && at < segments[i].p_filesz;) {
-            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(start + segments[i].p_offset + at);
-            const char *contents = (const char *)(note + 1) + align_up(note->n_namesz, 4);
-            if (note->n_type == NT_GNU_BUILD_ID) {
-                memcpy(provenance->build, contents, MIN(note->n_descsz, sizeof provenance->build));
-                return true;
-            }
-            at += sizeof *note + align_up(note->n_namesz, 4) + align_up(note->n_descsz, 4);
-        }
-    }
-    return false;
-}
 
 static FileTimes times_of(int file)
 {
@@ -58,11 +36,10 @@ static off_t sample(const char *java_home, const char *name, uint32_t *hash, Fil
 
 bool provenance_compute(const char *java_home, Provenance *provenance)
 {
-    *provenance = (Provenance){.magic = "cjvm snapshot"};
+    *provenance = (Provenance){.magic = "cjvm snapshot", .build = content_key_of_build()};
     off_t size = sample(java_home, "lib/modules", &provenance->image_hash, &provenance->image_times);
     provenance->image_size = (uint64_t)size;
-    return size > 0 && sample(java_home, "release", &provenance->release_hash, NULL) > 0 &&
-           read_build_id(provenance);
+    return size > 0 && sample(java_home, "release", &provenance->release_hash, NULL) > 0;
 }
 
 /* A JDK that is moved, copied or unpacked again keeps its snapshot. So no path counts, and a time only when

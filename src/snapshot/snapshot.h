@@ -29,7 +29,7 @@ typedef struct FileTimes {
 /* What a snapshot was made by and from. */
 typedef struct Provenance {
     char magic[16];
-    uint8_t build[32];     /* The build id of libjvm.so. */
+    ContentKey build;      /* Of libjvm.so. */
     uint64_t image_size;   /* Of lib/modules. */
     uint32_t image_hash;   /* Of its header and the start of its index. */
     uint32_t release_hash; /* Of the JDK's release file. */

@@ -106,7 +106,8 @@ static void store_element(Translator *t, Op op)
 static Draft *emit_linked(Translator *t, int a, int b)
 {
     Draft *draft = emit(t, OP_unlinked, a, b, 0);
-    draft->instruction.op = link_quietly(t->body->method, &t->at, &draft->instruction);
+    draft->instruction.op = t->unlinked ? op_unlinked_for(t->at.opcode)
+                                        : link_quietly(t->body->method, &t->at, &draft->instruction);
     return draft;
 }
 

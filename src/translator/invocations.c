@@ -243,7 +243,7 @@ static Instruction find_callee(Translator *t, const Invocation *invocation)
 {
     Method *method = t->body->method;
     Instruction call = {.op = OP_unlinked}, direct = {.op = OP_unlinked};
-    if (t->effort != EFFORT_LITERAL && !only_describes(t))
+    if (t->effort != EFFORT_LITERAL && !only_describes(t) && !t->unlinked)
         call.op = link_quietly(method, &t->at, &call);
     if (t->effort != EFFORT_HOT || !is_selecting(call.op))
         return call;

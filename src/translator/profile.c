@@ -15,14 +15,19 @@ static size_t hot_threshold(void)
     return options.hot_threshold ? options.hot_threshold : DEFAULT_THRESHOLD;
 }
 
+uint16_t heat_counter_of(const Method *method, int bci)
+{
+    uint32_t hash = (uint32_t)(meta_encode(method) + bci) * 0x9e3779b1U;
+    return (hash >> 16) % HEAT_COUNTERS;
+}
+
 void emit_counter(Translator *t, int bci)
 {
     size_t threshold = hot_threshold();
     int fills = threshold < FILLS ? 1 : t->effort == EFFORT_WARM ? FILLS - QUICK_FILLS : QUICK_FILLS;
-    uint32_t hash = (uint32_t)(meta_encode(t->method) + bci) * 0x9e3779b1U;
     /* At least 2, so that a frame that has just changed over gets somewhere before it changes again. */
     int full = (int)MIN(MAX(threshold / FILLS, 2), UINT16_MAX);
-    emit(t, OP_count, bci, fills, full)->instruction.d = (hash >> 16) % HEAT_COUNTERS;
+    emit(t, OP_count, bci, fills, full)->instruction.d = heat_counter_of(t->method, bci);
 }
 
 /* ---- Tallies ---- */

@@ -32,7 +32,7 @@ static void emit_lock(Translator *t)
 
 static void emit_intrinsic_attempt(Translator *t)
 {
-    int intrinsic = intrinsic_function_of(t->method);
+    int intrinsic = t->unlinked ? NO_INTRINSIC : intrinsic_function_of(t->method);
     if (intrinsic == NO_INTRINSIC || t->effort == EFFORT_LITERAL)
         return;
     int otherwise = label_new(t);
@@ -188,7 +188,13 @@ Code *method_code(Method *method)
     if (event_is_wanted(EVENT_BYTECODE))
         return install(method_literal_code(method), code);
     Effort effort = options.literal ? EFFORT_LITERAL : EFFORT_QUICK;
-    return install(translate((Translator){.method = method, .effort = effort}), code);
+    Code *cached = method_cached_code(method);
+    return install(cached ? cached : translate((Translator){.method = method, .effort = effort}), code);
+}
+
+Code *method_unlinked_code(Method *method, Effort effort)
+{
+    return translate((Translator){.method = method, .effort = effort, .unlinked = true});
 }
 
 void code_enlist(Code *code)

@@ -130,6 +130,7 @@ typedef struct Translator {
     bool reachable;    /* Whether control can come to the next draft from the last. */
     bool may_trap;     /* Whether it may leave out what has never run. */
     bool reports;      /* As in Code. */
+    bool unlinked;     /* Whether it is for the class cache, and must rest on nothing but the class file. */
     bool lists_absent; /* Whether sites get lists of AbsentValues, and not bits. */
 
     Operand *slots;                /* The model of the frame. */
@@ -260,7 +261,8 @@ Ways branch_ways(const Body *body, const Bytecode *branch, uint32_t arrivals);
 /* Whether the present bytecode never ran while it was watched, and whether it ran a lot. */
 bool is_rare(const Translator *t);
 bool is_frequent(const Translator *t);
-void emit_counter(Translator *t, int bci); /* Of a loop, or COUNTS_CALLS. */
+void emit_counter(Translator *t, int bci);               /* Of a loop, or COUNTS_CALLS. */
+uint16_t heat_counter_of(const Method *method, int bci); /* Which of a thread's counters that uses. */
 /* A trap, which goes on in warm code with the present bytecode: at the start of its block, or just before it.
  */
 void emit_trap(Translator *t, bool at_block);
@@ -351,6 +353,13 @@ typedef struct Special {
 Special special_of(Method *method);
 /* The arguments start at the slot `arguments`. */
 void emit_special(Translator *t, Special special, int arguments, int result);
+
+/* ---- cached_code.c ---- */
+
+Code *method_cached_code(Method *method); /* Or NULL. */
+bool code_may_be_cached(void);
+/* In translate.c: quick or warm code with Translator.unlinked. */
+Code *method_unlinked_code(Method *method, Effort effort);
 
 /* ---- flow.c, layout.c, fuse.c and code.c: the passes over the drafts, in order ---- */
 

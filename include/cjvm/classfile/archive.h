@@ -14,7 +14,12 @@ typedef struct Resource {
     const uint8_t *bytes; /* In `storage`, or in the archive itself. */
     size_t size;
     Buffer storage;
+    bool is_packed; /* There are no `bytes` yet: the storage holds what is to inflate to `size` of them, */
+    uint32_t crc;   /* with this CRC. */
 } Resource;
+
+/* Inflates a resource if it is packed. False if it is damaged. */
+bool resource_unpack(Resource *resource);
 
 static inline void resource_free(Resource *resource)
 {
@@ -81,6 +86,8 @@ bool jar_borrow_descriptor(Jar *jar, int file);
 bool jar_is_at(const Jar *jar, const char *path); /* Whether the path now leads to that very file. */
 /* Of several entries with that name it reads the last, as java.util.zip does. */
 ReadResult jar_read(const Jar *jar, const char *name, Resource *resource);
+/* The same, but the resource may be packed. */
+ReadResult jar_read_packed(const Jar *jar, const char *name, Resource *resource);
 
 /* Whether something else may go by that name: a folder, or a version under META-INF/versions. */
 bool jar_has_variant(const Jar *jar, const char *name);

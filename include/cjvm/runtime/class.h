@@ -287,6 +287,8 @@ struct Class {
     Thread *initializer;  /* While CLASS_INITIALIZING. */
     Handle failure;       /* Why it is CLASS_ERRONEOUS, or NULL. */
 
+    struct CacheNote *cache_note; /* loaders/: NULL unless the class cache may hold it. */
+
     /* What follows belongs to one version of the class: see metaspace/versions.h. */
     uint32_t version;        /* How often it had been redefined. */
     Loader *version_keeper;  /* Whose arena holds that, and all that is made from it. At first, `keeper`. */

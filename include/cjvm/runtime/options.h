@@ -40,6 +40,7 @@ typedef struct Options {
     TextList logs;            /* What follows each -Xlog: */
     const char *profile_file; /* -Xprof:, or NULL. */
     Sharing share;
+    bool use_class_cache;                        /* true */
     const char *snapshot_file, *cache_directory; /* Or NULL. */
 
     size_t stack_size; /* 1 MB */

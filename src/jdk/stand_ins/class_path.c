@@ -241,7 +241,7 @@ static ReadResult place_read(const PathElement *place, const char *file, Resourc
     case PLACE_FOLDER: return folder_read(place->path, file, resource);
     case PLACE_JAR: {
         ReadResult result =
-            jar_has_variant(place->jar, file) ? READ_DAMAGED : jar_read(place->jar, file, resource);
+            jar_has_variant(place->jar, file) ? READ_DAMAGED : jar_read_packed(place->jar, file, resource);
         bool doubtful =
             result == READ_MISSING ? place->redirects : result == READ_OK && jar_is_signed(place->jar);
         return doubtful ? READ_DAMAGED : result;

@@ -29,9 +29,9 @@ static bool define_package(Thread *thread, Loader *loader, const Source *source,
 }
 
 static Class *define_by_loader(Thread *thread, Loader *loader, const Source *source, const Symbol *name,
-                               const Resource *resource)
+                               Resource *resource)
 {
-    if (!define_package(thread, loader, source, name))
+    if (!resource_unpack(resource) || !define_package(thread, loader, source, name))
         return NULL;
     AUTO_FREE char *dotted = binary_name_of(name);
     Object *string = string_from_utf8(thread, dotted);
@@ -54,8 +54,7 @@ static Class *define_by_loader(Thread *thread, Loader *loader, const Source *sou
     return mirror ? class_of_mirror(mirror) : NULL;
 }
 
-static Class *define(Thread *thread, Loader *loader, Source *source, const Symbol *name,
-                     const Resource *resource)
+static Class *define(Thread *thread, Loader *loader, Source *source, const Symbol *name, Resource *resource)
 {
     const Package *package = package_find_for_class(loader, name);
     if (package && package->checked_url == source->url)
@@ -64,6 +63,7 @@ static Class *define(Thread *thread, Loader *loader, Source *source, const Symbo
                                                .name = name,
                                                .bytes = resource->bytes,
                                                .size = resource->size,
+                                               .packed = resource->is_packed ? resource : NULL,
                                                .source = source->name,
                                                .protection_domain = ref_decode(*source->protection_domain),
                                                .trusted = source_is_image(loader, source->name)});

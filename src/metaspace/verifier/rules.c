@@ -202,20 +202,9 @@ static Type member_class(const Verifier *verifier, int index)
 /* Whether the entry names, in a superclass, a protected member of another run-time package. */
 static bool is_foreign_protected(Verifier *verifier, int index)
 {
-    const Class *cls = verifier->cls, *super = cls->super;
     Type named = member_class(verifier, index);
-    while (super && type_named(super->name) != named)
-        super = super->super;
-    if (!super || !(super = type_load(verifier, named)) || !class_is_subtype(cls, super))
-        return false;
-    const Symbol *name = pool_member_name(&cls->pool, index);
-    const Symbol *descriptor = pool_member_descriptor(&cls->pool, index);
-    if (cls->pool.tags[index] == CONSTANT_Fieldref) {
-        const Field *field = class_find_field(super, name, descriptor);
-        return field && field->flags & ACC_PROTECTED && field->owner->package != cls->package;
-    }
-    const Method *method = class_find_method(super, name, descriptor);
-    return method && method->flags & ACC_PROTECTED && method->owner->package != cls->package;
+    return ask(verifier, NAMES_SUPERCLASS, named, 0) &&
+           ask(verifier, IS_FOREIGN_PROTECTED, named, (uint32_t)index);
 }
 
 /* Such a member may be used only on an object of this class (JVMS 4.10.1.8), which was just popped. */

@@ -66,23 +66,13 @@ static bool holds_references(Type type)
     return type_is_array(type) && type_is_reference(type_name(type)->text[1]);
 }
 
-Class *type_load(Verifier *verifier, Type type)
-{
-    if (verifier->failed)
-        return NULL;
-    if (type == verifier->this_type)
-        return class_current(verifier->cls); /* If the class is hidden, no loader could find it by name. */
-    Class *cls = class_load(verifier->thread, verifier->cls->loader, type_name(type));
-    verifier->failed = !cls;
-    return cls;
-}
-
 /* Any object may, because invokeinterface checks at run time. An array has just two interfaces, but java's
  * type inference takes one of primitives for a plain object. */
-static bool may_implement(const Verifier *verifier, Type type, const Class *interface)
+static bool may_implement(const Verifier *verifier, Type type, Type interface)
 {
-    return !type_is_array(type) || interface == vm->known.cloneable_class ||
-           interface == vm->known.serializable_class || (verifier->flow && !holds_references(type));
+    return !type_is_array(type) || type_name(interface) == vm->known.cloneable_class->name ||
+           type_name(interface) == vm->known.serializable_class->name ||
+           (verifier->flow && !holds_references(type));
 }
 
 bool type_is_assignable(Verifier *verifier, Type from, Type to)
@@ -97,15 +87,8 @@ bool type_is_assignable(Verifier *verifier, Type from, Type to)
         return holds_references(to) && holds_references(from) &&
                type_is_assignable(verifier, type_component(verifier, from), type_component(verifier, to));
 
-    const Class *target = type_load(verifier, to);
-    if (!target)
-        return false;
-    if (class_is_interface(target))
-        return may_implement(verifier, from, target);
-    if (type_is_array(from))
-        return false;
-    const Class *source = type_load(verifier, from);
-    return source && class_is_subtype(source, target);
+    Relation relation = ask(verifier, RELATION_OF, from, to);
+    return relation == TO_INTERFACE ? may_implement(verifier, from, to) : relation == TO_SUPERCLASS;
 }
 
 Type type_merge(Verifier *verifier, Type first, Type second)
@@ -122,12 +105,5 @@ Type type_merge(Verifier *verifier, Type first, Type second)
     Type object = verifier->object_type;
     if (first == object || second == object || type_is_array(first) || type_is_array(second))
         return object;
-
-    const Class *common = type_load(verifier, first);
-    const Class *other = common && !class_is_interface(common) ? type_load(verifier, second) : NULL;
-    if (!other)
-        return object;
-    while (!class_is_subtype(other, common))
-        common = common->super;
-    return type_named(common->name);
+    return ask(verifier, COMMON_SUPERCLASS_OF, first, second);
 }

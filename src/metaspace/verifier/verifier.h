@@ -5,7 +5,8 @@
  *     inference.c       older versions: a data flow, after subroutines are expanded
  *     constraints.c     what an instruction's operands may be
  *     rules.c           what an instruction does to the types in a frame
- *     types.c           assignability and merging, which may load classes
+ *     types.c           assignability and merging
+ *     questions.c       what those need to know of other classes, which it may load
  *     errors.c          messages
  *
  * The first fault sets `failed`. From then on nothing is loaded and no other fault is recorded, so a
@@ -13,6 +14,7 @@
 #ifndef CJVM_METASPACE_VERIFIER_H
 #define CJVM_METASPACE_VERIFIER_H
 
+#include "../../loaders/cache/cache.h"
 #include "../flow/flow.h"
 #include "../flow/subroutines.h"
 #include "cjvm/metaspace.h"
@@ -49,6 +51,7 @@ typedef struct Verifier {
     Type this_type, object_type, throwable_type;
     uint32_t *signature_at; /* By the pool index of a descriptor: its offset in `signatures`, + 1. */
     Buffer signatures;
+    Buffer questions; /* Those that have been asked. */
 
     /* The method in hand. */
     const Method *method;
@@ -139,7 +142,25 @@ Type type_component(const Verifier *verifier, Type array);
 
 bool type_is_assignable(Verifier *verifier, Type from, Type to);
 Type type_merge(Verifier *verifier, Type first, Type second); /* TYPE_TOP if nothing covers both. */
-Class *type_load(Verifier *verifier, Type type);
+
+/* ---- questions.c ---- */
+
+typedef enum Relation { UNRELATED, TO_INTERFACE, TO_SUPERCLASS } Relation;
+
+typedef enum QuestionKind {
+    RELATION_OF,          /* The first type to the second, which is a class. */
+    COMMON_SUPERCLASS_OF, /* Two classes. */
+    NAMES_SUPERCLASS,     /* Whether a superclass of the class in hand has the first for its name. */
+    IS_FOREIGN_PROTECTED, /* Whether the member of that class, at a pool index, is protected in another
+                             package. */
+} QuestionKind;
+
+/* It may load classes. If that fails, so does the verifier, and the answer means nothing. */
+uint32_t ask(Verifier *verifier, QuestionKind kind, Type first, uint32_t second);
+/* Whether the class has passed in an earlier run, and would again. */
+bool cached_answers_hold(Verifier *verifier);
+/* Leaves the questions of a class that has passed for the cache. */
+void note_questions(const Verifier *verifier);
 
 /* ---- constraints.c. Each gives false after a fault. ---- */
 

@@ -51,6 +51,7 @@ static void verifier_free(Verifier *verifier)
     abstract_frame_free(&verifier->frame);
     coverage_free(&verifier->coverage);
     buffer_free(&verifier->signatures);
+    buffer_free(&verifier->questions);
     buffer_free(&verifier->place_storage);
     buffer_free(&verifier->stack_map);
     buffer_free(&verifier->zones);
@@ -66,8 +67,10 @@ static bool verify(Thread *thread, Class *cls)
         .this_type = type_named(cls->name),
         .object_type = type_named(vm->known.object_class->name),
         .throwable_type = type_named(vm->known.throwable_class->name),
-        .signature_at = checked_calloc(cls->pool.count, sizeof(uint32_t)),
     };
+    if (cached_answers_hold(&verifier) || verifier.failed)
+        return !verifier.failed;
+    verifier.signature_at = checked_calloc(cls->pool.count, sizeof(uint32_t));
     verify_methods(&verifier, cls->major_version < JAVA_6);
     /* Tools of its day wrote version 50 without stack maps, so that one gets a second chance. */
     if (verifier.error_class && cls->major_version == JAVA_6 && !verifier.damaged_stack_map) {
@@ -77,6 +80,8 @@ static bool verify(Thread *thread, Class *cls)
     }
     if (verifier.error_class)
         throw_new(thread, verifier.error_class, "%s", verifier.message.data);
+    if (!verifier.failed)
+        note_questions(&verifier);
     return !verifier.failed;
 }
 

@@ -2,6 +2,7 @@
 # cjvm only
 source "$HERE/../support/check.sh"
 [[ $VM == *' -X'* ]] && exit 77
+VM+=" -XX:-UseClassCache"
 
 # A copy of the VM has no snapshot beside it.
 mkdir copy && cp "$BUILD/cjvm" "$BUILD/libjvm.so" copy

@@ -2,6 +2,7 @@
 # cjvm only
 source "$HERE/../support/check.sh"
 [[ $VM == *' -X'* ]] || sanitized && exit 77
+VM+=" -XX:-UseClassCache"
 
 mkdir copy && cp "$BUILD/cjvm" "$BUILD/libjvm.so" copy
 VM=$PWD/copy/cjvm
