@@ -54,7 +54,7 @@ static const Pack *pack_for(const Symbol *class_name)
 CacheNote class_cache_note(const ClassDefinition *definition, const ParseOptions *parsing)
 {
     if (!folder || definition->hidden || !definition->name || !vm->known.object_class ||
-        (defined += definition->size) < FIRST_BYTES)
+        atomic_fetch_add(&defined, definition->size) + definition->size < FIRST_BYTES)
         return (CacheNote){0};
     return (CacheNote){.pack = pack_for(definition->name),
                        .file_size = (uint32_t)definition->size,

@@ -2,11 +2,10 @@
 # cjvm only
 source "$HERE/../support/check.sh"
 [[ $VM == *' -X'* ]] && exit 77
-VM+=" -XX:-UseClassCache"
 
 # A copy of the VM has no snapshot beside it.
 mkdir copy && cp "$BUILD/cjvm" "$BUILD/libjvm.so" copy
-VM=$PWD/copy/cjvm
+VM="$PWD/copy/cjvm -XX:-UseClassCache"
 export XDG_CACHE_HOME=$PWD/cache
 mode() { vm "$@" -cp "$CLASSES" Echo '?java.vm.info'; }
 cold='interpreted mode' shared='interpreted mode, sharing'
