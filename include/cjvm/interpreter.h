@@ -15,6 +15,9 @@ void method_translate_ahead(Method *method);
 /* Selects the targets of a class's interface methods before their first calls. Runs no Java. */
 void class_select_ahead(Thread *thread, Class *cls);
 
+/* For a run with a seed, before any Java: drops what a snapshot has translated, which takes no steps. */
+void code_forget_unmarked(void);
+
 /* Appends its instructions, beside the bytecodes that they came from. No thread may be running it. */
 void code_print(Buffer *out, const Code *code);
 

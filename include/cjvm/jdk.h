@@ -127,6 +127,66 @@ void jdk_virtual_thread_wait(Object *object, int64_t timeout);
 void jdk_virtual_thread_notify(Object *object);
 void jdk_virtual_thread_wake(Object *object);
 
+/* ---- Under a seed (docs/turns.md) ---- */
+
+/* How much the scheduler and the race detector see of a class's code. */
+typedef enum Exposure {
+    EXPOSURE_OPAQUE =
+        1,            /* Nothing, not even of the library code that it calls. It is the library's affair. */
+    EXPOSURE_CONDUIT, /* It passes on what its caller asks for, as reflection and VarHandles do. */
+    /* In the rest, an access is a step if the program has asked for it. */
+    EXPOSURE_LOCK,       /* As the next, but its writes are no progress. */
+    EXPOSURE_CONCURRENT, /* Every access synchronises, for it orders even the plain ones, with fences. */
+    EXPOSURE_STEPPED,    /* Its plain accesses are not checked for races. */
+    EXPOSURE_CHECKED,    /* They are, since whoever shares its objects must hold a lock. */
+    EXPOSURE_PROGRAM,
+} Exposure;
+
+Exposure jdk_find_exposure(const Class *cls);
+
+static inline Exposure class_exposure(Class *cls)
+{
+    if (UNLIKELY(!cls->exposure))
+        cls->exposure = jdk_find_exposure(cls);
+    return cls->exposure;
+}
+
+/* Whether it is a field in which a checked class keeps something that it could work out again. */
+bool jdk_field_races_harmlessly(const Field *field);
+
+/* What a call does, as far as the names of its class and method tell. */
+typedef enum CallEffect {
+    CALL_ORDINARY,
+    /* Unsafe's accessors, whose first two parameters are an object and an offset. */
+    CALL_READS,
+    CALL_WRITES,
+    CALL_ACQUIRES,
+    CALL_RELEASES,
+    CALL_EXCHANGES,
+    CALL_COPIES, /* System.arraycopy */
+    CALL_SPINS,  /* Thread.onSpinWait */
+    CALL_REPORTS_UNCAUGHT,
+} CallEffect;
+
+CallEffect jdk_call_effect(const ConstantPool *pool, int index);
+/* Whether a thread that has just synchronised in this method reads ahead of a check that may fail. */
+bool jdk_begins_optimistic_read(const Method *method);
+/* Whether it is the write by which the starter of a virtual thread, or later its carrier, sets its state. */
+bool jdk_is_virtual_thread_state(const Object *object, size_t offset);
+
+/* Whether native code waits for something outside the VM. */
+typedef enum NativeWait {
+    WAIT_UNLIKELY,
+    WAIT_POSSIBLE,
+    WAIT_EXPECTED,  /* As for a socket or a child process. */
+    WAIT_TO_PRINT,  /* At most for whoever reads the standard output or error. */
+    WAIT_FOR_INPUT, /* Possibly, for the standard input. */
+} NativeWait;
+
+NativeWait jdk_native_wait(const Method *method, const Slot *arguments);
+/* Whether it is a thread of the library that works only after collections. */
+bool jdk_thread_is_helper(const Object *object);
+
 /* ---- For the natives and the tools ---- */
 
 /* Asks the class library for a symbol, among the libraries that a method's class loader has loaded. */

@@ -126,6 +126,35 @@ typedef enum HelpFormat { HELP_TEXT, HELP_MARKDOWN, HELP_MAN, HELP_WORDS } HelpF
 
 void options_describe(Buffer *out, HelpFormat format);
 
+/* ---- Seeds: what follows -Xseed: (docs/seeds.md) ---- */
+
+/* A place where a schedule departs from the usual order. Threads are numbered from 0 as they start. */
+typedef struct Departure {
+    uint32_t thread, choice; /* At that thread's choice of this number, from 1, */
+    uint32_t value;          /* the turn goes to the thread of this number; */
+    bool holds;              /* or else the thread is held up for so many microseconds. */
+} Departure;
+
+typedef enum SeedForm {
+    SEED_PLAIN,    /* N */
+    SEED_STRICT,   /* N:strict, which fails as it does under -Xexplore. */
+    SEED_SCRIPTED, /* N:none or N:1.4.0,0.9+200 are strict too, and say where the schedule departs. */
+} SeedForm;
+
+enum { MOST_DEPARTURES = 4096, LONGEST_HOLD_MICROS = 250000 };
+
+typedef struct Seed {
+    uint64_t number;
+    SeedForm form;
+    Buffer departures;
+} Seed;
+
+/* False if the text is malformed. Either way the caller frees the departures. */
+bool seed_parse(const char *text, Seed *seed);
+void seed_print(Buffer *out, const Seed *seed);
+/* The number of runs that -Xexplore asks for, or 0 if it is malformed. */
+uint64_t explore_run_count(const char *text);
+
 /* ---- The flags as the VM starts ---- */
 
 /* For -XX:+PrintFlagsInitial, while `options` still has the defaults. */

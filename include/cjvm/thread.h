@@ -11,6 +11,8 @@
 
 /* Makes the calling pthread a Thread, in the VM, with no java.lang.Thread yet. NULL without memory. */
 Thread *thread_attach(size_t stack_size);
+/* Notes what the kernel calls the calling thread. That changes with a fork. */
+void thread_note_system_ids(Thread *thread);
 /* The bytes of pthread stack that go with a frame stack of that size. */
 size_t thread_native_stack_size(size_t stack_size);
 /* Runs a function on a new, detached pthread with so many bytes of stack. False if the system refuses. */
@@ -114,7 +116,14 @@ void handshake_end(Thread *thread);
 /* ---- Entering and leaving the VM ---- */
 
 /* The bits of Thread.poll. The first stops the thread, for a safepoint or a handshake. */
-enum { POLL_SAFEPOINT = 1, POLL_THROW = 2, POLL_SUSPEND = 4, POLL_SAMPLE = 8, POLL_FAULT = 16 };
+enum {
+    POLL_SAFEPOINT = 1,
+    POLL_THROW = 2,
+    POLL_SUSPEND = 4,
+    POLL_SAMPLE = 8,
+    POLL_FAULT = 16,
+    POLL_TURN = 32
+};
 
 /* The slow paths of the next two. */
 void safepoint_acknowledge(Thread *thread);
@@ -134,7 +143,8 @@ static inline void thread_enter_vm_as(Thread *thread, bool critical)
 {
     atomic_store_explicit(&thread->mode, MODE_IN_VM, memory_order_relaxed);
     fence_lightly();
-    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) & (POLL_SAFEPOINT | POLL_SUSPEND)))
+    if (UNLIKELY(atomic_load_explicit(&thread->poll, memory_order_acquire) &
+                 (POLL_SAFEPOINT | POLL_SUSPEND | POLL_TURN)))
         safepoint_await_release(thread, critical ? MODE_CRITICAL : MODE_BLOCKED);
 }
 

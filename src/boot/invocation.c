@@ -2,7 +2,7 @@
 #include "steps.h"
 
 #include "cjvm/natives.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/turns.h"
 
 #include <dlfcn.h>
 
@@ -56,6 +56,8 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
         return JNI_ERR;
     if (options.reduce_signals) /* There may never be a dispatcher of signals to say so. */
         services_note_lasting_run();
+    if (options.seeded)
+        schedule_begin(thread, NULL, NULL);
     *pvm = jni_java_vm();
     *penv = thread;
     thread_leave_vm(thread);

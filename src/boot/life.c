@@ -9,7 +9,7 @@
 #include "cjvm/natives.h"
 #include "cjvm/observe.h"
 #include "cjvm/runtime/events.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/turns.h"
 #include "cjvm/tools.h"
 #include "cjvm/tools/services.h"
 
@@ -77,7 +77,21 @@ static bool resume(Thread *thread, char **error)
 
 static void save_classes(const Event *event)
 {
-    class_cache_save(method_write_for_cache, !host_goes_on);
+    if (!options.explore)
+        class_cache_save(method_write_for_cache, !host_goes_on);
+}
+
+/* A cold boot has other identity hashes, and has filled other caches, so its runs are not the same. */
+static void prepare_for_seed(bool restored)
+{
+    helpers_stay_dormant = true; /* Until schedule_begin, so that -Xexplore can fork. */
+    if (restored)
+        code_forget_unmarked();
+    else if (snapshot_is_wanted(&options))
+        fputs(
+            "cjvm: warning: This run has no snapshot to start from, so a seed may not give the run that it gives "
+            "elsewhere.\n",
+            stderr);
 }
 
 Thread *vm_create(Command *command)
@@ -109,6 +123,8 @@ Thread *vm_create(Command *command)
     services_prepare();
     class_cache_open();
     events_listen(EVENT_VM_EXITING, save_classes);
+    if (options.seeded)
+        prepare_for_seed(restored);
     Thread *thread = thread_attach(options.stack_size);
     if (!thread)
         return fail(NULL, checked_format("Could not reserve the main thread's stack"));
@@ -131,6 +147,8 @@ void vm_destroy(void)
     Thread *thread = thread_current();
     if (thread) {
         thread_enter_vm(thread);
+        if (options.seeded)
+            turn_keep(thread);
         thread_detach(thread);
     }
     thread = thread_attach(options.stack_size);

@@ -140,7 +140,7 @@ static void end_turn(void)
 {
     pthread_mutex_lock(&turn_lock);
     turn_taken = false;
-    pthread_cond_broadcast(&turn_ended);
+    threads_wake(&turn_ended);
     pthread_mutex_unlock(&turn_lock);
 }
 

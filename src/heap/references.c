@@ -6,6 +6,7 @@
 #include "collector.h"
 
 #include "cjvm/metaspace.h"
+#include "cjvm/runtime/seeded.h"
 
 /* A softly reachable object stays for this long after its last use, for each megabyte that is free. */
 enum { SOFT_MILLIS_PER_FREE_MB = 1000 };
@@ -37,7 +38,7 @@ static bool may_clear_soft(const Object *reference)
 
 void references_tick(void)
 {
-    int64_t now = os_nanos() / 1000000;
+    int64_t now = program_nanos() / 1000000;
     int64_t *clock = soft_reference_clock();
     if (clock && last_tick)
         *clock += now - last_tick;
@@ -156,6 +157,6 @@ void references_announce(void)
     if (!references_are_pending())
         return;
     pthread_mutex_lock(&pending_lock);
-    pthread_cond_broadcast(&pending_arrived);
+    threads_wake(&pending_arrived);
     pthread_mutex_unlock(&pending_lock);
 }

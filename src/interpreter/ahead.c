@@ -29,6 +29,7 @@ static void select_ahead(Thread *thread, Class *cls, Class *interface, Method *m
 
 void class_select_ahead(Thread *thread, Class *cls)
 {
+    class_exposure(cls); /* Or a run with a seed would write to every class. */
     for (uint32_t i = 0; i < cls->secondary_count && !(cls->flags & ACC_ABSTRACT); i++) {
         Class *interface = meta_decode(cls->secondaries[i]);
         if (!class_is_interface(interface))

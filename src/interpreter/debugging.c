@@ -1,4 +1,5 @@
 /* debugging.c: breakpoints, stepping, and ending a frame before its time. */
+#include "accesses.h"
 #include "cjvm/heap.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/metaspace.h"
@@ -6,9 +7,6 @@
 #include "deoptimize.h"
 #include "frames.h"
 #include "slow_paths.h"
-
-/* The operand b of report_bytecode. */
-typedef enum Mark { MARK_BREAKPOINT = 1, MARK_ALWAYS = 2 } Mark;
 
 /* ---- Breakpoints ---- */
 
@@ -70,6 +68,15 @@ Op report_bytecode(Thread *thread, intptr_t detail)
                    .method = frame->code->method,
                    .index = code_site(frame->code, pc)->bci,
                    .operands = frame->locals + pc->a};
+    if (pc->b & (MARK_ACCESS | MARK_LOOP)) {
+        access_report(thread, pc->b & (MARK_ACCESS | MARK_LOOP | MARK_URGENT), event.operands);
+        if (thread->exception)
+            return retry(thread);
+        if (!(pc->b & (MARK_BREAKPOINT | MARK_ALWAYS)) && thread->quiet_steps) {
+            thread->quiet_steps--;
+            return advance(thread);
+        }
+    }
     bool at_breakpoint = pc->b & MARK_BREAKPOINT;
     if (event_is_wanted(EVENT_BYTECODE))
         event_dispatch(&event);

@@ -229,7 +229,7 @@ static Frame *push_warm_scope(Thread *thread, const Frame *hot, const Scope *sco
     thread->pc = find_resumption(code, bci, where);
     if (!thread->pc) {
         code = method_literal_code(scope->method);
-        thread->pc = literal_instruction(code, bci);
+        thread->pc = where == AT_BLOCK ? code_entry(code, 0, bci) : literal_instruction(code, bci);
     } else if (where == AT_BYTECODE) {
         mark_branch(code, thread->pc);
     }

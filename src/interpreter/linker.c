@@ -5,6 +5,7 @@
  * first and its operation last. With no Thread, the same code links only what is already resolved. */
 #include "linker.h"
 
+#include "accesses.h"
 #include "cjvm/interpreter.h"
 #include "cjvm/jdk/intrinsics.h"
 #include "cjvm/linkage.h"
@@ -180,7 +181,7 @@ static Op link_direct_call(const Link *link, Method *callee)
         link->instruction->b = link->instruction->a;
         return is_static ? OP_nop : OP_null_check;
     }
-    int intrinsic = must_run ? NO_INTRINSIC : intrinsic_function_of(callee);
+    int intrinsic = must_run || intrinsic_hides_steps(callee) ? NO_INTRINSIC : intrinsic_function_of(callee);
     if (intrinsic == NO_INTRINSIC)
         return is_static ? OP_invoke_static : OP_invoke_direct;
     link->instruction->b = intrinsic;

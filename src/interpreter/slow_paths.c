@@ -6,6 +6,7 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread/continuation.h"
+#include "cjvm/thread/turns.h"
 #include "frames.h"
 
 /* ---- Faults ---- */
@@ -142,7 +143,12 @@ Op register_finalizer(Thread *thread, intptr_t ref)
 
 Op enter_monitor(Thread *thread, intptr_t ref)
 {
-    monitor_enter_or_unmount(thread, ref_decode((Ref)ref));
+    Object *object = ref_decode((Ref)ref);
+    if (UNLIKELY(options.seeded)) {
+        ROOT(thread, object);
+        schedule_sync_step(thread, DEED_POLL);
+    }
+    monitor_enter_or_unmount(thread, object);
     return advance(thread);
 }
 

@@ -34,9 +34,9 @@ SlowPath run_native;
 SlowPath redo_call; /* For an instruction that stands for a method: runs that method instead. */
 SlowPath heat_up, add_receiver;
 
-/* ---- deoptimize.c and debugging.c ---- */
+/* ---- deoptimize.c, debugging.c and accesses.c ---- */
 
-SlowPath deoptimize, spring_trap, report_bytecode, report_frame;
+SlowPath deoptimize, spring_trap, report_bytecode, report_frame, report_access;
 
 /* ---- linker.c ---- */
 

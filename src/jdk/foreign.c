@@ -6,6 +6,7 @@
 #include "cjvm/heap.h"
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/jni_environment.h"
+#include "cjvm/thread/turns.h"
 
 #include <errno.h>
 #include <ffi.h>
@@ -134,6 +135,8 @@ static int call_function(Thread *thread, ForeignCall *call, void *function, void
         arguments[i] = arguments[call->places[i]];
     Outcall outcall = outcall_begin(thread);
     thread->native_stack.locals->critical = critical;
+    if (UNLIKELY(options.seeded))
+        turn_before_native(thread, WAIT_POSSIBLE);
     jni_leave(&thread);
     ffi_call(&call->interface, FFI_FN(function), result, arguments);
     int error = errno;

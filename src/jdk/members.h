@@ -15,6 +15,7 @@ REQUIRED("com/sun/management/internal/GarbageCollectorExtImpl", 17, 25,
     "createGCNotification:(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V "
     "getGcInfoBuilder:()Lcom/sun/management/internal/GcInfoBuilder; ")
 REQUIRED("java/io/FileDescriptor", 17, 25, "fd:I ")
+REQUIRED("java/io/FileInputStream", 17, 25, "fd:L ")
 REQUIRED("java/io/FileOutputStream", 17, 25, "fd:L ")
 REQUIRED("java/lang/AbstractStringBuilder", 17, 25, "coder:B count:I value:[ ")
 REQUIRED("java/lang/AssertionStatusDirectives", 17, 25,

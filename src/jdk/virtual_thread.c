@@ -121,7 +121,7 @@ void jdk_virtual_thread_wake(Object *object)
         *woken.first = ref_encode(object);
     *woken.last = ref_encode(object);
     pthread_mutex_unlock(&woken.mutex);
-    pthread_cond_signal(&woken.grown);
+    threads_wake(&woken.grown);
 }
 
 static Value take_threads_to_unblock(Thread *thread, Slot *args)

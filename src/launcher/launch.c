@@ -3,7 +3,7 @@
 
 #include "cjvm/launcher.h"
 #include "cjvm/natives.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/turns.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -99,7 +99,7 @@ static void *run_main_thread(void *command)
     int status = perform(thread, command);
     thread_leave_vm(thread);
     vm_destroy();
-    exit(status);
+    exit(run_exit_status(status));
 }
 
 /* The main thread is a pthread of its own, so that -Xss sizes its native stack like any other's. */
@@ -160,5 +160,6 @@ int cjvm_launch(int argc, char **argv)
     if (!needs_vm)
         return valid ? EXIT_SUCCESS : EXIT_FAILURE;
     snapshot_provide(&command);
+    explore_before_boot(&command);
     return start_main_thread(&command);
 }

@@ -97,7 +97,10 @@ int program_run(Thread *thread, const Command *command)
     if (!cls)
         return EXIT_FAILURE;
     Object *arguments = make_arguments(thread, command);
-    if (arguments && command->request != REQUEST_DRY_RUN)
+    if (arguments && command->request != REQUEST_DRY_RUN) {
+        if (options.seeded)
+            seeded_run_begin(thread, command);
         call_main(thread, cls, jdk_main_form(), arguments);
+    }
     return thread->exception ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -16,6 +16,11 @@ bool main_jar_check(const char *path);
 /* Loads and runs the program, and returns the exit status. What main throws is left pending. */
 int program_run(Thread *thread, const Command *command);
 
+/* Under a seed: applies it, just before the program starts. Under -Xexplore one of these two forks the runs,
+ * and returns only in those. */
+void explore_before_boot(const Command *command);
+void seeded_run_begin(Thread *thread, const Command *command);
+
 /* --make-home */
 bool home_make(Command *command, const char *folder);
 

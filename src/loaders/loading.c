@@ -98,7 +98,7 @@ static void claim_release(const Claim *claim)
     while (*link != claim)
         link = &(*link)->next;
     *link = claim->next;
-    pthread_cond_broadcast(&claim_released);
+    threads_wake(&claim_released);
     pthread_mutex_unlock(&claims_lock);
 }
 

@@ -7,6 +7,7 @@
 #include "../loaders/cache/cache.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
+#include "cjvm/runtime/seeded.h"
 
 /* About how many bytes of metaspace a byte of a class file becomes. */
 enum { GROWTH = 2 };
@@ -195,7 +196,9 @@ static void finish_methods(Class *cls)
  * loader finds by it. */
 static void name_hidden_class(Class *cls, int this_class)
 {
-    AUTO_FREE char *name = checked_format("%s+0x%016zx", cls->name->text, (size_t)cls);
+    /* An address depends on what has been translated, so a run with a seed draws a number instead. */
+    size_t number = options.seeded ? seeded_draw(cls->name->hash) >> 16 : (size_t)cls;
+    AUTO_FREE char *name = checked_format("%s+0x%016zx", cls->name->text, number);
     cls->name = cls->pool.entries[0].utf8 = symbol_held_by(cls->keeper, name, strlen(name));
     cls->pool.entries[this_class].first = 0;
 }

@@ -30,7 +30,7 @@ static void release(Class *cls, ClassState state)
     pthread_mutex_lock(&class_state_lock);
     __atomic_store_n(&cls->initializer, NULL, __ATOMIC_RELAXED);
     cls->state = state;
-    pthread_cond_broadcast(&class_state_changed);
+    threads_wake(&class_state_changed);
     pthread_mutex_unlock(&class_state_lock);
     EMIT(EVENT_CLASS_CHANGED, .cls = cls);
 }

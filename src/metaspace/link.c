@@ -129,7 +129,7 @@ static bool link_alone(Thread *thread, Class *cls)
     if (changes)
         cls->state = CLASS_LINKED;
     cls->linker = outer;
-    pthread_cond_broadcast(&class_state_changed);
+    threads_wake(&class_state_changed);
     pthread_mutex_unlock(&class_state_lock);
     if (changes) {
         EMIT(EVENT_CLASS_CHANGED, .cls = cls);

@@ -6,7 +6,7 @@
 #include "cjvm/natives.h"
 #include "cjvm/natives/jni_environment.h"
 #include "cjvm/natives/native_code.h"
-#include "cjvm/runtime/events.h"
+#include "cjvm/thread/turns.h"
 
 #include <ffi.h>
 
@@ -230,6 +230,8 @@ static __attribute__((noinline)) Value call_library(Thread *thread, Binding *bin
     if (!native_stack_check(thread))
         return VOID_VALUE;
     Outcall call = outcall_begin(thread);
+    if (UNLIKELY(options.seeded))
+        turn_before_native(thread, jdk_native_wait(binding->method, slots));
     jvalue result = binding->direct ? call_directly(thread, binding, function, slots)
                                     : call_through_ffi(thread, binding, function, slots);
     outcall_end(thread, call);

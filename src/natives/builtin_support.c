@@ -2,7 +2,7 @@
 #include "cjvm/interpreter.h"
 #include "cjvm/natives/builtin.h"
 #include "cjvm/runtime/options.h"
-#include "cjvm/thread.h"
+#include "cjvm/thread/turns.h"
 
 #include <sched.h>
 
@@ -56,6 +56,10 @@ Object *system_class_loader(Thread *thread)
 
 void yield_processor(Thread *thread)
 {
+    if (UNLIKELY(options.seeded)) {
+        schedule_sync_step(thread, DEED_YIELD);
+        return;
+    }
     thread_leave_vm(thread);
     sched_yield();
     thread_enter_vm(thread);

@@ -3,27 +3,35 @@
 #include "cjvm/jdk.h"
 #include "cjvm/natives.h"
 #include "cjvm/natives/builtin.h"
-#include "cjvm/runtime/options.h"
+#include "cjvm/runtime/seeded.h"
+#include "cjvm/thread/turns.h"
 
 #include <math.h>
 #include <unistd.h>
 
 /* ---- Clocks ---- */
 
+static int64_t read_clock(Thread *thread, int64_t (*clock)(void))
+{
+    if (UNLIKELY(options.seeded))
+        schedule_read_clock(thread);
+    return clock();
+}
+
 static Value current_time_millis(Thread *thread, Slot *args)
 {
-    return LONG_VALUE(os_epoch_nanos() / NANOS_PER_MILLI);
+    return LONG_VALUE(read_clock(thread, program_epoch_nanos) / NANOS_PER_MILLI);
 }
 
 static Value nano_time(Thread *thread, Slot *args)
 {
-    return LONG_VALUE(os_nanos());
+    return LONG_VALUE(read_clock(thread, program_nanos));
 }
 
 /* Nanoseconds since the given second of the epoch, or -1 if that is 2^32 seconds away. */
 static Value nano_time_adjustment(Thread *thread, Slot *args)
 {
-    int64_t now = os_epoch_nanos(), seconds = now / NANOS_PER_SECOND;
+    int64_t now = read_clock(thread, program_epoch_nanos), seconds = now / NANOS_PER_SECOND;
     int64_t offset = arg_long(args, 0), limit = INT64_C(1) << 32;
     if (offset <= seconds - limit || offset >= seconds + limit)
         return LONG_VALUE(-1);

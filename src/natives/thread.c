@@ -3,10 +3,19 @@
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/stack_trace.h"
 #include "cjvm/runtime/events.h"
+#include "cjvm/runtime/seeded.h"
 #include "cjvm/thread/continuation.h"
 #include "cjvm/thread/inspection.h"
+#include "cjvm/thread/turns.h"
 
 #include <sys/prctl.h>
+
+/* Under a seed, another thread may go first. */
+static void step(Thread *thread, Deed deed)
+{
+    if (UNLIKELY(options.seeded))
+        schedule_sync_step(thread, deed);
+}
 
 static Value current_thread(Thread *thread, Slot *args)
 {
@@ -32,6 +41,7 @@ static Value next_thread_id_address(Thread *thread, Slot *args)
 
 static Value start(Thread *thread, Slot *args)
 {
+    step(thread, DEED_WRITE);
     if (thread_start(thread, arg_object(args, 0)))
         jdk_unlist_service_thread(thread, arg_object(args, 0));
     return VOID_VALUE;
@@ -40,6 +50,8 @@ static Value start(Thread *thread, Slot *args)
 /* Early updates of JDK 17 ask the VM. Later ones test this field themselves. */
 static Value is_alive(Thread *thread, Slot *args)
 {
+    step(thread, DEED_POLL);
+    report_edge(thread, ACCESS_ACQUIRE, arg_object(args, 0), FIELD("java/lang/Thread", "eetop"));
     const int64_t *life = &FIELD_AT(int64_t, arg_object(args, 0), FIELD("java/lang/Thread", "eetop"));
     return INT_VALUE(__atomic_load_n(life, __ATOMIC_ACQUIRE) != 0);
 }
@@ -74,6 +86,7 @@ static Value yield(Thread *thread, Slot *args)
 
 static Value sleep_for(Thread *thread, int64_t timeout)
 {
+    step(thread, DEED_POLL);
     if (timeout < 0)
         THROW(thread, IllegalArgumentException, "timeout value is negative");
     else if (thread_sleep(thread, timeout) && timeout == 0)
@@ -94,19 +107,21 @@ static Value sleep_nanos(Thread *thread, Slot *args)
 
 static Value interrupt(Thread *thread, Slot *args)
 {
+    step(thread, DEED_UPDATE);
     thread_interrupt(arg_object(args, 0));
     return VOID_VALUE;
 }
 
 static int64_t timeout_until(int64_t epoch_millis)
 {
-    int64_t now_millis = os_epoch_nanos() / NANOS_PER_MILLI;
+    int64_t now_millis = program_epoch_nanos() / NANOS_PER_MILLI;
     return epoch_millis > now_millis ? timeout_of_millis(epoch_millis - now_millis) : 0;
 }
 
 /* park(boolean isAbsolute, long time): a time of day in milliseconds, or nanoseconds with 0 for ever. */
 static Value park(Thread *thread, Slot *args)
 {
+    step(thread, DEED_POLL);
     int64_t time = arg_long(args, 2);
     if (arg_int(args, 1))
         thread_park(thread, timeout_until(time));
@@ -117,6 +132,7 @@ static Value park(Thread *thread, Slot *args)
 
 static Value unpark(Thread *thread, Slot *args)
 {
+    step(thread, DEED_UPDATE);
     const Object *target = arg_object(args, 1);
     if (target && class_is_subtype(class_of(target), vm->known.thread_class))
         thread_unpark(target);

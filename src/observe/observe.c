@@ -34,6 +34,8 @@ bool observe_start(char **error)
     }
     hprof_start();
     exhaustion_start();
-    *error = program_start();
+    *error = options.races ? races_start() : NULL;
+    if (!*error)
+        *error = program_start();
     return !*error;
 }

@@ -20,6 +20,7 @@ void hprof_start(void);
 void exhaustion_start(void); /* After the other listeners to EVENT_OUT_OF_MEMORY: it may end the process. */
 char *program_start(void);
 void counts_start(void);
+char *races_start(void);
 
 /* ---- program.c ---- */
 

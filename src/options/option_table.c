@@ -187,6 +187,16 @@ const OptionRow option_table[] = {
     ROW("-XX:MaxBytecodes=<n>", "End a program that runs more bytecodes, with its stack and status 124.",
         SIZE(max_bytecodes)),
 
+    HEADING("Finding races"),
+    ROW("-Xseed:<seed>", "Let threads take turns, in an order and on a clock that follow from this number.", TEXT(seed)),
+    ROW("-Xexplore[:<runs>]", "Try seeds, 1,000 by default, until a run fails, and print one that replays it.",
+        TEXT(explore)),
+    ROW("-Xraces", "Report each data race, and end with status 66 if there was one. It implies a seed.", ON(races)),
+    ROW("-XX:ExploreProcesses=<n>", "Make so many runs at a time, and not one for each processor.",
+        NUMBER(explore_processes, 1024)),
+    ROW("-XX:MaxSteps=<n>", "End a run with a seed after so many steps, with status 124. -Xexplore allows 200m.",
+        SIZE(max_steps)),
+
     HEADING("The JDK's tools"),
     ROW("-XX:-EnableDynamicAgentLoading", "Let no tool load an agent.", OFF(late_agents)),
     ROW("-XX:+DisableAttachMechanism", "Let no tool attach.", ON(disable_attach)),

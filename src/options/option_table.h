@@ -93,6 +93,9 @@ HotSpotFlag hotspot_flag_find(const char *setting);
 /* Appends ", " and a spelling for each flag that is listed by name. */
 void hotspot_flags_spell(Buffer *out);
 
+/* For command_finish: checks the options of seeds, and sets what they imply. */
+bool seed_options_finish(Command *command);
+
 /* Adds to an array that the command owns, and returns the array, which may have moved. */
 void *command_append(Command *command, void *array, size_t *count, const void *item, size_t item_size);
 

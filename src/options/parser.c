@@ -387,5 +387,5 @@ bool command_finish(Command *command)
     Options *given = &command->options;
     if (given->trace || given->record || given->explain || given->statistics || given->max_bytecodes)
         given->literal = true;
-    return true;
+    return seed_options_finish(command);
 }

@@ -78,7 +78,7 @@ void snapshot_provide(Command *command)
         return;
     SnapshotOrder order = {given, path, true};
     AUTO_FREE char *folder = folder_of(path);
-    if (given->share == SHARE_ON)
+    if (given->share == SHARE_ON || given->seeded)
         free(fulfil_in_turn(&order));
     else if (os_file_size_limit() >= LARGEST_SNAPSHOT)
         chore_start(&(Chore){.folder = folder, .work = fulfil_as_chore, .context = &order});

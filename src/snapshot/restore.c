@@ -6,7 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static Snapshot chosen; /* Its path is NULL while there is none. */
+static Snapshot chosen;   /* Its path is NULL while there is none. */
+static bool is_ruled_out; /* By a property, and so on every machine. */
 
 /* ---- The guards ---- */
 
@@ -35,9 +36,10 @@ static bool logs_classes(const Options *given)
 static bool options_suit(const Options *given)
 {
     /* The snapshot's classes are loaded and translated already, and no listener or agent has seen that. */
-    if (given->share == SHARE_OFF || given->literal || !given->use_stand_ins || given->disabled_stand_ins ||
-        given->hot_threshold || given->print_translation || given->take_back_stress ||
-        given->system_assertions || given->verify_jdk || given->agents.count || given->boot_append)
+    if (given->share == SHARE_OFF || (given->literal && !given->seeded) || !given->use_stand_ins ||
+        given->disabled_stand_ins || given->hot_threshold || given->print_translation ||
+        given->take_back_stress || given->system_assertions || given->verify_jdk || given->agents.count ||
+        given->boot_append)
         return false;
     if (given->share != SHARE_ON && logs_classes(given))
         return false;
@@ -45,6 +47,11 @@ static bool options_suit(const Options *given)
         if (names_jdk_class(given->assertions[i].name))
             return false;
     return true;
+}
+
+bool snapshot_is_wanted(const Options *given)
+{
+    return options_suit(given) && !is_ruled_out;
 }
 
 /* The snapshot was made with no property given, so none that booting read may be given now. */
@@ -73,7 +80,8 @@ Outlook snapshot_look(const Options *given)
     if (!chosen.path && !snapshot_find(given, &provenance, &chosen))
         return could_make(given) ? SNAPSHOT_MISSING : SNAPSHOT_UNSUITABLE;
     const SnapshotHeader *header = &chosen.header;
-    if (header->base && properties_suit(given, header) && heap_leaves_room_for(given, header->file_size))
+    is_ruled_out = !header->base || !properties_suit(given, header);
+    if (!is_ruled_out && heap_leaves_room_for(given, header->file_size))
         return SNAPSHOT_READY;
     close(chosen.file);
     free(chosen.path);

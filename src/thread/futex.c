@@ -1,5 +1,5 @@
 /* futex.c: futexes and permits. */
-#include "cjvm/thread/futex.h"
+#include "scheduler.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -29,12 +29,15 @@ void futex_wake_all(_Atomic uint32_t *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
-enum { PERMIT_ABSENT, PERMIT_GIVEN, PERMIT_AWAITED };
+enum { PERMIT_ABSENT, PERMIT_GIVEN, PERMIT_AWAITED, PERMIT_AWAITED_IN_TURN };
 
 void permit_give(Permit *permit)
 {
-    if (atomic_exchange(&permit->state, PERMIT_GIVEN) == PERMIT_AWAITED)
+    uint32_t former = atomic_exchange(&permit->state, PERMIT_GIVEN);
+    if (former == PERMIT_AWAITED)
         futex_wake_all(&permit->state);
+    else if (former == PERMIT_AWAITED_IN_TURN)
+        turns_wake(permit);
 }
 
 bool permit_try_take(Permit *permit)
@@ -49,5 +52,13 @@ bool permit_take(Permit *permit, int64_t deadline)
         while (permit->state == PERMIT_AWAITED && futex_wait(&permit->state, PERMIT_AWAITED, deadline))
             continue;
     }
+    return permit_try_take(permit);
+}
+
+bool permit_take_in_turn(Thread *thread, Permit *permit, int64_t deadline)
+{
+    uint32_t absent = PERMIT_ABSENT;
+    if (atomic_compare_exchange_strong(&permit->state, &absent, PERMIT_AWAITED_IN_TURN))
+        turn_wait(thread, permit, deadline);
     return permit_try_take(permit);
 }

@@ -28,7 +28,8 @@ typedef struct ThreadLife {
     /* Of its pthread. Both are 0 until that runs. */
     _Atomic int system_id;
     _Atomic clockid_t processor_clock;
-    ThreadTask *task; /* Or NULL: see thread_start_task. */
+    struct Turn *turn; /* Under a seed, from when it has a pthread. */
+    ThreadTask *task;  /* Or NULL: see thread_start_task. */
     void *task_argument;
     bool started_by_java;
     bool dormant;                      /* It has no pthread yet: see threads_rouse_helpers. */
@@ -108,8 +109,14 @@ Thread *carrier_of(const Object *object);
 
 /* ---- blocking.c ---- */
 
-/* permit_take that lets collections run meanwhile. */
+/* The time by program_nanos at which a timeout ends, or FOREVER. */
+int64_t program_deadline(int64_t timeout);
+/* permit_take until such a time, which lets collections run meanwhile. */
 bool thread_await(Thread *thread, Permit *permit, int64_t deadline);
+bool thread_await_even_if_suspended(Thread *thread, Permit *permit, int64_t deadline);
+/* The same for futex_wait with no deadline, and the call that wakes such threads. */
+void thread_await_change(Thread *thread, _Atomic uint32_t *word, uint32_t present);
+void threads_announce_change(_Atomic uint32_t *word);
 /* Whether it is interrupted or has been told to throw. Does not collect. */
 bool thread_is_disturbed(const Thread *thread);
 /* False if the thread is disturbed in that way, with the exception that it is to throw. */

@@ -10,24 +10,39 @@
  * or the owner sees MARK_CONTENDED after its store and looks in the queue. All later exits are atomic. */
 #include "cjvm/jdk.h"
 #include "cjvm/runtime/events.h"
+#include "cjvm/thread/turns.h"
 #include "monitor_table.h"
 
 enum { FIRST_LOCK_CAPACITY = 16, LONGEST_BACKOFF = 256 };
 
 /* ---- The lock bits ---- */
 
-static bool try_lock(Object *object, uint8_t bits)
+/* Under a seed no lock is thin: every entry comes to this file, and so does every exit of a contended one. */
+static bool note_locked(Thread *thread, Object *object)
+{
+    if (UNLIKELY(options.seeded)) {
+        object->mark |= MARK_CONTENDED;
+        report_edge(thread, ACCESS_ACQUIRE, object, 0);
+    }
+    return true;
+}
+
+static bool try_lock(Thread *thread, Object *object, uint8_t bits)
 {
     uint8_t state = atomic_load_explicit(lock_byte(object), memory_order_relaxed);
-    return !(state & MARK_LOCKED) && atomic_compare_exchange_strong(lock_byte(object), &state, state | bits);
+    return !(state & MARK_LOCKED) &&
+           atomic_compare_exchange_strong(lock_byte(object), &state, state | bits) &&
+           note_locked(thread, object);
 }
 
 /* Looks ever more rarely, so that a busy owner keeps the object in its cache. */
-bool lock_by_spinning(const Thread *thread, Object *object, const Waiter *waiter)
+bool lock_by_spinning(Thread *thread, Object *object, const Waiter *waiter)
 {
     uint8_t bits = waiter->state == WAITER_WOKEN ? MARK_LOCKED | MARK_QUEUED : MARK_LOCKED;
+    if (UNLIKELY(options.seeded))
+        return try_lock(thread, object, bits);
     for (int backoff = 4; backoff <= LONGEST_BACKOFF && !thread->poll; backoff *= 2) {
-        if (try_lock(object, bits))
+        if (try_lock(thread, object, bits))
             return true;
         for (int i = 0; i < backoff; i++)
             spin_pause();
@@ -56,7 +71,7 @@ bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter)
         waiter->state = WAITER_ENTERING;
     }
     monitor_close(monitor);
-    return locked;
+    return locked && note_locked(thread, object);
 }
 
 /* Returns a copy, because the Waiter may be gone as soon as its state says that it is woken. */
@@ -86,10 +101,7 @@ static void wake_successor(Thread *thread, Object *object)
 /* A thread that is suspended meanwhile goes on as far as lock_contended. */
 static bool await_nudge(Thread *thread, int64_t deadline)
 {
-    thread_block(thread);
-    bool nudged = permit_take(&thread->life->nudge, deadline);
-    thread_unblock_even_if_suspended(thread);
-    return nudged;
+    return thread_await_even_if_suspended(thread, &thread->life->nudge, deadline);
 }
 
 static void await_turn(Thread *thread, const Waiter *waiter)
@@ -127,6 +139,7 @@ void report_contention(Thread *thread, Object *object)
 
 static void unlock(Thread *thread, Object *object)
 {
+    report_edge(thread, ACCESS_RELEASE, object, 0);
     if (atomic_fetch_and(lock_byte(object), (uint8_t)~MARK_LOCK_MASK) & MARK_QUEUED)
         wake_successor(thread, object);
 }
@@ -155,6 +168,7 @@ void lock_record_insert(FrameStack *stack, LockRecord record)
     if (stack->lock_count == stack->lock_capacity) {
         stack->lock_capacity = MAX(FIRST_LOCK_CAPACITY, 2 * stack->lock_capacity);
         stack->locks = checked_realloc(stack->locks, stack->lock_capacity * sizeof record);
+        stack->thin_limit = options.seeded ? 0 : stack->lock_capacity;
     }
     uint32_t at = stack->lock_count++;
     for (; at > 0 && stack->locks[at - 1].depth > record.depth; at--) {
@@ -171,7 +185,7 @@ void lock_record_insert(FrameStack *stack, LockRecord record)
 static void enter_at_depth(Thread *thread, Object *object, uint32_t depth)
 {
     LockKind kind = monitor_is_held(thread, object) ? LOCK_NESTED : LOCK_FIRST;
-    bool is_contended = kind == LOCK_FIRST && !try_lock(object, MARK_LOCKED);
+    bool is_contended = kind == LOCK_FIRST && !try_lock(thread, object, MARK_LOCKED);
     if (is_contended) {
         ROOT(thread, object);
         ThreadLife *life = thread->life;
@@ -283,7 +297,7 @@ bool monitor_wait(Thread *thread, Object *object, int64_t timeout)
         return thread_check_interrupt(thread, NULL);
     }
     ThreadLife *life = thread->life;
-    int64_t deadline = deadline_after(timeout);
+    int64_t deadline = program_deadline(timeout);
     Waiter waiter = {.life = life};
     life->monitor = object;
     thread_set_status(thread, timeout == FOREVER ? STATUS_WAITING : STATUS_TIMED_WAITING);

@@ -50,7 +50,7 @@ void report_contention(Thread *thread, Object *object);
 
 /* ---- The steps of monitor.c that virtual_monitor.c shares. None of them collects. ---- */
 
-bool lock_by_spinning(const Thread *thread, Object *object, const Waiter *waiter);
+bool lock_by_spinning(Thread *thread, Object *object, const Waiter *waiter);
 /* Either locks the object after all, or puts the waiter in its entry queue and returns false. */
 bool lock_or_enqueue(Thread *thread, Object *object, Waiter *waiter);
 /* Also unlocks the object. The lock records stay, which is how the thread gets all its entries back. */

@@ -1,5 +1,5 @@
 /* poll.c: answering the bits of Thread.poll, and asking another thread to throw or to wait. */
-#include "life.h"
+#include "scheduler.h"
 
 void safepoint_poll(Thread *thread)
 {
@@ -11,6 +11,8 @@ void safepoint_poll(Thread *thread)
         return;
     }
     sampling_poll(thread);
+    if (thread->poll & POLL_TURN)
+        turn_answer_poll(thread, true);
     if (thread->poll & (POLL_SAFEPOINT | POLL_SUSPEND))
         safepoint_await_release(thread, MODE_BLOCKED);
     if (thread->poll & POLL_THROW) {
@@ -35,7 +37,7 @@ static void update_suspension(Thread *target)
         target->poll |= POLL_SUSPEND;
     } else if (target->poll & POLL_SUSPEND) {
         target->poll &= ~(uint32_t)POLL_SUSPEND;
-        futex_wake_all(&target->poll);
+        threads_announce_change(&target->poll);
         permit_give(&life->nudge); /* Wakes it too if it was suspended on its way into a raw monitor. */
     }
 }

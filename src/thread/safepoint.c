@@ -10,7 +10,7 @@
  *
  * There is one stopper at a time. Its safepoints and handshakes nest in any order, and every thread that
  * they stop stays stopped until the outermost ends. */
-#include "life.h"
+#include "scheduler.h"
 
 #include <errno.h>
 
@@ -87,18 +87,16 @@ void thread_unblock_even_if_suspended(Thread *thread)
 
 void thread_await_resumption(Thread *thread)
 {
-    while (UNLIKELY(thread->poll & POLL_SUSPEND) && !safepoint_is_held(thread)) {
-        thread_block(thread);
-        for (uint32_t seen; (seen = thread->poll) & POLL_SUSPEND;)
-            futex_wait(&thread->poll, seen, FOREVER);
-        thread_unblock_even_if_suspended(thread);
-    }
+    for (uint32_t seen; UNLIKELY((seen = thread->poll) & POLL_SUSPEND) && !safepoint_is_held(thread);)
+        thread_await_change(thread, &thread->poll, seen);
 }
 
 /* A suspended thread first finishes its critical section, which would otherwise hold up collections. */
 void safepoint_await_release(Thread *thread, uint32_t idle_mode)
 {
     int saved = errno; /* Native code may have yet to read it. */
+    if (thread->poll & POLL_TURN)
+        turn_answer_poll(thread, false);
     if (thread->poll & POLL_SAFEPOINT)
         await_release(thread, idle_mode);
     if (idle_mode != MODE_CRITICAL)
@@ -115,6 +113,13 @@ void thread_unblock(Thread *thread)
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
     ASSERT_LOCKED(mutex);
+    if (UNLIKELY(options.seeded)) {
+        pthread_mutex_unlock(mutex);
+        turn_wait(thread, condition, FOREVER);
+        thread_await_resumption(thread);
+        pthread_mutex_lock(mutex);
+        return;
+    }
     thread_block(thread);
     pthread_cond_wait(condition, mutex);
     if (!try_resume(thread, MODE_BLOCKED) || thread->poll & POLL_SUSPEND) {
@@ -122,6 +127,14 @@ void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mut
         safepoint_await_release(thread, MODE_BLOCKED);
         pthread_mutex_lock(mutex);
     }
+}
+
+void threads_wake(pthread_cond_t *condition)
+{
+    if (UNLIKELY(options.seeded))
+        turns_wake(condition);
+    else
+        pthread_cond_broadcast(condition);
 }
 
 /* ---- The stopper ---- */
@@ -258,7 +271,7 @@ void safepoint_begin_moving(Thread *thread)
     safepoint_begin(thread);
     for (; !finish_critical_sections(thread, patience); patience = MIN(2 * patience, MOST_PATIENCE)) {
         safepoint_end(thread);
-        thread_await(thread, &(Permit){0}, deadline_after(patience));
+        thread_await(thread, &(Permit){0}, program_deadline(patience));
         safepoint_begin(thread);
     }
 }

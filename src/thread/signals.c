@@ -6,7 +6,7 @@
  * is unsafe in a handler, and every other thread may be stuck in a read. */
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
-#include "life.h"
+#include "scheduler.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -43,7 +43,7 @@ static bool provide_object(Thread *thread)
 /* The dispatcher may be stuck, as in writing a dump that nobody reads, so this does not wait for long. */
 void signals_start_dispatcher(Thread *thread)
 {
-    if (!has_dispatcher || options.reduce_signals || has_object)
+    if (!has_dispatcher || options.reduce_signals || options.seeded || has_object)
         return;
     object_is_wanted = true;
     permit_give(&arrived);
@@ -75,6 +75,18 @@ static void unblock_usual_signals(void)
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }
 
+static void await_signal(Thread *thread)
+{
+    if (options.seeded)
+        turn_leave(thread, ABSENCE_IDLE);
+    thread_block(thread);
+    permit_take(&arrived, FOREVER);
+    if (options.seeded)
+        turn_answer_poll(thread, false);
+    else
+        thread_unblock(thread);
+}
+
 void signals_promise_dispatcher(void)
 {
     has_dispatcher = true;
@@ -92,7 +104,7 @@ void signals_dispatch(bool reduce_signals)
     Thread *thread = thread_attach(DISPATCHER_STACK_SIZE);
     if (!thread)
         fatal("no memory for the thread that dispatches signals");
-    for (;; thread_await(thread, &arrived, FOREVER)) {
+    for (;; await_signal(thread)) {
         if (object_is_wanted && !provide_object(thread))
             thread->exception = NULL;
         for (int number = 1; number < NSIG; number++)

@@ -5,7 +5,7 @@
  *     | stack for signal handlers | frame stack: slots ->      <- frames | Thread |
  */
 #include "cjvm/runtime/events.h"
-#include "life.h"
+#include "scheduler.h"
 
 #include <signal.h>
 #include <sys/auxv.h>
@@ -136,14 +136,19 @@ static void drop_signal_stack(const Thread *thread)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
-void thread_adopt_pthread(Thread *thread, size_t native_size)
+void thread_note_system_ids(Thread *thread)
 {
-    const char *here = __builtin_frame_address(0);
-    thread->native_stack.limit = here - native_size + MIN(NATIVE_RESERVE, native_size / 2);
     clockid_t clock;
     if (pthread_getcpuclockid(pthread_self(), &clock) == 0)
         thread->life->processor_clock = clock;
     thread->life->system_id = gettid();
+}
+
+void thread_adopt_pthread(Thread *thread, size_t native_size)
+{
+    const char *here = __builtin_frame_address(0);
+    thread->native_stack.limit = here - native_size + MIN(NATIVE_RESERVE, native_size / 2);
+    thread_note_system_ids(thread);
     /* An attached pthread's earlier processor time is not the program's. */
     if (event_is_wanted(EVENT_SAMPLE))
         thread->life->sampled_nanos = thread_cpu_nanos(thread, false);
@@ -179,7 +184,10 @@ Thread *thread_attach(size_t stack_size)
         return NULL;
     thread_adopt_pthread(thread, native_stack_room());
     threads_add(NULL, thread);
-    thread_unblock(thread);
+    if (options.seeded)
+        turn_join(thread);
+    else
+        thread_unblock(thread);
     return thread;
 }
 
@@ -205,6 +213,7 @@ void threads_remove(Thread *thread, Thread *removed)
     *(removed->next ? &removed->next->life->previous : &last) = previous;
     jni_thread_end(removed);
     world_unlock();
+    turn_end(removed);
     if (removed == current) {
         drop_signal_stack(removed);
         current = NULL;

@@ -3,7 +3,7 @@
 #include "cjvm/metaspace.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
-#include "life.h"
+#include "scheduler.h"
 
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -62,15 +62,15 @@ static void set_keeps_vm_alive(Thread *thread, bool keeps)
     if (keeps)
         non_daemons++;
     else if (--non_daemons <= 1)
-        futex_wake_all(&non_daemons);
+        threads_announce_change(&non_daemons);
 }
 
 void threads_await_non_daemons(Thread *thread)
 {
-    thread_block(thread);
     for (uint32_t count; (count = non_daemons) > thread->life->keeps_vm_alive;)
-        futex_wait(&non_daemons, count, FOREVER);
-    thread_unblock(thread);
+        thread_await_change(thread, &non_daemons, count);
+    thread_await_resumption(thread);
+    report_edge(thread, ACCESS_ACQUIRE, NULL, 0);
 }
 
 /* ---- Beginning ---- */
@@ -153,7 +153,10 @@ static void *run(void *argument)
 {
     Thread *thread = argument;
     thread_adopt_pthread(thread, native_size_for(thread));
-    thread_unblock(thread);
+    if (options.seeded)
+        turn_await_first(thread);
+    else
+        thread_unblock(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
     char *name = thread_name(thread);
     prctl(PR_SET_NAME, name);
@@ -165,6 +168,17 @@ static void *run(void *argument)
         CALL(thread, THREAD, "run", "()V", OBJECT_VALUE(thread->object));
     thread_detach(thread);
     return NULL;
+}
+
+/* Under a seed the starter stays in the VM, where nothing can take its turn. */
+static bool spawn_in_turn(Thread *started, size_t native_size)
+{
+    if (!started->life->turn)
+        turn_prepare(started);
+    bool running = pthread_spawn(native_size, run, started);
+    if (running)
+        turn_admit(started);
+    return running;
 }
 
 static bool refuse_start(Thread *thread)
@@ -212,6 +226,8 @@ bool thread_start_task(Thread *thread, Object *object, ThreadTask *task, void *a
     }
 
     /* The native stack follows the size that was asked for, so that an absurd one fails as on java. */
+    if (options.seeded)
+        return spawn_in_turn(started, thread_native_stack_size(stack_size)) || undo_start(thread, started);
     thread_leave_vm(thread);
     bool running = pthread_spawn(thread_native_stack_size(stack_size), run, started);
     thread_enter_vm(thread);
@@ -225,7 +241,8 @@ void threads_rouse_helpers(void)
     has_dormant_helpers = false;
     for (Thread *each = threads_first(); each; each = each->next) {
         ThreadLife *life = each->life;
-        if (life->dormant && pthread_spawn(native_size_for(each), run, each))
+        size_t size = native_size_for(each);
+        if (life->dormant && (options.seeded ? spawn_in_turn(each, size) : pthread_spawn(size, run, each)))
             life->dormant = false;
         has_dormant_helpers |= life->dormant; /* The next collection tries again. */
     }
@@ -245,6 +262,7 @@ static void report_uncaught(Thread *thread)
     Object *exception = thread->exception;
     ROOT(thread, exception);
     thread->exception = NULL;
+    run_note_failure(FAILURE_UNCAUGHT, exception);
     CALL(thread, THREAD, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
          OBJECT_VALUE(thread->object), OBJECT_VALUE(exception));
     EMIT(EVENT_UNCAUGHT, .thread = thread, .object = exception);
@@ -267,6 +285,7 @@ static void end_object(Thread *thread)
     /* Thread.join waits on the thread's own monitor. */
     monitor_enter_unscoped(thread, thread->object);
     census_remove(thread);
+    report_edge(thread, ACCESS_RELEASE, thread->object, FIELD(THREAD, "eetop"));
     abandon_object(thread, STATUS_TERMINATED);
     monitor_notify(thread, thread->object, true);
 }
@@ -286,6 +305,7 @@ void thread_detach(Thread *thread)
 
 void thread_halt(Thread *thread, int status)
 {
+    status = run_exit_status(status);
     safepoint_begin(thread);
     EMIT(EVENT_VM_EXITING, .thread = thread);
     if (options.exit_hook)

@@ -3,6 +3,7 @@
  * Blocks go in the order of the bytecode, but only once some path has reached them, because that path
  * tells the depth of the operand stack. So code that cannot run, which an old class file's verifier
  * never looks at, is never translated. */
+#include "../interpreter/accesses.h"
 #include "cjvm/runtime/options.h"
 #include "translator.h"
 
@@ -98,6 +99,22 @@ static void begin_literal_bytecode(Translator *t)
     emit_report(t, EVENT_BYTECODE, t->top);
 }
 
+/* Under a seed. Code that reports has just emitted an instruction that can stop here. */
+static void mark_step(Translator *t, bool starts_loop)
+{
+    Method *method = t->body->method;
+    Mark marks = access_marks(method, &t->at, starts_loop);
+    if (t->reports) {
+        draft_at(t, ITEM_COUNT(Draft, t->drafts) - 1)->instruction.b = marks;
+        return;
+    }
+    if ((marks || t->effort != EFFORT_HOT) && access_needs_operands(method, &t->at))
+        settle_range(t, t->top - bytecode_stack_effect(&t->at, &method->owner->pool).pops, t->top);
+    if (marks)
+        emit(t, OP_report_access, t->top, marks, 0)->instruction.d =
+            quiet_counter_of(class_exposure(method->owner));
+}
+
 /* Translates from bci for as long as control falls through. Returns the bci where that ended. */
 static int translate_run(Translator *t, int bci)
 {
@@ -113,6 +130,8 @@ static int translate_run(Translator *t, int bci)
         size_t before = ITEM_COUNT(Draft, t->drafts) + t->reports;
         if (t->effort == EFFORT_LITERAL)
             begin_literal_bytecode(t);
+        if (UNLIKELY(options.seeded))
+            mark_step(t, note->flags & NOTE_LOOP);
         translate_bytecode(t);
         if (t->effort == EFFORT_LITERAL && ITEM_COUNT(Draft, t->drafts) == before)
             emit(t, OP_nop, 0, 0, 0);

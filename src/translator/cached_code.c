@@ -83,5 +83,5 @@ Code *method_cached_code(Method *method)
 /* These options change what the translator emits, or show it. */
 bool code_may_be_cached(void)
 {
-    return !options.literal && !options.hot_threshold && !event_is_wanted(EVENT_CODE_MADE);
+    return !options.literal && !options.seeded && !options.hot_threshold && !event_is_wanted(EVENT_CODE_MADE);
 }

@@ -1,4 +1,5 @@
 /* translate.c: the translation of a whole method, from choosing the effort to installing the Code. */
+#include "../interpreter/accesses.h"
 #include "cjvm/jdk/intrinsics.h"
 #include "cjvm/linkage.h"
 #include "cjvm/runtime/options.h"
@@ -36,6 +37,8 @@ static void emit_intrinsic_attempt(Translator *t)
     if (intrinsic == NO_INTRINSIC || t->effort == EFFORT_LITERAL)
         return;
     int otherwise = label_new(t);
+    if (intrinsic_hides_steps(t->method))
+        emit(t, OP_skip_intrinsic, otherwise, 0, 0);
     emit(t, OP_try_intrinsic, otherwise, intrinsic, t->body->stack);
     emit_return(t, t->method->return_type, t->body->stack);
     label_place(t, otherwise);

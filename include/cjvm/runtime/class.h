@@ -283,6 +283,7 @@ struct Class {
     Class *nest_host; /* NULL until class_nest_host. */
     Class *next;
     bool above_finalizer; /* It or a linked subclass has TRAIT_FINALIZER. */
+    uint8_t exposure;     /* jdk/: 0 until class_exposure. */
     Thread *linker;       /* While it is being linked. */
     Thread *initializer;  /* While CLASS_INITIALIZING. */
     Handle failure;       /* Why it is CLASS_ERRONEOUS, or NULL. */

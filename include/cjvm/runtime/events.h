@@ -31,6 +31,48 @@ typedef struct Collection {
     size_t bytes_of_age[MAX_AGE + 1];
 } Collection;
 
+/* What an access means in the memory model (JLS 17.4). The first two are plain, and so can race. */
+typedef enum AccessKind {
+    ACCESS_READ,
+    ACCESS_WRITE,
+    ACCESS_ACQUIRE,  /* As reading a volatile field, or locking, does. */
+    ACCESS_RELEASE,  /* As writing one, or unlocking, does. */
+    ACCESS_EXCHANGE, /* Both. */
+} AccessKind;
+
+typedef struct SharedAccess {
+    AccessKind kind;
+    /* For a static field, its class's mirror. To acquire NULL is to come after all that has happened. */
+    const Object *object;
+    size_t offset;        /* Of the field or the element. 0 stands for the object's monitor. */
+    uint32_t count;       /* Of the elements from there on, or 1. */
+    const Field *field;   /* NULL unless a bytecode names it. */
+    const Method *method; /* That makes the access, or NULL for the VM. */
+} SharedAccess;
+
+/* One of the two accesses of a data race. */
+typedef struct RaceSide {
+    const char *thread_name;
+    int64_t thread_id; /* As Thread.getId gives it. */
+    bool writes;
+    const Method *method; /* The newest on its stack that is the program's, or NULL if that is unknown. */
+    int bci;
+} RaceSide;
+
+typedef struct Race {
+    RaceSide earlier, later; /* The later access is about to be made. */
+    const Field *field;      /* NULL for an element. */
+    int32_t index;           /* Of the element. */
+} Race;
+
+/* A thread that cannot go on. Each member is a java.lang.Thread, but for the blocker. */
+typedef struct StuckThread {
+    const Object *waiter;
+    const Object *blocker; /* The monitor or lock that it waits for, or NULL. */
+    const Object *owner;   /* That holds the blocker, or whose end it waits for; or NULL. */
+    bool in_cycle;
+} StuckThread;
+
 /* Each kind, with the members of Event that it sets. */
 typedef enum EventKind {
     EVENT_CLASS_LOADED,     /* cls; text: where it came from, or NULL. */
@@ -76,6 +118,15 @@ typedef enum EventKind {
 
     EVENT_CODE_MADE, /* code: a translation, before anything runs it. */
 
+    /* These come only under a seed, from the thread whose turn it is. */
+    /* thread: the one whose turn begins; other: the one before, or NULL if that has ended; text: what has
+     * become of it, such as "is preempted"; nanos: the virtual time since the start. */
+    EVENT_THREADS_SWITCHED,
+    EVENT_THREAD_SPAWNED, /* thread; other: a platform thread of the program that it has just started. */
+    EVENT_ACCESS,         /* thread, access: what it is about to do. Only under -Xraces. */
+    EVENT_RACE,           /* thread, race; object: whose field or element it is; text: its name. */
+    EVENT_DEADLOCK,       /* thread; stuck, size: the threads that wait. At a safepoint, before the exit. */
+
     /* These come only from literal code that reports, which -Xliteral makes if EVENT_BYTECODE is listened to.
      */
     EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */
@@ -93,7 +144,7 @@ typedef enum EventKind {
 
 typedef struct Event {
     EventKind kind;
-    Thread *thread;
+    Thread *thread, *other;
     const Class *cls;
     const Field *field;
     const Method *method;
@@ -103,6 +154,9 @@ typedef struct Event {
     const Slot *operands;
     const char *text;
     const Collection *collection;
+    const SharedAccess *access;
+    const Race *race;
+    const StuckThread *stuck;
     int64_t nanos;
     const Object *object;
     int index;

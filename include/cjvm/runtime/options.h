@@ -81,6 +81,11 @@ typedef struct Options {
     size_t heap_dump_gzip_level, max_bytecodes;
     bool explain, statistics, heap_dump;
 
+    const char *seed, *explore; /* What follows -Xseed: and -Xexplore:, or NULL. */
+    bool races;
+    bool seeded; /* One of those three was given, so threads take turns. */
+    size_t explore_processes, max_steps;
+
     bool perf_data; /* true */
     bool private_perf_data, disable_attach, start_attach_listener;
     bool print_concurrent_locks, print_class_histogram; /* With the thread dump of SIGQUIT. */

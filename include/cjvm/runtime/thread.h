@@ -37,6 +37,7 @@ typedef struct FrameStack {
     Slot *slots;
     LockRecord *locks; /* Oldest first. */
     uint32_t lock_count, lock_capacity;
+    uint32_t thin_limit; /* thin_lock_enter works below this count: lock_capacity, or under a seed 0. */
 } FrameStack;
 
 static inline uint32_t frame_depth(const FrameStack *stack, const Frame *frame)

@@ -56,6 +56,7 @@ int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
 
 /* pthread_cond_wait that lets collections run meanwhile. It may wake early. */
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex);
+void threads_wake(pthread_cond_t *condition); /* Wakes all that wait so. */
 
 /* Between these two every other thread is stopped or outside the VM. While it waits its turn,
  * safepoint_begin may itself stop for another thread's collection. They nest. */

@@ -30,6 +30,8 @@ void permit_give(Permit *permit);
 bool permit_try_take(Permit *permit);
 /* False if the deadline passed without a permit. */
 bool permit_take(Permit *permit, int64_t deadline);
+/* The same for a thread in the VM that takes turns, until a time by program_nanos. See turn_wait. */
+bool permit_take_in_turn(Thread *thread, Permit *permit, int64_t deadline);
 
 /* The permit on which a thread waits within the VM. */
 Permit *thread_nudge(Thread *thread);

@@ -36,7 +36,7 @@ ALWAYS_INLINE bool thin_lock_enter(Thread *thread, Object *object, Ref ref, uint
 {
     FrameStack *stack = &thread->frames;
     uint32_t count = stack->lock_count;
-    if (UNLIKELY(count == stack->lock_capacity))
+    if (UNLIKELY(count >= stack->thin_limit))
         return false;
     LockRecord *record = &stack->locks[count];
     uint8_t state = atomic_load_explicit(lock_byte(object), memory_order_relaxed);

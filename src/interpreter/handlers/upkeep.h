@@ -1,4 +1,5 @@
 /* upkeep.h: the instructions that stand for no bytecode, and count, report, link or change a frame's code. */
+#include "../accesses.h"
 #include "../machine.h"
 #include "cjvm/runtime/events.h"
 
@@ -50,6 +51,23 @@ INSTRUCTION(report_bytecode, PLAIN, "S#--")
         return slow(m, report_bytecode);
     m->thread->quiet_steps--;
     return STEP_ON;
+}
+
+/* Under a seed, comes before each bytecode that is a step, in other code. a and b: as above. d: which count
+ * of quiet steps it uses. */
+INSTRUCTION(report_access, PLAIN, "S#-#")
+{
+    uint32_t *quiet = &quiet_accesses[m->pc->d];
+    if (UNLIKELY(m->pc->b & MARK_URGENT || !*quiet) || event_is_wanted(EVENT_ACCESS))
+        return slow(m, report_access);
+    --*quiet;
+    return STEP_ON;
+}
+
+/* Under a seed, goes to a, past the attempt of an intrinsic, if that would hide steps which matter now. */
+INSTRUCTION(skip_intrinsic, PLAIN, "T---")
+{
+    return !quiet_accesses[QUIET_LIBRARY] || event_is_wanted(EVENT_ACCESS) ? jump_by(m, m->pc->a) : STEP_ON;
 }
 
 /* Comes at the start and at each end of a method, in such code. a: the slot of any result. c: the EventKind.

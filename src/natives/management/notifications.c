@@ -36,7 +36,7 @@ static void enqueue(const Notice *notice)
     pthread_mutex_lock(&queue_lock);
     delivered += queued - delivered == QUEUE_SIZE;
     queue[queued++ % QUEUE_SIZE] = *notice;
-    pthread_cond_signal(&queue_filled);
+    threads_wake(&queue_filled);
     pthread_mutex_unlock(&queue_lock);
 }
 

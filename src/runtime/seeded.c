@@ -1,0 +1,35 @@
+/* seeded.c: the virtual clock, and the random numbers that follow from a seed. */
+#include "cjvm/runtime/seeded.h"
+
+#include "cjvm/runtime/options.h"
+
+#define SECOND INT64_C(1000000000)
+#define FIRST_DAY (1893456000 * SECOND) /* 1 January 2030, at midnight UTC. */
+
+enum { SEQUENCE_COUNT = 4096 };
+
+int64_t virtual_nanos = SECOND;
+static uint64_t seed;
+static uint32_t counts[SEQUENCE_COUNT]; /* Keys share these at random. */
+
+int64_t program_nanos(void)
+{
+    return UNLIKELY(options.seeded) ? virtual_nanos : os_nanos();
+}
+
+int64_t program_epoch_nanos(void)
+{
+    return UNLIKELY(options.seeded) ? FIRST_DAY + virtual_nanos : os_epoch_nanos();
+}
+
+/* The library seeds its generators from the clock, so each seed starts at a time of its own. */
+void seeded_begin(uint64_t number)
+{
+    seed = scramble(number + GOLDEN_RATIO);
+    virtual_nanos += (int64_t)(seed % (1000 * SECOND));
+}
+
+uint64_t seeded_draw(uint32_t key)
+{
+    return scramble(scramble(seed + key) + ++counts[key % SEQUENCE_COUNT] * GOLDEN_RATIO);
+}
