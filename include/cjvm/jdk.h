@@ -214,8 +214,12 @@ typedef enum StandIn {
     STAND_IN_accessors,
     STAND_IN_proxies,
     STAND_IN_short_cut,
+    STAND_IN_url_loaders,
     STAND_IN_unsafe_accessors,
 } StandIn;
+
+/* Frees what the stand-ins hold for a loader that is being unloaded. */
+void jdk_forget_loader(const Loader *dying);
 
 /* Whether the library code that it replaces is code that it was checked against. This may load that code, but
  * throws nothing. With a NULL thread it loads nothing and does not collect. */

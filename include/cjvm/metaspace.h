@@ -95,6 +95,12 @@ typedef Object *JarFileOpener(Thread *thread, Object *url, void *context);
  * with the same file and with one descriptor between them. */
 Object *class_path_open_jar(Thread *thread, Object *url, JarFileOpener *open, void *context);
 
+/* The library's own URLClassLoader.findClass. */
+typedef Class *ClassFinder(Thread *thread, void *context);
+/* Does what that does, and calls it only where the VM cannot be sure of the outcome. */
+Class *url_loader_find_class(Thread *thread, Loader *loader, const char *binary_name, ClassFinder *library,
+                             void *context);
+
 /* ---- Defining classes ---- */
 
 typedef struct ClassDefinition {
@@ -102,9 +108,9 @@ typedef struct ClassDefinition {
     const Symbol *name;   /* The name that it must have, or NULL; for a hidden class, the one to give it. */
     const uint8_t *bytes; /* Outside the heap. Not kept. */
     size_t size;
-    /* Or NULL. In place of `bytes`, a jar's entry that is inflated only if the class cache lacks it. If it
+    /* Or NULL. It takes the place of `bytes` and `size`, and is inflated only if that is needed. If it then
      * proves damaged, class_define gives NULL and throws nothing. */
-    struct Resource *packed;
+    struct FoundClass *found;
     const char *source; /* For -verbose:class, or NULL. */
     Object *protection_domain, *class_data;
     Class *nest_host; /* Of a hidden nestmate. */

@@ -13,6 +13,7 @@ enum {
     FULL_CHUNK = 64 * 1024,  /* The most that an arena takes at a time, but for one large block. */
     LARGE_CHUNK = 16 * 1024, /* From here on a free chunk gives its pages back. */
     BUSY_GROWTH = 256 * 1024,
+    GREAT_GROWTH = 1024 * 1024,
     RESERVATION_STEP = 2 * 1024 * 1024,
     LEAST_MARGIN = 8 * 1024 * 1024,
     CHUNK_KINDS = 4 * 32,
@@ -129,12 +130,15 @@ static void chunk_clear(ArenaChunk *chunk)
 }
 
 /* A process that has loaded this much will fill the chunks that it takes, and one call is cheaper than a
- * fault for each page. A short run stays below the mark, and so stays small. */
+ * fault for each page. Beyond the second mark, huge pages are cheaper still, and spare the processor's TLB. A
+ * short run stays below both, and so stays small. */
 static void region_extend(size_t size)
 {
     char *start = (char *)region + region->extent;
     if (start >= image_end + BUSY_GROWTH && size >= LARGE_CHUNK && size <= FULL_CHUNK)
         os_populate(start, size);
+    if (start < image_end + GREAT_GROWTH && start + size >= image_end + GREAT_GROWTH)
+        os_advise_huge_pages(start, (char *)region + region->size);
     region->extent += size;
 }
 

@@ -77,6 +77,8 @@ static bool resume(Thread *thread, char **error)
 
 static void save_classes(const Event *event)
 {
+    if (options.print_class_cache)
+        class_cache_print();
     if (!options.explore)
         class_cache_save(method_write_for_cache, !host_goes_on);
 }

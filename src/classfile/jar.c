@@ -22,19 +22,22 @@ bool resource_unpack(Resource *resource)
 {
     if (!resource->is_packed)
         return true;
-    AUTO_BUFFER packed = resource->storage;
-    resource->storage = (Buffer){0};
-    z_stream stream = {.next_in = (Bytef *)packed.data,
-                       .avail_in = (uInt)packed.size,
-                       .next_out = buffer_extend(&resource->storage, resource->size),
+    AUTO_BUFFER plain = {0};
+    z_stream stream = {.next_in = (Bytef *)resource->storage.data,
+                       .avail_in = (uInt)resource->storage.size,
+                       .next_out = buffer_extend(&plain, resource->size),
                        .avail_out = (uInt)resource->size};
-    resource->is_packed = false;
-    resource_use_storage(resource);
     if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
         return false;
     bool complete = inflate(&stream, Z_FINISH) == Z_STREAM_END && !stream.avail_out;
     inflateEnd(&stream);
-    return complete && crc32(0, resource->bytes, (uInt)resource->size) == resource->crc;
+    if (!complete || crc32(0, (Bytef *)plain.data, (uInt)plain.size) != resource->crc)
+        return false;
+    Buffer packed = resource->storage;
+    *resource = (Resource){.storage = plain};
+    plain = packed;
+    resource_use_storage(resource);
+    return true;
 }
 
 static ReadResult read_ordinary(const Jar *jar, const ZipRecord *record, size_t limit, Resource *resource)

@@ -238,6 +238,14 @@ static bool index_directory(Jar *jar, const Directory *directory)
 
 /* ---- Jars ---- */
 
+static bool index_file(Jar *jar)
+{
+    struct stat status;
+    Directory directory;
+    uint64_t size = fstat(jar->file, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    return find_directory(jar, size, &directory) && index_directory(jar, &directory);
+}
+
 Jar *jar_open_or_explain(const char *path, const char **refusal)
 {
     *refusal = NULL;
@@ -247,14 +255,22 @@ Jar *jar_open_or_explain(const char *path, const char **refusal)
         return NULL;
     Jar *jar = checked_calloc(1, sizeof *jar);
     jar->file = file;
-    struct stat status;
-    Directory directory;
-    uint64_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-    if (find_directory(jar, size, &directory) && index_directory(jar, &directory))
+    if (index_file(jar))
         return jar;
     *refusal = jar->refusal;
     jar_close(jar);
     errno = EINVAL;
+    return NULL;
+}
+
+Jar *jar_open_borrowed(int file)
+{
+    Jar *jar = checked_calloc(1, sizeof *jar);
+    jar->file = file;
+    jar->borrows_file = true;
+    if (index_file(jar) && !jar->is_unusual)
+        return jar;
+    jar_close(jar);
     return NULL;
 }
 

@@ -868,6 +868,16 @@
 0xc9e8e3be7c1039bb, /* switches */
 0x9abf27b145077fdb, /* unsafe_accessors */
 0xb5dd4dd6faf2206c, /* unsafe_accessors */
+0x10a66558fde19864, /* url_loaders */
+0x14cf296ea580d1b3, /* url_loaders */
+0x33e8dbf6f106dfa8, /* url_loaders */
+0x3d058bf21601f642, /* url_loaders */
+0x51e603c473ea1681, /* url_loaders */
+0x6afcaf5ad80adcde, /* url_loaders */
+0x81fa49d243903cd5, /* url_loaders */
+0x92af6d55a713b951, /* url_loaders */
+0xa517f886fbe10989, /* url_loaders */
+0xdc5a9d9d385259ad, /* url_loaders */
 0x448c1b39d41fd548, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0x54d216830df5a166, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0x6d3c670b07b7ca1d, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */

@@ -42,6 +42,7 @@ static const struct {
     {"java/lang/LiveStackFrameInfo", "getStack", ""},
     {"java/lang/invoke/LambdaForm", "compileToBytecode", ""},
     {"java/lang/reflect/ProxyGenerator", "generateProxyClass", ""},
+    {"java/net/URLClassLoader", "findClass", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newMethodAccessor", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newConstructorAccessor", ""},
     {"jdk/internal/reflect/MethodHandleAccessorFactory", "newSerializableConstructorAccessor", ""},

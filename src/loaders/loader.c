@@ -166,7 +166,10 @@ void loaders_unload(void)
     }
     while (dying) {
         Loader *next = dying->next;
+        read_ahead_pause();
         symbols_release(dying);
+        read_ahead_resume();
+        jdk_forget_loader(dying);
         arena_free(&dying->arena);
         dying = next;
     }

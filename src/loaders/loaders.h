@@ -3,6 +3,7 @@
 #define CJVM_METASPACE_LOADERS_H
 
 #include "../metaspace/messages.h"
+#include "cache/cache.h"
 #include "cjvm/loaders.h"
 
 /* ---- Tables whose entries are their own keys ---- */
@@ -92,5 +93,22 @@ char *module_access_refusal(const Class *from, const Class *cls);
 void modules_purge(Loader *loader);
 
 /* ---- security.c ---- */
+
+/* ---- parsing.c ---- */
+
+typedef struct ParsedClass {
+    ClassFile file;
+    CacheNote note;
+} ParsedClass;
+
+/* Whatever the outcome, parsed->file is to be freed. */
+bool class_parse(Thread *thread, ClassDefinition *definition, ParsedClass *parsed);
+/* Fills in found->parsed, without a Thread. False if the class is damaged, or not worth the work. */
+bool class_parse_ahead(Loader *loader, const Symbol *name, FoundClass *found);
+
+static inline bool loader_is_the_jdks(const Loader *loader)
+{
+    return loader == vm->boot_loader || loader_is_platform(loader);
+}
 
 #endif

@@ -4,7 +4,6 @@
  * is first a draft in malloc memory, and moves into its loader's arena once nothing can go wrong. */
 #include "classes.h"
 
-#include "../loaders/cache/cache.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/runtime/seeded.h"
@@ -41,57 +40,17 @@ static void recognize_special_class(Class *draft)
     }
 }
 
-static bool is_jdk_loader(const Loader *loader)
-{
-    return loader == vm->boot_loader || loader_is_platform(loader);
-}
-
 /* ---- The draft ---- */
 
 static bool check_name(Thread *thread, const ClassDefinition *definition, const Symbol *name)
 {
     if (definition->name && definition->name != name)
         return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", definition->name->text, name->text);
-    if (!text_starts_with(name->text, "java/") || is_jdk_loader(definition->loader))
+    if (!text_starts_with(name->text, "java/") || loader_is_the_jdks(definition->loader))
         return true;
     AUTO_FREE char *package = binary_name_of(name);
     *strrchr(package, '.') = '\0';
     return THROW(thread, SecurityException, "Prohibited package name: %s", package);
-}
-
-static ParseOptions parse_options(const ClassDefinition *definition)
-{
-    const Class *object = vm->known.object_class;
-    return (ParseOptions){
-        .intern = symbols_intern,
-        .loader = definition->loader,
-        .name = definition->name ? definition->name->text : NULL,
-        .newest_version = object ? object->major_version : UINT16_MAX, /* The JDK's own. */
-        .enable_preview = options.enable_preview,
-        .trusted = definition->trusted || !options.verify,
-        .annotations = definition->trusted || is_jdk_loader(definition->loader),
-    };
-}
-
-/* Parses the class file, or finds what an earlier run made of it. Agents come first, and may change it. */
-static bool read_file(Thread *thread, ClassDefinition *definition, ClassFile *file, CacheNote *note)
-{
-    ParseOptions parsing = parse_options(definition);
-    *note = class_cache_note(definition, &parsing);
-    if (definition->packed) {
-        if (!event_is_wanted(EVENT_CLASS_FILE_READ) && class_cache_read_packed(note, definition, file))
-            return true;
-        if (!resource_unpack(definition->packed))
-            return false;
-        definition->bytes = definition->packed->bytes;
-    }
-    if (!definition->hidden)
-        EMIT(EVENT_CLASS_FILE_READ, .thread = thread, .definition = definition);
-    if (definition->transformed.size)
-        note->packed = (ContentKey){0};
-    return class_cache_read_plain(note, definition, file) ||
-           classfile_parse(file, definition->bytes, definition->size, &parsing) ||
-           throw_new(thread, file->error_class, "%s", file->error);
 }
 
 static bool accept_file(Thread *thread, const ClassDefinition *definition, ClassFile *file)
@@ -251,8 +210,7 @@ static Class *publish(Thread *thread, Class *cls, ClassDefinition *definition)
     return cls;
 }
 
-static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft, const ClassFile *file,
-                       const CacheNote *note)
+static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft, const ParsedClass *parsed)
 {
     AUTO_FREE Method **vtable = vtable_plan(thread, draft);
     if (!vtable)
@@ -268,8 +226,8 @@ static Class *complete(Thread *thread, ClassDefinition *definition, Class *draft
         return NULL;
 
     Loader *keeper = definition->weak ? loader_new_keeper(draft->loader) : draft->loader;
-    Class *cls = move_to_arena(draft, file, vtable, keeper);
-    class_cache_attach(cls, note, file);
+    Class *cls = move_to_arena(draft, &parsed->file, vtable, keeper);
+    class_cache_attach(cls, &parsed->note, &parsed->file);
     if (mirror) {
         mirror_attach(cls, mirror); /* From here on the mirror keeps the class and its keeper. */
         field_store_ref(mirror, vm->offsets.mirror_protection_domain, definition->protection_domain);
@@ -292,9 +250,9 @@ static bool may_name_supertypes(Thread *thread, const ClassDefinition *definitio
            class_check_package_access(thread, draft->loader, definition->protection_domain, draft->super);
 }
 
-static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFile *file,
-                     const CacheNote *note)
+static Class *derive(Thread *thread, ClassDefinition *definition, const ParsedClass *parsed)
 {
+    const ClassFile *file = &parsed->file;
     Class draft;
     begin_draft(&draft, definition, file);
     AUTO_FREE Class **interfaces = checked_calloc(draft.interface_count, sizeof(Class *));
@@ -302,7 +260,7 @@ static Class *derive(Thread *thread, ClassDefinition *definition, const ClassFil
     if (!load_supertypes(thread, &draft, file) || !may_name_supertypes(thread, definition, &draft))
         return NULL;
     inherit_traits(&draft);
-    return check_supertypes(thread, &draft) ? complete(thread, definition, &draft, file, note) : NULL;
+    return check_supertypes(thread, &draft) ? complete(thread, definition, &draft, parsed) : NULL;
 }
 
 Class *class_define(Thread *thread, ClassDefinition *definition)
@@ -315,14 +273,15 @@ Class *class_define(Thread *thread, ClassDefinition *definition)
     ROOT_AT(thread, domain, &definition->protection_domain);
     ROOT_AT(thread, data, &definition->class_data);
 
+    if (definition->found)
+        definition->size = definition->found->resource.size;
     bool unloadable = definition->weak || !definition->loader->permanent;
     if (!native_stack_check(thread) || !metaspace_make_room(thread, GROWTH * definition->size, unloadable))
         return NULL;
-    ClassFile file = {0};
-    CacheNote note;
-    bool sound = read_file(thread, definition, &file, &note) && accept_file(thread, definition, &file);
-    Class *cls = sound ? derive(thread, definition, &file, &note) : NULL;
-    classfile_free(&file);
+    ParsedClass parsed = {0};
+    bool sound = class_parse(thread, definition, &parsed) && accept_file(thread, definition, &parsed.file);
+    Class *cls = sound ? derive(thread, definition, &parsed) : NULL;
+    classfile_free(&parsed.file);
     buffer_free(&definition->transformed);
     buffer_free(&definition->initial);
     return cls;

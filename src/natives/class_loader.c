@@ -190,6 +190,22 @@ static Value find_class(Thread *thread, Slot *args)
     return missing ? VOID_VALUE : call_replaced_method(thread, args);
 }
 
+/* A ClassFinder, whose context is the arguments of findClass. */
+static Class *find_class_in_java(Thread *thread, void *context)
+{
+    Object *mirror = call_replaced_method(thread, context).l;
+    return mirror ? class_of_mirror(mirror) : NULL;
+}
+
+/* Takes the place of URLClassLoader.findClass. */
+static Value find_class_by_url(Thread *thread, Slot *args)
+{
+    AUTO_FREE char *name = arg_text(args, 1);
+    Loader *loader = loader_of(arg_object(args, 0));
+    return mirror_value(name ? url_loader_find_class(thread, loader, name, find_class_in_java, args)
+                             : find_class_in_java(thread, args));
+}
+
 /* A JarFileOpener, whose context is the arguments of getJarFile. */
 static Object *open_jar_file(Thread *thread, Object *url, void *context)
 {
@@ -257,6 +273,7 @@ const BuiltinClass class_loader_builtins[] = {
     {"jdk/internal/loader/BuiltinClassLoader", METHODS({"findClassOnClassPathOrNull", NULL, find_class},
                                                        {"findResourceOnClassPath", NULL, find_resource},
                                                        {"findResourcesOnClassPath", NULL, find_resources})},
+    {"java/net/URLClassLoader", METHODS({"findClass", NULL, find_class_by_url})},
     {"jdk/internal/loader/URLClassPath$JarLoader", METHODS({"getJarFile", NULL, get_jar_file})},
     {"jdk/internal/jimage/NativeImageBuffer", METHODS({"getNativeMap", NULL, get_native_map})},
     {0},

@@ -235,6 +235,7 @@ const OptionRow option_table[] = {
     ROW("-Xshare:dump", "Make the snapshot, and exit.", CHOICE(options.share, SHARE_DUMP)),
     ROW("-XX:SnapshotFile=<file>", "The snapshot to use or to make, in place of the usual ones.", TEXT(snapshot_file)),
     ROW("-XX:-UseClassCache", "Neither read nor write the classes that earlier runs have prepared.", OFF(use_class_cache)),
+    ROW("-XX:+PrintClassCache", "At exit, say how many classes came from there.", ON(print_class_cache)),
     ROW("-XX:CacheDirectory=<dir>", "The folder for what one run leaves to the next, in place of ~/.cache/cjvm.",
         TEXT(cache_directory)),
     ROW("-Xrs, -XX:+ReduceSignalUsage", "Leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone.", ON(reduce_signals)),

@@ -78,6 +78,9 @@ Jar *jar_open(const char *path);
 /* The same, with errno EINVAL if it is the contents that are at fault. If no JDK would open them either,
  * *refusal is a clause that says why, or is empty if the file does not end as a zip archive does. */
 Jar *jar_open_or_explain(const char *path, const char **refusal);
+/* Reads through a descriptor that the caller keeps open. NULL unless java.util.zip is sure to read the jar in
+ * the same way. */
+Jar *jar_open_borrowed(int file);
 void jar_close(Jar *jar);
 int jar_descriptor(const Jar *jar);
 /* Closes the jar's own descriptor, to read through one that the caller keeps open. No thread may be reading.

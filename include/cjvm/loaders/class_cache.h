@@ -9,6 +9,8 @@
 
 /* Until this is called, nothing is looked up or noted. */
 void class_cache_open(void);
+/* The line of -XX:+PrintClassCache. */
+void class_cache_print(void);
 
 /* What a CodeWriter once gave for this method, which has bytecode; or nothing. */
 Bytes class_cache_code(const Method *method);

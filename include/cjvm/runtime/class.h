@@ -205,6 +205,7 @@ typedef struct Loader {
     Module *unnamed_module;
     Handle token;                 /* For the keeper of a version of a class: an object that keeps it. */
     Class *old_version;           /* That version, once it has been replaced. */
+    struct UrlPlace *url_places;  /* jdk/: the path of a URLClassLoader. */
     _Atomic MetaWord assumptions; /* The first Assumption of the code in its arena. */
     _Atomic MetaWord listed_code; /* The Code in its arena that is hot or has been taken back. */
     bool permanent;               /* The bootstrap, platform and application loaders. */

@@ -58,7 +58,7 @@ typedef struct Options {
     size_t hot_threshold; /* Calls or back edges before the hot translation; 0 for the default. */
     bool literal;         /* -Xliteral */
     bool use_stand_ins;   /* true */
-    bool print_stand_ins;
+    bool print_stand_ins, print_class_cache;
     const char *disabled_stand_ins; /* Families, with commas between them; or NULL. */
     bool verify;                    /* true */
     bool verify_jdk;                /* -Xverify:all */

@@ -15,8 +15,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define URL_CLASS_PATH "jdk/internal/loader/URLClassPath"
-
 typedef enum PathElementKind {
     PLACE_UNOPENED,
     PLACE_FOLDER,
@@ -61,8 +59,7 @@ static void places_insert(PathElement **link, const Object *urls, bool is_canoni
     }
 }
 
-/* "protocol:file", in malloc memory. */
-static char *url_name(const Object *url)
+char *url_name(const Object *url)
 {
     AUTO_FREE char *protocol = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "protocol")));
     AUTO_FREE char *file = string_to_utf8(field_load_ref(url, FIELD("java/net/URL", "file")));
@@ -218,8 +215,10 @@ static PathElementKind place_open(Thread *thread, PathElement *place)
     place->indexed = plain && jar_has_index(place->jar) && jdk_reads_jar_indexes(thread);
     place->redirects = place_redirects(place);
     thread->exception = NULL; /* If it matters, the loader will meet it again. */
-    if (plain)
+    if (plain) {
+        read_ahead_add_jar(place->jar);
         return PLACE_JAR;
+    }
     jar_close(place->jar);
     place->jar = NULL;
     return PLACE_UNKNOWN;
@@ -233,15 +232,19 @@ static void place_visit(Thread *thread, PathElement *place)
 }
 
 /* READ_DAMAGED stands for every reason to leave the class to the loader. */
-static ReadResult place_read(const PathElement *place, const char *file, Resource *resource)
+static ReadResult place_read(const PathElement *place, const Symbol *name, const char *file,
+                             FoundClass *found)
 {
     switch (place->kind) {
     case PLACE_MISSING:
     case PLACE_REPEATED: return READ_MISSING;
-    case PLACE_FOLDER: return folder_read(place->path, file, resource);
+    case PLACE_FOLDER: return folder_read(place->path, file, &found->resource);
     case PLACE_JAR: {
-        ReadResult result =
-            jar_has_variant(place->jar, file) ? READ_DAMAGED : jar_read_packed(place->jar, file, resource);
+        ReadResult result = !jar_may_have(place->jar, file)     ? READ_MISSING
+                            : jar_has_variant(place->jar, file) ? READ_DAMAGED
+                            : read_ahead_take(place->jar, name, found)
+                                ? READ_OK
+                                : jar_read_packed(place->jar, file, &found->resource);
         bool doubtful =
             result == READ_MISSING ? place->redirects : result == READ_OK && jar_is_signed(place->jar);
         return doubtful ? READ_DAMAGED : result;
@@ -295,12 +298,12 @@ static bool search_begin(Thread *thread, Loader *loader, Object *monitor)
 }
 
 /* Reads the class from the first place that has it, which is ready to define it. NULL declines. */
-static PathElement *search(Thread *thread, const Symbol *name, Resource *resource)
+static PathElement *search(Thread *thread, const Symbol *name, FoundClass *found)
 {
     AUTO_FREE char *file = class_file_name(name->text);
     for (PathElement *place = places; place; place = place->next) {
         place_visit(thread, place);
-        ReadResult result = place_read(place, file, resource);
+        ReadResult result = place_read(place, name, file, found);
         if (result == READ_MISSING)
             continue;
         if (result == READ_TOO_LARGE) {
@@ -315,13 +318,13 @@ static PathElement *search(Thread *thread, const Symbol *name, Resource *resourc
     return NULL;
 }
 
-Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, Resource *resource)
+Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, FoundClass *found)
 {
     Object *monitor = url_class_path_of(loader);
     ROOT(thread, monitor);
     if (!monitor || !search_begin(thread, loader, monitor))
         return NULL;
-    PathElement *place = search(thread, name, resource);
+    PathElement *place = search(thread, name, found);
     search_end(thread, monitor);
     return place ? &place->source : NULL;
 }
@@ -399,8 +402,7 @@ static PathElement *place_reach(Thread *thread, const char *name)
     return NULL;
 }
 
-/* The descriptor of an open JarFile, or -1 if this JDK keeps it in another way. */
-static int jar_file_descriptor(const Object *object)
+int jar_file_descriptor(const Object *object)
 {
     const uint32_t steps[] = {
         FIELD("java/util/zip/ZipFile", "res"), FIELD("java/util/zip/ZipFile$CleanableResource", "zsrc"),
@@ -413,8 +415,10 @@ static int jar_file_descriptor(const Object *object)
 /* `jar_file` may be NULL. Nothing may close it afterwards. */
 static void place_borrow(PathElement *place, Object *jar_file)
 {
+    read_ahead_pause();
     if (jar_file && jar_borrow_descriptor(place->jar, jar_file_descriptor(jar_file)))
         place->lender = loader_new_handle(application_loader, jar_file);
+    read_ahead_resume();
 }
 
 /* A URL of the file that the place has open, which its path may no longer lead to. */

@@ -67,6 +67,15 @@ STAND_IN(short_cut,
          "java/util/jar/Attributes java/util/zip/ZipFile java/net/URL.protocol java/net/URL.file "
          "java/net/URL.authority java/net/URL.ref java/util/ArrayList.size ")
 
+STAND_IN(url_loaders,
+         "java/net/URLClassLoader.findClass java/net/URLClassLoader$1.* java/net/URLClassLoader.ucp "
+         "jdk/internal/loader/URLClassPath.getResource jdk/internal/loader/URLClassPath.closeLoaders "
+         "jdk/internal/loader/URLClassPath$JarLoader.* jdk/internal/loader/URLClassPath$FileLoader.* "
+         "jdk/internal/loader/Resource java/security/SecureClassLoader.defineClass "
+         "java/security/ProtectionDomain.codesource java/security/CodeSource.location java/util/jar/JarFile "
+         "java/util/zip/ZipFile java/io/File.path java/net/URL.protocol java/net/URL.file "
+         "java/util/ArrayList.elementData java/util/ArrayList.size ")
+
 STAND_IN(unsafe_accessors, "jdk/internal/misc/Unsafe.get* jdk/internal/misc/Unsafe.put* ")
 
 /* The classes of VarHandle whose access modes var_handles.c writes in line. */

@@ -9,6 +9,7 @@
 #include "short_cut.h"
 
 #include "cjvm/heap.h"
+#include "cjvm/runtime/events.h"
 
 /* ---- Defining ---- */
 
@@ -54,25 +55,34 @@ static Class *define_by_loader(Thread *thread, Loader *loader, const Source *sou
     return mirror ? class_of_mirror(mirror) : NULL;
 }
 
-static Class *define(Thread *thread, Loader *loader, Source *source, const Symbol *name, Resource *resource)
+void remember_definition(Source *source, const Class *cls)
+{
+    if (!source->protection_domain)
+        source->protection_domain = loader_new_handle(cls->loader, class_protection_domain(cls));
+    cls->package->checked_url = source->url;
+}
+
+Class *define_like_the_last(Thread *thread, Loader *loader, const Source *source, const Symbol *name,
+                            FoundClass *found)
 {
     const Package *package = package_find_for_class(loader, name);
-    if (package && package->checked_url == source->url)
-        return class_define(thread,
-                            &(ClassDefinition){.loader = loader,
-                                               .name = name,
-                                               .bytes = resource->bytes,
-                                               .size = resource->size,
-                                               .packed = resource->is_packed ? resource : NULL,
-                                               .source = source->name,
-                                               .protection_domain = ref_decode(*source->protection_domain),
-                                               .trusted = source_is_image(loader, source->name)});
-    Class *cls = define_by_loader(thread, loader, source, name, resource);
-    if (cls) {
-        if (!source->protection_domain)
-            source->protection_domain = loader_new_handle(loader, class_protection_domain(cls));
-        cls->package->checked_url = source->url;
-    }
+    if (!package || package->checked_url != source->url)
+        return NULL;
+    return class_define(thread,
+                        &(ClassDefinition){.loader = loader,
+                                           .name = name,
+                                           .found = found,
+                                           .source = source->name,
+                                           .protection_domain = ref_decode(*source->protection_domain),
+                                           .trusted = source_is_image(loader, source->name)});
+}
+
+static Class *define(Thread *thread, Loader *loader, Source *source, const Symbol *name, FoundClass *found)
+{
+    Class *cls = define_like_the_last(thread, loader, source, name, found);
+    if (!cls && !thread->exception &&
+        (cls = define_by_loader(thread, loader, source, name, &found->resource)))
+        remember_definition(source, cls);
     return cls;
 }
 
@@ -113,7 +123,7 @@ static Source *module_read(Thread *thread, Module *module, const Symbol *name, R
 /* ---- Deciding ---- */
 
 /* The loader makes a URL of the name, in which a colon would end a scheme. */
-static bool is_plain_name(const char *name)
+bool is_plain_name(const char *name)
 {
     size_t length = strlen(name);
     return length <= UINT16_MAX && text_is_ascii(name) && !strpbrk(name, "[:") &&
@@ -142,11 +152,14 @@ Class *load_by_short_cut(Thread *thread, Loader *loader, const char *internal_na
         return NULL;
     AUTO_FREE Symbol *name = symbol_loose(internal_name, strlen(internal_name));
     Module *module = named_module_of(loader, name);
-    AUTO_RESOURCE resource = {0};
+    AUTO_FOUND found = {0};
     Source *source = NULL;
     if (module)
-        source = module_read(thread, module, name, &resource);
+        source = module_read(thread, module, name, &found.resource);
     else if (loader_is_application(loader) && !is_delegated(thread, loader, name))
-        source = class_path_read(thread, loader, name, &resource);
-    return source ? define(thread, loader, source, symbol_of(internal_name), &resource) : NULL;
+        source = class_path_read(thread, loader, name, &found);
+    Class *cls = source ? define(thread, loader, source, symbol_of(internal_name), &found) : NULL;
+    if (cls && !module && !cls->version && !event_is_wanted(EVENT_CLASS_FILE_READ))
+        read_ahead_of(cls);
+    return cls;
 }

@@ -5,6 +5,7 @@
 #include "cjvm/runtime/options.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 
 /* Opening a pack costs as much as preparing a few classes, so the smallest programs go without. */
 #define FIRST_BYTES (32 * KB)
@@ -14,7 +15,9 @@ enum { LEAST_SHARE = 50 };
 
 static char *folder;
 static _Atomic(Pack *) packs[PACK_COUNT];
-static _Atomic size_t defined, lacked; /* Bytes of class files, and of bytecode. */
+/* Bytes of the class files that have come by, of those that have a note, and of what the cache has lacked. */
+static _Atomic size_t defined, attached, lacked;
+static _Atomic size_t hits, misses; /* Classes. */
 
 void class_cache_open(void)
 {
@@ -29,7 +32,13 @@ const char *class_cache_folder(void)
 
 bool class_cache_fell_short(void)
 {
-    return lacked >= MAX(LEAST_LACK, defined / LEAST_SHARE);
+    return lacked >= MAX(LEAST_LACK, attached / LEAST_SHARE);
+}
+
+void class_cache_print(void)
+{
+    fprintf(stderr, "cjvm: %zu of %zu classes came from the class cache%s%s\n", (size_t)hits, hits + misses,
+            folder ? " in " : ", which is off", folder ? folder : "");
 }
 
 static const Pack *pack_for(const Symbol *class_name)
@@ -86,8 +95,8 @@ static bool read_class(CacheNote *note, ContentKey key, Loader *loader, ClassFil
  * to the key. The seed is never 0, which is that of a plain class file. */
 bool class_cache_read_packed(CacheNote *note, const ClassDefinition *definition, ClassFile *file)
 {
-    const Resource *packed = definition->packed;
-    if (!note->pack)
+    const Resource *packed = &definition->found->resource;
+    if (!note->pack || !packed->is_packed)
         return false;
     note->packed = content_key(packed->storage.data, packed->storage.size,
                                (uint64_t)(packed->size + 1) << 32 | packed->crc);
@@ -110,8 +119,9 @@ void class_cache_attach(Class *cls, const CacheNote *note, const ClassFile *file
     cls->cache_note->this_class = file->this_class;
     cls->cache_note->super_class = file->super_class;
     cls->cache_note->traits = file->traits;
-    if (!note->cached)
-        lacked += note->file_size;
+    attached += note->file_size;
+    lacked += note->cached ? 0 : note->file_size;
+    atomic_fetch_add(note->cached ? &hits : &misses, 1);
 }
 
 /* ---- Code ---- */

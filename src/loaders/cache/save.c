@@ -127,6 +127,7 @@ static void save(int folder, void *context)
 
 void class_cache_save(CodeWriter *write_code, bool at_exit)
 {
+    read_ahead_pause(); /* For good, so that the fork finds no lock taken. */
     if (class_cache_fell_short())
         chore_start(&(Chore){class_cache_folder(), save, &write_code, at_exit});
 }

@@ -18,3 +18,7 @@ output=$(vm -verbose:class -cp probe:absent.jar:chain.jar ClassPathProbe META-IN
 contains 'p.Absent java.lang.ClassNotFoundException: p.Absent' "$output"
 contains 'META-INF/services/absent [null, []]' "$output"
 [[ $output != *java.util.zip.Inflater* ]] || fail "a missing resource or class opened a jar in Java"
+
+# A URLClassLoader has a short cut of its own.
+mkdir urls && cd urls
+! stands_in url_loaders || vm -cp "$CLASSES" UrlLoaders must
