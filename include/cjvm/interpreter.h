@@ -9,12 +9,6 @@
 /* Makes vm->untranslated. Comes before the first class is loaded. */
 void interpreter_prepare(void);
 
-/* Translates a linked method before its first call, and links each site that needs nothing to be loaded,
- * initialised or run. No thread may be running the method. */
-void method_translate_ahead(Method *method);
-/* Selects the targets of a class's interface methods before their first calls. Runs no Java. */
-void class_select_ahead(Thread *thread, Class *cls);
-
 /* For a run with a seed, before any Java: drops what a snapshot has translated, which takes no steps. */
 void code_forget_unmarked(void);
 

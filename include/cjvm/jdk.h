@@ -57,6 +57,10 @@ Object *class_loader_name_and_id(const Object *class_loader);
 bool class_loader_is_parallel_capable(const Object *class_loader);
 /* Puts a class in its loader's own list, which keeps the mirror alive for as long as the loader. */
 bool class_loader_add_class(Thread *thread, Class *cls);
+/* What the platform or application loader does as it defines a class of a named module. It notes the package,
+ * and finds the ProtectionDomain of the module that has the class of that name. */
+bool class_loader_note_package(Thread *thread, const Loader *loader, const Symbol *package, Object *module);
+Object *class_loader_module_domain(Thread *thread, const Loader *loader, const Symbol *class_name);
 /* Asks the security manager whether code of that ProtectionDomain may name the class. */
 bool class_loader_check_package_access(Thread *thread, const Loader *loader, const Class *cls,
                                        Object *domain);
@@ -216,6 +220,7 @@ typedef enum StandIn {
     STAND_IN_short_cut,
     STAND_IN_url_loaders,
     STAND_IN_unsafe_accessors,
+    STAND_IN_boot_layer,
 } StandIn;
 
 /* Frees what the stand-ins hold for a loader that is being unloaded. */

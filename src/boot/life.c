@@ -5,7 +5,7 @@
 #include "cjvm/jdk.h"
 #include "cjvm/jdk/run_state.h"
 #include "cjvm/loaders/class_cache.h"
-#include "cjvm/metaspace.h"
+#include "cjvm/metaspace/shelves.h"
 #include "cjvm/natives.h"
 #include "cjvm/observe.h"
 #include "cjvm/runtime/events.h"
@@ -72,7 +72,10 @@ static void raise_file_limit(void)
 
 static bool resume(Thread *thread, char **error)
 {
-    return boot_path_open(error) && natives_open(error) && jdk_replay(thread);
+    if (!boot_path_open(error) || !natives_open(error) || !jdk_replay(thread))
+        return false;
+    jvmti_start(thread);
+    return true;
 }
 
 static void save_classes(const Event *event)
@@ -87,6 +90,7 @@ static void save_classes(const Event *event)
 static void prepare_for_seed(bool restored)
 {
     helpers_stay_dormant = true; /* Until schedule_begin, so that -Xexplore can fork. */
+    shelves_lock();              /* Their code takes no steps. */
     if (restored)
         code_forget_unmarked();
     else if (snapshot_is_wanted(&options))

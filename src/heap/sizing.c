@@ -91,13 +91,15 @@ bool heap_leaves_room_for(const Options *given, size_t size)
     return largest_reservable_heap(given, size) >= MAX(is_met ? given->max_heap : 0, DEFAULT_INITIAL_HEAP);
 }
 
-/* Under ulimit, half of what is left is for threads, classes and malloc. */
+/* Under ulimit, half of what is left is for the snapshot, threads, classes and malloc. The last three get a
+ * third of what the snapshot leaves, at least. */
 static size_t default_max_heap(size_t snapshot_size)
 {
     uint64_t memory = options.max_ram ? options.max_ram : os_memory_size();
     size_t share = MAX(share_of(memory, options.max_ram_percentage, LARGEST_HEAP),
                        share_of(memory, options.min_ram_percentage, MODEST_HEAP));
-    size_t reservable = largest_reservable_heap(&options, snapshot_size) / 2;
+    size_t reservable = MIN(largest_reservable_heap(&options, 0) / 2,
+                            largest_reservable_heap(&options, snapshot_size) / 3 * 2);
     return MAX(MIN(share, reservable), MAX(options.initial_heap, 4 * SMALLEST_HEAP));
 }
 

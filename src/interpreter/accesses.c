@@ -246,6 +246,9 @@ Op report_access(Thread *thread, intptr_t detail)
 void code_forget_unmarked(void)
 {
     for (Loader *keeper = vm->loaders; keeper; keeper = keeper->next) {
+        /* Hot code has other classes' methods in it, and which ones differs from one snapshot to the next. */
+        for (MetaWord next = keeper->listed_code; next; next = ((Code *)meta_decode(next))->next)
+            ((Code *)meta_decode(next))->method->code = vm->untranslated;
         for (Class *cls = keeper->classes; cls; cls = cls->next) {
             if (!options.races && !options.literal &&
                 (cls->state == CLASS_LOADED || class_exposure(cls) == EXPOSURE_OPAQUE))

@@ -1,7 +1,8 @@
 /* core_objects.c: the private members of the library that loading, linking and collecting use.
  * members.h lists each of them, so one that is missing has already ended the start. */
-#include "cjvm/metaspace.h"
+#include "cjvm/loaders.h"
 
+#define BUILT_IN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 #define THROWABLE JAVA_LANG(Throwable)
 #define CLASS_LOADER JAVA_LANG(ClassLoader)
 #define SOFT_REFERENCE "java/lang/ref/SoftReference"
@@ -92,6 +93,48 @@ bool class_loader_add_class(Thread *thread, Class *cls)
     CALL(thread, CLASS_LOADER, "addClass", "(Ljava/lang/Class;)V", OBJECT_VALUE(loader_object(cls->loader)),
          OBJECT_VALUE(class_mirror(cls)));
     return !thread->exception;
+}
+
+static Object *binary_name_string(Thread *thread, const Symbol *name)
+{
+    AUTO_FREE char *dotted = binary_name_of(name);
+    return string_from_utf8(thread, dotted);
+}
+
+bool class_loader_note_package(Thread *thread, const Loader *loader, const Symbol *package, Object *module)
+{
+    ROOT(thread, module);
+    Object *name = binary_name_string(thread, package);
+    if (name)
+        CALL(thread, CLASS_LOADER, "getNamedPackage",
+             "(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/NamedPackage;",
+             OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(name), OBJECT_VALUE(module));
+    return !thread->exception;
+}
+
+Object *class_loader_module_domain(Thread *thread, const Loader *loader, const Symbol *class_name)
+{
+    Object *object = binary_name_string(thread, class_name);
+    if (object)
+        object = CALL(thread, BUILT_IN_LOADER, "findLoadedModule",
+                      "(Ljava/lang/String;)L" BUILT_IN_LOADER "$LoadedModule;",
+                      OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(object))
+                     .l;
+    if (object)
+        object = CALL(thread, BUILT_IN_LOADER "$LoadedModule", "codeSourceURL", "()Ljava/net/URL;",
+                      OBJECT_VALUE(object))
+                     .l;
+    if (object)
+        object =
+            CALL(thread, "java/security/CodeSource", "<init>", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V",
+                 OBJECT_VALUE(object), OBJECT_VALUE(NULL))
+                .l;
+    if (object)
+        object = CALL(thread, "java/security/SecureClassLoader", "getProtectionDomain",
+                      "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;",
+                      OBJECT_VALUE(loader_object(loader)), OBJECT_VALUE(object))
+                     .l;
+    return object;
 }
 
 bool class_loader_check_package_access(Thread *thread, const Loader *loader, const Class *cls, Object *domain)

@@ -219,6 +219,9 @@
 0xbb80044fc80b0280, /* big_integer java/math/MutableBigInteger.primitiveLeftShift(I)V */
 0x1ad134262a2b0731, /* big_integer java/math/MutableBigInteger.primitiveRightShift(I)V */
 0xb4015021c351c88c, /* big_integer java/math/MutableBigInteger.primitiveRightShift(I)V */
+0x428c7f182726a431, /* boot_layer */
+0x9a8254550a4e0d2e, /* boot_layer */
+0xa47fb2e0916ace08, /* boot_layer */
 0x773a5c906a271833, /* buffers java/nio/DirectByteBuffer.get()B */
 0xabc40c1a7e61663f, /* buffers java/nio/DirectByteBuffer.get()B */
 0xef84eed897db4eef, /* buffers java/nio/DirectByteBuffer.get(I)B */

@@ -60,7 +60,7 @@ void check_required_members(const ClassFile *file); /* Ends the VM if one is mis
 /* Whether jdk_trust_library has been called, and no agent can have changed the library since. */
 bool library_is_trusted(void);
 
-/* Before agents start: loads the basis of each intrinsic that the boot has used, so that it can stay on. */
+/* Before agents start: loads the basis of each stand-in that the boot has used, so that it can stay on. */
 void stand_ins_load_bases(Thread *thread);
 
 /* For a class with a WHOLE_CLASS row, as stand_in_is_on with a NULL thread. False for any other. */

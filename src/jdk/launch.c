@@ -1,6 +1,7 @@
 /* launch.c: what booting and launching must know about each JDK. */
 #include "guard.h"
 
+#include "cjvm/jdk/run_state.h"
 #include "cjvm/natives.h"
 
 #define REFLECTION_FACTORY "jdk/internal/reflect/ReflectionFactory"
@@ -76,6 +77,13 @@ static bool prepare_pinning(Thread *thread)
     if (!support || !class_declared_method(support, symbol_of("pinIfSupported"), NULL))
         return !thread->exception;
     return class_initialize_boot(thread, "jdk/internal/vm/Continuation");
+}
+
+void jdk_prepare_for_agents(Thread *thread)
+{
+    stand_in_is_on(thread, STAND_IN_short_cut);
+    stand_in_is_on(thread, STAND_IN_accessors);
+    stand_ins_load_bases(thread);
 }
 
 bool jdk_finish_boot(Thread *thread)

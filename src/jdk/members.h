@@ -30,7 +30,7 @@ REQUIRED("java/lang/ClassLoader", 17, 21,
     "checkPackageAccess:(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V ")
 REQUIRED("java/lang/ClassLoader", 17, 25,
     "name:L nameAndId:L parallelLockMap:L parent:L unnamedModule:L addClass:(Ljava/lang/Class;)V "
-    "findNative:( ")
+    "findNative:( getNamedPackage:(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/NamedPackage; ")
 REQUIRED("java/lang/Double", 17, 25, "value:D ")
 REQUIRED("java/lang/Float", 17, 25, "value:F ")
 REQUIRED("java/lang/Integer", 17, 25, "value:I ")
@@ -101,6 +101,7 @@ REQUIRED("java/nio/DirectByteBuffer", 17, 25, "cleaner:L ")
 REQUIRED("java/nio/DirectByteBuffer", 21, 25, "<init>:(JJ)V ")
 REQUIRED("java/security/AccessControlContext", 17, 21, "isAuthorized:Z isPrivileged:Z privilegedContext:L ")
 REQUIRED("java/security/AccessControlContext", 17, 21, "context:[ ")
+REQUIRED("java/security/SecureClassLoader", 17, 25, "getProtectionDomain:(Ljava/security/CodeSource;)L ")
 REQUIRED("java/util/concurrent/atomic/AtomicLong", 17, 25, "value:J ")
 REQUIRED("java/util/concurrent/locks/AbstractOwnableSynchronizer", 17, 25, "exclusiveOwnerThread:L ")
 REQUIRED("jdk/internal/agent/Agent", 17, 25, "startAgent:()V ")
@@ -109,6 +110,8 @@ REQUIRED("jdk/internal/foreign/HeapMemorySegmentImpl", 21, 25, "base:L offset:J 
 REQUIRED("jdk/internal/foreign/NativeMemorySegmentImpl", 21, 25, "min:J ")
 REQUIRED("jdk/internal/foreign/abi/fallback/LibFallback", 21, 25,
     "doUpcall:(JJLjava/lang/invoke/MethodHandle;)V voidType:()Ljava/lang/foreign/MemorySegment; ")
+REQUIRED("jdk/internal/loader/BuiltinClassLoader", 17, 25, "findLoadedModule:(Ljava/lang/String;)L ")
+REQUIRED("jdk/internal/loader/BuiltinClassLoader$LoadedModule", 17, 25, "codeSourceURL:()Ljava/net/URL; ")
 REQUIRED("jdk/internal/loader/ClassLoaders", 17, 25, "appClassLoader:()Ljava/lang/ClassLoader; ")
 REQUIRED("jdk/internal/loader/NativeLibraries", 17, 25, "getFromClass:()Ljava/lang/Class; ")
 REQUIRED("jdk/internal/misc/Signal", 17, 25, "dispatch:(I)V ")

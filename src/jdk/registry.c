@@ -237,7 +237,7 @@ void stand_ins_judge_all(uint8_t verdicts[STAND_IN_LIMIT])
 void stand_ins_load_bases(Thread *thread)
 {
     for (size_t i = 0; i < ROW_COUNT; i++)
-        if (vm->verdicts[i] == ON_PREVIEW && rows[i].kind == ROW_INTRINSIC)
+        if (vm->verdicts[i] == ON_PREVIEW)
             is_on_when_loaded(thread, i);
 }
 

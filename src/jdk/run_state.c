@@ -15,7 +15,6 @@
 #define VM "jdk/internal/misc/VM"
 #define STATIC_PROPERTY "jdk/internal/util/StaticProperty"
 #define LOCALE "java/util/Locale"
-#define MODULE_BOOTSTRAP "jdk/internal/module/ModuleBootstrap"
 
 enum { MAX_HELPERS = 4, MAX_NATIVES = 16, STREAM_COUNT = 3, MODULES_READY = 2 };
 
@@ -51,9 +50,10 @@ static Method *method_named(const char *class_name, const char *name, const char
 static RunField run_field(Object *holder, const char *class_name, const char *name)
 {
     const Class *cls = class_named(class_name);
-    const Field *field = cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
+    Field *field = cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
     if (!field)
         return (RunField){0};
+    field->traits |= TRAIT_VARIES; /* Though it may be final, the snapshot's hot code must read it. */
     Handle handle = holder ? loader_new_handle(vm->boot_loader, holder) : cls->mirror;
     return (RunField){handle, field->offset, field->descriptor->text[0]};
 }
@@ -222,36 +222,15 @@ static bool replay_paths(Thread *thread, const RunState *state)
         return false;
     Object *text = string_from_platform(thread, options_property(&options, "java.home"));
     set(state->java_home, OBJECT_VALUE(text));
-    text = text ? string_from_platform(thread, options_property(&options, "java.class.path")) : NULL;
+    /* An empty class path means the current folder, unless there is a main module. */
+    const char *class_path = options_property(&options, "java.class.path");
+    bool has_class_path = *class_path || !options_property(&options, "jdk.module.main");
+    text = text && has_class_path ? string_from_platform(thread, class_path) : NULL;
     ROOT(thread, text);
-    Object *path = text ? object_new(thread, state->class_path_constructor->owner) : NULL;
+    Object *path = !thread->exception ? object_new(thread, state->class_path_constructor->owner) : NULL;
     set(state->class_path, OBJECT_VALUE(path));
     return path && call(thread, state->class_path_constructor,
                         (Value[]){OBJECT_VALUE(path), OBJECT_VALUE(text), INT_VALUE(false)});
-}
-
-/* --add-reads, --add-exports and --add-opens only add to the finished graph of modules. */
-static bool replay_module_options(Thread *thread)
-{
-    bool any = false;
-    for (size_t i = 0; i < options.property_count; i++)
-        any |= text_starts_with(options.properties[i].key, "jdk.module.add");
-    if (!any)
-        return true;
-    static const char steps[][24] = {"addModules", "addExtraReads", "addExtraExportsAndOpens"};
-    for (size_t i = 0; i < COUNT_OF(steps) && !thread->exception; i++)
-        call_method(thread, class_declared_method(class_named(MODULE_BOOTSTRAP), symbol_of(steps[i]), NULL),
-                    &OBJECT_VALUE(static_object(SYSTEM, "bootLayer")));
-    if (!thread->exception)
-        return true;
-    Object *exception = thread->exception;
-    ROOT(thread, exception);
-    thread->exception = NULL;
-    Object *message = string_from_utf8(thread, "Error occurred during initialization of boot layer");
-    if (message)
-        CALL(thread, SYSTEM, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V",
-             INT_VALUE(false), INT_VALUE(false), OBJECT_VALUE(message), OBJECT_VALUE(exception));
-    return false;
 }
 
 bool jdk_replay(Thread *thread)
@@ -260,7 +239,7 @@ bool jdk_replay(Thread *thread)
     if (!replay_process(thread, state) || !call(thread, state->phase1, NULL) || !replay_paths(thread, state))
         return false;
     set(state->locale, call_method(thread, state->default_locale, NULL));
-    if (thread->exception || !replay_module_options(thread))
+    if (thread->exception || !jdk_replay_module_options(thread))
         return false;
     set(state->init_level, INT_VALUE(MODULES_READY));
     return call(thread, state->phase3, NULL);

@@ -19,6 +19,12 @@ const char jdk_changeable_fields[] =
     "java/lang/System.props jdk/internal/util/StaticProperty.* java/util/concurrent/ConcurrentHashMap.NCPU "
     "java/lang/Thread.contextClassLoader java/lang/ClassLoader.scl jdk/internal/loader/BuiltinClassLoader.ucp "
     "java/net/URL.factory java/net/URL.handlers "
+    /* Which modules there are, and whether -ea applies to a class outside the bootstrap loader. */
+    "java/lang/System.bootLayer java/lang/Module.layer jdk/internal/module/ServicesCatalog.map "
+    "jdk/internal/loader/BuiltinClassLoader.packageToModule jdk/internal/loader/BuiltinClassLoader.nameToModule "
+    "java/lang/ClassLoader.classAssertionStatus "
+    /* Shelved classes get theirs later. */
+    "java/lang/Class.protectionDomain "
     /* Lists and counters, in which the program would see an early entry. */
     "java/lang/Shutdown.hooks java/lang/ThreadGroup.* java/lang/Thread.threadSeqNumber "
     "java/lang/Thread$ThreadIdentifiers.* java/lang/reflect/Proxy$ProxyBuilder.nextUniqueNumber "
@@ -31,12 +37,19 @@ const char jdk_run_properties[] =
     "os.version file.encoding native.encoding sun.jnu.encoding stdin.encoding stdout.encoding stderr.encoding "
     "sun.stdout.encoding sun.stderr.encoding ";
 
+const char jdk_layer_properties[] =
+    "jdk.module.path jdk.module.main jdk.module.addmods.* jdk.module.enable.native.access.* "
+    "jdk.module.illegal.native.access ";
+
+const char jdk_class_finders[] = "java/lang/Class.forName0 java/lang/ClassLoader.findBootstrapClass ";
+
 const char jdk_pure_natives[] =
+    "!java/lang/Class.forName0 !java/lang/Class.getProtectionDomain0 "
     "!java/lang/Object.wait* java/lang/Object.* java/lang/Class.* java/lang/String.* java/lang/StringUTF16.* "
     "java/lang/Float.* java/lang/Double.* java/lang/StrictMath.* java/lang/Throwable.* java/lang/Module.* "
     "java/lang/System.arraycopy java/lang/System.identityHashCode java/lang/System.registerNatives "
     "java/lang/Thread.current* java/lang/Thread.holdsLock java/lang/Thread.registerNatives "
-    "java/lang/ClassLoader.defineClass* java/lang/ClassLoader.findBootstrapClass "
+    "java/lang/ClassLoader.defineClass* "
     "java/lang/ClassLoader.registerNatives java/lang/ref/Reference.get0 "
     "java/lang/ref/Reference.refersTo0 java/lang/ref/Reference.clear0 "
     "java/lang/ref/PhantomReference.* java/lang/invoke/* java/lang/reflect/* java/security/AccessController.* "
@@ -88,8 +101,32 @@ const char jdk_common_classes[] =
     /* Time, locales and logging. */
     "java/time/** sun/util/* sun/util/calendar/* sun/util/cldr/* sun/util/locale/** sun/util/logging/** "
     "sun/util/resources/cldr/provider/* sun/util/resources/Bundles* sun/util/resources/LocaleData* sun/util/resources/Open* "
-    "sun/text/resources/cldr/FormatData* java/util/logging/* jdk/internal/logger/* ";
+    "sun/text/resources/cldr/FormatData* java/util/logging/* jdk/internal/logger/* "
+    "sun/text/resources/cldr/ext/FormatData_en sun/text/resources/cldr/ext/FormatData_en_US* "
+    /* Modules and agents. */
+    "java/lang/module/* jdk/internal/module/* jdk/internal/jrtfs/* jdk/nio/zipfs/* "
+    /* The network, and its security. */
+    "java/net/* java/nio/channels/spi/* sun/nio/ch/* sun/net/* sun/net/www/http/* sun/net/www/protocol/http/* "
+    "sun/net/www/protocol/https/* java/net/http/* jdk/internal/net/http/** com/sun/net/httpserver/** "
+    "sun/net/httpserver/* java/security/** javax/crypto/** javax/net/** sun/security/ssl/* sun/security/x509/* "
+    "sun/security/pkcs12/* sun/security/validator/* sun/security/rsa/* "
+    "sun/security/jca/* sun/security/provider/* sun/security/util/** "
+    /* SQL and XML. */
+    "java/sql/* javax/sql/* org/w3c/dom/* org/xml/sax/** javax/xml/* javax/xml/namespace/* jdk/xml/internal/* "
+    "com/sun/org/apache/xerces/internal/impl/* com/sun/org/apache/xerces/internal/util/* "
+    "com/sun/org/apache/xerces/internal/parsers/* com/sun/org/apache/xerces/internal/jaxp/* "
+    /* The tools, with their messages in English. */
+    "!com/sun/tools/javac/resources/compiler_* !com/sun/tools/javac/resources/javac_* com/sun/tools/javac/** "
+    "com/sun/source/** javax/lang/model/** javax/tools/* javax/annotation/processing/* jdk/internal/opt/* "
+    "sun/tools/jar/* com/sun/tools/javap/* com/sun/tools/jdeps/* com/sun/tools/classfile/* "
+    "java/lang/classfile/** jdk/internal/classfile/impl/* ";
+
+const char jdk_translated_classes[] =
+    "!com/sun/tools/javac/resources/* com/sun/tools/javac/** com/sun/source/** javax/lang/** javax/tools/* "
+    "!java/lang/classfile/** !java/security/cert/* java/** !sun/security/** !sun/management/** !sun/net/httpserver/* "
+    "!sun/tools/** sun/** !jdk/internal/net/** !jdk/internal/classfile/** jdk/internal/** jdk/nio/zipfs/* ";
 
 const char jdk_linked_classes[] =
     "java/util/** java/time/** java/io/* java/nio/file/* java/lang/* sun/util/** "
-    "java/math/* java/text/* jdk/internal/util/* sun/nio/fs/* ";
+    "java/math/* java/text/* jdk/internal/util/* sun/nio/fs/* com/sun/tools/javac/** "
+    "java/lang/module/* jdk/internal/module/* jdk/internal/loader/* jdk/internal/jrtfs/* jdk/nio/zipfs/* ";

@@ -45,7 +45,7 @@ void main_jar_inspect(Command *command)
     const char *main_class = jar_read_manifest(jar, &manifest) ? plain_main_class(&manifest) : NULL;
     jar_close(jar);
     if (manifest_value(&manifest, "Launcher-Agent-Class"))
-        command->options.share = SHARE_OFF;
+        command->options.has_launcher_agent = true;
     if (main_class) {
         command->mode = LAUNCH_CLASS;
         command->target = command_own(command, checked_format("%s", main_class));

@@ -2,6 +2,7 @@
 #include "runs.h"
 
 #include "cjvm/interpreter.h"
+#include "cjvm/interpreter/ahead.h"
 #include "cjvm/metaspace.h"
 
 #include <dirent.h>

@@ -3,6 +3,7 @@
  * If the loader's dictionary lacks the name, one thread loads the class and the others wait: here for the
  * bootstrap loader, on the loader's own monitor for an ordinary one, and within loadClass for one that is
  * parallel capable. A name may be a loose symbol, so names are compared with symbols_equal. */
+#include "cjvm/metaspace/shelves.h"
 #include "loaders.h"
 
 /* ---- Loads in progress ---- */
@@ -109,6 +110,7 @@ static Class *load_by_bootstrap_loader(Thread *thread, const Symbol *name)
         return NULL;
     Claim claim = {.name = name, .thread = thread, .waiting = true};
     claim_acquire(thread, &claim);
+    shelf_open_for(thread, vm->boot_loader, name);
     Class *cls = dictionary_find(vm->boot_loader, name);
     if (!cls)
         cls = boot_path_load(thread, name);
@@ -159,6 +161,8 @@ static bool delegates_to_bootstrap_loader(const Loader *loader, const Symbol *na
 
 static Class *load_by_user_loader(Thread *thread, Loader *loader, const Symbol *name)
 {
+    if (shelves_are_being_stocked && loader->permanent && built_in_module_of(name))
+        return shelf_stock(thread, built_in_module_of(name), name);
     Loader *parent = jdk_accessor_parent(loader);
     if (parent) {
         Class *cls = class_try_load(thread, parent, name);

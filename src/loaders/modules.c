@@ -208,6 +208,18 @@ Module *module_define(Thread *thread, const ModuleDefinition *definition)
     return module;
 }
 
+void module_undefine(Module *module)
+{
+    Loader *loader = module->loader;
+    pthread_mutex_lock(&modules_lock);
+    table_remove(&loader->modules, module->name->hash, module);
+    Package *package;
+    for (uint32_t cursor = 0; (package = table_next(&loader->packages, &cursor));)
+        if (package->module == module)
+            table_remove(&loader->packages, package->name->hash, package);
+    pthread_mutex_unlock(&modules_lock);
+}
+
 void module_define_boot_unnamed(Object *object)
 {
     vm->boot_loader->unnamed_module->object = loader_new_handle(vm->boot_loader, object);

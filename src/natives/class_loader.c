@@ -1,6 +1,6 @@
 /* class_loader.c: the natives that define and find classes, and those of the JDK's own loaders. */
 #include "cjvm/jdk.h"
-#include "cjvm/metaspace/modules.h"
+#include "cjvm/metaspace/shelves.h"
 #include "cjvm/natives/builtin.h"
 #include "cjvm/thread.h"
 
@@ -129,17 +129,21 @@ static Value find_bootstrap_class(Thread *thread, Slot *args)
     return mirror_value(class_try_load_named(thread, vm->boot_loader, name));
 }
 
-/* Whether the caller of findLoadedClass is one of the JDK's loaders, about to load the class. */
-static bool is_about_to_load(const Thread *thread, const Loader *loader)
+/* The caller of findLoadedClass, if that is a method of the JDK's own class loaders; or NULL. */
+static const Method *asking_loader_method(const Thread *thread)
 {
     StackWalk walk = stack_walk_start(thread);
     for (int i = 0; i < 2 && walk.method; i++)
         stack_walk_next(&walk);
-    if (!walk.method || walk.method->owner->loader != vm->boot_loader)
-        return false;
+    const Class *owner = walk.method ? walk.method->owner : NULL;
+    return owner && owner->loader == vm->boot_loader && owner->shape == SHAPE_LOADER ? walk.method : NULL;
+}
+
+static bool is_about_to_load(const Method *asker, const Loader *loader)
+{
     /* Class.forName(Module, String) is how services are loaded, the JDK's locale data among them. */
-    return walk.method->name == SYMBOL("loadClassOrNull") ||
-           (walk.method->descriptor == SYMBOL("(Ljava/lang/Module;Ljava/lang/String;)Ljava/lang/Class;") &&
+    return asker->name == SYMBOL("loadClassOrNull") ||
+           (asker->descriptor == SYMBOL("(Ljava/lang/Module;Ljava/lang/String;)Ljava/lang/Class;") &&
             !loader_is_application(loader));
 }
 
@@ -153,8 +157,13 @@ static Value find_loaded_class(Thread *thread, Slot *args)
     AUTO_FREE char *text = string_to_internal_name(arg_object(args, 1));
     const Symbol *name = symbol_find(text, strlen(text));
     Class *cls = name ? class_find_loaded(loader, name) : NULL;
-    if (!cls && loader->permanent && is_about_to_load(thread, loader) &&
-        stand_in_is_on(thread, STAND_IN_short_cut))
+    const Method *asker = !cls && loader->permanent ? asking_loader_method(thread) : NULL;
+    if (asker && name) {
+        if (!shelf_open_for(thread, loader, name))
+            return VOID_VALUE;
+        cls = class_find_loaded(loader, name);
+    }
+    if (!cls && asker && is_about_to_load(asker, loader) && stand_in_is_on(thread, STAND_IN_short_cut))
         cls = load_by_short_cut(thread, loader, text);
     return mirror_value(cls);
 }

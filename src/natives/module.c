@@ -90,9 +90,16 @@ static Value add_exports_to_all_unnamed(Thread *thread, Slot *args)
     return VOID_VALUE;
 }
 
+static Value undefine(Thread *thread, Slot *args)
+{
+    module_undefine(module_of(arg_object(args, 0)));
+    return VOID_VALUE;
+}
+
 const BuiltinClass module_builtins[] = {
     {MODULE, METHODS({"defineModule0", NULL, define_module}, {"addReads0", NULL, add_reads},
                      {"addExports0", NULL, add_exports}, {"addExportsToAll0", NULL, add_exports_to_all},
                      {"addExportsToAllUnnamed0", NULL, add_exports_to_all_unnamed})},
+    {"jdk/internal/module/BootLayer", METHODS({"undefine", NULL, undefine})},
     {0},
 };

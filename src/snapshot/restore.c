@@ -2,12 +2,14 @@
 #include "snapshot.h"
 
 #include "cjvm/jdk.h"
+#include "cjvm/jdk/run_state.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-static Snapshot chosen;   /* Its path is NULL while there is none. */
-static bool is_ruled_out; /* By a property, and so on every machine. */
+static Snapshot chosen;                   /* Its path is NULL while there is none. */
+static const SnapshotImage *chosen_image; /* The one of it that suits this run. */
+static bool is_ruled_out;                 /* By a property, and so on every machine. */
 
 /* ---- The guards ---- */
 
@@ -15,14 +17,17 @@ static bool is_ruled_out; /* By a property, and so on every machine. */
  */
 static bool names_jdk_class(const char *name)
 {
-    return name && patterns_match("java.* javax.* jdk.* sun.* ", name);
+    return name &&
+           patterns_match("java.* javax.* jdk.* sun.* com... com.sun.* org... org.w3c.* org.xml.* ", name);
 }
 
-/* The source launcher asks for ALL-DEFAULT, which are the modules that a class path gets anyway. */
-static bool adds_nothing(const Options *given, const Property *property)
+/* A native agent may ask for events from before the library's start. The library of Java agents does not. */
+static bool has_native_agent(const Options *given)
 {
-    return strcmp(property->key, "jdk.module.addmods.0") == 0 &&
-           strcmp(property->value, "ALL-DEFAULT") == 0 && !options_property(given, "jdk.module.addmods.1");
+    for (size_t i = 0; i < given->agents.count; i++)
+        if (!text_starts_with(given->agents.items[i], "-javaagent:"))
+            return true;
+    return false;
 }
 
 static bool logs_classes(const Options *given)
@@ -38,7 +43,7 @@ static bool options_suit(const Options *given)
     /* The snapshot's classes are loaded and translated already, and no listener or agent has seen that. */
     if (given->share == SHARE_OFF || (given->literal && !given->seeded) || !given->use_stand_ins ||
         given->disabled_stand_ins || given->hot_threshold || given->print_translation ||
-        given->take_back_stress || given->system_assertions || given->verify_jdk || given->agents.count ||
+        given->take_back_stress || given->system_assertions || given->verify_jdk || has_native_agent(given) ||
         given->boot_append)
         return false;
     if (given->share != SHARE_ON && logs_classes(given))
@@ -59,7 +64,8 @@ static bool properties_suit(const Options *given, const SnapshotHeader *header)
 {
     for (size_t i = 0; i < given->property_count; i++) {
         AUTO_FREE char *key = checked_format(" %s ", given->properties[i].key);
-        if (strstr(header->keys, key) && !adds_nothing(given, &given->properties[i]))
+        if (strstr(header->keys, key) &&
+            !(header->changes_layer && patterns_match(jdk_layer_properties, given->properties[i].key)))
             return false;
     }
     return true;
@@ -72,6 +78,14 @@ static bool could_make(const Options *given)
            heap_leaves_room_for(&(Options){.max_heap = MAKER_HEAP}, LARGEST_SNAPSHOT + MAKER_HEAP);
 }
 
+static const SnapshotImage *choose_image(const Options *given, const SnapshotHeader *header)
+{
+    const SnapshotImage *full = &header->images[IMAGE_FULL], *lean = &header->images[IMAGE_LEAN];
+    if (!given->agents.count && !given->has_launcher_agent && heap_leaves_room_for(given, full->size))
+        return full;
+    return heap_leaves_room_for(given, lean->size) ? lean : NULL;
+}
+
 Outlook snapshot_look(const Options *given)
 {
     Provenance provenance;
@@ -79,9 +93,8 @@ Outlook snapshot_look(const Options *given)
         return SNAPSHOT_UNSUITABLE;
     if (!chosen.path && !snapshot_find(given, &provenance, &chosen))
         return could_make(given) ? SNAPSHOT_MISSING : SNAPSHOT_UNSUITABLE;
-    const SnapshotHeader *header = &chosen.header;
-    is_ruled_out = !header->base || !properties_suit(given, header);
-    if (!is_ruled_out && heap_leaves_room_for(given, header->file_size))
+    is_ruled_out = !chosen.header.base || !properties_suit(given, &chosen.header);
+    if (!is_ruled_out && (chosen_image = choose_image(given, &chosen.header)))
         return SNAPSHOT_READY;
     close(chosen.file);
     free(chosen.path);
@@ -112,10 +125,10 @@ void snapshot_lend_verdicts(const Options *given)
 
 /* ---- Mapping ---- */
 
-void snapshot_parts(const SnapshotHeader *header, Range parts[PART_COUNT])
+void snapshot_parts(const SnapshotImage *image, Range parts[PART_COUNT])
 {
-    parts[0] = (Range){vm_base - METASPACE_SPAN, header->metaspace_size};
-    heap_image_ranges(header->heap_size, parts + 1);
+    parts[0] = (Range){vm_base - METASPACE_SPAN, image->metaspace_size};
+    heap_image_ranges(image->heap_size, parts + 1);
 }
 
 void snapshot_suspect(void)
@@ -132,19 +145,22 @@ static void suspect_after_crash(const Event *event)
 bool snapshot_create_heap(bool *restored, char **error)
 {
     const SnapshotHeader *header = &chosen.header;
-    bool created = heap_create_for_image(header->base, header->heap_size, header->metaspace_size, error);
+    const SnapshotImage *image = chosen_image;
+    bool created = heap_create_for_image(header->base, image->heap_size, image->metaspace_size, error);
     *restored = created && vm_base == header->base;
     if (*restored) {
         events_listen(EVENT_VM_CRASHED, suspect_after_crash);
         Range parts[PART_COUNT];
-        snapshot_parts(header, parts);
-        size_t offset = PART_ALIGNMENT;
+        snapshot_parts(image, parts);
+        size_t offset = image->offset;
         for (size_t i = 0; i < PART_COUNT; offset += align_up(parts[i++].size, PART_ALIGNMENT))
             if (mmap(parts[i].start, parts[i].size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
                      chosen.file, (off_t)offset) == MAP_FAILED)
                 fatal("cannot map the snapshot: %m");
         vm = arena_region_open(parts[0].start, METASPACE_SIZE, sizeof *vm);
         heap_adopt_image();
+        if (image == &header->images[IMAGE_LEAN]) /* It has judged only the stand-ins that it uses. */
+            jdk_trust_library(header->verdicts);
     }
     close(chosen.file);
     return created;

@@ -1,6 +1,10 @@
-/* snapshot.h: the start-up snapshot, an image of metaspace and the heap after the class library has booted.
+/* snapshot.h: the start-up snapshot, images of metaspace and the heap after the class library has booted.
  *
- *     | Header | metaspace | objects | card table's index |      each part at a multiple of PART_ALIGNMENT
+ *     | Header | lean image | full image |
+ *
+ * and each image is
+ *
+ *     | metaspace | objects | card table's index |      each part at a multiple of PART_ALIGNMENT
  *
  * Restoring maps the parts at the addresses that they had, so a page costs nothing until it is used. */
 #ifndef CJVM_SNAPSHOT_H
@@ -15,7 +19,7 @@
 #include <sys/types.h>
 
 #define SNAPSHOT_SUFFIX ".snapshot"
-#define LARGEST_SNAPSHOT (80 * MB) /* No snapshot is as large as this. */
+#define LARGEST_SNAPSHOT (200 * MB) /* No snapshot is as large as this. */
 #define SNAPSHOT_CACHE_LIMIT (512 * MB)
 #define MAKER_HEAP (64 * MB)
 
@@ -36,11 +40,21 @@ typedef struct Provenance {
     FileTimes image_times;
 } Provenance;
 
+/* The full image has the commonly used classes. The lean one has only those that java too loads before it
+ * starts an agent, so that the agent sees all the others load. */
+typedef enum ImageKind { IMAGE_LEAN, IMAGE_FULL, IMAGE_COUNT } ImageKind;
+
+typedef struct SnapshotImage {
+    uint64_t offset, size; /* In the file. */
+    uint64_t metaspace_size, heap_size;
+} SnapshotImage;
+
 typedef struct SnapshotHeader {
     Provenance provenance;
     uint64_t file_size;
-    char *base; /* vm_base; or NULL, and no parts, to say that this JDK can have no snapshot. */
-    uint64_t metaspace_size, heap_size;
+    char *base; /* vm_base; or NULL, and no images, to say that this JDK can have no snapshot. */
+    SnapshotImage images[IMAGE_COUNT];
+    bool changes_layer;               /* A run may have other modules than those of a class path. */
     struct timespec written;          /* The file's time of modification. */
     char keys[3968];                  /* The properties that booting read, each between two spaces. */
     uint8_t verdicts[STAND_IN_LIMIT]; /* Whether each stand-in is on, for the runs that boot cold. */
@@ -82,8 +96,8 @@ char *snapshot_make(const Options *users, int folder, const char *name);
 
 /* ---- restore.c ---- */
 
-/* The memory that a snapshot holds, once vm_base is known. */
-void snapshot_parts(const SnapshotHeader *header, Range parts[PART_COUNT]);
+/* The memory that an image holds, once vm_base is known. */
+void snapshot_parts(const SnapshotImage *image, Range parts[PART_COUNT]);
 
 typedef enum Outlook { SNAPSHOT_UNSUITABLE, SNAPSHOT_MISSING, SNAPSHOT_READY } Outlook;
 
@@ -123,22 +137,36 @@ void *fork_shared_memory(size_t size);
 
 /* ---- rehearsal.c ---- */
 
-/* Loads the classes that a typical program uses. */
-void rehearse_loading(Thread *thread);
-/* The methods that it calls after a restore, in order, as Method pointers. It cannot tell for
- * one that is translated already, which comes first. */
-Buffer rehearse_calls(Thread *thread);
+/* The names of the classes that typical programs load, in order, each with its NUL. For the lean image they
+ * are those that starting an agent loads. */
+Buffer rehearse_loading(Thread *thread, ImageKind kind);
+
+typedef struct RehearsedMethod {
+    Method *method;
+    bool serves_programs; /* It calls whatever classes a program brings, so its tallies would mislead. */
+    uint32_t tally_size;  /* 0 unless it is to be hot. */
+    uint8_t tallies[];
+} RehearsedMethod;
+
+static inline size_t rehearsed_size(const RehearsedMethod *entry)
+{
+    return align_up(sizeof *entry + entry->tally_size, _Alignof(RehearsedMethod));
+}
+
+/* The methods that they call after a restore, in order, as one RehearsedMethod after another. No method may
+ * be translated beforehand. */
+Buffer rehearse_calls(Thread *thread, ImageKind kind);
 
 /* ---- warm_up.c ---- */
 
-/* The bootstrap loader's classes, oldest first, as Class pointers. */
+/* All classes, each loader's oldest first, as Class pointers. */
 Buffer list_classes(void);
 /* Loads the common classes, and initialises and links those that can be. */
-void warm_up(Thread *thread);
+void warm_up(Thread *thread, ImageKind kind);
 
 /* ---- translate_all.c ---- */
 
 /* Resolves and translates all that is loaded. Runs no Java that depends on the run. */
-void translate_all(Thread *thread);
+void translate_all(Thread *thread, ImageKind kind);
 
 #endif

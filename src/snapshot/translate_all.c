@@ -2,8 +2,9 @@
  * the snapshot. Neither has an effect that a program can see. */
 #include "snapshot.h"
 
-#include "cjvm/interpreter.h"
-#include "cjvm/metaspace.h"
+#include "cjvm/interpreter/ahead.h"
+#include "cjvm/jdk/run_state.h"
+#include "cjvm/metaspace/shelves.h"
 #include "cjvm/natives.h"
 
 /* ---- Resolving ---- */
@@ -16,7 +17,8 @@ static bool is_loaded(const ConstantPool *pool, int class_index)
         return true;
     if (dimensions)
         name = symbol_find(name->text + dimensions + 1, name->length - dimensions - 2);
-    return name && class_find_loaded(vm->boot_loader, name);
+    const Module *module = name ? built_in_module_of(name) : NULL;
+    return module && class_find_loaded(module->loader, name);
 }
 
 /* Resolves what a bytecode refers to, unless that would load another class. */
@@ -58,44 +60,79 @@ static bool may_run(const Method *method)
 /* Code that has run is scattered and, until it is hot, writes to itself as it runs again. */
 static void drop_code(void)
 {
-    for (Class *cls = vm->boot_loader->classes; cls; cls = cls->next)
-        for (uint32_t i = 0; i < cls->method_count; i++)
-            if (cls->methods[i].code->effort != EFFORT_HOT)
+    for (Loader *loader = vm->loaders; loader; loader = loader->next) {
+        loader->listed_code = loader->assumptions = 0;
+        for (Class *cls = loader->classes; cls; cls = cls->next)
+            for (uint32_t i = 0; i < cls->method_count; i++)
                 cls->methods[i].code = vm->untranslated;
+    }
 }
 
-/* All the methods that may run, as Method pointers. Those of the rehearsal come first, and again later. */
-static Buffer list_methods(Thread *thread)
+#define EACH_REHEARSED(entry, buffer) \
+    for (const RehearsedMethod *entry = (const void *)(buffer).data; \
+         (const char *)entry < (buffer).data + (buffer).size; \
+         entry = (const void *)((const char *)entry + rehearsed_size(entry))) \
+        if (may_run(entry->method))
+
+/* The methods that may run, as Method pointers. Those of the rehearsal come first, and may come again. */
+static Buffer list_methods(const Buffer *rehearsed, const Buffer *classes)
 {
-    drop_code();
-    AUTO_BUFFER rehearsed = rehearse_calls(thread);
-    AUTO_BUFFER classes = list_classes();
     Buffer methods = {0};
-    EACH (Method *, method, rehearsed)
-        if (may_run(*method))
-            buffer_append(&methods, method, sizeof(Method *));
-    EACH (Class *, cls, classes)
+    EACH_REHEARSED(entry, *rehearsed)
+    buffer_append(&methods, &entry->method, sizeof(Method *));
+    EACH (Class *, cls, *classes) {
+        if (!patterns_match(jdk_translated_classes, (*cls)->name->text))
+            continue;
         for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++)
             if (may_run(method))
                 buffer_append(&methods, &method, sizeof(Method *));
+    }
     return methods;
 }
 
-void translate_all(Thread *thread)
+static void select_all(Thread *thread, const Buffer *classes)
 {
-    AUTO_BUFFER methods = list_methods(thread);
+    EACH (Class *, cls, *classes)
+        if ((*cls)->state != CLASS_LOADED)
+            class_select_ahead(thread, *cls);
+}
+
+/* Only what is translated already can be inlined. A method that serves programs comes after the hot code, so
+ * that it is really called, and gathers the program's own tallies. */
+static void translate_rehearsed(Thread *thread, const Buffer *rehearsed, const Buffer *classes)
+{
+    EACH_REHEARSED(entry, *rehearsed)
+    if (entry->tally_size)
+        method_warm_ahead(entry->method, (Bytes){entry->tallies, entry->tally_size});
+    EACH_REHEARSED(entry, *rehearsed)
+    if (!entry->tally_size && !entry->serves_programs)
+        method_translate_ahead(entry->method);
+    select_all(thread, classes);
+    EACH_REHEARSED(entry, *rehearsed)
+    if (entry->tally_size)
+        method_heat_ahead(entry->method);
+}
+
+void translate_all(Thread *thread, ImageKind kind)
+{
+    drop_code();
+    AUTO_BUFFER classes = list_classes();
+    EACH (Class *, cls, classes)
+        if (!(*cls)->keeper->permanent) /* A collection must not unload it from under these lists. */
+            loader_depend_on(vm->boot_loader, *cls);
+    AUTO_BUFFER rehearsed = rehearse_calls(thread, kind);
+    AUTO_BUFFER methods = list_methods(&rehearsed, kind == IMAGE_FULL ? &classes : &(Buffer){0});
     EACH (Method *, method, methods)
         EACH_BYTECODE (at, *method)
             resolve_operand(thread, *method, &at);
     drop_code(); /* Resolving has run some Java. */
+    translate_rehearsed(thread, &rehearsed, &classes);
     EACH (Method *, method, methods)
-        method_translate_ahead(*method);
-    AUTO_BUFFER classes = list_classes();
-    EACH (Class *, cls, classes) {
+        if ((*method)->code == vm->untranslated)
+            method_translate_ahead(*method);
+    select_all(thread, &classes);
+    EACH (Class *, cls, classes)
         for (Method *method = (*cls)->methods; method < (*cls)->methods + (*cls)->method_count; method++)
             if (method->flags & ACC_NATIVE)
                 native_bind_ahead(method);
-        if ((*cls)->state != CLASS_LOADED)
-            class_select_ahead(thread, *cls);
-    }
 }

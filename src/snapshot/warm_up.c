@@ -7,7 +7,7 @@
 
 #include "cjvm/interpreter.h"
 #include "cjvm/jdk/run_state.h"
-#include "cjvm/metaspace.h"
+#include "cjvm/metaspace/shelves.h"
 
 #include <unistd.h>
 
@@ -28,6 +28,14 @@ static int compare_names(const void *first, const void *second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
+static void load(Thread *thread, const char *name)
+{
+    Module *module = built_in_module_of(symbol_of(name));
+    if (module)
+        shelf_stock(thread, module, symbol_of(name));
+    thread->exception = NULL; /* A jlink image may lack a superclass. */
+}
+
 /* In the order of their names, so that classes which are used together share pages. */
 static void load_common_classes(Thread *thread)
 {
@@ -43,8 +51,7 @@ static void load_common_classes(Thread *thread)
     }
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 0; i < count; i++) {
-        class_try_load(thread, vm->boot_loader, symbol_of(names[i]));
-        thread->exception = NULL; /* A jlink image may lack a superclass. */
+        load(thread, names[i]);
         free(names[i]);
     }
 }
@@ -52,12 +59,14 @@ static void load_common_classes(Thread *thread)
 Buffer list_classes(void)
 {
     size_t count = 0;
-    for (const Class *cls = vm->boot_loader->classes; cls; cls = cls->next)
-        count++;
+    for (const Loader *loader = vm->loaders; loader; loader = loader->next)
+        for (const Class *cls = loader->classes; cls; cls = cls->next)
+            count++;
     Buffer list = {0};
     Class **classes = buffer_extend(&list, count * sizeof(Class *));
-    for (Class *cls = vm->boot_loader->classes; cls; cls = cls->next)
-        classes[--count] = cls;
+    for (const Loader *loader = vm->loaders; loader; loader = loader->next)
+        for (Class *cls = loader->classes; cls; cls = cls->next)
+            classes[--count] = cls;
     return list;
 }
 
@@ -121,20 +130,49 @@ static void add_call_sites(Buffer *steps, Method *method)
 
 /* ---- The order of work ---- */
 
-/* Whatever the rehearsal used comes first, and so lies close together. */
-void warm_up(Thread *thread)
+static bool is_common(const Class *cls)
+{
+    return patterns_match(jdk_common_classes, cls->name->text);
+}
+
+/* Whether initialising the class runs any initialiser. In the lean image none may, since it could load
+ * classes that an agent must see. */
+static bool runs_java(const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->interface_count; i++)
+        if (!class_is_initialized(cls->interfaces[i]) && runs_java(cls->interfaces[i]))
+            return true;
+    return class_declared_method(cls, vm->clinit_name, NULL) ||
+           (cls->super && !class_is_initialized(cls->super) && runs_java(cls->super));
+}
+
+static int compare_classes(const void *first, const void *second)
+{
+    return strcmp((*(Class *const *)first)->name->text, (*(Class *const *)second)->name->text);
+}
+
+/* Whatever the rehearsal used is loaded first, and so lies close together. But that differs a little from one
+ * machine to another, so it has no say in what Java runs, or in what order. A seed must give the same run
+ * from every snapshot of a JDK. */
+void warm_up(Thread *thread, ImageKind kind)
 {
     watch_strictly(false);
-    rehearse_loading(thread);
+    AUTO_BUFFER names = rehearse_loading(thread, kind);
     watch_strictly(true);
-    load_common_classes(thread);
+    shelves_are_being_stocked = kind == IMAGE_FULL;
+    for (size_t at = 0; at < names.size; at += strlen(names.data + at) + 1)
+        load(thread, names.data + at);
+    if (kind == IMAGE_FULL)
+        load_common_classes(thread);
     AUTO_BUFFER classes = list_classes();
+    qsort(classes.data, ITEM_COUNT(Class *, classes), sizeof(Class *), compare_classes);
     AUTO_BUFFER steps = {0};
     EACH (Class *, cls, classes)
-        if (class_link(thread, *cls) && !class_is_initialized(*cls))
+        if (class_link(thread, *cls) && !class_is_initialized(*cls) &&
+            (!runs_java(*cls) || (kind == IMAGE_FULL && is_common(*cls))))
             buffer_append(&steps, &(WarmUpTask){.cls = *cls}, sizeof(WarmUpTask));
     EACH (Class *, cls, classes)
-        if (patterns_match(jdk_linked_classes, (*cls)->name->text))
+        if (kind == IMAGE_FULL && is_common(*cls) && patterns_match(jdk_linked_classes, (*cls)->name->text))
             for (uint32_t i = 0; i < (*cls)->method_count; i++)
                 add_call_sites(&steps, &(*cls)->methods[i]);
     take_harmless_steps(thread, ITEMS(WarmUpTask, steps), ITEM_COUNT(WarmUpTask, steps));

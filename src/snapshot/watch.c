@@ -9,6 +9,7 @@
 #include "snapshot.h"
 
 #include "cjvm/jdk/run_state.h"
+#include "cjvm/metaspace/shelves.h"
 #include "cjvm/runtime/events.h"
 #include "cjvm/thread.h"
 
@@ -101,9 +102,21 @@ static bool is_own_affair(const Event *event)
            responsible_method(event->thread)->owner == event->field->owner;
 }
 
+/* Asking for a class by name has the same result in every run, if it is in a module that must be there. */
+static bool asks_for_sure_class(const Event *event)
+{
+    if (!event->method || !member_matches(jdk_class_finders, event->method->owner, event->method->name))
+        return false;
+    const Object *argument = ref_decode(event->thread->frames.top->locals[0]);
+    AUTO_FREE char *name = argument ? text_replace(string_to_utf8(argument), '.', '/') : NULL;
+    const Module *module = name ? built_in_module_of(symbol_of(name)) : NULL;
+    return phase == BOOTING || module == vm->java_base ||
+           module == class_module(responsible_method(event->thread)->owner);
+}
+
 static void note_use(const Event *event)
 {
-    if (is_own_affair(event))
+    if (is_own_affair(event) || asks_for_sure_class(event))
         return;
     if (phase == STRICT)
         _exit(EXIT_FAILURE);

@@ -11,6 +11,8 @@ enum {
     TRANSLATION_LIMIT = 16, /* After so many, hot code has no traps, and so brings no other. */
 };
 
+Effort first_effort = EFFORT_QUICK;
+
 void interpreter_prepare(void)
 {
     vm->untranslated = arena_alloc(&vm->arena, sizeof(Code));
@@ -190,7 +192,7 @@ Code *method_code(Method *method)
         return code;
     if (event_is_wanted(EVENT_BYTECODE))
         return install(method_literal_code(method), code);
-    Effort effort = options.literal ? EFFORT_LITERAL : EFFORT_QUICK;
+    Effort effort = options.literal ? EFFORT_LITERAL : first_effort;
     Code *cached = method_cached_code(method);
     return install(cached ? cached : translate((Translator){.method = method, .effort = effort}), code);
 }

@@ -13,6 +13,9 @@
 /* The operand a of `count` is the bci of its loop, or this. */
 enum { COUNTS_CALLS = -1 };
 
+/* That of a method's first translation. It is quick, except while a snapshot is made. */
+extern INTERNAL Effort first_effort;
+
 /* The code of a method whose class is linked, translated first if need be. */
 Code *method_code(Method *method);
 

@@ -1,6 +1,7 @@
 /* classlib.h: cjvm's own Java classes, which the build compiles from classlib/ and embeds.
  *
- * Each is in a package that java.base already has, so the bootstrap loader makes it part of that module. */
+ * The bootstrap loader makes those in a package of java.base part of that module. The other entries are the
+ * classes and sources of the snapshot's rehearsal. */
 #ifndef CJVM_CLASSFILE_CLASSLIB_H
 #define CJVM_CLASSFILE_CLASSLIB_H
 

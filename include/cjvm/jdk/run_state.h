@@ -19,8 +19,12 @@ extern INTERNAL const char jdk_changeable_fields[];
 extern INTERNAL const char jdk_copied_properties[];
 /* Properties whose value is the run's own even if no option sets them. */
 extern INTERNAL const char jdk_run_properties[];
+/* Properties that booting reads, but that jdk_replay heeds too if jdk_prepare_boot_layer has succeeded. */
+extern INTERNAL const char jdk_layer_properties[];
 /* Native methods that depend on nothing outside the VM, and change nothing there. */
 extern INTERNAL const char jdk_pure_natives[];
+/* Those that find a class by the name in their first argument. */
+extern INTERNAL const char jdk_class_finders[];
 /* The other natives that booting may call, because jdk_replay makes up for them. */
 extern INTERNAL const char jdk_boot_natives[];
 /* Methods that jdk_replay runs again, so that they may read anything. */
@@ -28,8 +32,10 @@ extern INTERNAL const char jdk_replayed_methods[];
 /* Methods that may copy jdk_run_fields, because jdk_replay renews the copies. It does not renew what they
  * work out from properties. */
 extern INTERNAL const char jdk_renewed_methods[];
-/* The classes that a snapshot has ready. */
+/* The classes that a snapshot has ready, beside those that the rehearsal loads. */
 extern INTERNAL const char jdk_common_classes[];
+/* Those of which every method is translated, and not only the ones that the rehearsal calls. */
+extern INTERNAL const char jdk_translated_classes[];
 /* Those whose lambdas and other dynamic call sites are linked as well. */
 extern INTERNAL const char jdk_linked_classes[];
 
@@ -37,11 +43,18 @@ extern INTERNAL const char jdk_linked_classes[];
 
 /* Right after booting: notes what jdk_replay will have to do again. */
 bool jdk_note_boot(void);
+/* Then: gets ready to change the boot layer's modules. False if that cannot be done for this JDK. */
+bool jdk_prepare_boot_layer(Thread *thread);
+/* For an image that agents start from: loads what the stand-ins that are in use rest on, so that they stay
+ * on. */
+void jdk_prepare_for_agents(Thread *thread);
 /* Removes the run's state from the heap. Afterwards the library has no properties or streams. */
 bool jdk_forget(Thread *thread);
 /* Does the work of the Reference Handler thread. */
 bool jdk_drain_references(Thread *thread);
 /* In a new process, on its main thread: makes that state again. False as for a cold boot. */
 bool jdk_replay(Thread *thread);
+/* The part of that which concerns modules. It prints its own errors. */
+bool jdk_replay_module_options(Thread *thread);
 
 #endif

@@ -19,6 +19,7 @@ struct Module {
     const Symbol *name, *version, *location; /* Each may be NULL. */
     Table reads;                             /* Of Modules. */
     Source source;                           /* For load_by_short_cut. */
+    struct Shelf *shelf;                     /* Or NULL: see shelves.h. */
     _Atomic bool reads_all_unnamed;
     bool is_open; /* Exports every package, as an unnamed module does. */
 };
@@ -46,6 +47,8 @@ typedef struct ModuleDefinition {
 
 /* NULL, with java's exception, if the loader has such a module or one of the packages already. */
 Module *module_define(Thread *thread, const ModuleDefinition *definition);
+/* Takes out a module of a snapshot, none of whose classes has been loaded. */
+void module_undefine(Module *module);
 void module_define_boot_unnamed(Object *object);
 
 /* A NULL target stands for every unnamed module. */

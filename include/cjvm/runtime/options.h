@@ -36,6 +36,7 @@ typedef struct Options {
     size_t assertion_count;
     bool system_assertions;
     TextList agents;          /* Each -javaagent, -agentlib, -agentpath and -Xrun, whole. */
+    bool has_launcher_agent;  /* The jar of -jar brings one. */
     bool late_agents;         /* true */
     TextList logs;            /* What follows each -Xlog: */
     const char *profile_file; /* -Xprof:, or NULL. */

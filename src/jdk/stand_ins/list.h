@@ -78,6 +78,13 @@ STAND_IN(url_loaders,
 
 STAND_IN(unsafe_accessors, "jdk/internal/misc/Unsafe.get* jdk/internal/misc/Unsafe.put* ")
 
+STAND_IN(
+    boot_layer,
+    "jdk/internal/module/ModuleBootstrap.boot2 jdk/internal/module/ModuleBootstrap.<clinit> "
+    "jdk/internal/module/DefaultRoots.* jdk/internal/module/ModuleLoaderMap jdk/internal/module/ServicesCatalog "
+    "java/lang/module/Resolver.* java/lang/module/Configuration.<init> java/lang/ModuleLayer.* "
+    "java/lang/Module.defineModules jdk/internal/loader/BuiltinClassLoader.loadModule ")
+
 /* The classes of VarHandle whose access modes var_handles.c writes in line. */
 FAMILY(access_modes, "")
 #define VARIABLES(type) \

@@ -2,6 +2,7 @@
  * share. Nothing of JVMTI runs until an agent asks for its first environment. */
 #include "environment.h"
 
+#include "cjvm/metaspace/shelves.h"
 #include "cjvm/runtime/options.h"
 
 _Atomic(Environment *) environments;
@@ -192,6 +193,7 @@ int jvmti_new_environment(void **env, int version)
     Thread *thread = incall.aside.thread;
     if (!phase_is(NULL, thread ? IN_START_OR_LIVE : IN_ONLOAD))
         return JNI_EDETACHED;
+    shelves_lock(); /* An agent sees those classes load, and may change what their code has inlined. */
     Environment *self = checked_calloc(1, sizeof *self);
     self->functions = &jvmti_offer.functions;
     settings_change_begin(thread);

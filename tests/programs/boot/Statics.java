@@ -30,7 +30,9 @@ public class Statics {
     private static final int DEPTH = 5;
     /** Hashes, caches, clocks and C addresses, which differ between any two runs or with the order of use. */
     private static final Set<String> UNSTABLE = Set.of("hash", "hashCode", "hashIsZero", "threadLocalHashCode", "nextHashCode",
-            "hashCodeForCache", "modCount", "internalName", "cachedDescriptorString", "cache1", "cache2", "clock", "eetop", "handle");
+            "hashCodeForCache", "modCount", "internalName", "cachedDescriptorString", "cache1", "cache2", "clock", "eetop", "handle",
+            "bitLengthPlusOne", "magBitLengthPlusOne", "bitCountPlusOne", "lowestSetBitPlusTwo", "firstNonzeroIntNumPlusTwo",
+            "numberOfTrailingZeroIntsPlusTwo");
 
     public static void main(String[] args) throws Exception {
         if (args.length == 0) {
@@ -41,6 +43,7 @@ public class Statics {
         System.setProperty("java.util.Arrays.useLegacyMergeSort", "true");
         Locale.setDefault(Locale.Category.FORMAT, Locale.FRANCE);
         TimeZone.getDefault();
+        Runtime.version();
         List<Class<?>> classes = new ArrayList<>();
         for (String name : Files.readAllLines(Path.of(args[0]))) classes.add(Class.forName(name));
         StringBuilder out = new StringBuilder();

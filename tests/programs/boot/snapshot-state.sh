@@ -16,11 +16,11 @@ diff -a on off
 
 # What booting would read, or a listener would see, means a cold boot.
 mode() { vm "$@" -cp "$CLASSES" Echo '?java.vm.info' | grep '^interpreted'; }
-for flag in -Dunknown=1 -ea:com.example... -Xrs -Xmx4m -XX:MaxMetaspaceSize=2m -verbose:gc --add-modules=ALL-DEFAULT; do
+for flag in -Dunknown=1 -ea:com.example... -Xrs -Xmx4m -XX:MaxMetaspaceSize=2m -verbose:gc; do
     equal 'interpreted mode, sharing' "$(mode $flag)"
 done
 for flag in -Djava.lang.Integer.IntegerCache.high=999 -Djava.locale.useOldISOCodes=true -esa -ea:java.util... \
-    -verbose:class -Xliteral --add-modules=java.se --enable-native-access=ALL-UNNAMED -Xbootclasspath/a:.; do
+    -verbose:class -Xliteral --limit-modules=java.se -ea:com.sun... -Xbootclasspath/a:.; do
     equal 'interpreted mode' "$(mode $flag)"
 done
 exits 1 'no snapshot that suits' -Xshare:on -esa -version

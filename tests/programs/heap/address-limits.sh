@@ -21,8 +21,8 @@ done
 equal 700 "$(under -v 1024 vm -Xmx700m -Xshare:on HeapProbe max)"
 equal 512 "$(under -v 1024 vm -Xmx512m -Xss32m HeapProbe max)"
 
-# The heap comes before the snapshot.
-equal 'interpreted mode' "$(under -v 512 vm -Xmx270m Echo '?java.vm.info')"
+# The heap comes before the snapshot's classes.
+equal 270 "$(under -v 512 vm -Xmx270m HeapProbe max)"
 
 # java refuses a heap that is larger than -v, and starts with one that is larger than -d.
 under -v 512 exits 1 'ulimit -v or -d leaves room for -Xmx2' -Xmx1g HeapProbe max

@@ -16,3 +16,8 @@ equal text-3 "$(vm -javaagent:agents/capable.jar=text-2,text-3 -javaagent:agents
 equal text-9 "$(vm -jar agents/plain.jar)"
 exits 1 'Error opening zip file or JAR manifest missing : absent.jar' -javaagent:absent.jar SampleAgent
 exits 1 'Failed to find Premain-Class manifest attribute in sealed.jar' -javaagent:sealed.jar SampleAgent
+
+pack witness.jar "Class-Path: $CLASSES/" 'Premain-Class: LoadWitness'
+mode=$(vm -javaagent:agents/witness.jar LoadWitness Check sun/launcher/LauncherHelper java/util/{Scanner,UUID,logging/Logger} \
+    java/util/concurrent/ThreadPoolExecutor java/time/Instant java/sql/Date com/sun/tools/javac/util/List)
+[[ $VM == *' -X'* ]] || contains sharing "$mode"
