@@ -103,7 +103,7 @@ typedef struct ParsedClass {
 
 /* Whatever the outcome, parsed->file is to be freed. */
 bool class_parse(Thread *thread, ClassDefinition *definition, ParsedClass *parsed);
-/* Fills in found->parsed, without a Thread. False if the class is damaged, or not worth the work. */
+/* Fills in found->parsed, without a Thread. False if the class is damaged. */
 bool class_parse_ahead(Loader *loader, const Symbol *name, FoundClass *found);
 
 static inline bool loader_is_the_jdks(const Loader *loader)

@@ -61,10 +61,8 @@ bool class_parse_ahead(Loader *loader, const Symbol *name, FoundClass *found)
         .loader = loader, .name = name, .size = found->resource.size, .found = found};
     ParseOptions parsing = parse_options(&definition);
     ParsedClass parsed = {.note = class_cache_note(&definition, &parsing)};
-    /* If the cache has its neighbours and not this one, earlier runs have not needed it. */
-    bool is_unlikely = found->resource.is_packed && parsed.note.pack && parsed.note.pack->header;
     if (!class_cache_read_packed(&parsed.note, &definition, &parsed.file) &&
-        (is_unlikely || !unpack(&definition) || !parse_plain(&definition, &parsing, &parsed))) {
+        (!unpack(&definition) || !parse_plain(&definition, &parsing, &parsed))) {
         classfile_free(&parsed.file);
         return false;
     }

@@ -1,10 +1,10 @@
 /* read_ahead.c: a second processor reads, inflates and parses the classes that the class path may be asked
  * for.
  *
- * The guesses are the classes that the constant pools name. About half of them are never loaded, and a
- * program cannot tell, because nothing is defined here: a result is used only if the loader's own search ends
- * at the same entry of the same jar. A class that is in the class cache has been needed before, so the names
- * in its pool are followed at once.
+ * The guesses are the classes that the constant pools name. Many are never loaded, and a program cannot tell,
+ * because nothing is defined here: a result is used only if the loader's own search ends at the same entry of
+ * the same jar. Classes that come from the class cache bring no guesses. So little is left to do for them
+ * that a second thread costs as much as it saves.
  *
  * The reader is no Java thread, and stops at no safepoint. It ends when it has been idle for a while. */
 #include "loaders.h"
@@ -115,11 +115,8 @@ static void read_one(const Symbol *name, Buffer *names)
     pthread_mutex_unlock(&lock);
     pthread_mutex_lock(&working);
     FoundClass found = {0};
-    if (jar_read_packed(jar, file, &found.resource) == READ_OK && class_parse_ahead(loader, name, &found)) {
-        if (found.parsed->note.cached)
-            push_names(names, &found.parsed->file.pool);
+    if (jar_read_packed(jar, file, &found.resource) == READ_OK && class_parse_ahead(loader, name, &found))
         push_supertypes(names, &found.parsed->file);
-    }
     if (!found.parsed || dictionary_find(loader, name))
         found_class_free(&found);
     pthread_mutex_unlock(&working);
@@ -210,6 +207,8 @@ void read_ahead_add_jar(const Jar *jar)
 void read_ahead_of(const Class *cls)
 {
     static size_t count;
+    if (cls->cache_note && cls->cache_note->cached)
+        return;
     pthread_mutex_lock(&lock);
     if (!loader)
         loader = cls->loader;
