@@ -23,7 +23,8 @@ install() {
 # prepare [PACKAGE...]: installs what the build needs, and these too. Sets JAVA_HOME unless it is set.
 prepare() {
     local version
-    install gcc libc6-dev cmake make ninja-build pkg-config libzip-dev zlib1g-dev libffi-dev libssl-dev libxxhash-dev "$@"
+    install gcc libc6-dev cmake make ninja-build pkg-config libzip-dev zlib1g-dev libffi-dev libssl-dev libxxhash-dev \
+        node-d3-hierarchy "$@"
     for version in 17 21 25; do # Each release of Debian and Ubuntu offers only some of them.
         [[ $("$root/scripts/jdks") ]] || install "openjdk-$version-jdk-headless" || true
     done

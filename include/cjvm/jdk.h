@@ -198,6 +198,9 @@ void *jdk_find_native(Thread *thread, const Method *method, const char *symbol);
 /* A direct ByteBuffer over memory that it does not own. */
 Object *jdk_new_direct_buffer(Thread *thread, void *address, int32_t capacity);
 int32_t jdk_jni_version(void);
+/* If it is the launcher of source files that asks for the VM's arguments: one more, which makes it compile
+ * with -g. Otherwise NULL. */
+const char *jdk_argument_for_local_names(const Thread *thread);
 
 /* Called before threads are listed or counted. Never throws. */
 void jdk_start_service_threads(Thread *thread);

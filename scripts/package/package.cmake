@@ -1,7 +1,7 @@
 # What `cmake --install` and CPack put where. See docs/install.md.
 #
 #   component   holds                                               --install   DEB   TGZ
-#   manual      the man page, bash completion and the licence       yes         yes   yes
+#   manual      the man page, bash completion and the licences      yes         yes   yes
 #   vm          cjvm and libjvm.so, for a JDK of the machine        yes         yes
 #   snapshot    the snapshot of the build's JDK                     yes
 #   bundle      a JDK's home of its own, with cjvm as its VM                          yes
@@ -19,6 +19,7 @@ add_custom_target(manual ALL DEPENDS "${made}/cjvm.1" "${made}/cjvm.bash")
 install(FILES "${made}/cjvm.1" DESTINATION share/man/man1 COMPONENT manual)
 install(FILES "${made}/cjvm.bash" DESTINATION share/bash-completion/completions RENAME cjvm COMPONENT manual)
 install(FILES LICENSE DESTINATION share/doc/cjvm RENAME copyright COMPONENT manual)
+install(FILES "${CJVM_D3_LICENCE}" DESTINATION share/doc/cjvm RENAME copyright.d3-hierarchy COMPONENT manual)
 
 function(install_pkg_config component library_folder jdk)
   configure_file("${here}/cjvm.pc.in" "${made}/${component}/cjvm.pc" @ONLY)

@@ -171,5 +171,5 @@ void vm_destroy(void)
     running = false;
     jni_set_destructor(NULL);
     safepoint_begin(thread); /* It never ends, so the daemons run no more Java. */
-    EMIT(EVENT_VM_EXITING, .thread = thread);
+    EMIT(EVENT_VM_EXITING, .thread = thread, .index = -1);
 }

@@ -3,6 +3,7 @@
 
 #include "cjvm/jdk/run_state.h"
 #include "cjvm/natives.h"
+#include "cjvm/thread.h"
 
 #define REFLECTION_FACTORY "jdk/internal/reflect/ReflectionFactory"
 
@@ -39,6 +40,17 @@ const char *jdk_source_launcher(Thread *thread)
         return "jdk.compiler/com.sun.tools.javac.launcher.Main";
     thread->exception = NULL;
     return NULL;
+}
+
+/* That launcher passes no -g on, but adds it for a debugger. If it stops doing so, locals only lose their
+ * names. */
+const char *jdk_argument_for_local_names(const Thread *thread)
+{
+    StackWalk walk = stack_walk_start(thread);
+    stack_walk_next(&walk);
+    return walk.method && text_starts_with(walk.method->owner->name->text, "com/sun/tools/javac/launcher/")
+               ? "-Xrunjdwp:"
+               : NULL;
 }
 
 /* The initialisers of these classes read a property for debugging or tuning, and many other classes need

@@ -81,8 +81,14 @@ static Value vm_properties(Thread *thread, Slot *args)
 
 static Value vm_arguments(Thread *thread, Slot *args)
 {
+    AUTO_BUFFER all = {0};
+    for (size_t i = 0; i < (size_t)options.vm_argument_count; i++)
+        buffer_append(&all, &options.vm_arguments[i], sizeof(char *));
+    const char *extra = options.trace || options.record ? jdk_argument_for_local_names(thread) : NULL;
+    if (extra)
+        buffer_append(&all, &extra, sizeof extra);
     return OBJECT_VALUE(
-        string_array_new(thread, options.vm_arguments, options.vm_argument_count, string_from_platform));
+        string_array_new(thread, ITEMS(const char *, all), ITEM_COUNT(char *, all), string_from_platform));
 }
 
 static Value is_preview_enabled(Thread *thread, Slot *args)

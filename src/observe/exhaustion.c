@@ -40,7 +40,7 @@ static void out_of_memory(const Event *event)
         run_commands_once(event->thread, event->text);
     if (options.exit_on_out_of_memory || options.crash_on_out_of_memory) {
         (void)dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", event->text);
-        EMIT(EVENT_VM_EXITING, .thread = event->thread);
+        EMIT(EVENT_VM_EXITING, .thread = event->thread, .index = EXIT_OUT_OF_MEMORY);
         _exit(EXIT_OUT_OF_MEMORY);
     }
 }

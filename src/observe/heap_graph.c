@@ -1,7 +1,8 @@
 /* heap_graph.c: a breadth-first search of the heap that remembers how it got to each object.
  *
  * Many roots may lead to one object. The search takes them in the order that best tells a programmer whom
- * to blame: static fields and threads, then frames from the oldest, then the VM's own, then referents. */
+ * to blame: static fields and threads, then frames from the oldest, then the VM's own, then referents
+ * from the strongest. */
 #include "cjvm/observe/heap_graph.h"
 #include "observer.h"
 
@@ -145,11 +146,19 @@ static void search_from_frames(Search *search, const Thread *thread)
     }
 }
 
-static void search_from_referents(Search *search)
+/* Follows the references that are no weaker than `strength`. */
+static void search_from_referents(Search *search, Buffer *references, uint32_t *listed, Strength strength)
 {
-    for (uint32_t node = 0; node < graph_size(&search->graph); node++) {
-        const Object *object = graph_object(&search->graph, node);
-        if (shape_is_reference(class_of(object)->shape)) {
+    const HeapGraph *graph = &search->graph;
+    for (size_t i = 0;; i++) {
+        for (; *listed < graph_size(graph); ++*listed)
+            if (shape_is_reference(class_of(graph_object(graph, *listed))->shape))
+                buffer_append(references, listed, sizeof *listed);
+        if (i == ITEM_COUNT(uint32_t, *references))
+            return;
+        uint32_t node = ITEMS(uint32_t, *references)[i];
+        const Object *object = graph_object(graph, node);
+        if (shape_strength(class_of(object)->shape) <= strength) {
             reach(search, FIELD_AT(Ref, object, vm->offsets.reference_referent), node);
             explore(search);
         }
@@ -167,7 +176,13 @@ HeapGraph heap_graph_build(void)
     search.visitor = (RootVisitor){add_new_root, add_loader_roots};
     heap_visit_roots(&search.visitor);
     explore(&search);
-    search_from_referents(&search);
+    search.graph.ends[STRENGTH_STRONG] = graph_size(&search.graph);
+    AUTO_BUFFER references = {0}; /* Their nodes. */
+    uint32_t listed = 0;
+    for (Strength strength = STRENGTH_SOFT; strength < STRENGTH_COUNT; strength++) {
+        search_from_referents(&search, &references, &listed, strength);
+        search.graph.ends[strength] = graph_size(&search.graph);
+    }
 
     for (size_t i = 0; i < ITEM_COUNT(Loader *, search.loaders); i++)
         ITEMS(Loader *, search.loaders)[i]->marked = false;
@@ -183,6 +198,21 @@ void heap_graph_free(HeapGraph *graph)
 }
 
 /* ---- Paths ---- */
+
+Strength heap_graph_strength(const HeapGraph *graph, uint32_t node)
+{
+    Strength strength = STRENGTH_STRONG;
+    while (node >= graph->ends[strength])
+        strength++;
+    return strength;
+}
+
+const GraphRoot *heap_graph_root(const HeapGraph *graph, uint32_t node)
+{
+    for (node = graph_node(graph, node)->anchor; !(node & FROM_ROOT);)
+        node = graph_node(graph, node)->parent;
+    return &ITEMS(GraphRoot, graph->roots)[node & ~FROM_ROOT];
+}
 
 /* The field of `holder` that refers to `held`: an instance field of cls, or with ACC_STATIC a static one. */
 static const Field *field_holding(const Object *holder, const Class *cls, int kind, const Object *held)

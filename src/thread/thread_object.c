@@ -307,7 +307,7 @@ void thread_halt(Thread *thread, int status)
 {
     status = run_exit_status(status);
     safepoint_begin(thread);
-    EMIT(EVENT_VM_EXITING, .thread = thread);
+    EMIT(EVENT_VM_EXITING, .thread = thread, .index = status & 0xff);
     if (options.exit_hook)
         options.exit_hook(status);
     exit(status);

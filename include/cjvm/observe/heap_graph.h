@@ -25,12 +25,33 @@ typedef struct GraphNode {
     uint32_t anchor; /* The first node on its path, not counting a class that holds it in a static field. */
 } GraphNode;
 
+/* The weakest kind of reference on a path, from the strongest. All but the first are in the order of Shape.
+ */
+typedef enum Strength {
+    STRENGTH_STRONG,
+    STRENGTH_SOFT,
+    STRENGTH_WEAK,
+    STRENGTH_FINAL,
+    STRENGTH_PHANTOM,
+    STRENGTH_COUNT
+} Strength;
+
+/* That of a java.lang.ref.Reference. */
+static inline Strength shape_strength(Shape shape)
+{
+    return (Strength)(STRENGTH_SOFT + shape - SHAPE_SOFT_REFERENCE);
+}
+
 typedef struct HeapGraph {
     Buffer roots, nodes;
+    uint32_t ends[STRENGTH_COUNT]; /* The nodes of each strength end here, and those of the next begin. */
 } HeapGraph;
 
 HeapGraph heap_graph_build(void);
 void heap_graph_free(HeapGraph *graph);
+/* That of the strongest path to a node, which is the one that the graph has. */
+Strength heap_graph_strength(const HeapGraph *graph, uint32_t node);
+const GraphRoot *heap_graph_root(const HeapGraph *graph, uint32_t node);
 /* For example "static field Shop.orders → ArrayList.elementData → Object[] → Order". */
 void heap_graph_print_path(Buffer *out, const HeapGraph *graph, uint32_t node);
 

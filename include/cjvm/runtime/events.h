@@ -92,7 +92,7 @@ typedef enum EventKind {
     EVENT_UNCAUGHT,       /* thread, object: the exception, which has been reported. */
     EVENT_QUIT_SIGNALLED, /* thread: the one that has got a SIGQUIT. A listener may collect and block. */
     EVENT_THREAD_ENDED,   /* thread: it will run no more Java. */
-    EVENT_VM_EXITING,     /* thread. The process is about to end. */
+    EVENT_VM_EXITING,     /* thread; index: the status, or -1 if the program has simply ended. */
 
     /* These are for agents. Each sets thread, and a listener may collect, block and run Java. */
     EVENT_CLASS_FILE_READ, /* definition: not of a hidden class. It is yet to be parsed, and may be changed.

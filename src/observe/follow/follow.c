@@ -29,6 +29,7 @@ static Strand *stop_at(const Thread *thread, Stop stop)
         strand = strand_begin(thread);
     ObservedStep step = {.strand = strand};
     strand->native = NULL;
+    strand->has_stopped_early = false;
     shadow_update(thread, stop, &step);
     strand->exception = stop == STOP_UNWINDING ? identity_of(thread->exception)->number : 0;
     for (size_t i = step.kept; i < strand_depth(strand); i++) {
@@ -38,8 +39,10 @@ static Strand *stop_at(const Thread *thread, Stop stop)
     }
     if (options.trace)
         trace_step(&step);
-    if (options.record)
+    if (options.record) {
+        step.has_new_locks = locks_update(strand, thread, NOT_WAITING, NULL);
         record_step(&step);
+    }
     has_stepped = true;
     strand->notes.size = 0;
     strand->note_count = 0;
@@ -55,14 +58,91 @@ static bool may_be_leaving(const Strand *strand)
     return strand && (strand_top(strand)->is_leaving || strand_top(strand)->is_unwinding);
 }
 
+/* ---- Waiting, which only a recording shows ---- */
+
+static void note_waiting(const Thread *thread, Waiting waiting, const Object *awaited)
+{
+    Strand *strand = options.record ? strand_if_any(thread) : NULL;
+    if (strand && locks_update(strand, thread, waiting, awaited))
+        record_locks(strand);
+}
+
+static void note_parking(const Thread *thread, const Method *method)
+{
+    Waiting waiting = method_parks(method, thread->frames.top->locals);
+    if (waiting)
+        note_waiting(thread, waiting, park_blocker(thread));
+}
+
+static void monitor_used(const Event *event)
+{
+    Thread *thread = event->thread;
+    if (!program_has_started() || !thread->current)
+        return;
+    LOCKED;
+    if (has_ended)
+        return;
+    store_end(observer_of(thread));
+    StackWalk top = stack_walk_current(thread);
+    const Strand *strand = strand_if_any(thread);
+    if (event->kind == EVENT_MONITOR_CONTENDED) {
+        /* No monitorenter can be a method's first bytecode, so this is a synchronized method. */
+        if (top.method && top.method->bytecode && top.bci == 0 && top_frame_is_shown(thread) &&
+            !(strand && strand->stop == STOP_ENTERING))
+            stop_at(thread, STOP_ENTERING);
+        note_waiting(thread, WAITING_TO_ENTER, event->object);
+    } else if (event->kind == EVENT_MONITOR_WAITING) {
+        note_waiting(thread, WAITING_FOR_NOTICE, event->object);
+    } else {
+        note_waiting(thread, NOT_WAITING, NULL);
+    }
+}
+
+/* ---- Threads that take turns ---- */
+
+/* A thread is preempted between two bytecodes, before the event of the second. What the first has done is
+ * shown now, since the next thread may depend on it. */
+static void threads_switched(const Event *event)
+{
+    const Thread *other = event->other;
+    if (!program_has_started() || !other || !other->current)
+        return;
+    LOCKED;
+    if (has_ended)
+        return;
+    if (other->observer && options.record)
+        store_end(other->observer);
+    Strand *strand = strand_if_any(other);
+    StackWalk top = stack_walk_current(other);
+    if (strand && top.method && top.method->bytecode && top_frame_is_shown(other) &&
+        strand->stop == STOP_BYTECODE &&
+        (shadow_top_is_gone(other, strand) ||
+         (strand_top(strand)->notes->method == top.method && strand_top(strand)->bci < top.bci)))
+        stop_at(other, STOP_BYTECODE)->has_stopped_early = true;
+    if (strand && options.record)
+        record_switch(strand, event->text);
+}
+
+static void fault_found(const Event *event)
+{
+    LOCKED;
+    if (has_ended)
+        return;
+    if (event->kind == EVENT_RACE)
+        record_race(event);
+    else
+        record_standstill();
+}
+
 /* ---- Bytecodes, native methods and exceptions ---- */
 
 bool follow_needs(const Method *method, int bci)
 {
-    return (options.record && opcode_stores(method->bytecode[bci])) || method_is_watched(method);
+    return method_is_watched(method) ||
+           (options.record && (bytecode_stores(method, bci) || (bci == 0 && method_parks(method, NULL))));
 }
 
-bool follow_bytecode(const Event *event)
+static bool reach_bytecode(const Event *event, bool *needs_survey)
 {
     Thread *thread = event->thread;
     LOCKED;
@@ -72,30 +152,57 @@ bool follow_bytecode(const Event *event)
     MethodNotes *notes = method_notes(event->method);
     Opcode opcode = event->method->bytecode[event->index];
     Strand *strand = strand_if_any(thread);
+    bool stops = notes->is_watched || (may_be_leaving(strand) && shadow_top_is_gone(thread, strand));
     if (notes->is_watched) {
-        strand = stop_at(thread, STOP_BYTECODE);
+        if (!strand || !strand->has_stopped_early || strand_top(strand)->bci != event->index)
+            strand = stop_at(thread, STOP_BYTECODE);
+        strand->has_stopped_early = false;
         strand_top(strand)->is_leaving = opcode >= BC_ireturn && opcode <= BC_return;
-    } else if (may_be_leaving(strand) && shadow_top_is_gone(thread, strand)) {
+    } else if (stops) {
         strand = stop_at(thread, STOP_OUTSIDE);
     }
-    bool stores = options.record && opcode_stores(opcode) && store_begin(thread, notes, event->index);
+    if (!options.record)
+        return may_be_leaving(strand);
+    if (event->index == 0)
+        note_parking(thread, event->method);
+    *needs_survey = stops && record_needs_survey();
+    bool stores = bytecode_stores(event->method, event->index) && store_begin(thread, notes, event->index);
     return stores || may_be_leaving(strand);
+}
+
+static void survey(void)
+{
+    LOCKED;
+    if (!has_ended)
+        record_survey();
+}
+
+bool follow_bytecode(const Event *event)
+{
+    bool needs_survey = false, needs_next = reach_bytecode(event, &needs_survey);
+    if (needs_survey) {
+        safepoint_begin(event->thread);
+        survey();
+        safepoint_end(event->thread);
+    }
+    return needs_next;
 }
 
 static void native_entered(const Event *event)
 {
     Thread *thread = event->thread;
-    if (!program_has_started() || !thread->current)
-        return;
     LOCKED;
     if (has_ended)
         return;
-    Strand *strand = strand_if_any(thread);
-    if (top_frame_is_shown(thread))
-        stop_at(thread, STOP_NATIVE);
-    else if (strand)
-        strand->native = method_notes(event->method);
-    if (options.record)
+    if (program_has_started() && thread->current) {
+        Strand *strand = strand_if_any(thread);
+        if (top_frame_is_shown(thread))
+            stop_at(thread, STOP_NATIVE);
+        else if (strand)
+            strand->native = method_notes(event->method);
+        note_parking(thread, event->method);
+    }
+    if (options.record) /* Even before the program starts, since a compiler may say why it never does. */
         record_native_call(event->method, thread->frames.top->locals);
 }
 
@@ -107,6 +214,8 @@ static bool leave_native(Thread *thread, const Method *method)
         store_by_native(thread, method);
     if (strand)
         strand->native = NULL;
+    if (method_parks(method, NULL))
+        note_waiting(thread, NOT_WAITING, NULL);
     return strand && strand_top(strand)->is_shown && strand_top(strand)->notes->method == method;
 }
 
@@ -227,7 +336,7 @@ static void vm_exiting(const Event *event)
     if (options.trace)
         trace_end();
     if (options.record)
-        record_end();
+        record_end(event->thread, event->index);
     if (has_stepped || !program_has_started())
         return;
     AUTO_BUFFER out = {0};
@@ -263,10 +372,17 @@ char *follow_start(void)
         if (error)
             return error;
         events_listen(EVENT_OBJECT_ALLOCATED, object_allocated);
+        events_listen(EVENT_MONITOR_CONTENDED, monitor_used);
+        events_listen(EVENT_MONITOR_ENTERED, monitor_used);
+        events_listen(EVENT_MONITOR_WAITING, monitor_used);
+        events_listen(EVENT_MONITOR_WAITED, monitor_used);
+        events_listen(EVENT_RACE, fault_found);
+        events_listen(EVENT_DEADLOCK, fault_found);
     }
     if (options.trace)
         trace_start();
     choose_methods();
+    events_listen(EVENT_THREADS_SWITCHED, threads_switched);
     events_listen(EVENT_NATIVE_ENTERED, native_entered);
     events_listen(EVENT_NATIVE_LEFT, native_left);
     events_listen(EVENT_UNWINDING, unwinding);

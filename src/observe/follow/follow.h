@@ -15,7 +15,8 @@
 typedef struct SourceFile {
     char *name;
     Buffer text;
-    Buffer lines;    /* The offset of each, as a size_t, and then that of the end. */
+    Buffer lines; /* The offset of each, as a size_t, and then that of the end. */
+    time_t modified;
     uint32_t number; /* The recording's, or 0. */
 } SourceFile;
 
@@ -55,12 +56,12 @@ void class_notes_forget(const Class *cls);
 MethodNotes *method_notes(const Method *method);
 /* Good until the next call. */
 const SlotLayout *method_layout(MethodNotes *notes, int bci);
-/* The next class that has notes, or NULL. *cursor starts at 0. */
-ClassNotes *class_notes_next(uint32_t *cursor);
 
 /* ---- sources.c ---- */
 
 SourceFile *class_source(ClassNotes *notes); /* NULL if it cannot be found. */
+/* Whether the source has been written since the class's file was, so that their lines may not agree. */
+bool class_source_is_newer(ClassNotes *notes);
 /* A line, counted from 1, without its indentation and its end. Its data is NULL if there is none. */
 Bytes source_line(const SourceFile *source, int line);
 
@@ -117,6 +118,7 @@ typedef struct Activation {
     bool is_shown;     /* It is watched, or is a native method that a watched one has called. */
     bool is_unwinding; /* An exception has reached it, and its operands are gone. */
     bool is_leaving;   /* It was about to return. */
+    bool has_dropped;  /* A slot has lost a reference since it was last read. */
     int count;
     Cell *cells; /* Only if it is shown. */
 } Activation;
@@ -126,11 +128,28 @@ typedef enum Stop {
     STOP_NATIVE,    /* At the start of a native method that is shown. */
     STOP_UNWINDING, /* An exception has reached a frame that is shown. */
     STOP_OUTSIDE,   /* A shown frame has ended, and other code runs. */
+    STOP_ENTERING,  /* A watched method has its frame, but another thread has its monitor. */
 } Stop;
+
+/* The values are the recording's letters. */
+typedef enum Waiting {
+    NOT_WAITING = 0,
+    WAITING_TO_ENTER = 'B',
+    WAITING_FOR_NOTICE = 'W', /* In Object.wait. */
+    WAITING_PARKED = 'P',
+    WAITING_PARKED_AWHILE = 'T', /* With a timeout. */
+} Waiting;
+
+typedef struct Locks {
+    Buffer held; /* The numbers of the objects whose monitors it holds, each a uint32_t. */
+    Waiting waiting;
+    uint32_t awaited; /* The number of that monitor's object, or of the blocker that it has parked for. */
+} Locks;
 
 /* The shadow of a java.lang.Thread, which may be a virtual one. */
 typedef struct Strand {
     uint32_t number; /* Its object's. */
+    int64_t id;      /* As Thread.getId gives it. */
     char *name;
     size_t stack_size;
     Buffer frames; /* Activations, from the oldest. Empty unless one of them is shown. */
@@ -138,6 +157,8 @@ typedef struct Strand {
     uint32_t exception; /* The number of the one that was in flight then, or 0. */
     Buffer notes;       /* What the VM has done for it since that stop. */
     int note_count;
+    bool has_stopped_early;         /* It was preempted, and its stop came before the bytecode's event. */
+    Locks locks;                    /* Only for a recording. */
     MethodNotes *native;            /* One that the library has called, while it is in it. */
     MethodNotes *recorded_native;   /* What the recording says of that. */
     struct Strand *previous, *next; /* Among those that have frames. */
@@ -151,7 +172,8 @@ typedef struct ObservedStep {
     size_t popped_count;
     size_t kept;   /* The frames before this one were there at the last stop. */
     size_t anchor; /* Of those, the one before this has been read again; or it is 0. */
-    int handler;   /* The row of the exception table that has just caught one, or -1. */
+    bool has_new_locks;
+    int handler; /* The row of the exception table that has just caught one, or -1. */
 } ObservedStep;
 
 Strand *strands_first(void);
@@ -159,6 +181,7 @@ Strand *strands_first(void);
 Strand *strand_if_any(const Thread *thread);
 Strand *strand_begin(const Thread *thread);
 void strand_end(Identity *identity);
+bool strand_update_name(Identity *identity); /* Returns whether the thread has a new one. */
 void strand_add_note(Strand *strand, const char *text);
 /* NULL after the last. *cursor starts at 0. */
 const char *strand_next_note(const Strand *strand, size_t *cursor);
@@ -200,6 +223,14 @@ bool top_frame_is_shown(const Thread *thread);
 /* Whether the strand's top frame has ended. */
 bool shadow_top_is_gone(const Thread *thread, const Strand *strand);
 
+/* ---- locks.c ---- */
+
+/* Brings strand->locks up to date, and returns whether they have changed. `awaited` may be NULL. */
+bool locks_update(Strand *strand, const Thread *thread, Waiting waiting, const Object *awaited);
+/* How a thread that enters a method is about to wait, if the method parks it. `arguments` may be NULL. */
+Waiting method_parks(const Method *method, const Slot *arguments);
+const Object *park_blocker(const Thread *thread);
+
 /* ---- trace.c ---- */
 
 void trace_start(void);
@@ -209,7 +240,7 @@ void trace_end(void);
 
 /* ---- stores.c ---- */
 
-bool opcode_stores(Opcode opcode); /* Into a field or an element. */
+bool bytecode_stores(const Method *method, int bci); /* Into a field or an element. */
 /* Notes the target of a store that is about to be made. Returns whether store_end must follow it at once. */
 bool store_begin(Thread *thread, MethodNotes *notes, int bci);
 void store_end(Observer *observer);
@@ -222,7 +253,16 @@ char *record_start(const char *path); /* NULL, or a malloc'd message. */
 void record_step(const ObservedStep *step);
 void record_collection(const Collection *collection, Buffer dead);
 void record_native_call(const Method *method, const Slot *arguments);
-void record_end(void);
+/* The strand's locks have changed. If it has begun to wait, that is a step of its own. */
+void record_locks(const Strand *strand);
+/* Under a seed: the strand has lost its turn, for a reason that is a literal. */
+void record_switch(const Strand *strand, const char *reason);
+void record_race(const Event *event);
+void record_standstill(void);                      /* No thread can go on, and the end will follow. */
+void record_end(const Thread *thread, int status); /* The status is that of EVENT_VM_EXITING. */
+/* After a step: whether record_survey is wanted, which needs a safepoint. */
+bool record_needs_survey(void);
+void record_survey(void);
 /* A class that is shown has been met, or has a new state; or one of its entries has been resolved. */
 void record_class_state(ClassNotes *notes);
 void record_resolution(ClassNotes *notes, int index);

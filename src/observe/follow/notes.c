@@ -47,11 +47,6 @@ ClassNotes *class_notes(const Class *cls)
     return notes;
 }
 
-ClassNotes *class_notes_next(uint32_t *cursor)
-{
-    return table_next(&classes, cursor);
-}
-
 void class_notes_forget(const Class *cls)
 {
     ClassNotes *notes = class_notes_if_any(cls);

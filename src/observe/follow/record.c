@@ -13,8 +13,18 @@ Recording recording;
 
 static size_t keyframe_size;
 static uint32_t last_strand;
+static const char *switch_reason; /* Why that strand has lost its turn, or NULL. */
+static bool is_at_standstill;
 
 /* ---- Values ---- */
+
+/* Sees to it that the object of that number is recorded, if there is one. */
+static void record_number(uint32_t number)
+{
+    Identity *identity = number ? identity_by_number(number) : NULL;
+    if (identity)
+        record_object(identity);
+}
 
 void record_plain_value(Cell cell)
 {
@@ -26,21 +36,41 @@ void record_plain_value(Cell cell)
 void record_value(Cell cell)
 {
     record_plain_value(cell);
-    Identity *identity = cell.type == 'L' && cell.value.j ? identity_by_number((uint32_t)cell.value.j) : NULL;
-    if (identity)
-        record_object(identity);
+    if (cell.type == 'L')
+        record_number((uint32_t)cell.value.j);
 }
 
 /* ---- Threads and frames ---- */
 
 static void record_thread(const Strand *strand, bool with_name)
 {
+    if (switch_reason && strand->number != last_strand)
+        buffer_printf(&recording.line, "\ty:%u:\"%s\"", last_strand, switch_reason);
+    switch_reason = NULL;
     if (strand->number != last_strand || with_name)
         buffer_printf(&recording.line, "\tt:%u", last_strand = strand->number);
     if (with_name) {
-        buffer_printf(&recording.line, ":%zu:", strand->stack_size);
+        buffer_printf(&recording.line, ":%zu:%" PRId64 ":", strand->stack_size, strand->id);
         json_string(&recording.line, strand->name);
     }
+}
+
+void record_new_name(const Strand *strand)
+{
+    buffer_printf(&recording.line, "\tm:%u:", strand->number);
+    json_string(&recording.line, strand->name);
+}
+
+static void record_lock_item(const Strand *strand)
+{
+    const Locks *locks = &strand->locks;
+    record_number(locks->awaited);
+    for (size_t i = 0; i < ITEM_COUNT(uint32_t, locks->held); i++)
+        record_number(ITEMS(uint32_t, locks->held)[i]);
+    buffer_printf(&recording.line, "\tl:%u:%.1s:%u:", strand->number, (char[]){(char)locks->waiting},
+                  locks->awaited);
+    for (size_t i = 0; i < ITEM_COUNT(uint32_t, locks->held); i++)
+        buffer_printf(&recording.line, i ? ",%u" : "%u", ITEMS(uint32_t, locks->held)[i]);
 }
 
 static void record_item(char letter, int number)
@@ -77,12 +107,11 @@ static void record_frames(const Strand *strand, size_t first)
 
 static void record_stop(const Strand *strand)
 {
-    static const char letters[] = {[STOP_NATIVE] = 'N', [STOP_UNWINDING] = 'U', [STOP_OUTSIDE] = 'O'};
+    static const char letters[] = {
+        [STOP_NATIVE] = 'N', [STOP_UNWINDING] = 'U', [STOP_OUTSIDE] = 'O', [STOP_ENTERING] = 'S'};
     if (strand->stop != STOP_BYTECODE)
         buffer_printf(&recording.line, "\tk:%c:%u", letters[strand->stop], strand->exception);
-    Identity *exception = strand->exception ? identity_by_number(strand->exception) : NULL;
-    if (exception)
-        record_object(exception);
+    record_number(strand->exception);
 }
 
 /* Only so many threads are looked at, or a step would cost as much as there are virtual threads. */
@@ -147,6 +176,8 @@ static void record_heap(bool always)
 static void record_keyframe(void)
 {
     recording.epoch++;
+    recording.objects.size = 0;
+    record_doubt(false);
     buffer_printf(&recording.line, "#%" PRIu64, recording.step);
     uint32_t present = last_strand;
     for (const Strand *strand = strands_first(); strand; strand = strand->next) {
@@ -155,6 +186,7 @@ static void record_keyframe(void)
         record_thread(strand, true);
         record_frames(strand, 0);
         record_stop(strand);
+        record_lock_item(strand);
     }
     buffer_printf(&recording.line, "\tt:%u", last_strand = present);
     record_natives(true);
@@ -190,11 +222,22 @@ static void record_notes(const Strand *strand)
     }
 }
 
+static bool has_called(const ObservedStep *step)
+{
+    const Method *method = step->ran ? step->ran->notes->method : NULL;
+    Opcode opcode = method ? method->bytecode[step->ran_bci] : BC_nop;
+    return opcode >= BC_invokevirtual && opcode <= BC_invokedynamic;
+}
+
 void record_step(const ObservedStep *step)
 {
     const Strand *strand = step->strand;
     Buffer *line = &recording.line;
     record_thread(strand, step->kept + step->popped_count == 0);
+    if (step->has_new_locks)
+        record_lock_item(strand);
+    if (step->popped_count || strand->stop != STOP_BYTECODE || has_called(step))
+        record_doubt(true);
     if (step->popped_count)
         buffer_printf(line, "\t-:%zu", step->popped_count);
     if (step->anchor) {
@@ -202,6 +245,8 @@ void record_step(const ObservedStep *step)
         if (step->anchor != step->kept)
             buffer_printf(line, "\tf:%zu", step->anchor - 1);
         record_slots(anchor, false);
+        if (anchor->has_dropped)
+            record_doubt(false);
         if (anchor->is_unwinding || step->handler >= 0)
             buffer_printf(line, "\tu:%d", anchor->is_unwinding);
     }
@@ -211,6 +256,18 @@ void record_step(const ObservedStep *step)
         buffer_printf(line, "\tc:%d", step->handler);
     record_notes(strand);
     end_step();
+}
+
+/* The thread may never go on, so the file is brought up to date. */
+void record_locks(const Strand *strand)
+{
+    record_lock_item(strand);
+    if (!strand->locks.waiting)
+        return;
+    record_thread(strand, false);
+    buffer_printf(&recording.line, "\te:W:0");
+    end_step();
+    record_file_flush();
 }
 
 void record_collection(const Collection *collection, Buffer dead)
@@ -230,10 +287,50 @@ void record_collection(const Collection *collection, Buffer dead)
                   recording.step, collection->kind == COLLECTION_FULL ? "true" : "false", collection->cause,
                   threshold, before[AREA_EDEN].used, before[AREA_SURVIVOR].used, before[AREA_OLD].used,
                   after[AREA_EDEN].used, after[AREA_SURVIVOR].used, after[AREA_OLD].used);
+    HeapLayout heap = heap_layout();
+    buffer_printf(&fact, "\"failed\":%s,\"survivorRoom\":%zu,\"capacity\":[%zu,%zu,%zu,%d,0],",
+                  collection->promotion_failed ? "true" : "false", before[AREA_SURVIVOR].committed,
+                  after[AREA_EDEN].committed, after[AREA_SURVIVOR].committed, after[AREA_OLD].committed,
+                  heap.from.start > heap.to.start);
     record_fates(collection, dead, &fact);
     buffer_printf(&recording.facts, "%s}\n", fact.data);
-    buffer_printf(&recording.line, "\tk:C:%u", count++);
+    buffer_printf(&recording.line, "\te:C:%u", count++);
     end_step();
+}
+
+/* ---- Threads that take turns ---- */
+
+void record_switch(const Strand *strand, const char *reason)
+{
+    if (strand->number == last_strand)
+        switch_reason = reason;
+}
+
+static void json_race_side(Buffer *fact, const char *key, const RaceSide *side)
+{
+    buffer_printf(fact, ",\"%s\":{\"id\":%" PRId64 ",\"writes\":%s,\"method\":%u,\"bci\":%d,\"name\":", key,
+                  side->thread_id, side->writes ? "true" : "false",
+                  side->method ? recorded_method(method_notes(side->method)) : 0, side->bci);
+    json_string(fact, side->thread_name);
+    buffer_printf(fact, "}");
+}
+
+void record_race(const Event *event)
+{
+    const Race *race = event->race;
+    const Identity *identity = identity_if_any(ref_encode(event->object));
+    AUTO_BUFFER fact = {0};
+    buffer_printf(&fact, "{\"kind\":\"race\",\"step\":%" PRIu64 ",\"object\":%u,\"index\":%d,\"variable\":",
+                  recording.step, identity ? identity->number : 0, race->field ? -1 : race->index);
+    json_string(&fact, event->text);
+    json_race_side(&fact, "earlier", &race->earlier);
+    json_race_side(&fact, "later", &race->later);
+    buffer_printf(&recording.facts, "%s}\n", fact.data);
+}
+
+void record_standstill(void)
+{
+    is_at_standstill = true;
 }
 
 /* ---- The program's output ---- */
@@ -278,6 +375,8 @@ char *record_start(const char *path)
     const char *command = options_property(&options, "sun.java.command");
     buffer_printf(&recording.facts, "{\"kind\":\"run\",\"program\":");
     json_text(&recording.facts, command, command ? strcspn(command, " ") : 0);
+    buffer_printf(&recording.facts, ",\"seed\":");
+    json_string(&recording.facts, options.seed ? options.seed : options.seeded ? "1" : NULL);
     buffer_printf(&recording.facts, "}\n");
     recording.epoch = 1;
     buffer_printf(&recording.line, "#0");
@@ -286,8 +385,35 @@ char *record_start(const char *path)
     return NULL;
 }
 
-void record_end(void)
+/* What has made a thread end the process: the oldest of its frames that tells. */
+static const char *cause_of_end(const Thread *thread)
 {
-    buffer_printf(&recording.facts, "{\"kind\":\"end\",\"step\":%" PRIu64 "}\n", recording.step);
+    const char *cause = "vm";
+    for (StackWalk walk = stack_walk_current(thread); walk.method; stack_walk_next(&walk)) {
+        const Symbol *owner = walk.method->owner->name, *name = walk.method->name;
+        if (text_starts_with(owner->text, "java/lang/Terminator"))
+            cause = "signal";
+        else if (owner == SYMBOL("java/lang/Runtime") && (name == SYMBOL("exit") || name == SYMBOL("halt")))
+            cause = name == SYMBOL("exit") ? "Runtime.exit" : "Runtime.halt";
+        else if (owner == SYMBOL("java/lang/System") && name == SYMBOL("exit"))
+            cause = "System.exit";
+    }
+    return cause;
+}
+
+void record_end(const Thread *thread, int status)
+{
+    buffer_printf(&recording.facts, "{\"kind\":\"end\",\"cause\":\"%s\",\"status\":%d}\n",
+                  status < 0         ? "finished"
+                  : is_at_standstill ? "deadlock"
+                                     : cause_of_end(thread),
+                  status);
+    const Strand *strand = strand_if_any(thread);
+    if (strand)
+        record_thread(strand, false);
+    if (recording.step) {
+        buffer_printf(&recording.line, "\te:E:0");
+        end_step();
+    }
     record_file_close();
 }

@@ -28,8 +28,17 @@ static bool implements(const Class *cls, const Symbol *name)
     return interface && class_is_subtype(cls, interface);
 }
 
+/* Of java.util.concurrent's locks: the way from a lock or a condition to its synchronizer, and that one's
+ * owner and count. */
+static bool describes_lock(const Field *field)
+{
+    return field->name == SYMBOL("sync") || field->name == SYMBOL("this$0") ||
+           field->name == SYMBOL("exclusiveOwnerThread") || field->name == SYMBOL("state");
+}
+
 /* The library's objects are closed boxes, or any one would lead to all of the JDK's. The exceptions are
- * those whose job is to hold the program's values: collections, lambdas, wrappers and references. */
+ * those whose job is to hold the program's values: collections, lambdas, wrappers and references; and locks.
+ */
 static bool is_worth_showing(const Field *field)
 {
     const Class *cls = field->owner;
@@ -38,12 +47,15 @@ static bool is_worth_showing(const Field *field)
         return false;
     if (class_notes(cls)->is_shown || cls->traits & TRAIT_HIDDEN)
         return true;
+    if (text_starts_with(name, "java/util/concurrent/locks/") ||
+        (text_starts_with(name, "java/util/concurrent/") && field->name == SYMBOL("sync")))
+        return describes_lock(field);
     if (text_starts_with(name, "java/util/"))
         return strchr(name, '$') || text_starts_with(name, "java/util/Optional") ||
                text_starts_with(name, "java/util/concurrent/atomic/") ||
                implements(cls, SYMBOL("java/util/Collection")) || implements(cls, SYMBOL("java/util/Map"));
     if (cls == vm->known.reference_class)
-        return field->offset == vm->offsets.reference_referent;
+        return field_is_referent(field);
     return cls->name == SYMBOL("java/lang/Enum") ||
            (text_starts_with(name, "java/lang/") && field->name == SYMBOL("value") &&
             !type_is_reference(field->descriptor->text[0]));
@@ -58,7 +70,38 @@ static void list_fields(Buffer *fields, const Class *cls)
             buffer_append(fields, &field, sizeof(Field *));
 }
 
-static void json_fields(Buffer *fact, const char *key, Buffer fields)
+/* Whether a descriptor or a signature has the type of a class within it, or with `is_whole` is just that. */
+static bool mentions(const Symbol *type, const Class *cls, bool is_whole)
+{
+    for (const char *at = type->text; (at = strstr(at + 1, cls->name->text));)
+        if (at[-1] == 'L' && strchr(";<", at[cls->name->length]) && (!is_whole || at == type->text + 1))
+            return true;
+    return false;
+}
+
+/* The same for the class or any of its supertypes but Object. That tells the links of a list or a tree. */
+static bool mentions_own_kind(const Symbol *type, const Class *cls, bool is_whole)
+{
+    for (uint32_t i = 0; i < cls->secondary_count; i++)
+        if (mentions(type, meta_decode(cls->secondaries[i]), is_whole))
+            return true;
+    for (; cls->super; cls = cls->super)
+        if (mentions(type, cls, is_whole))
+            return true;
+    return false;
+}
+
+static void json_link(Buffer *fact, const Field *field, const Class *cls)
+{
+    int signature = attribute_item(attribute_find(field->owner, field->attributes, "Signature"), 0);
+    if (mentions_own_kind(field->descriptor, cls, true))
+        buffer_printf(fact, ",\"link\":true");
+    else if (mentions_own_kind(signature ? pool_symbol(&field->owner->pool, signature) : field->descriptor,
+                               cls, false))
+        buffer_printf(fact, ",\"links\":true");
+}
+
+static void json_fields(Buffer *fact, const char *key, const Class *cls, Buffer fields)
 {
     buffer_printf(fact, ",\"%s\":[", key);
     for (size_t i = 0; i < ITEM_COUNT(Field *, fields); i++) {
@@ -66,8 +109,11 @@ static void json_fields(Buffer *fact, const char *key, Buffer fields)
         char type = field->descriptor->text[0];
         buffer_printf(fact, "{\"name\":");
         json_string(fact, field->name->text);
-        buffer_printf(fact, ",\"type\":\"%c\"%s},", type_is_reference(type) ? 'L' : type,
-                      field->owner == vm->known.reference_class ? ",\"weak\":true" : "");
+        buffer_printf(fact, ",\"type\":\"%c\"", type_is_reference(type) ? 'L' : type);
+        if (field_is_referent(field) && shape_is_reference(cls->shape))
+            buffer_printf(fact, ",\"strength\":\"%s\"", strength_names[shape_strength(cls->shape)]);
+        json_link(fact, field, cls);
+        buffer_printf(fact, "},");
     }
     json_end_list(fact);
 }
@@ -90,7 +136,7 @@ RecordedClass *recorded_class(ClassNotes *notes)
     if (class_is_array(cls))
         buffer_printf(&fact, ",\"element\":\"%c\"",
                       class_is_primitive(cls->component) ? cls->component->type : 'L');
-    json_fields(&fact, "fields", recorded->fields);
+    json_fields(&fact, "fields", cls, recorded->fields);
     end_fact(&fact);
     return recorded;
 }
@@ -142,10 +188,12 @@ static void enter_method_area(ClassNotes *notes, RecordedClass *recorded)
         if (field->flags & ACC_STATIC && !(field->traits & TRAIT_INJECTED))
             buffer_append(&recorded->statics, &field, sizeof(Field *));
     recorded->static_values = checked_calloc(ITEM_COUNT(Field *, recorded->statics) + 1, sizeof(int64_t));
+    if (recorded->statics.size)
+        buffer_append(&recording.with_statics, &notes, sizeof(ClassNotes *));
     AUTO_BUFFER fact = {0};
     buffer_printf(&fact, "{\"kind\":\"area\",\"class\":%u,\"super\":", recorded->number);
     json_string(&fact, cls->super && cls->super->super ? class_notes(cls->super)->name : "");
-    json_fields(&fact, "statics", recorded->statics);
+    json_fields(&fact, "statics", cls, recorded->statics);
     json_pool(&fact, cls);
     end_fact(&fact);
     for (int index = 1; index < (int)cls->pool.count; index++)
@@ -196,6 +244,8 @@ static void record_statics_of(const ClassNotes *notes, bool all)
         if (cell.value.j != (all ? 0 : recorded->static_values[i])) {
             buffer_printf(&recording.line, "\tg:%u:%zu:", recorded->number, i);
             record_value(cell);
+            if (cell.type == 'L')
+                record_doubt(false);
         }
         recorded->static_values[i] = cell.value.j;
     }
@@ -209,15 +259,8 @@ void record_statics(bool all)
         record_statics_of(notes, false);
     }
     touched.size = 0;
-    if (!all)
-        return;
-    AUTO_BUFFER list = {0}; /* Recording a value may add to the table of classes. */
-    const ClassNotes *notes;
-    for (uint32_t cursor = 0; (notes = class_notes_next(&cursor));)
-        if (notes->recorded && notes->recorded->statics.size)
-            buffer_append(&list, &notes, sizeof(ClassNotes *));
-    for (size_t i = 0; i < ITEM_COUNT(ClassNotes *, list); i++)
-        record_statics_of(ITEMS(ClassNotes *, list)[i], true);
+    for (size_t i = 0; all && i < ITEM_COUNT(ClassNotes *, recording.with_statics); i++)
+        record_statics_of(ITEMS(ClassNotes *, recording.with_statics)[i], true);
 }
 
 /* ---- Methods ---- */
@@ -231,6 +274,19 @@ static uint32_t recorded_source(SourceFile *source)
         buffer_printf(&recording.facts, "}\n");
     }
     return source ? source->number : 0;
+}
+
+static void json_targets(Buffer *fact, const Bytecode *bytecode)
+{
+    if (bytecode_has_target(bytecode))
+        buffer_printf(fact, ",\"target\":%d", bytecode->target);
+    if (opcode_info[bytecode->opcode].operands != OPERANDS_SWITCH)
+        return;
+    buffer_printf(fact, ",\"cases\":[");
+    for (int n = 0; n < bytecode->index; n++)
+        if (bytecode_case_target(bytecode, n) != bytecode->target)
+            buffer_printf(fact, "%d,", bytecode_case_key(bytecode, n));
+    json_end_list(fact);
 }
 
 static void json_code(Buffer *fact, const Method *method)
@@ -247,7 +303,8 @@ static void json_code(Buffer *fact, const Method *method)
             effect.pushes);
         bci = print_instruction(&text, method, bci);
         json_printed(fact, &text);
-        buffer_printf(fact, "},");
+        json_targets(fact, &bytecode);
+        buffer_printf(fact, ",\"next\":%d},", bci);
     }
     json_end_list(fact);
 }
@@ -276,6 +333,8 @@ static void json_names(Buffer *fact, const Method *method)
             buffer_printf(fact, "{\"from\":%d,\"to\":%d,\"slot\":%d,\"name\":", variable.start_pc,
                           variable.start_pc + variable.length, variable.slot);
             json_string(fact, pool_symbol(&method->owner->pool, variable.name)->text);
+            buffer_printf(fact, ",\"type\":");
+            json_text(fact, pool_symbol(&method->owner->pool, variable.type)->text, 1);
             buffer_printf(fact, "},");
         }
     }
@@ -295,11 +354,13 @@ uint32_t recorded_method(MethodNotes *notes)
                   notes->number, recorded_class(notes->owner)->number, method->bytecode ? "false" : "true",
                   method->traits & TRAIT_HIDDEN ? "true" : "false", local_count(method), method->max_stack);
     json_string(&fact, notes->name);
-    buffer_printf(&fact, ",\"descriptor\":");
+    buffer_printf(&fact, ",\"static\":%s,\"descriptor\":", method->flags & ACC_STATIC ? "true" : "false");
     json_string(&fact, method->descriptor->text);
     if (notes->is_watched && method->bytecode) {
         const Symbol *file = class_source_file(method->owner);
-        buffer_printf(&fact, ",\"source\":%u,\"file\":", recorded_source(class_source(notes->owner)));
+        buffer_printf(&fact,
+                      ",\"source\":%u,\"edited\":%s,\"file\":", recorded_source(class_source(notes->owner)),
+                      class_source_is_newer(notes->owner) ? "true" : "false");
         json_string(&fact, file ? file->text : NULL);
         json_code(&fact, method);
         json_handlers(&fact, method);

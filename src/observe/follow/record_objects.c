@@ -3,14 +3,12 @@
  * An object is recorded when it is seen in a slot or a static field, and so is what its fields lead to.
  * It is read again whenever something has stored into it. A keyframe starts afresh from the roots and adds
  * only so much garbage, which keeps the page's state small however many objects the program makes. */
-#include "cjvm/observe/heap_graph.h"
 #include "recording.h"
 
 #include <inttypes.h>
 
 enum {
-    MOST_NUMBERS = 64, /* Of an array's elements. viewer/recording.js knows these two. */
-    MOST_REFERENCES = 256,
+    MOST_ELEMENTS = 256, /* viewer/state.js knows this. */
     LONGEST_TEXT = 200,
     MOST_FOLLOWED = 5000, /* Objects that are reached through fields, in a step or a keyframe. */
     MOST_OTHERS = 500,
@@ -24,23 +22,7 @@ enum {
 
 typedef enum HeapSpace { PLACE_EDEN, PLACE_SURVIVOR_0, PLACE_SURVIVOR_1, PLACE_OLD, PLACE_NONE } HeapSpace;
 
-typedef struct RecordedObject {
-    uint32_t epoch; /* The page has it if this is the recording's. */
-    uint64_t first_step;
-    uint8_t place, age;
-    bool is_touched, has_direct_memory;
-    uint32_t text_hash; /* Of the text that the page has, or 0. */
-    uint32_t path;      /* During a collection: its node in the heap's graph, plus one. */
-    int count;
-    int64_t values[];
-} RecordedObject;
-
 static Buffer touched; /* Numbers of objects. */
-
-static bool is_recorded(const Identity *identity)
-{
-    return identity->recorded && identity->recorded->epoch == recording.epoch;
-}
 
 void record_touch_object(Identity *identity)
 {
@@ -65,8 +47,9 @@ static void record_place(Identity *identity)
                       : address < heap.eden.limit     ? PLACE_EDEN
                                                       : PLACE_SURVIVOR_1;
     recorded->age = (object->mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT;
-    buffer_printf(&recording.line, "\ta:%u:%d:%td:%d", identity->number, recorded->place,
-                  address - starts[recorded->place], recorded->age);
+    if (is_recorded(identity))
+        buffer_printf(&recording.line, "\ta:%u:%d:%td:%d", identity->number, recorded->place,
+                      address - starts[recorded->place], recorded->age);
 }
 
 static int value_count(Identity *identity)
@@ -74,8 +57,7 @@ static int value_count(Identity *identity)
     const Class *cls = identity->cls->cls;
     if (!class_is_array(cls))
         return (int)ITEM_COUNT(Field *, recorded_class(identity->cls)->fields);
-    int most = class_is_primitive(cls->component) ? MOST_NUMBERS : MOST_REFERENCES;
-    return MIN(array_length(identity_object(identity)), most);
+    return MIN(array_length(identity_object(identity)), MOST_ELEMENTS);
 }
 
 void record_object(Identity *identity)
@@ -93,6 +75,7 @@ void record_object(Identity *identity)
     recorded->has_direct_memory = false;
     recorded->text_hash = 0;
     recorded->epoch = recording.epoch;
+    buffer_append(&recording.objects, &identity->number, sizeof identity->number);
     const Object *object = identity_object(identity);
     buffer_printf(&recording.line, "\to:%u:%u:%zu:%d:%" PRIu64, identity->number,
                   recorded_class(identity->cls)->number, object_size(object),
@@ -124,6 +107,7 @@ static void record_text(const Identity *identity)
     if (hash == identity->recorded->text_hash)
         return;
     identity->recorded->text_hash = hash;
+    identity->recorded->is_interned = is_interned;
     buffer_printf(&recording.line, "\tq:%u:%d:", identity->number, is_interned);
     json_units(&recording.line, ITEMS(uint16_t, units), ITEM_COUNT(uint16_t, units));
 }
@@ -151,6 +135,8 @@ static void record_contents(const Identity *identity, bool follows)
         Cell cell = read_value(identity, i);
         if (cell.value.j == recorded->values[i])
             continue;
+        if (cell.type == 'L' && recorded->values[i])
+            record_doubt(false);
         recorded->values[i] = cell.value.j;
         buffer_printf(&recording.line, "\tv:%u:%d:", identity->number, i);
         (follows ? record_value : record_plain_value)(cell);
@@ -208,20 +194,6 @@ void record_other_objects(void)
 
 /* ---- Collections ---- */
 
-/* Searches the heap, and sets the `path` of each of the objects. */
-static HeapGraph find_paths(Buffer objects)
-{
-    for (size_t i = 0; i < ITEM_COUNT(Identity *, objects); i++)
-        ITEMS(Identity *, objects)[i]->recorded->path = 0;
-    HeapGraph graph = heap_graph_build();
-    for (uint32_t node = 0; node < graph_size(&graph); node++) {
-        const Identity *identity = identity_if_any(graph_node(&graph, node)->ref);
-        if (identity && identity->recorded)
-            identity->recorded->path = node + 1;
-    }
-    return graph;
-}
-
 static void json_fate(Buffer *fact, const Identity *identity, HeapSpace from, const HeapGraph *graph)
 {
     const RecordedObject *recorded = identity->recorded;
@@ -229,17 +201,15 @@ static void json_fate(Buffer *fact, const Identity *identity, HeapSpace from, co
     buffer_printf(fact, "{\"object\":%u,\"class\":%u,\"from\":%d,\"to\":%d,\"age\":%d", identity->number,
                   identity->cls->recorded->number, from, is_alive ? recorded->place : PLACE_NONE,
                   recorded->age);
-    if (is_alive && graph_size(graph)) {
-        AUTO_BUFFER path = {0};
-        if (recorded->path)
-            heap_graph_print_path(&path, graph, recorded->path - 1);
-        buffer_printf(fact, ",\"path\":");
-        json_text(fact, path.data, path.size);
-    }
+    if (is_alive && graph_size(graph) && recorded->path)
+        json_holder(fact, graph, recorded->path - 1, true);
+    else if (is_alive && graph_size(graph))
+        buffer_printf(fact, ",\"strength\":\"none\"");
     buffer_printf(fact, "},");
 }
 
-/* Records where an object has gone. False if the collection has left it alone. */
+/* Notes where an object has gone, and records that if the page has it. False if the collection has left it
+ * alone. */
 static bool record_fate(Identity *identity, CollectionKind kind)
 {
     if (!*identity->handle) {
@@ -261,7 +231,7 @@ void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
     AUTO_BUFFER objects = list_objects(recording.epoch);
     AUTO_GRAPH graph = {0};
     if (is_detailed && objects.size && heap_used() <= LARGEST_SEARCHED_HEAP)
-        graph = find_paths(objects);
+        graph = record_find_paths(objects);
     for (size_t i = 0; i < ITEM_COUNT(Identity *, dead); i++)
         if (is_recorded(ITEMS(Identity *, dead)[i]))
             buffer_append(&objects, &ITEMS(Identity *, dead)[i], sizeof(Identity *));
@@ -277,5 +247,12 @@ void record_fates(const Collection *collection, Buffer dead, Buffer *fact)
             json_fate(fact, identity, from, &graph);
     }
     json_end_list(fact);
+
+    /* The totals also count the objects that a keyframe has left out. */
+    for (size_t i = 0; i < ITEM_COUNT(Identity *, dead); i++)
+        died += ITEMS(Identity *, dead)[i]->recorded && !is_recorded(ITEMS(Identity *, dead)[i]);
+    Identity *other;
+    for (uint32_t cursor = 0; (other = identities_next(&cursor));)
+        survived += other->recorded && !is_recorded(other) && record_fate(other, collection->kind);
     buffer_printf(fact, ",\"died\":%d,\"survived\":%d", died, survived);
 }

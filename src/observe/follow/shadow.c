@@ -58,12 +58,16 @@ static void read_frame(const Thread *thread, Activation *frame, const StackWalk 
     frame->bci = walk->bci;
     const SlotLayout *layout = method_layout(frame->notes, walk->bci);
     int count = slots_in_use(thread, frame, walk, layout->count);
+    frame->has_dropped = false;
+    for (int slot = count; slot < frame->count; slot++)
+        frame->has_dropped |= frame->cells[slot].type == 'L';
     for (int slot = 0; slot < count; slot++) {
         char type = layout->letters[slot];
         Cell *old = &frame->cells[slot], cell = {.type = type};
         if (type != SLOT_UNSET && type != SLOT_SECOND_HALF)
             cell = cell_of(type, slot_load(walk->frame->locals + slot, type));
         cell.changed = slot >= frame->count || old->type != type || old->value.j != cell.value.j;
+        frame->has_dropped |= cell.changed && slot < frame->count && old->type == 'L';
         *old = cell;
     }
     frame->count = count;

@@ -30,7 +30,7 @@ static SourceFile *read_source(const char *path)
         return NULL;
     }
     SourceFile *source = checked_calloc(1, sizeof *source);
-    *source = (SourceFile){checked_format("%s", path), .text = text};
+    *source = (SourceFile){checked_format("%s", path), .text = text, .modified = status.st_mtime};
     for (size_t at = 0; at <= text.size; at++)
         if (at == 0 || at == text.size || text.data[at - 1] == '\n')
             buffer_append(&source->lines, &at, sizeof at);
@@ -53,10 +53,22 @@ static SourceFile *search(const char *folders, const char *package, const char *
     return source;
 }
 
-static SourceFile *search_near_origin(const char *origin, const char *package, const char *name)
+/* The folder, the jar or the source file that a class came from, in malloc memory; or NULL. */
+static char *origin_path(const ClassNotes *notes)
 {
-    AUTO_FREE char *path = checked_format("%s", origin + strlen("file:"));
-    if (!url_path_decode(path))
+    if (!notes->origin || !text_starts_with(notes->origin, "file:"))
+        return NULL;
+    char *path = checked_format("%s", notes->origin + strlen("file:"));
+    if (url_path_decode(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static SourceFile *search_near_origin(const ClassNotes *notes, const char *package, const char *name)
+{
+    AUTO_FREE char *path = origin_path(notes);
+    if (!path)
         return NULL;
     char *slash = strrchr(path, '/');
     if (slash && strcmp(slash + 1, name) == 0)
@@ -79,11 +91,23 @@ SourceFile *class_source(ClassNotes *notes)
     if (strchr(package, '.') || *package == '/')
         return NULL;
     SourceFile *source = options.source_path ? search(options.source_path, package, file->text) : NULL;
-    if (!source && notes->origin && text_starts_with(notes->origin, "file:"))
-        source = search_near_origin(notes->origin, package, file->text);
+    if (!source)
+        source = search_near_origin(notes, package, file->text);
     if (!source && class_is_programs(notes->cls))
         source = search("src/main/java:src/test/java:src:.", package, file->text);
     return notes->source = source;
+}
+
+bool class_source_is_newer(ClassNotes *notes)
+{
+    const SourceFile *source = class_source(notes);
+    AUTO_FREE char *origin = source ? origin_path(notes) : NULL;
+    if (!origin)
+        return false;
+    AUTO_FREE char *file = checked_format("%s/%s.class", origin, notes->cls->name->text);
+    struct stat status;
+    return stat(text_ends_with(origin, "/") ? file : origin, &status) == 0 &&
+           source->modified > status.st_mtime;
 }
 
 Bytes source_line(const SourceFile *source, int line)

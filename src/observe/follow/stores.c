@@ -4,9 +4,19 @@
  * has an event before a store, which notes the target, and another after it. */
 #include "recording.h"
 
-bool opcode_stores(Opcode opcode)
+/* A builder's text is in an array that the page does not have. So the end of each of its methods counts as a
+ * store into the builder itself. */
+static bool leaves_builder(const Method *method, Opcode opcode)
 {
-    return opcode == BC_putfield || opcode == BC_putstatic || (opcode >= BC_iastore && opcode <= BC_sastore);
+    return opcode >= BC_ireturn && opcode <= BC_return && !(method->flags & ACC_STATIC) &&
+           method->owner->name == SYMBOL("java/lang/AbstractStringBuilder");
+}
+
+bool bytecode_stores(const Method *method, int bci)
+{
+    Opcode opcode = method->bytecode[bci];
+    return opcode == BC_putfield || opcode == BC_putstatic ||
+           (opcode >= BC_iastore && opcode <= BC_sastore) || leaves_builder(method, opcode);
 }
 
 bool store_begin(Thread *thread, MethodNotes *notes, int bci)
@@ -20,8 +30,9 @@ bool store_begin(Thread *thread, MethodNotes *notes, int bci)
         return true;
     }
     int slot = method_layout(notes, bci)->count - bytecode_stack_effect(&bytecode, &method->owner->pool).pops;
-    const Identity *identity = identity_if_any(thread->frames.top->locals[slot]);
-    observer->stored_object = identity && identity->recorded ? identity->number : 0;
+    const Identity *identity =
+        identity_if_any(thread->frames.top->locals[leaves_builder(method, bytecode.opcode) ? 0 : slot]);
+    observer->stored_object = identity && (identity->recorded || identity->strand) ? identity->number : 0;
     return observer->stored_object;
 }
 
@@ -33,6 +44,8 @@ void store_end(Observer *observer)
                              : NULL;
     if (identity)
         record_touch_object(identity);
+    if (identity && identity->strand && strand_update_name(identity))
+        record_new_name(identity->strand);
     if (field)
         record_touch_statics(field->owner);
     else if (observer->storing_class)

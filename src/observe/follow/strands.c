@@ -17,14 +17,23 @@ Strand *strand_if_any(const Thread *thread)
     return identity ? identity->strand : NULL;
 }
 
+bool strand_update_name(Identity *identity)
+{
+    Strand *strand = identity->strand;
+    const Object *name = jdk_thread_name(identity_object(identity));
+    AUTO_FREE char *former = strand->name;
+    strand->name =
+        name && string_length(name) ? string_to_utf8(name) : checked_format("Thread@%u", strand->number);
+    return !former || strcmp(former, strand->name) != 0;
+}
+
 Strand *strand_begin(const Thread *thread)
 {
     Identity *identity = identity_of(thread->current);
-    const Object *name = jdk_thread_name(thread->current);
     Strand *strand = identity->strand = checked_calloc(1, sizeof *strand);
     *strand = (Strand){.number = identity->number, .next = first_strand};
-    strand->name =
-        name && string_length(name) ? string_to_utf8(name) : checked_format("Thread@%u", strand->number);
+    strand_update_name(identity);
+    strand->id = FIELD_AT(int64_t, thread->current, FIELD("java/lang/Thread", "tid"));
     strand->stack_size = frame_stack_size(&thread->frames);
     if (first_strand)
         first_strand->previous = strand;
@@ -41,6 +50,7 @@ void strand_end(Identity *identity)
         free(strand_frame(strand, i)->cells);
     buffer_free(&strand->frames);
     buffer_free(&strand->notes);
+    buffer_free(&strand->locks.held);
     free(strand->name);
     free(strand);
     identity->strand = NULL;

@@ -1,4 +1,4 @@
-// draw-arrows.js: an arrow from each reference that is in sight to its object.
+// draw-arrows.js: in the machine's view, an arrow from each reference that is in sight to its object.
 'use strict';
 
 /**
@@ -27,24 +27,41 @@ function arrowPath(dot, target, isElement, em) {
   const reach = side < 0 ? Math.max(1.5 * em, Math.min((endX - x) / 2, 6 * em)) : 1.6 * em;
   const turn = side < 0 ? endX - reach : Math.max(endX, Math.min(x, endX + 3 * em)) + reach;
   const base = endX + side * 0.55 * em;
+  const [first, second] = [isElement ? {x, y: y + 2 * em} : {x: x + reach, y}, {x: turn, y: endY}];
+  const at = (/** @type {number} */ t, /** @type {number[]} */ [a, b, c, d]) =>
+    (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t ** 3 * d;
   return {
-    line: `M${x} ${y}C${isElement ? `${x} ${y + 2 * em}` : `${x + reach} ${y}`} ${turn} ${endY} ${base} ${endY}`,
+    line: `M${x} ${y}C${first.x} ${first.y} ${second.x} ${second.y} ${base} ${endY}`,
     head: `M${endX} ${endY}L${base} ${endY - 0.27 * em}V${endY + 0.27 * em}Z`,
+    points: Array.from({length: 17}, (_, i) => ({
+      x: at(i / 16, [x, first.x, second.x, base]),
+      y: at(i / 16, [y, first.y, second.y, endY]),
+    })),
   };
+}
+
+/** @param {string} kind @param {{line: string, head: string}} paths */
+function makeArrow(kind, {line, head}) {
+  const arrow = makeShape('g', {class: kind});
+  arrow.append(makeShape('path', {class: 'line', d: line}), makeShape('path', {class: 'head', d: head}));
+  return arrow;
 }
 
 /**
  * The arrows from the top frame, and those that have just been set, stand out. So does the path to the
- * chosen object, and then nothing else does. Those of other threads would only be a tangle, and their
- * cells have the objects' numbers.
+ * chosen object, and then nothing else does. Those of other threads would only be a tangle, and
+ * so would those that run through a value. They are left out, since their cells have the objects' numbers.
  * @param {View} view
  */
 function drawArrows({state, paths, selected}) {
-  const em = parseFloat(getComputedStyle(document.body).fontSize),
+  const em = emSize(),
     origin = byId('arrows').getBoundingClientRect();
   const onPath = new Map(pathTo(paths, selected).map(hop => [hop.id, paths.get(hop.id)?.from]));
   const group = makeShape('g', {transform: `translate(${-origin.x} ${-origin.y})`});
-  for (const cell of byId('areas').querySelectorAll('.column .cell.reference')) {
+  const values = [...byId('areas').querySelectorAll(':is(#spaces, .thread:not(.stepping)) .number')]
+    .map(number => ({number, box: number.getBoundingClientRect()}))
+    .filter(({number, box}) => isInSight(number, box.x, box.y));
+  for (const cell of byId('areas').querySelectorAll('.machine .cell.reference')) {
     const id = Number(/** @type {HTMLElement} */ (cell).dataset.refers);
     const heading = byId('spaces').querySelector(`[data-object="${id}"]:not(.dead) > .heading`);
     const dot = /** @type {Element} */ (cell.querySelector('.dot')).getBoundingClientRect(),
@@ -52,7 +69,6 @@ function drawArrows({state, paths, selected}) {
     if (
       !heading ||
       !target ||
-      cell.closest('#panel') ||
       !isInSight(cell, dot.x, dot.y) ||
       !isInSight(heading, target.x + 2, target.y + target.height / 2)
     )
@@ -61,12 +77,12 @@ function drawArrows({state, paths, selected}) {
     const isStrong = selected ? id === selected || onPath.get(id) === holder : cell.matches('.changed');
     if (!isStrong && state.threads.size > 1 && cell.closest('#strings, .thread:not(.stepping)')) continue;
     const isFaint = !isStrong && (selected || cell.closest('#strings, .garbage, .frame:not(.top)'));
-    const {line, head} = arrowPath(dot, target, !!cell.closest('.elements'), em);
-    const arrow = makeShape('g', {
-      class: `${isStrong ? 'strong' : isFaint ? 'faint' : ''} ${cell.closest('.weak') ? 'weak' : ''}`,
-    });
-    arrow.append(makeShape('path', {class: 'line', d: line}), makeShape('path', {class: 'head', d: head}));
-    group.append(arrow);
+    const kind = `${isStrong ? 'strong' : isFaint ? 'faint' : ''} ${cell.closest('.weak') ? 'weak' : ''}`;
+    const path = arrowPath(dot, target, !!cell.closest('.elements'), em);
+    const hides = (/** @type {DOMRect} */ box) =>
+      path.points.slice(1).some((point, i) => crosses(path.points[i], point, box, 0));
+    if (isStrong || !values.some(({number, box}) => !cell.contains(number) && hides(box)))
+      group.append(makeArrow(kind, path));
   }
   byId('arrows').replaceChildren(group);
 }

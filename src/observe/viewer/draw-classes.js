@@ -2,6 +2,7 @@
 'use strict';
 
 const MOST_CLASSES = 12,
+  MOST_STATICS = 50,
   MOST_STRINGS = 12;
 
 /** @param {State} state @param {Entry} entry @param {boolean} isCurrent */
@@ -28,51 +29,46 @@ function makeEntry(state, entry, isCurrent) {
   );
 }
 
-/** @param {State} state @param {JavaClass} cls */
-function makeStatics(state, cls) {
-  const isPrepared = state.classState(cls) !== 'loaded';
-  return (
-    cls.statics.length > 0 &&
+/** @param {View} view @param {JavaClass} cls */
+function makeStatics(view, cls) {
+  const {state} = view,
+    isPrepared = state.classState(cls) !== 'loaded';
+  const {shown, more} = firstOf(view, `statics ${cls.id}`, cls.statics, MOST_STATICS);
+  const makeStatic = (/** @type {Field} */ field, /** @type {number} */ i) =>
     make(
-      'div.members',
-      ...cls.statics
-        .slice(0, 50)
-        .map((field, i) =>
-          make(
-            'span.member',
-            make('span.name', `static ${field.name}`),
-            makeCell(
-              state,
-              isPrepared ? state.staticValue(cls, i) : '',
-              state.change.changed.has(`g${cls.id}.${i}`),
-            ),
-          ),
-        ),
-    )
-  );
+      'span.member',
+      make('span.name', `static ${field.name}`),
+      makeCell(
+        state,
+        isPrepared ? state.staticValue(cls, i) : '',
+        state.change.changed.has(`g${cls.id}.${i}`),
+      ),
+    );
+  return shown.length > 0 && withData(make('div.members', ...shown.map(makeStatic), more), {key: 'statics'});
 }
 
 /**
  * The pool is open if its class has the top frame, or has just had an entry resolved.
- * @param {State} state @param {JavaClass} cls @param {Frame | undefined} frame @param {Set<number>} opened
+ * @param {View} view @param {JavaClass} cls @param {Frame | undefined} frame
  */
-function makeClass(state, cls, frame, opened) {
+function makeClass(view, cls, frame) {
+  const {state, opened} = view;
   const isTop = frame?.method.owner === cls,
     bytecode = isTop ? bytecodeOf(frame) : undefined;
   const symbolic = cls.pool.filter(entry => entry.symbolic),
     resolved = symbolic.filter(entry => state.isResolved(entry));
-  const isOpen = isTop || opened.has(cls.id) || resolved.some(entry => entry.step === state.step);
+  const isOpen = isTop || opened.has(`pool ${cls.id}`) || resolved.some(entry => entry.step === state.step);
   const summary = withData(
     make(
       'button.link.summary',
       `${isOpen ? '▾' : '▸'} constant pool: ${resolved.length} of ${symbolic.length} resolved`,
     ),
-    {pool: cls.id},
+    {opens: `pool ${cls.id}`},
   );
   const isNew = state.step > 0 && cls.states.some(each => each.step === state.step);
   const isNamed = (/** @type {Entry} */ entry) =>
     !!bytecode?.text.includes('#') && bytecode.index === entry.index;
-  return make(
+  const element = make(
     `div.class${when(isTop, 'top')}`,
     make(
       'div.heading',
@@ -81,60 +77,51 @@ function makeClass(state, cls, frame, opened) {
       make(`span.badge${when(isNew, 'changed')}`, state.classState(cls)),
       summary,
     ),
-    makeStatics(state, cls),
+    makeStatics(view, cls),
     isOpen && make('div.pool.scroll', ...cls.pool.map(entry => makeEntry(state, entry, isNamed(entry)))),
   );
+  return withData(element, {key: cls.id});
 }
 
-/** @param {State} state */
-function drawStringPool(state) {
-  const strings = [...state.objects.values()].filter(object => object.interned);
-  fill(byId('strings'), [
-    make('h3', 'String pool'),
-    ...strings
-      .slice(-MOST_STRINGS)
-      .map(string =>
-        make(
-          'span.member',
-          make('span.name', quotedText(string.text ?? '', 16)),
-          makeCell(state, `L${string.id}`, state.change.changed.has(`v${string.id}`)),
-        ),
-      ),
+/** @param {View} view */
+function drawStringPool(view) {
+  const {state} = view,
+    strings = [...state.objects.values()].filter(object => object.interned).reverse();
+  const {shown, more} = firstOf(view, 'strings', strings, MOST_STRINGS);
+  const makeString = (/** @type {JavaObject} */ {id, text = ''}) =>
     make(
-      'small',
-      strings.length > MOST_STRINGS
-        ? `and ${strings.length - MOST_STRINGS} more`
-        : strings.length
-          ? ''
-          : "none of the program's yet",
-    ),
+      'span.member',
+      make('span.name', quotedText(text, 16)),
+      makeCell(state, `L${id}`, state.change.changed.has(`v${id}`)),
+    );
+  const box = fill(byId('strings'), [
+    make('h3', 'String pool'),
+    more,
+    ...shown.reverse().map(makeString),
+    !strings.length && make('small', 'none shown'),
   ]);
+  reveal(box, box.querySelector('.changed'), state.step);
 }
 
-/** @param {View} view @param {Set<number>} opened */
-function drawMethodArea({state}, opened) {
-  const frame = focusFrame(state);
-  const loaded = state.loadedClasses();
+/** @param {View} view */
+function drawMethodArea(view) {
+  const {state, opened} = view,
+    frame = focusFrame(state.thread),
+    loaded = state.loadedClasses();
   const shown = loaded.filter(
-    (cls, i) => i >= loaded.length - MOST_CLASSES || cls === frame?.method.owner || opened.has(cls.id),
+    (cls, i) => i >= loaded.length - MOST_CLASSES || cls === frame?.method.owner || opened.has('classes'),
   );
   const box = fill(byId('classes'), [
     shown.length < loaded.length &&
-      make('button.link.all-classes', `Show ${countText(loaded.length - shown.length)} earlier classes`),
-    ...(opened.has(0) ? loaded : shown).map(cls => makeClass(state, cls, frame, opened)),
+      makeOpener('classes', `Show ${countText(loaded.length - shown.length)} earlier classes`),
+    ...shown.map(cls => makeClass(view, cls, frame)),
   ]);
-  drawStringPool(state);
+  drawStringPool(view);
   byId('metaspace').textContent = state.used[3]
     ? `${sizeText(state.used[3])} with the JDK's classes · ○ symbolic ● resolved`
     : '';
-  reveal(box, box.querySelector('.top'));
-  reveal(
-    box,
-    box.querySelector('.members .changed, .badge.changed') ?? box.querySelector('.changed')?.parentElement,
-  );
   for (const pool of box.querySelectorAll('.pool'))
-    reveal(
-      /** @type {HTMLElement} */ (pool),
-      pool.querySelector('.changed') ?? pool.querySelector('.current'),
-    );
+    reveal(pool, pool.querySelector('.changed') ?? pool.querySelector('.current'), state.step);
+  const changed = box.querySelector('.members .changed') ?? box.querySelector('.changed');
+  reveal(box, changed ?? box.querySelector('.top'), changed ? state.step : `class ${frame?.method.owner.id}`);
 }

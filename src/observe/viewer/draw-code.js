@@ -7,16 +7,6 @@
  */
 let listed;
 
-/**
- * The newest frame with bytecode, of the thread that has just stepped.
- * @param {State} state
- */
-function focusFrame(state) {
-  const frames = state.thread?.frames ?? [];
-  for (let i = frames.length - 1; i >= 0; i--) if (frames[i].method.code.length) return frames[i];
-  return undefined;
-}
-
 /** @param {Bytecode} bytecode */
 function makeInstruction(bytecode) {
   const comment = bytecode.op.endsWith('switch') ? -1 : bytecode.text.indexOf('// ');
@@ -40,6 +30,27 @@ function narrowed(line) {
   return line.replace(/^\s+/, indent => ' '.repeat(Math.ceil(indent.replaceAll('\t', '    ').length / 2)));
 }
 
+/**
+ * What the reader must know before trusting the source, or the names of locals.
+ * @param {Recording} recording @param {Method} method
+ */
+function sourceWarnings(recording, method) {
+  const lines = recording.sources[method.source];
+  const siblings = recording.methods.filter(each => each.owner === method.owner && each.code.length);
+  const hasNoCode = (/** @type {Bytecode} */ {line}) =>
+    line > 0 && /^\s*(\/\/.*)?$/.test(lines[line - 1] ?? '');
+  const isWrong = lines && method.file.endsWith('.java') && siblings.some(each => each.code.some(hasNoCode));
+  const hasLines = method.code.some(bytecode => bytecode.line >= 0);
+  return [
+    lines &&
+      (isWrong || method.edited) &&
+      `This file ${isWrong ? 'is not the one that was compiled' : 'is newer than its class'}, so the marks may be at the wrong lines. Compile it again.`,
+    siblings.some(each => each.locals) &&
+      !siblings.some(each => each.names.length) &&
+      `${hasLines ? 'Variables have no names' : 'There are no line numbers or names'}, because the class was compiled without javac -g.`,
+  ];
+}
+
 /** @param {Recording} recording @param {Method} method */
 function listMethod(recording, method) {
   const lines = recording.sources[method.source];
@@ -54,6 +65,10 @@ function listMethod(recording, method) {
     );
   }
   listed = method;
+  fill(
+    byId('source-warnings'),
+    sourceWarnings(recording, method).map(text => text && make('p', text)),
+  );
   byId('source-title').textContent = method.file || 'Source';
   byId('code-title').textContent = method.name;
   fill(byId('code'), method.code.map(makeInstruction));
@@ -94,28 +109,44 @@ function drawHandlers(state, frame) {
 
 /** @param {View} view */
 function drawCode({state}) {
-  const frame = focusFrame(state),
-    {before, popped, pushed, collection} = state.change;
+  const frame = focusFrame(state.thread),
+    {anchor, before} = state.change;
   const method =
     frame?.method ??
+    focusFrame(state.threads.values().next().value)?.method ??
     (before?.method.code.length
       ? before.method
       : (listed ?? state.recording.methods.find(each => each?.code.length)));
   if (method && method !== listed) listMethod(state.recording, method);
   const line = bytecodeOf(frame)?.line,
-    ran = !collection && !popped.length && !pushed.length && before?.bci;
+    ran = anchor?.method === method && !state.change.pushed.length && anchor?.bci;
   drawHandlers(state, frame);
-  const callers = state.thread?.frames
-    .slice(-MOST_FRAMES)
-    .filter(each => each !== frame && each.method.source === method?.source);
-  markRows(
-    byId('source'),
-    'waiting',
-    callers?.map(each => `[data-line="${bytecodeOf(each)?.line}"]`).join() || 'none',
-  );
+  const linesOf = (/** @type {(Frame | undefined)[]} */ frames) =>
+    frames
+      .filter(each => each !== frame && each?.method.source === method?.source)
+      .map(each => `[data-line="${bytecodeOf(each)?.line}"]`)
+      .join() || 'none';
+  const others = [...state.threads.values()].filter(thread => thread !== state.thread).slice(0, MOST_FRAMES);
+  markRows(byId('source'), 'waiting', linesOf(state.thread?.frames.slice(-MOST_FRAMES) ?? []));
+  markRows(byId('source'), 'elsewhere', linesOf(others.map(focusFrame)));
   markRows(byId('source'), 'current', `[data-line="${line}"]`);
   markRows(byId('code'), 'same-line', `[data-line="${line}"]`);
   markRows(byId('code'), 'ran', `[data-bci="${ran}"]`);
   markRows(byId('code'), 'current', `[data-bci="${frame?.bci}"]`);
-  for (const id of ['source', 'code']) reveal(byId(id), byId(id).querySelector('.current'));
+  reveal(
+    byId('source'),
+    byId('source').querySelector('.current') ?? byId('source').querySelector('.elsewhere'),
+    `${method?.source} ${line}`,
+  );
+  reveal(byId('code'), byId('code').querySelector('.current'), `${method?.id} ${frame?.bci}`);
+}
+
+/** @param {View} view */
+function drawOutput({state}) {
+  const output = byId('output'),
+    text = state.recording.outputAt(state.step).trimEnd();
+  byId('output-box').hidden = !state.recording.output.length;
+  if (output.textContent === text) return;
+  output.textContent = text;
+  output.scrollTop = state.recording.last < 0 ? 0 : output.scrollHeight;
 }

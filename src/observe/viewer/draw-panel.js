@@ -1,18 +1,19 @@
 // draw-panel.js: the panel about a collection, or about the object that has been chosen.
 'use strict';
 
-const MOST_HOPS = 8;
+const MOST_HOPS = 8,
+  MOST_HAPPENINGS = 200;
 
-/** @type {{id: number, name: string, events: {step: number, text: string}[]}} */
-let knownHistory = {id: 0, name: '', events: []};
+/** The last history that was worked out, since that may replay the whole run. */
+let knownHistory = {id: 0, most: 0, name: '', happenings: /** @type {Happening[]} */ ([]), isCut: false};
 
 /** @param {Recording} recording @param {Collection} collection @param {Fate} fate */
 function makeFate(recording, collection, fate) {
   const {verb, why} = fateWords(collection, fate);
   const holder =
-    fate.path === ''
-      ? 'No root leads to it, but an old or a finalizable object does.'
-      : fate.path && `Kept by ${fate.path}`;
+    fate.strength === 'none'
+      ? 'It is garbage, but this collection could not tell.'
+      : fate.strength && `It is ${holderText(fate)}`;
   return make(
     `li.${verb}`,
     makeObjectLink(fate.object, `${recording.classes[fate.class].name}@${fate.object}`),
@@ -41,27 +42,18 @@ function collectionPanel(recording, collection) {
       ),
     ),
     make('ul', ...fates.map(fate => makeFate(recording, collection, fate))),
-    unlisted > 0 &&
-      make(
-        'p.aside',
-        `And ${countText(unlisted)} more. In all ${countText(collection.died)} died and ${countText(collection.survived)} survived.`,
-      ),
-    !fates.length && make('p.aside', 'It met none of the objects that the program has used.'),
+    make(
+      'p.aside',
+      `Of the objects that the recording has seen, it found ${countText(collection.died)} dead and ${countText(collection.survived)} alive.`,
+      unlisted > 0 && ` ${countText(unlisted)} of them are not listed.`,
+    ),
   ];
 }
 
 /** @param {View} view */
 function makePath({state, paths, selected}) {
   const hops = pathTo(paths, selected);
-  if (!hops.length) {
-    const last = state.recording.collections.filter(each => each.step <= state.step).at(-1);
-    const path = last?.fates.find(fate => fate.object === selected)?.path;
-    return make(
-      'p',
-      'No frame, static field or constant of the program leads to it. Unless the library holds it, it is garbage, and waits for a collection of its space.',
-      path && make('small.why', `At the last collection it was kept by ${path}`),
-    );
-  }
+  if (!hops.length) return make('p', strayWords(state, selected));
   const hopParts = (/** @type {typeof hops[0]} */ hop) => [
     hop.how,
     ' → ',
@@ -77,49 +69,51 @@ function makePath({state, paths, selected}) {
   );
 }
 
+/** @param {View} view @param {JavaObject | undefined} object */
+function makeHistory({state, selected, opened}, object) {
+  let most = MOST_HAPPENINGS;
+  while (opened.has(`history ${selected} ${most}`)) most *= 10;
+  if (knownHistory.id !== selected || knownHistory.most !== most)
+    knownHistory = {id: selected, most, name: '', ...historyOf(state.recording, selected, most)};
+  if (object) knownHistory.name = object.cls.fullName;
+  const makeHappening = (/** @type {Happening} */ {step, text}) =>
+    make(
+      `li${when(step > state.step, 'future')}`,
+      withData(make('button.link', `step ${countText(step)}`), {step}),
+      ` ${text}`,
+    );
+  return make(
+    'ul.history',
+    ...knownHistory.happenings.map(makeHappening),
+    knownHistory.isCut &&
+      make(
+        'li',
+        `Those are the first ${countText(most)}. `,
+        makeOpener(`history ${selected} ${most}`, 'Show more'),
+      ),
+  );
+}
+
 /** @param {View} view */
 function objectPanel(view) {
   const {state, selected} = view,
-    object = state.objects.get(selected) ?? state.change.died.find(each => each.id === selected);
-  if (knownHistory.id !== selected)
-    knownHistory = {id: selected, name: '', events: historyOf(state.recording, selected, object?.first ?? 0)};
-  if (object) knownHistory.name = object.cls.fullName;
-  const isThere = object && state.objects.has(selected),
-    members = isThere ? membersOf(object) : [];
+    object = state.objects.get(selected);
+  const history = makeHistory(view, object ?? state.change.died.find(each => each.id === selected));
+  const facts = object
+    ? `${sizeText(object.size)} · in ${PLACES[object.place]} · age ${object.age}`
+    : 'not on the page at this step';
   return [
     make(
       'h2',
       `${knownHistory.name}@${selected} `,
-      make(
-        'small',
-        isThere
-          ? `${sizeText(object.size)} · in ${PLACES[object.place]} · age ${object.age}`
-          : 'not on the page at this step',
-      ),
+      make('small', facts),
       withData(make('button.link.close', 'Close'), {refers: 0}),
     ),
-    isThere && make('h3', 'What keeps it alive'),
-    isThere && makePath(view),
+    (object?.text?.length ?? 0) > 24 && make('p', quotedText(object?.text ?? '', Infinity)),
+    object && make('h3', 'What keeps it alive'),
+    object && makePath(view),
     make('h3', 'History'),
-    make(
-      'ul',
-      ...knownHistory.events.map(event =>
-        make(
-          `li${when(event.step > state.step, 'future')}`,
-          withData(make('button.link', `step ${countText(event.step)}`), {step: event.step}),
-          ` ${event.text}`,
-        ),
-      ),
-    ),
-    isThere && (object.text?.length ?? 0) > 24 && make('p', quotedText(object.text ?? '', Infinity)),
-    members.length > MOST_FIELDS && make('h3', 'Contents'),
-    members.length > MOST_FIELDS &&
-      make(
-        'div.members',
-        ...members.map(member =>
-          make('span.member', make('span.name', member.name), makeCell(state, member.value, false)),
-        ),
-      ),
+    history,
   ];
 }
 
@@ -128,12 +122,14 @@ function objectPanel(view) {
  * @param {View} view
  */
 function drawPanel(view) {
-  const {
-    recording,
-    change: {collection},
-  } = view.state;
-  const parts = view.selected ? objectPanel(view) : collection ? collectionPanel(recording, collection) : [];
+  const {recording, change} = view.state;
+  const parts = view.selected
+    ? objectPanel(view)
+    : change.collection
+      ? collectionPanel(recording, change.collection)
+      : [];
   const panel = fill(byId('panel'), parts);
   panel.hidden = !parts.length;
   byId('method-area').hidden = !panel.hidden;
+  reveal(panel, panel.firstElementChild, view.selected || `collection ${change.collection?.step}`);
 }

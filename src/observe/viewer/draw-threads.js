@@ -1,4 +1,4 @@
-// draw-threads.js: each thread's PC register, frame stack and native stack; and the program's output.
+// draw-threads.js: each thread's PC register, frame stack and native stack.
 'use strict';
 
 const MOST_THREADS = 4,
@@ -12,7 +12,7 @@ const MOST_THREADS = 4,
  * @param {State} state @param {Frame} frame @param {number} slot @param {boolean} isTop
  */
 function makeSlot(state, frame, slot, isTop) {
-  const value = frame.slots[slot] ?? '',
+  const value = localValue(frame, slot),
     isWide = frame.slots[slot + 1] === '_',
     isLocal = slot < frame.method.locals;
   const cell = makeCell(
@@ -23,47 +23,52 @@ function makeSlot(state, frame, slot, isTop) {
   const type = make('small.type', TYPE_NAMES[value[0]] ?? '');
   const label =
     isLocal &&
-    make('span.name', make('small', isWide ? `${slot}–${slot + 1}` : String(slot)), localName(frame, slot));
+    make(
+      'span.name',
+      make('small', isWide ? `${slot}–${slot + 1}` : String(slot)),
+      declarationOf(frame, slot).name,
+    );
   cell.prepend(type);
   return withData(make(`div.slot${when(isWide, 'wide')}`, label, cell), {slot});
 }
 
-/** @param {State} state @param {Frame} frame @param {number} first @param {number} end @param {boolean} isTop */
-function makeSlots(state, frame, first, end, isTop) {
-  /** @type {HTMLElement[]} */
-  const slots = [];
-  for (let slot = first; slot < Math.min(end, first + MOST_SLOTS); slot++)
-    if (frame.slots[slot] !== '_') slots.push(makeSlot(state, frame, slot, isTop));
-  if (end > first + MOST_SLOTS) slots.push(make('small', `and ${end - first - MOST_SLOTS} more`));
-  return slots;
+/** @param {View} view @param {Frame} frame @param {number} first @param {number} end @param {boolean} isTop */
+function makeSlots(view, frame, first, end, isTop) {
+  const slots = Array.from({length: end - first}, (_, i) => first + i).filter(
+    slot => frame.slots[slot] !== '_',
+  );
+  const {shown, more} = firstOf(view, `slots ${frame.method.id} ${first}`, slots, MOST_SLOTS);
+  return [...shown.map(slot => makeSlot(view.state, frame, slot, isTop)), ...(more ? [more] : [])];
 }
 
 /** @param {Frame | undefined} caller @param {Frame} frame */
 function returnText(caller, frame) {
   if (!caller || frame.method.name.endsWith('.<clinit>')) return 'the VM';
   const bytecode = bytecodeOf(caller);
-  if (!bytecode) return 'the library';
-  const next = caller.method.code[caller.method.code.indexOf(bytecode) + 1];
-  return `${caller.method.name.replace(/.*\./, '')} at ${next?.bci}`;
+  if (!bytecode) return caller.method.owner.own ? caller.method.name : 'the library';
+  return bytecode.op.startsWith('invoke')
+    ? `${caller.method.name.replace(/.*\./, '')} at ${bytecode.next}`
+    : 'the VM';
 }
 
 /**
  * Only the top frame shows its empty operand slots: a callee's locals lie over those of its caller.
- * @param {State} state @param {JavaThread} thread @param {number} index
+ * @param {View} view @param {JavaThread} thread @param {number} index
  */
-function makeFrame(state, thread, index) {
+function makeFrame(view, thread, index) {
+  const {state} = view;
   const frame = thread.frames[index],
     {method} = frame;
   const isTop = index === thread.frames.length - 1,
-    isStepping = isTop && thread === state.change.thread && !state.change.collection;
+    isStepping = isTop && thread === state.change.thread && !state.change.event;
   const operands = makeSlots(
-    state,
+    view,
     frame,
     method.locals,
     isTop ? method.locals + method.stack : frame.slots.length,
     isStepping,
   );
-  const locals = makeSlots(state, frame, 0, method.locals, isStepping);
+  const locals = makeSlots(view, frame, 0, method.locals, isStepping);
   const element = make(
     `div.frame${when(isTop, 'top')}${when(frame.unwinding, 'unwinding')}`,
     make(
@@ -83,7 +88,7 @@ function makeFrame(state, thread, index) {
       make('span', 'returns to ', make('b', returnText(thread.frames[index - 1], frame))),
     ),
   );
-  return withData(element, {frame: index});
+  return withData(element, {frame: index, key: index});
 }
 
 /**
@@ -100,53 +105,98 @@ function makeLibraryFrames(frames) {
 }
 
 /**
- * From the newest. A deep stack loses its middle.
- * @param {State} state @param {JavaThread} thread
+ * The elements of a stack's frames, from the newest. A deep stack loses its middle, until that is unfolded.
+ * @param {View} view @param {JavaThread} thread @param {(index: number) => Child} makeShown
+ * @param {(frames: Frame[]) => Child} makeUnshown @returns {Child[]}
  */
-function makeFrames(state, thread) {
+function makeStack(view, thread, makeShown, makeUnshown) {
   const frames = thread.frames,
-    elements = [];
+    /** @type {Child[]} */ elements = [];
+  let newest = frames.length > MOST_FRAMES + NEWEST_FRAMES ? NEWEST_FRAMES : Infinity;
+  while (view.opened.has(`frames ${thread.id} ${newest}`)) newest *= 10;
   for (let i = frames.length - 1; i >= 0; i--) {
-    if (elements.length === NEWEST_FRAMES && i >= MOST_FRAMES) {
-      elements.push(make('div.frame.library', `${countText(i + 1 - OLDEST_FRAMES)} more frames`));
+    if (elements.length === newest && i >= OLDEST_FRAMES) {
+      const text = `${plural(i + 1 - OLDEST_FRAMES, 'more frame')}`;
+      elements.push(make('div.frame.library', makeOpener(`frames ${thread.id} ${newest}`, text)));
       i = OLDEST_FRAMES;
-    } else if (!frames[i].shown) {
+    } else if (frames[i].shown) {
+      elements.push(makeShown(i));
+    } else {
       const end = i + 1;
       while (i > 0 && !frames[i - 1].shown) i--;
-      elements.push(makeLibraryFrames(frames.slice(i, end)));
-    } else if (!frames[i].method.native) {
-      elements.push(makeFrame(state, thread, i));
-    } else if (i < frames.length - 1) {
-      elements.push(make('div.frame.native', frames[i].method.name, make('small', ' native')));
+      elements.push(makeUnshown(frames.slice(i, end)));
     }
   }
   return elements;
 }
 
-/** @param {State} state @param {JavaThread} thread */
-function makeThread(state, thread) {
+/** @param {View} view @param {JavaThread} thread */
+function makeFrames(view, thread) {
+  const makeShown = (/** @type {number} */ i) => {
+    const {method} = thread.frames[i];
+    if (!method.native) return makeFrame(view, thread, i);
+    return i < thread.frames.length - 1 && make('div.frame.native', method.name, make('small', ' native'));
+  };
+  return makeStack(view, thread, makeShown, makeLibraryFrames);
+}
+
+/**
+ * The threads to draw, in the order of their numbers. The one that has just stepped is always among them.
+ * @param {View} view @param {number} most
+ */
+function chooseThreads(view, most) {
+  const {threads, thread} = view.state;
+  const all = [...threads.values()].sort((a, b) => +(b === thread) - +(a === thread) || a.id - b.id);
+  const {shown, more} = firstOf(view, 'threads', all, most);
+  return {shown: shown.sort((a, b) => a.id - b.id), more};
+}
+
+/** @param {State} state */
+function makeNoThreads(state) {
+  return make(
+    'p.aside',
+    state.segment
+      ? 'No thread is in watched code.'
+      : state.recording.last < 0
+        ? ''
+        : 'The frames and objects of this step were not kept.',
+  );
+}
+
+/** @param {View} view @param {JavaThread} thread */
+function makeThread(view, thread) {
+  const {state} = view;
   const top = thread.frames[thread.frames.length - 1],
     bytecode = bytecodeOf(top);
   const native = top.method.native && top.shown ? top.method : thread.native;
-  const pc = native ? 'undefined' : top.shown ? String(top.bci) : 'library';
+  const pc = native
+    ? 'undefined'
+    : top.shown
+      ? String(top.bci)
+      : top.method.owner.own
+        ? 'unwatched'
+        : 'library';
   const isInLibrary = thread.native && bytecode?.op.startsWith('invoke');
   const element = make(
     `section.area.thread${when(thread === state.thread, 'stepping')}`,
     make(
       'h2',
-      make('span', `Thread “${thread.name}”`),
+      make('span', `Thread ${threadText(thread)}`),
       make(`span.pc${when(pc !== String(top.bci), 'none')}`, make('small', 'PC'), pc),
     ),
-    make(
-      'div.native-stack',
-      make('h3', 'Native stack'),
-      native
-        ? make(
-            'div.frame.native',
-            make('b', native.name),
-            native === top.method && make('div.locals', ...makeSlots(state, top, 0, native.locals, false)),
-          )
-        : make('small', 'empty'),
+    withData(
+      make(
+        'div.native-stack',
+        make('h3', 'Native stack'),
+        native
+          ? make(
+              'div.frame.native',
+              make('b', native.name),
+              native === top.method && make('div.locals', ...makeSlots(view, top, 0, native.locals, false)),
+            )
+          : make('small', 'empty'),
+      ),
+      {key: 'native'},
     ),
     make(
       'h3',
@@ -154,57 +204,37 @@ function makeThread(state, thread) {
       make('small', `depth ${countText(thread.frames.length - +top.method.native)}`),
       makeLevel(top.bytes, thread.capacity),
     ),
-    make(
-      'div.frames.scroll',
-      thread.stop === 'U' &&
-        make(
-          'div.member.exception',
-          make('span.name', 'exception in flight'),
-          makeCell(state, `L${thread.exception}`, false),
-        ),
-      isInLibrary && bytecode && make('div.frame.library', operandText(bytecode)),
-      ...makeFrames(state, thread),
+    withData(
+      make(
+        'div.frames.scroll',
+        thread.stop === 'U' &&
+          make(
+            'div.member.exception',
+            make('span.name', 'exception in flight'),
+            makeCell(state, `L${thread.exception}`, false),
+          ),
+        isInLibrary && bytecode && make('div.frame.library', operandText(bytecode)),
+        ...makeFrames(view, thread),
+      ),
+      {key: 'frames'},
     ),
   );
-  return withData(element, {thread: thread.name});
+  return withData(element, {thread: thread.name, key: thread.id});
 }
 
 /** @param {View} view */
-function drawThreads({state}) {
-  const all = [...state.threads.values()].sort((a, b) => a.id - b.id);
-  const others = all.filter(thread => thread !== state.thread).slice(0, MOST_THREADS - 1);
-  const shown = all.filter(thread => thread === state.thread || others.includes(thread));
-  byId('areas').style.setProperty('--threads', String(Math.max(1, shown.length)));
-  fill(
-    byId('threads'),
-    shown.length
-      ? shown.map(thread => makeThread(state, thread))
-      : [
-          make(
-            'section.area.thread',
-            make('h2', 'Threads'),
-            make(
-              'p.aside',
-              state.segment
-                ? "No thread is in the program's code."
-                : 'The frames and objects of this step were not kept.',
-            ),
-          ),
-        ],
-  );
-  if (all.length > shown.length)
-    byId('threads').append(make('small.more-threads', `and ${countText(all.length - shown.length)} more`));
-}
-
-/** @param {View} view */
-function drawOutput({state}) {
-  const {output} = state.recording,
-    isLast = state.step === state.recording.last;
-  byId('output-box').hidden = !output.length;
-  byId('output').textContent = output
-    .filter(each => isLast || each.step <= state.step)
-    .map(each => each.text)
-    .join('')
-    .trimEnd();
-  byId('output').scrollTop = byId('output').scrollHeight;
+function drawThreads(view) {
+  const {shown, more} = chooseThreads(view, MOST_THREADS);
+  byId('areas').style.setProperty('--threads', String(clamp(shown.length, 1, MOST_THREADS)));
+  const box = fill(byId('threads'), [
+    ...shown.map(thread => makeThread(view, thread)),
+    !shown.length && make('section.area.thread', make('h2', 'Threads'), makeNoThreads(view.state)),
+    more,
+  ]);
+  const {thread, step} = view.state,
+    frames = box.querySelector('.stepping .frames');
+  const changed = frames?.querySelector('.changed');
+  if (frames)
+    reveal(frames, changed ?? frames.firstElementChild, changed ? step : `depth ${thread?.frames.length}`);
+  reveal(box, box.querySelector('.stepping'), thread?.id);
 }

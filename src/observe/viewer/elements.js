@@ -3,8 +3,8 @@
 'use strict';
 
 /**
- * All that a drawing needs.
- * @typedef {{state: State, paths: Map<number, {from: number, how: string}>, selected: number}} View
+ * All that a drawing needs. `opened` has the keys of what the reader has unfolded.
+ * @typedef {{state: State, paths: Paths, selected: number, opened: Set<string>}} View
  * @typedef {Node | string | false | undefined} Child
  */
 
@@ -16,13 +16,55 @@ function make(spec, ...children) {
   const [tag, ...classes] = spec.split('.');
   const element = document.createElement(tag);
   element.className = classes.join(' ');
-  return fill(element, children);
+  if (classes.includes('scroll')) element.tabIndex = 0;
+  for (const child of children) if (child) element.append(child);
+  return element;
 }
 
-/** @param {HTMLElement} element @param {Child[]} children */
+/** @param {Node} node */
+function keyOf(node) {
+  return node.nodeName + (node instanceof HTMLElement ? (node.dataset.key ?? '') : '');
+}
+
+/**
+ * Makes a node that is on the page look like a new one. A style that the new one lacks stays.
+ * @param {Node} node @param {Node} model
+ */
+function patch(node, model) {
+  if (!(node instanceof Element && model instanceof Element)) {
+    if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
+    return;
+  }
+  for (const name of node.getAttributeNames())
+    if (name !== 'style' && !model.hasAttribute(name)) node.removeAttribute(name);
+  for (const {name, value} of model.attributes)
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  fill(node, [...model.childNodes]);
+}
+
+/**
+ * Gives an element these children. It keeps those that it has, where they have the same tag and data-key, and
+ * only changes them. So a pane keeps its scroll, a button its focus, and a click is not lost to a step.
+ * @template {Element} T @param {T} element @param {Child[]} children
+ */
 function fill(element, children) {
-  element.replaceChildren();
-  for (const child of children) if (child) element.append(child);
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of [...element.childNodes].reverse())
+    if (!spare.get(keyOf(node))?.push(node)) spare.set(keyOf(node), [node]);
+  const nodes = children.flatMap(child => {
+    if (!child) return [];
+    const model = typeof child === 'string' ? new Text(child) : child,
+      node = spare.get(keyOf(model))?.pop();
+    if (node) patch(node, model);
+    return node ?? model;
+  });
+  for (const node of [...spare.values()].flat()) node.remove();
+  let next = element.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else element.insertBefore(node, next);
+  }
   return element;
 }
 
@@ -95,14 +137,52 @@ function makeObjectLink(id, text) {
 }
 
 /**
- * Scrolls a box just enough to show an element, with some room around it.
- * @param {HTMLElement} box @param {Element | null | undefined} element
+ * A button that unfolds something, or folds it again.
+ * @param {string} key As View.opened has it. @param {string} text
  */
-function reveal(box, element) {
-  if (!element) return;
-  const outer = box.getBoundingClientRect(),
-    inner = element.getBoundingClientRect();
-  const room = Math.max(0, Math.min(outer.height / 4, (outer.height - inner.height) / 2));
-  if (inner.top < outer.top + room) box.scrollTop -= outer.top + room - inner.top;
-  else if (inner.bottom > outer.bottom - room) box.scrollTop += inner.bottom - outer.bottom + room;
+function makeOpener(key, text) {
+  return withData(make('button.link.opener', text), {opens: key, key});
+}
+
+/**
+ * The first `most` of some items and a button for more, which gives ten times as many each time.
+ * @template T @param {View} view @param {string} key @param {T[]} items @param {number} most
+ */
+function firstOf({opened}, key, items, most) {
+  while (opened.has(`${key} ${most}`)) most *= 10;
+  const more =
+    items.length > most && makeOpener(`${key} ${most}`, `and ${countText(items.length - most)} more`);
+  return {shown: items.slice(0, most), more};
+}
+
+/** Why each box was last scrolled. @type {WeakMap<Element, unknown>} */
+const revealed = new WeakMap();
+
+/**
+ * Scrolls a box just enough to show an element, with some room around it. It does so once for each `occasion`,
+ * so that the reader can scroll away.
+ * @param {Element} box @param {Element | null | undefined} element @param {unknown} occasion
+ */
+function reveal(box, element, occasion) {
+  const reason = `${occasion} ${box.clientWidth} ${box.clientHeight}`;
+  if (!element || revealed.get(box) === reason) return;
+  revealed.set(box, reason);
+  revealArea(box, element.getBoundingClientRect(), !element.matches('.row'));
+}
+
+/** @param {Element} box @param {DOMRect} area In the window's coordinates. @param {boolean} isSideways */
+function revealArea(box, area, isSideways) {
+  const outer = box.getBoundingClientRect();
+  const shift = (/** @type {number} */ start, /** @type {number} */ size, /** @type {number} */ room) => {
+    const margin = Math.max(0, Math.min(room / 5, (room - size) / 2));
+    const isInSight = start >= 0 && start + size <= room;
+    return isInSight ? 0 : start < 0 || size > room ? start - margin : start + size - room + margin;
+  };
+  box.scrollTop += shift(area.top - outer.top, area.height, box.clientHeight);
+  if (isSideways) box.scrollLeft += shift(area.left - outer.left, area.width, box.clientWidth);
+}
+
+/** The size of the page's type, in pixels. */
+function emSize() {
+  return parseFloat(getComputedStyle(document.body).fontSize);
 }

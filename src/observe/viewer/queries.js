@@ -1,5 +1,4 @@
-// queries.js: questions about a recording: where the next line or call is, what keeps an object alive, and
-// what has happened to it.
+// queries.js: where the next line, call, switch or collection is.
 'use strict';
 
 /**
@@ -15,7 +14,7 @@ function replay(recording, segment, visit) {
 }
 
 /**
- * The nearest step after or before `from` that passes a test, or else the last or the first.
+ * The nearest step after or before `from` that passes a test, or -1.
  * @param {Recording} recording @param {number} from @param {number} direction @param {(state: State) => boolean} test
  */
 function findStep(recording, from, direction, test) {
@@ -32,7 +31,7 @@ function findStep(recording, from, direction, test) {
     });
     if (found >= 0) return found;
   }
-  return direction > 0 ? recording.last : 0;
+  return -1;
 }
 
 /** @param {State} state */
@@ -40,23 +39,33 @@ function changesFrames({change}) {
   return change.popped.some(frame => frame.shown) || change.pushed.some(frame => frame.shown);
 }
 
-/** @param {State} state */
+/**
+ * Whether a step is one that a reader of the source would stop at: a new line, a call or a return, an
+ * exception, a wait, a seed's switch, a side of a race, or the end.
+ * @param {State} state
+ */
 function startsLine(state) {
-  const {thread, before, collection} = state.change,
+  const {thread, anchor, before, popped, pushed, event} = state.change,
     top = thread?.frames.at(-1);
-  if (collection || !top?.shown || top.method.native) return false;
+  if (event) return event !== 'C';
+  if (state.change.switched || racesAt(state).length) return true;
+  if (!top) return true;
+  if (!top.shown || top.method.native) return false;
   const line = bytecodeOf(top)?.line;
   return (
-    !before ||
-    changesFrames(state) ||
+    !anchor ||
+    pushed.length > 0 ||
+    (popped.length > 0 && !before?.method.native) ||
+    top.unwinding !== anchor.unwinding ||
     line === -1 ||
-    line !== bytecodeOf(before)?.line ||
-    top.bci < before.bci
+    line !== bytecodeOf(anchor)?.line ||
+    top.bci < anchor.bci
   );
 }
 
 /**
- * A test for the start of a line in the present frame or in one of its callers.
+ * A test for the start of a line in the present frame or in one of its callers. If there is no frame, any
+ * line will do.
  * @param {State} state
  */
 function startsLineHere({thread}) {
@@ -65,6 +74,7 @@ function startsLineHere({thread}) {
     line = bytecodeOf(thread?.frames.at(-1))?.line;
   return (/** @type {State} */ state) => {
     const frames = state.thread?.frames ?? [];
+    if (!depth) return frames.length > 0 && startsLine(state);
     const resumes =
       state.change.depthBefore > depth && frames.length === depth && bytecodeOf(frames.at(-1))?.line === line;
     return state.thread?.id === id && frames.length <= depth && startsLine(state) && !resumes;
@@ -72,7 +82,38 @@ function startsLineHere({thread}) {
 }
 
 /**
- * The step itself if it can be shown, or else the nearest in that direction that can.
+ * The step that is one unit on from a state, or one back.
+ * @param {State} state @param {string} unit @param {number} direction
+ */
+function stepBy(state, unit, direction) {
+  const {recording, step} = state;
+  const search = (/** @type {(state: State) => boolean} */ test) => {
+    const found = findStep(recording, step, direction, test);
+    return found >= 0 ? found : direction > 0 ? recording.last : 0;
+  };
+  const among = (/** @type {{step: number}[]} */ list) =>
+    (direction > 0 ? list : [...list].reverse()).find(each => (each.step - step) * direction > 0)?.step ??
+    step;
+  switch (unit) {
+    case 'line':
+      return search(startsLine);
+    case 'over':
+      return search(startsLineHere(state));
+    case 'call':
+      return search(changesFrames);
+    case 'switch':
+      return among(recording.turns);
+    case 'race':
+      return among(locatedSides(recording).sort((a, b) => a.step - b.step));
+    case 'collection':
+      return among(recording.collections);
+    default:
+      return nearestKept(recording, step + direction, direction);
+  }
+}
+
+/**
+ * The step itself if it can be shown, or else the nearest that can: in that direction, or with 0 in either.
  * @param {Recording} recording @param {number} step @param {number} direction
  */
 function nearestKept(recording, step, direction) {
@@ -84,120 +125,28 @@ function nearestKept(recording, step, direction) {
     ...recording.collections.map(each => each.step).filter(each => each >= gap[0] && each <= gap[1]),
     Math.min(gap[1] + 1, recording.last),
   ];
-  return /** @type {number} */ (
-    direction > 0 ? kept.find(each => each >= step) : kept.reverse().find(each => each <= step)
+  return kept
+    .filter(each => (each - step) * direction >= 0)
+    .reduce((best, each) => (Math.abs(each - step) < Math.abs(best - step) ? each : best));
+}
+
+/**
+ * The first step at a line that is given as "17" or as "Main.java:17". If there is none, words that say why.
+ * @param {Recording} recording @param {string} place @returns {number | string}
+ */
+function findLine(recording, place) {
+  const [, file, number] = /^(?:(?:.*\/)?(.+):)?(\d+)$/.exec(place) ?? [];
+  if (!number) return `“${place}” is not a line. Write #line=17 or #line=Main.java:17.`;
+  const inFile = recording.methods.filter(
+    method => !file || method.file === file || method.file === `${file}.java`,
   );
-}
-
-/**
- * For each object that a frame, a static field or a constant leads to, the last hop of a shortest path there.
- * `from` is the object before it, or 0 for a root. The nearest objects come first.
- * @param {State} state @returns {Map<number, {from: number, how: string}>}
- */
-function reachable(state) {
-  /** @type {Map<number, {from: number, how: string}>} */
-  const paths = new Map();
-  const reach = (/** @type {number} */ id, /** @type {number} */ from, /** @type {() => string} */ how) => {
-    if (state.objects.has(id) && !paths.has(id)) paths.set(id, {from, how: how()});
+  if (!inFile.length) return `No watched code of ${file} runs in this recording.`;
+  const methods = new Set(inFile.filter(method => method.code.some(bytecode => bytecode.line === +number)));
+  const isThere = (/** @type {State} */ state) => {
+    const top = state.thread?.frames.at(-1);
+    return !!top && methods.has(top.method) && bytecodeOf(top)?.line === +number;
   };
-  const threads = [...state.threads.values()].sort((a, b) => +(b === state.thread) - +(a === state.thread));
-  for (const thread of threads) {
-    if (thread.stop === 'U')
-      reach(thread.exception, 0, () => `the exception in flight in thread “${thread.name}”`);
-    for (const frame of [...thread.frames].reverse()) {
-      frame.slots.forEach((value, slot) =>
-        reach(
-          referent(value),
-          0,
-          () =>
-            `${slot < frame.method.locals ? localText(frame, slot) : 'the operand stack'} of ${frame.method.name}`,
-        ),
-      );
-    }
-  }
-  const classes = state.loadedClasses();
-  for (const cls of classes)
-    state.statics
-      .get(cls.id)
-      ?.forEach((value, i) =>
-        reach(referent(value), 0, () => `static field ${cls.name}.${cls.statics[i].name}`),
-      );
-  const follow = () => {
-    for (const id of paths.keys()) {
-      // A Map's iterator also visits what is added meanwhile.
-      const {cls, values} = /** @type {JavaObject} */ (state.objects.get(id));
-      values.forEach((value, i) => {
-        if (!cls.fields[i]?.weak)
-          reach(referent(value), id, () => (cls.element ? `[${i}]` : `.${cls.fields[i].name}`));
-      });
-    }
-  };
-  follow();
-  for (const cls of classes)
-    for (const entry of cls.pool.filter(each => each.object && state.isResolved(each)))
-      reach(entry.object ?? 0, 0, () => `constant pool entry #${entry.index} of ${cls.name}`);
-  follow();
-  return paths;
-}
-
-/**
- * The objects from a root to this one, each with how it is reached. Empty if there is no path.
- * @param {Map<number, {from: number, how: string}>} paths @param {number} id
- */
-function pathTo(paths, id) {
-  const hops = [];
-  for (let hop; (hop = paths.get(id)); id = hop.from) hops.push({id, how: hop.how});
-  return hops.reverse();
-}
-
-/**
- * All that has happened to an object, and will.
- * @param {Recording} recording @param {number} id @param {number} first @returns {{step: number, text: string}[]}
- */
-function historyOf(recording, id, first) {
-  const MOST_EVENTS = 200;
-  /** @type {{step: number, text: string}[]} */
-  const events = [];
-  const mention = new RegExp(`\\t[ovqax]:${id}\\b`);
-  recording.segments.forEach((segment, i) => {
-    const text = recording.text.slice(
-      recording.text.indexOf('\n', segment.start),
-      recording.segments[i + 1]?.start,
-    );
-    if (segment.end <= first || events.length >= MOST_EVENTS || !mention.test(text)) return;
-    replay(recording, segment, state => {
-      const words = eventWords(state, id);
-      if (words) events.push({step: state.step, text: words});
-      return events.length >= MOST_EVENTS;
-    });
-  });
-  for (const collection of recording.collections) {
-    const fate = collection.fates.find(each => each.object === id);
-    if (fate)
-      events.push({step: collection.step, text: Object.values(fateWords(collection, fate)).join(' ')});
-  }
-  return events.sort((a, b) => a.step - b.step);
-}
-
-/**
- * What a step did to an object, unless a collection's list says so.
- * @param {State} state @param {number} id
- */
-function eventWords(state, id) {
-  const {changed, before, died, collection} = state.change,
-    object = state.objects.get(id);
-  if (died.some(each => each.id === id) && !collection?.fates.some(fate => fate.object === id)) return 'died';
-  if (!object) return '';
-  const where = before ? ` in ${before.method.name}` : '';
-  if (object.first === state.step) {
-    const isNew = !state.change.popped.length && bytecodeOf(before)?.op.includes('new');
-    return `${isNew ? 'allocated' : 'first seen'}${where}, in ${PLACES[object.place]}`;
-  }
-  if (changed.has(`o${id}`) || !changed.has(`v${id}`)) return '';
-  const members = membersOf(object).filter(member => changed.has(`v${id}.${member.index}`));
-  const stores = members
-    .slice(0, 3)
-    .map(member => `${member.name} = ${briefText(member.value)}`)
-    .join(', ');
-  return (stores || (object.interned ? 'interned' : `became ${quotedText(object.text ?? '', 30)}`)) + where;
+  const step = methods.size ? findStep(recording, -1, 1, isThere) : -1;
+  const where = recording.gaps().length ? 'in the steps that were kept' : 'in this recording';
+  return step >= 0 ? step : `Line ${number}${file ? ` of ${file}` : ''} never runs ${where}.`;
 }

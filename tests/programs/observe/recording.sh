@@ -12,3 +12,9 @@ equal '</script>' "$(recorded | grep '<')"
 equal 1048576 "$(vm -cp "$CLASSES" -Xrecord:run.html WatchedWork flood | wc -c)"
 equal 65536 "$(recorded | grep '"kind":"output"' | grep -o 'xxx*' | tr -d '\n' | wc -c)"
 contains 'The rest was not kept' "$(recorded | grep '"kind":"output"' | tail -n 1)"
+
+exits 1 'ends in .html' -Xrecord:Frames.java Frames
+exits 1 'Cannot write the recording' -Xrecord:missing/run.html Frames
+
+# The page carries the licence of the library that is in it.
+grep -q 'SOFTWARE IS PROVIDED' run.html || fail 'the licence is missing'
