@@ -14,7 +14,7 @@ shows() {
 }
 
 run_lessons
-equal 12 "$(find . -name '*.html' | wc -l)"
+equal 14 "$(find . -name '*.html' | wc -l)"
 shows frames 'done' 'push frame Frames.third()I, at depth 4' 'back in Frames.second at 3  stack [int 42]'
 shows operands 30000000007 'stack [int 3, int 10]  locals [0:this=Operands@' '4:big=long 30000000000, 6:after=int 7]'
 shows arguments '5 6' 'locals [0:n=int 5, 1:cell=int[]@3]' 'stack [int 100, int 6]  locals [0:args=String[]@2, 1:count=int 5'
@@ -31,6 +31,8 @@ shows generations 10 'local variable ann of Generations.main'
 [[ $(ann generations) == [12]/1\ [12]/2\ 3/2 ]] || fail "ann went through $(ann generations)"
 shows slots '' 'local slot 1 of Slots.main'
 [[ $(ann slots) == '3/0 3/0 4/0' ]] || fail "the array went through $(ann slots)"
+shows lost '1 status 66' 'data race on the static field LostUpdate.count' '"kind":"race"'
+shows deadlock 'status 67' '"cause":"deadlock"'
 equal 5 "$(grep -c OutOfMemoryError exhaust.out)"
 for part in 'area is the heap' 'No area is full' 'area is direct memory' 'area is the method area' 'native memory for threads'; do
     contains "$part" "$(<exhaust.trace)"
