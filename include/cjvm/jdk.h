@@ -112,6 +112,7 @@ typedef struct ThreadFields {
     int32_t *status, *priority;
     uint8_t *daemon;
     int64_t *stack_size;
+    Object *holder; /* That has them. */
 } ThreadFields;
 
 ThreadFields jdk_thread_fields(Object *object);
@@ -175,6 +176,8 @@ typedef enum CallEffect {
 CallEffect jdk_call_effect(const ConstantPool *pool, int index);
 /* Whether a thread that has just synchronised in this method reads ahead of a check that may fail. */
 bool jdk_begins_optimistic_read(const Method *method);
+/* Whether the method takes a lock only to count a thread in or out, which promises a program no order. */
+bool jdk_locks_to_count_threads(const Method *method);
 /* Whether it is the write by which the starter of a virtual thread, or later its carrier, sets its state. */
 bool jdk_is_virtual_thread_state(const Object *object, size_t offset);
 

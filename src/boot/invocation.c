@@ -46,6 +46,9 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
     Command command;
     command_init(&command);
     bool valid = parse(&command, arguments) && jdk_find(&command, home_of_launcher(&command));
+    if (valid && command.options.explore)
+        valid = command_fail(&command,
+                             "Error: -Xexplore needs cjvm's own launcher. An embedded VM can have -Xseed.");
     command_report(&command);
     if (!valid) {
         command_free(&command);

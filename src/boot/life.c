@@ -93,7 +93,7 @@ static void prepare_for_seed(bool restored)
     shelves_lock();              /* Their code takes no steps. */
     if (restored)
         code_forget_unmarked();
-    else if (snapshot_is_wanted(&options))
+    else if (options.warnings && snapshot_is_wanted(&options))
         fputs(
             "cjvm: warning: This run has no snapshot to start from, so a seed may not give the run that it gives "
             "elsewhere.\n",

@@ -191,9 +191,8 @@ static Mark report_field(Thread *thread, Method *method, const Bytecode *bytecod
     bool writes = bytecode->opcode == BC_putfield || bytecode->opcode == BC_putstatic;
     if (marks && takes_steps(exposure))
         schedule_step(thread, quiet_counter_of(exposure),
-                      marks & MARK_ACCESS && (writes || field->flags & ACC_VOLATILE || !(marks & MARK_LOOP))
-                          ? deed_of(exposure, writes, field->flags & ACC_VOLATILE)
-                          : DEED_LOOP);
+                      marks & MARK_ACCESS ? deed_of(exposure, writes, field->flags & ACC_VOLATILE)
+                                          : DEED_LOOP);
     if (marks & MARK_ACCESS && event_is_wanted(EVENT_ACCESS))
         emit_field(thread, method, field, writes, top);
     return marks;

@@ -92,13 +92,12 @@ Exposure jdk_find_exposure(const Class *cls)
     return EXPOSURE_OPAQUE;
 }
 
-/* A map makes its views when it is first read, and a view of a TreeMap its size. */
+/* A map makes its views when it is first read. */
 bool jdk_field_races_harmlessly(const Field *field)
 {
     return is_listed("keySet values entrySet entrySetView navigableKeySet navigableKeySetView descendingMap "
                      "descendingMapView ",
-                     field->name->text) ||
-           text_ends_with(field->owner->name->text, "EntrySetView");
+                     field->name->text);
 }
 
 /* ---- Calls ---- */
@@ -139,6 +138,12 @@ bool jdk_begins_optimistic_read(const Method *method)
 {
     return method->name == SYMBOL("tryOptimisticRead") ||
            method->name == SYMBOL("tryConvertToOptimisticRead");
+}
+
+bool jdk_locks_to_count_threads(const Method *method)
+{
+    return method->owner->name == SYMBOL("java/lang/ThreadGroup") &&
+           is_listed("add addUnstarted remove threadTerminated ", method->name->text);
 }
 
 bool jdk_is_virtual_thread_state(const Object *object, size_t offset)

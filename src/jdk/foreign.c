@@ -141,6 +141,8 @@ static int call_function(Thread *thread, ForeignCall *call, void *function, void
     ffi_call(&call->interface, FFI_FN(function), result, arguments);
     int error = errno;
     outcall_end(thread, outcall);
+    if (UNLIKELY(options.seeded))
+        turn_after_native(thread);
     return error;
 }
 

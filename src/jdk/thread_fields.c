@@ -25,13 +25,14 @@ ThreadFields jdk_thread_fields(Object *object)
         /* A thread that is attaching has no holder until its constructor has made one. */
         static _Thread_local int64_t nowhere[4];
         return (ThreadFields){(int32_t *)nowhere, (int32_t *)(nowhere + 1), (uint8_t *)(nowhere + 2),
-                              nowhere + 3};
+                              nowhere + 3, NULL};
     }
     return (ThreadFields){
         .status = &FIELD_AT(int32_t, object, FIELD(owner, "threadStatus")),
         .priority = &FIELD_AT(int32_t, object, FIELD(owner, "priority")),
         .daemon = &FIELD_AT(uint8_t, object, FIELD(owner, "daemon")),
         .stack_size = &FIELD_AT(int64_t, object, FIELD(owner, "stackSize")),
+        .holder = object,
     };
 }
 

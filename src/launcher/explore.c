@@ -11,6 +11,8 @@
 
 #define PROGRESS_PERIOD timeout_of_millis(100)
 
+enum { FEW_SWITCHES = 12 }; /* Of more, only those are listed that depart from the usual order. */
+
 typedef struct Exploration {
     Runner *runners;
     size_t runner_count;
@@ -94,7 +96,7 @@ static void print_switches(const Runner *runner)
 {
     const RunReport *report = runner->report;
     uint32_t shown = 0;
-    bool shows_all = report->switch_count <= MOST_SWITCHES_LISTED / 3;
+    bool shows_all = report->switch_count <= FEW_SWITCHES;
     dprintf(STDERR_FILENO, "cjvm: %s with %u switch%s of threads%s\n",
             runner->seed.form == SEED_SCRIPTED ? "reduced, it fails" : "it could not be reduced, and runs",
             report->switch_count, report->switch_count == 1 ? "" : "es", report->switch_count ? ":" : ".");
@@ -152,7 +154,7 @@ static void explore(const Options *given)
         report_failure(&exploration);
         return;
     }
-    if (exploration.may_not_repeat)
+    if (exploration.may_not_repeat && given->warnings)
         dprintf(STDERR_FILENO,
                 "cjvm: warning: A thread waited for something outside the VM, such as a socket or a "
                 "process, so these runs may not repeat.\n");

@@ -35,8 +35,9 @@ static bool may_go_on(const Reduction *reduction)
     return !own_runner && os_nanos() < reduction->deadline;
 }
 
-/* What the run has recorded is kept, and not what it was given: some of that may have had no effect. */
-static bool fails_without(Reduction *reduction, size_t first, size_t count)
+/* What the run has recorded is kept, and not what it was given: some of that may have had no effect.
+ * If it `leaps`, the departure before the part gives the turn to the thread that would have had it after. */
+static bool fails_without(Reduction *reduction, size_t first, size_t count, bool leaps)
 {
     const Departure *all = ITEMS(Departure, reduction->best.departures);
     size_t end = MIN(first + count, length_of(reduction));
@@ -44,6 +45,8 @@ static bool fails_without(Reduction *reduction, size_t first, size_t count)
     for (size_t i = 0; i < length_of(reduction); i++)
         if (i < first || i >= end)
             buffer_append(&trial.departures, &all[i], sizeof *all);
+    if (leaps)
+        ITEMS(Departure, trial.departures)[first - 1].value = all[end - 1].value;
     Runner *runner = reduction->runner;
     run_start(runner, trial, DUTY_NONE);
     if (own_runner)
@@ -58,11 +61,20 @@ static bool fails_without(Reduction *reduction, size_t first, size_t count)
     return fails;
 }
 
+static bool can_leap(const Reduction *reduction, size_t first, size_t count)
+{
+    const Departure *all = ITEMS(Departure, reduction->best.departures);
+    const Departure *last = &all[MIN(first + count, length_of(reduction)) - 1];
+    return first && !all[first - 1].holds && !last->holds && all[first - 1].value != last->value;
+}
+
 /* A switch away and the switch back can only go together, so pairs are tried at every place. */
 static void leave_out_parts(Reduction *reduction, size_t size)
 {
     for (size_t first = 0; first < length_of(reduction) && may_go_on(reduction);)
-        if (!fails_without(reduction, first, size))
+        if (!fails_without(reduction, first, size, false) &&
+            !(may_go_on(reduction) && can_leap(reduction, first, size) &&
+              fails_without(reduction, first, size, true)))
             first += size == 2 ? 1 : size;
 }
 
@@ -79,7 +91,7 @@ Seed schedule_reduce(Runner *runner)
     if (record->departure_count > MOST_DEPARTURES)
         return drawn;
     adopt_departures(&reduction);
-    bool repeats = fails_without(&reduction, 0, 0);
+    bool repeats = fails_without(&reduction, 0, 0, false);
     for (size_t before = SIZE_MAX; repeats && length_of(&reduction) < before && may_go_on(&reduction);) {
         before = length_of(&reduction);
         for (size_t size = before; size; size = size == 3 ? 2 : size / 2)

@@ -235,6 +235,8 @@ static __attribute__((noinline)) Value call_library(Thread *thread, Binding *bin
     jvalue result = binding->direct ? call_directly(thread, binding, function, slots)
                                     : call_through_ffi(thread, binding, function, slots);
     outcall_end(thread, call);
+    if (UNLIKELY(options.seeded))
+        turn_after_native(thread);
     return thread->exception ? VOID_VALUE : value_of_jvalue(binding->method->return_type, result);
 }
 

@@ -101,7 +101,7 @@ static const char inert[] =
     "PerfMaxStringConstLength= PostLoopMultiversioning PreTouchParallelChunkSize= "
     "PreferContainerQuotaForCPUCount PreferInterpreterNativeStubs PrefetchCopyIntervalInBytes= "
     "PrefetchFieldsAhead= PrefetchScanIntervalInBytes= PreserveAllAnnotations PreserveFramePointer "
-    "PrintAssemblyOptions= PrintGCDateStamps PrintGCTimeStamps PrintWarnings ProcessDistributionStride= "
+    "PrintAssemblyOptions= PrintGCDateStamps PrintGCTimeStamps ProcessDistributionStride= "
     "ProfileDynamicTypes ProfileExceptionHandlers ProfileInterpreter ProfileMaturityPercentage= "
     "ProfiledCodeHeapSize= PromotedPadding= QueuedAllocationWarningCount= RangeCheckElimination "
     "ReassociateInvariants RecordDynamicDumpInfo ReduceAllocationMerges ReduceBulkZeroing "

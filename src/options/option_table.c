@@ -196,6 +196,7 @@ const OptionRow option_table[] = {
         NUMBER(explore_processes, 1024)),
     ROW("-XX:MaxSteps=<n>", "End a run with a seed after so many steps, with status 124. -Xexplore allows 200m.",
         SIZE(max_steps)),
+    ROW("-XX:-PrintWarnings", "Do not say that a run with a seed may not repeat.", OFF(warnings)),
 
     HEADING("The JDK's tools"),
     ROW("-XX:-EnableDynamicAgentLoading", "Let no tool load an agent.", OFF(late_agents)),

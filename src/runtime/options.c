@@ -18,6 +18,7 @@ Options options = {
     .use_class_cache = true,
     .max_trace_depth = 1024,
     .perf_data = true,
+    .warnings = true,
     .stack_traces = true,
     .auto_box_cache_max = 128,
 };

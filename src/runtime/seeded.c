@@ -2,6 +2,7 @@
 #include "cjvm/runtime/seeded.h"
 
 #include "cjvm/runtime/options.h"
+#include "cjvm/runtime/vm.h"
 
 #define SECOND INT64_C(1000000000)
 #define FIRST_DAY (1893456000 * SECOND) /* 1 January 2030, at midnight UTC. */
@@ -9,6 +10,7 @@
 enum { SEQUENCE_COUNT = 4096 };
 
 int64_t virtual_nanos = SECOND;
+static int64_t virtual_start = SECOND;
 static uint64_t seed;
 static uint32_t counts[SEQUENCE_COUNT]; /* Keys share these at random. */
 
@@ -22,11 +24,17 @@ int64_t program_epoch_nanos(void)
     return UNLIKELY(options.seeded) ? FIRST_DAY + virtual_nanos : os_epoch_nanos();
 }
 
+int64_t program_uptime(void)
+{
+    return program_nanos() - (options.seeded ? virtual_start : vm_start_nanos);
+}
+
 /* The library seeds its generators from the clock, so each seed starts at a time of its own. */
 void seeded_begin(uint64_t number)
 {
     seed = scramble(number + GOLDEN_RATIO);
     virtual_nanos += (int64_t)(seed % (1000 * SECOND));
+    virtual_start = virtual_nanos;
 }
 
 uint64_t seeded_draw(uint32_t key)

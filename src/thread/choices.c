@@ -1,7 +1,7 @@
 /* choices.c: which thread runs next, and the beginning and the end of a run with a seed.
  *
  * In the *usual order* a thread runs until it waits or yields, and then the one that has been ready for
- * longest is next. A seed draws one of four ways of departing from that, since each finds faults that the
+ * longest is next. A seed draws one of five ways of departing from that, since each finds faults that the
  * others miss. Every departure is recorded, so a list of them gives the same run with no drawing at all. That
  * list is what -Xexplore reduces. */
 #include "scheduler.h"
@@ -9,13 +9,14 @@
 #define DEFAULT_STEP_LIMIT (200 * MB)
 #define NORMAL_PRIORITY (UINT64_C(1) << 63) /* Every drawn priority has this bit. */
 
-enum { NANOS_PER_MICRO = 1000 };
+enum { NANOS_PER_MICRO = 1000, CHOICES_PER_START = 100000, NEVER = 63, AFTER_READ = 4 };
 
 typedef enum Strategy {
-    STRATEGY_UNIFORM,  /* Now and then, any thread at all. */
-    STRATEGY_DEMOTING, /* The highest priority runs, and now and then drops to the lowest. This is PCT. */
-    STRATEGY_SAMPLING, /* Each step draws a priority, as in partial-order sampling. */
-    STRATEGY_SITES,    /* Each place in the code has a priority, so all threads pile up at a low one. */
+    STRATEGY_UNIFORM,   /* Now and then, any thread at all. */
+    STRATEGY_DEMOTING,  /* The highest priority runs, and now and then drops to the lowest. This is PCT. */
+    STRATEGY_SAMPLING,  /* Each step draws a priority, as in partial-order sampling. */
+    STRATEGY_SITES,     /* Each place in the code has a priority, so all threads pile up at a low one. */
+    STRATEGY_ANSWERING, /* As the first, but mostly just after a write, so that another thread sees it. */
     STRATEGY_COUNT,
 } Strategy;
 
@@ -28,6 +29,8 @@ static uint64_t lowest_priority = NORMAL_PRIORITY;
 static Strategy strategy;
 /* Something happens at one step in two to the power of these. */
 static int rarity, library_rarity, hold_rarity;
+static bool holds_at_clock;  /* Few seeds do, since a test framework would use the whole budget up. */
+static bool spares_starters; /* A thread that starts others runs until it waits, so they set out together. */
 static uint32_t spin_limit;
 static int64_t hold_budget; /* In microseconds. */
 
@@ -52,11 +55,14 @@ void choices_begin(const Seed *given)
     random_state = scramble(seed->number);
     site_salt = draw();
     strategy = seed->number % STRATEGY_COUNT;
-    rarity = strategy == STRATEGY_UNIFORM ? draw_between(0, 5) : draw_between(2, 9);
-    library_rarity = 2 * draw_between(0, strategy == STRATEGY_SITES ? 6 : 2);
+    rarity = strategy == STRATEGY_DEMOTING ? draw_between(2, 9)
+                                           : draw_between(0, strategy == STRATEGY_UNIFORM ? 4 : 2);
+    library_rarity = happens(1) ? NEVER : draw_between(0, 4);
     spin_limit = happens(1) ? 300 : 3000;
     hold_rarity = draw_between(1, 8);
     hold_budget = draw_between(0, 2) == 0 ? LONGEST_HOLD_MICROS : 0;
+    holds_at_clock = happens(2);
+    spares_starters = draw_between(0, 2) == 0;
 }
 
 void choices_admit(Turn *turn)
@@ -64,9 +70,18 @@ void choices_admit(Turn *turn)
     turn->priority = draw() | NORMAL_PRIORITY;
 }
 
-bool choices_may_hold(void)
+/* The choices after each start are numbered afresh. So if a reduction leaves out an early departure, the
+ * later ones still mean the same places. */
+void choices_note_start(Chooser *starter)
 {
-    return hold_budget > 0;
+    if (starter->starts < INT32_MAX / CHOICES_PER_START)
+        starter->choices = MAX(starter->choices, starter->starts * CHOICES_PER_START);
+    starter->starts++;
+}
+
+bool choices_may_hold(bool reads_clock)
+{
+    return hold_budget > 0 && (reads_clock ? holds_at_clock : scheduler.next_deadline != FOREVER);
 }
 
 uint32_t choices_spin_limit(void)
@@ -87,7 +102,7 @@ static Turn *highest(Turn *best)
 /* `running` is NULL if the thread cannot go on, or would rather not. */
 static Turn *draw_among(Turn *running)
 {
-    if (strategy != STRATEGY_UNIFORM)
+    if (strategy != STRATEGY_UNIFORM && strategy != STRATEGY_ANSWERING)
         return highest(running);
     size_t index = draw() % (ready_count() + (running != NULL));
     return index < ready_count() ? ready_turn(index) : running;
@@ -111,9 +126,13 @@ static Turn *draw_at_step(Thread *thread, bool in_program, bool yields)
         turn->priority = --lowest_priority;
         return draw_among(NULL);
     }
+    if (spares_starters && turn->chooser.starts)
+        return turn;
     bool counts = in_program || happens(library_rarity);
     if (strategy == STRATEGY_UNIFORM)
         return counts && happens(rarity) ? draw_among(turn) : turn;
+    if (strategy == STRATEGY_ANSWERING)
+        return counts && happens(rarity + (turn->has_written ? 0 : AFTER_READ)) ? draw_among(NULL) : turn;
     if (counts && strategy == STRATEGY_SAMPLING)
         turn->priority = draw() | NORMAL_PRIORITY;
     else if (counts && strategy == STRATEGY_SITES)
@@ -128,7 +147,7 @@ static uint32_t draw_hold(bool reads_clock)
 {
     if (hold_budget <= 0)
         return 0;
-    if (reads_clock && happens(2))
+    if (reads_clock && holds_at_clock && happens(hold_rarity - 1))
         return (uint32_t)draw_between(1, (int)hold_budget);
     int64_t timeout = (scheduler.next_deadline - virtual_nanos) / NANOS_PER_MICRO;
     if (timeout >= hold_budget || !happens(hold_rarity))
@@ -156,13 +175,14 @@ static const Departure *scripted(Chooser *chooser)
     return found;
 }
 
-/* A reduced schedule may name a thread that is not ready. The usual order holds then. */
+/* A reduced schedule may name a thread that is not ready. The one that has been ready for longest stands in.
+ */
 static Turn *named_by(const Departure *departure, Turn *usual)
 {
     for (size_t i = 0; departure && !departure->holds && i < ready_count(); i++)
         if (ready_turn(i)->chooser.number == departure->value)
             return ready_turn(i);
-    return usual;
+    return departure && !departure->holds && ready_count() ? ready_turn(0) : usual;
 }
 
 static void record(const Chooser *chooser, uint32_t value, bool holds)
@@ -213,9 +233,8 @@ void schedule_begin(Thread *thread, const Seed *given, RunRecord *run)
     choices_begin(given ? given : &own_seed);
     seeded_begin(seed->number);
     scheduler.record = run ? run : &own_record;
-    scheduler.start = virtual_nanos;
     helpers_stay_dormant = false;
-    thread->life->turn->chooser = (Chooser){thread->life->turn->chooser.number, 0, 0};
+    thread->life->turn->chooser = (Chooser){.number = thread->life->turn->chooser.number};
     choices_admit(thread->life->turn);
     steps_begin(options.max_steps || seed->form == SEED_PLAIN ? options.max_steps : DEFAULT_STEP_LIMIT);
 }

@@ -1,4 +1,5 @@
 /* inspection.c: a thread's status and times, and where its frames are. */
+#include "cjvm/runtime/seeded.h"
 #include "frozen_stack.h"
 
 #include <time.h>
@@ -40,7 +41,7 @@ void thread_set_status(Thread *thread, ThreadStatus status)
     if ((ThreadStatus)*field == status)
         return;
     ThreadLife *life = thread->life;
-    int64_t now = os_nanos();
+    int64_t now = program_nanos();
     add_time(&life->contention, (ThreadStatus)*field, now - life->status_since);
     life->status_since = now;
     life->contention.blocked_count += status == STATUS_BLOCKED;
@@ -51,14 +52,14 @@ void thread_set_status(Thread *thread, ThreadStatus status)
 Contention thread_contention(const Thread *thread)
 {
     Contention contention = thread->life->contention;
-    add_time(&contention, thread_status(thread), os_nanos() - thread->life->status_since);
+    add_time(&contention, thread_status(thread), program_nanos() - thread->life->status_since);
     return contention;
 }
 
 void thread_reset_contention_times(Thread *thread)
 {
     thread->life->contention.blocked_nanos = thread->life->contention.waited_nanos = 0;
-    thread->life->status_since = os_nanos();
+    thread->life->status_since = program_nanos();
 }
 
 int64_t thread_cpu_nanos(const Thread *thread, bool user_only)

@@ -40,7 +40,7 @@ typedef struct ThreadLife {
     Object *monitor;     /* The object that it is blocked on or waiting on. */
     Object *thrown_next; /* See thread_throw_later. */
 
-    int64_t birth, status_since; /* By os_nanos. */
+    int64_t birth, status_since; /* By os_nanos, and by program_nanos. */
     /* Its processor time at the last sample, and when the sampler last saw it in native code. */
     _Atomic int64_t sampled_nanos, glimpsed_nanos;
     Contention contention;

@@ -18,7 +18,7 @@
 /* What choices.c needs of a thread, even after it has ended. */
 typedef struct Chooser {
     uint32_t number; /* From 0, in the order in which the threads have started. */
-    uint32_t choices;
+    uint32_t choices, starts;
     uint32_t next_departure; /* The choice at which a script has one, or 0 if that is not known. */
 } Chooser;
 
@@ -40,10 +40,12 @@ typedef struct Turn {
     uint64_t priority;
     uint64_t ready_since; /* By `steps`. */
     uint32_t idle_steps;  /* Since it last wrote anything. */
+    uintptr_t last_call;  /* Of its last careful step: see Behalf. */
+    bool has_written;     /* At its last choice, perhaps atomically. */
 
-    NativeWait native_wait; /* Of its latest call of native code. */
+    _Atomic NativeWait native_wait; /* Of the native code that it is in. */
     Absence absence;
-    int64_t left_at, really_left_at;
+    int64_t left_at, really_left_at; /* When a call that is expected to wait began, by both clocks. */
 } Turn;
 
 typedef struct Scheduler {
@@ -51,15 +53,14 @@ typedef struct Scheduler {
     Turn *holder; /* NULL while all wait, and some for the outside. */
     Buffer ready,
         helpers; /* The Turn pointers of those that could run, from the one that has waited longest. */
-    int64_t next_deadline; /* Of any thread but a helper, or FOREVER. */
-    uint32_t thread_count; /* Of all that have a Turn. */
+    int64_t next_deadline;         /* Of any thread but a helper, or FOREVER. */
+    _Atomic uint32_t thread_count; /* Of all that have a Turn. */
 
     Buffer arrivals; /* Turn pointers: those that have come from outside, and are yet to be made ready. */
     atomic_bool has_arrivals;
     uint32_t absent[ABSENCE_KINDS];
 
     uint64_t steps;
-    int64_t start; /* By the virtual clock. */
     RunRecord *record;
 } Scheduler;
 
@@ -121,14 +122,16 @@ typedef struct Choice {
 
 void choices_begin(const Seed *given);
 void choices_admit(Turn *turn);
-bool choices_may_hold(void);
-uint32_t choices_spin_limit(void); /* After so many steps without a write, a loop counts as yielding. */
+void choices_note_start(Chooser *starter);
+bool choices_may_hold(bool reads_clock); /* At such a step, or at any other. */
+uint32_t choices_spin_limit(void);       /* After so many steps without a write, a loop counts as yielding. */
 Choice choose_at_step(Thread *thread, bool in_program, bool yields, bool reads_clock);
 Turn *choose_successor(Chooser *last);
 
 /* ---- outside.c ---- */
 
 void watchdog_start(void);
+NativeWait thread_usual_wait(const Thread *thread); /* When it leaves the VM without saying why. */
 /* Gives up the turn, until the thread answers the POLL_TURN that this sets. */
 void turn_leave(Thread *thread, Absence absence);
 void turn_answer_poll(Thread *thread, bool may_yield);

@@ -13,8 +13,9 @@ enum {
     QUANTUM = 20000,            /* Of the program's steps. */
     LIBRARY_QUANTUM = 20000000, /* Of the library's, if the program takes none. */
     PROBE = 32,                 /* So many steps after a quantum show whether the thread only spins. */
-    LONGEST_WAIT = 200000,      /* A thread that has been ready for so many steps is next. */
-    SWITCH_STEPS = 200,         /* What a wait counts towards -XX:MaxSteps. */
+    LONGEST_WAIT = 500000,      /* A thread that has been ready for so many steps is next. */
+    WAIT_STEPS = 20,            /* What a wait counts as, */
+    SWITCH_STEPS = 200,         /* and a switch or a yield. */
 
     STEP_NANOS = 10,
     CLOCK_READ_NANOS = 1000,
@@ -57,8 +58,10 @@ static Behalf behalf_from(StackWalk walk)
         Exposure exposure = class_exposure(walk.method->owner);
         if (!behalf.method && exposure != EXPOSURE_CONDUIT)
             behalf.method = walk.method;
-        if (exposure == EXPOSURE_PROGRAM)
+        if (exposure == EXPOSURE_PROGRAM) {
+            behalf.call = (uintptr_t)walk.method << 16 | (uintptr_t)walk.bci;
             return behalf;
+        }
         if (exposure == EXPOSURE_OPAQUE || walk.method->name == vm->clinit_name)
             return (Behalf){.method = behalf.method};
         behalf.is_checked &= exposure == EXPOSURE_CONDUIT || exposure >= EXPOSURE_STEPPED;
@@ -73,13 +76,13 @@ Behalf thread_behalf(const Thread *thread)
 }
 
 /* Synchronisation counts even in an opaque method, if that was called for the program. */
-static bool caller_is_seen(const Thread *thread)
+static Behalf callers_behalf(const Thread *thread)
 {
     StackWalk walk = stack_walk_start(thread);
     if (!walk.method || walk.method->name == vm->clinit_name)
-        return false;
+        return (Behalf){0};
     stack_walk_next(&walk);
-    return walk.method && behalf_from(walk).is_seen;
+    return walk.method ? behalf_from(walk) : (Behalf){0};
 }
 
 StackWalk stack_walk_to_program(StackWalk walk)
@@ -94,7 +97,7 @@ StackWalk stack_walk_to_program(StackWalk walk)
 
 static bool has_choice(void)
 {
-    return credit > 0 && (ready_count() || (scheduler.next_deadline != FOREVER && choices_may_hold()));
+    return credit > 0 && (ready_count() || choices_may_hold(false));
 }
 
 static void start_quantum(void)
@@ -158,7 +161,7 @@ void steps_resume(Thread *thread, bool switched)
     if (is_with_helper)
         memcpy(quiet_accesses, interrupted_quiet, sizeof interrupted_quiet);
     is_with_helper = false;
-    count_steps(thread, 0);
+    count_steps(thread, switched ? SWITCH_STEPS : 0);
     if (switched)
         turns_pass_time(SWITCH_NANOS);
     steps_set_pace();
@@ -176,7 +179,7 @@ static void keep_fair(void)
 
 Turn *steps_pick_successor(Chooser *last)
 {
-    scheduler.steps += SWITCH_STEPS;
+    scheduler.steps += WAIT_STEPS;
     keep_fair();
     if (credit > 0)
         return choose_successor(last);
@@ -189,16 +192,22 @@ static void go_round(Thread *thread, const char *reason)
     turn_pass(thread, ready_count() ? ready_turn(0) : thread->life->turn, reason);
 }
 
+/* The head of a loop only helps to tell that a thread spins, since no other thread could see a switch there.
+ * So a loop over local variables can take any number of turns, and leave the schedule as it is. */
 static void make_choice(Thread *thread, bool in_program, Deed deed)
 {
     Turn *turn = thread->life->turn;
     turn->idle_steps = deed == DEED_WRITE ? 0 : turn->idle_steps + 1;
-    bool yields = deed == DEED_YIELD || (deed == DEED_LOOP && turn->idle_steps > choices_spin_limit());
+    bool yields = deed == DEED_YIELD || turn->idle_steps > choices_spin_limit();
+    if (deed == DEED_LOOP && !yields)
+        return;
+    credit -= deed == DEED_LOOP ? turn->idle_steps : 1;
     if (yields)
         turn->idle_steps = 0;
-    credit--;
+    turns_pass_time(STEP_NANOS);
     keep_fair();
     Choice choice = choose_at_step(thread, in_program, yields, deed == DEED_CLOCK);
+    turn->has_written = deed == DEED_WRITE || deed == DEED_UPDATE;
     if (choice.next != turn)
         credit -= PREEMPTION_COST;
     if (choice.hold)
@@ -259,14 +268,18 @@ static void end_library_quantum(Thread *thread)
 
 /* ---- Steps ---- */
 
-static void take_careful_step(Thread *thread, bool in_program, Deed deed)
+/* The first step in each call of the library is as much the program's as one in its own code. That is where a
+ * pair of safe calls goes wrong. `call` is as in Behalf. */
+static void take_careful_step(Thread *thread, bool in_program, uintptr_t call, Deed deed)
 {
+    Turn *turn = thread->life->turn;
+    in_program |= call && call != turn->last_call;
+    turn->last_call = call;
     unseen_steps = 0;
     count_steps(thread, 1);
     if (probe.steps)
         examine(deed);
     if (has_choice()) {
-        turns_pass_time(STEP_NANOS);
         make_choice(thread, in_program, deed);
     } else if (deed == DEED_YIELD) {
         go_round(thread, "yields");
@@ -287,6 +300,9 @@ static void yield_quietly(Thread *thread)
 
 static void take_step(Thread *thread, int counter, Deed deed, bool is_sync)
 {
+    Behalf behalf = {.is_seen = counter == QUIET_PROGRAM};
+    if (is_careful && !is_with_helper && counter == QUIET_LIBRARY)
+        behalf = is_sync ? callers_behalf(thread) : thread_behalf(thread);
     if (quiet_accesses[counter] && deed != DEED_YIELD) {
         quiet_accesses[counter]--;
     } else if (counter == QUIET_UNSEEN && deed != DEED_YIELD) {
@@ -294,9 +310,8 @@ static void take_step(Thread *thread, int counter, Deed deed, bool is_sync)
     } else if (is_with_helper) {
         turns_pass_time(deed == DEED_YIELD ? SWITCH_NANOS : QUANTUM * STEP_NANOS);
         turn_pass(thread, NULL, NULL);
-    } else if (is_careful && (counter == QUIET_PROGRAM ||
-                              (is_sync ? caller_is_seen(thread) : thread_behalf(thread).is_seen))) {
-        take_careful_step(thread, counter == QUIET_PROGRAM, deed);
+    } else if (is_careful && behalf.is_seen) {
+        take_careful_step(thread, counter == QUIET_PROGRAM, behalf.call, deed);
     } else if (deed == DEED_YIELD) {
         if (is_careful)
             turns_pass_time(SWITCH_NANOS);
@@ -325,12 +340,12 @@ void schedule_sync_step(Thread *thread, Deed deed)
 void schedule_read_clock(Thread *thread)
 {
     probe.has_polled = true;
-    if (is_with_helper || !caller_is_seen(thread))
+    if (is_with_helper || !callers_behalf(thread).is_seen)
         return;
     turns_pass_time(CLOCK_READ_NANOS);
     if (is_careful)
-        take_careful_step(thread, false, DEED_CLOCK);
-    else if (credit > 0 && choices_may_hold())
+        take_careful_step(thread, false, 0, DEED_CLOCK);
+    else if (credit > 0 && choices_may_hold(true))
         make_choice(thread, false, DEED_CLOCK);
     steps_set_pace();
 }

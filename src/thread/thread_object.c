@@ -275,6 +275,16 @@ static void report_uncaught(Thread *thread)
     thread->exception = NULL;
 }
 
+/* All that a thread has done happens before another learns of its end (JLS 17.4.4), by isAlive or getState.
+ */
+static void report_end(Thread *thread)
+{
+    ThreadFields fields = jdk_thread_fields(thread->object);
+    report_edge(thread, ACCESS_RELEASE, fields.holder,
+                (size_t)((char *)fields.status - (char *)fields.holder));
+    report_edge(thread, ACCESS_RELEASE, thread->object, FIELD(THREAD, "eetop"));
+}
+
 static void end_object(Thread *thread)
 {
     if (thread->exception)
@@ -285,7 +295,8 @@ static void end_object(Thread *thread)
     /* Thread.join waits on the thread's own monitor. */
     monitor_enter_unscoped(thread, thread->object);
     census_remove(thread);
-    report_edge(thread, ACCESS_RELEASE, thread->object, FIELD(THREAD, "eetop"));
+    if (event_is_wanted(EVENT_ACCESS))
+        report_end(thread);
     abandon_object(thread, STATUS_TERMINATED);
     monitor_notify(thread, thread->object, true);
 }

@@ -81,15 +81,11 @@ void turns_wake(const void *channel)
     steps_set_pace();
 }
 
-/* The clock catches up with the time that a thread has really spent outside, or a timeout that the kernel
- * has waited for would never be over. */
 static void admit_arrivals(void)
 {
     ASSERT_LOCKED(&scheduler.lock);
     for (size_t i = 0; i < ITEM_COUNT(Turn *, scheduler.arrivals); i++) {
         Turn *turn = ITEMS(Turn *, scheduler.arrivals)[i];
-        if (turn->absence == ABSENCE_BUSY)
-            virtual_nanos = MAX(virtual_nanos, turn->left_at + os_nanos() - turn->really_left_at);
         if (turn->absence) {
             scheduler.absent[turn->absence]--;
         } else if (turn->chooser.number == UINT32_MAX) {
@@ -175,7 +171,7 @@ void turns_hand_over(const char *reason)
 static void search_now_and_then(Thread *thread)
 {
     static int64_t searched;
-    int64_t elapsed = virtual_nanos - scheduler.start;
+    int64_t elapsed = program_uptime();
     if (elapsed > FIRST_CYCLE_SEARCH && elapsed / 2 > searched) {
         searched = elapsed;
         standstill_look_for_cycle(thread);
@@ -197,7 +193,7 @@ static void await_baton(Thread *thread)
         last = turn;
     if (switched)
         EMIT(EVENT_THREADS_SWITCHED, .thread = thread, .other = previous ? previous->thread : NULL,
-             .text = why, .nanos = virtual_nanos - scheduler.start);
+             .text = why, .nanos = program_uptime());
     if (turn->is_helper) /* The collector has woken it, after all that has happened. */
         report_edge(thread, ACCESS_ACQUIRE, NULL, 0);
     steps_resume(thread, switched);
@@ -271,8 +267,7 @@ void turn_prepare(Thread *started)
     turn->thread = started;
     turn->is_helper = started->object && jdk_thread_is_helper(started->object);
     turn->chooser.number = UINT32_MAX;
-    turn->native_wait =
-        started->life->started_by_java && !started->life->task ? WAIT_UNLIKELY : WAIT_POSSIBLE;
+    turn->native_wait = thread_usual_wait(started);
     pthread_mutex_lock(&scheduler.lock);
     scheduler.thread_count++;
     pthread_mutex_unlock(&scheduler.lock);
@@ -286,6 +281,7 @@ void turn_admit(Thread *started)
         return;
     turn->chooser.number = next_number++;
     choices_admit(turn);
+    choices_note_start(&scheduler.holder->chooser);
     /* The starter may be one that runs a host's or an agent's C code, and waits there. */
     if (!options.explore)
         watchdog_start();

@@ -86,6 +86,7 @@ typedef struct Options {
     bool races;
     bool seeded; /* One of those three was given, so threads take turns. */
     size_t explore_processes, max_steps;
+    bool warnings; /* true */
 
     bool perf_data; /* true */
     bool private_perf_data, disable_attach, start_attach_listener;

@@ -17,6 +17,7 @@ static inline uint64_t scramble(uint64_t bits)
 /* The clocks that the program sees: os_nanos and os_epoch_nanos, unless the run has a seed. */
 int64_t program_nanos(void);
 int64_t program_epoch_nanos(void);
+int64_t program_uptime(void); /* In nanoseconds. */
 
 /* The rest is for a run with a seed, and for the thread whose turn it is. */
 

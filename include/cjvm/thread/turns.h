@@ -67,6 +67,7 @@ typedef struct Behalf {
     bool is_seen;         /* Nothing opaque lies between it and the program. */
     bool is_checked;      /* Nor does any of java.util.concurrent, and there is a program below it. */
     const Method *method; /* The newest that is no conduit, or NULL. */
+    uintptr_t call;       /* Tells apart the places from which the program calls; 0 if it has not. */
 } Behalf;
 
 Behalf thread_behalf(const Thread *thread);
@@ -86,8 +87,9 @@ static inline void report_edge(Thread *thread, AccessKind kind, const Object *ob
 
 /* ---- Turns ---- */
 
-/* Comes just before the thread leaves the VM to run native code. */
+/* These come around a call of native code, while the thread is in the VM. */
 void turn_before_native(Thread *thread, NativeWait wait);
+void turn_after_native(Thread *thread);
 /* The calling pthread is about to detach and to attach again, and keeps its turn in between. */
 void turn_keep(Thread *thread);
 /* Whether it is one of the library's threads that work after a collection, whose turns count for nothing. */

@@ -58,7 +58,8 @@ INSTRUCTION(report_bytecode, PLAIN, "S#--")
 INSTRUCTION(report_access, PLAIN, "S#-#")
 {
     uint32_t *quiet = &quiet_accesses[m->pc->d];
-    if (UNLIKELY(m->pc->b & MARK_URGENT || !*quiet) || event_is_wanted(EVENT_ACCESS))
+    if (UNLIKELY(m->pc->b & MARK_URGENT || !*quiet) ||
+        (event_is_wanted(EVENT_ACCESS) && m->pc->b & MARK_ACCESS))
         return slow(m, report_access);
     --*quiet;
     return STEP_ON;

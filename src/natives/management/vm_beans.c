@@ -2,6 +2,7 @@
 #include "management.h"
 
 #include "cjvm/runtime/options.h"
+#include "cjvm/runtime/seeded.h"
 
 #include <unistd.h>
 
@@ -38,12 +39,12 @@ int64_t uptime_millis(int64_t nanos)
 
 static Value uptime(Thread *thread, Slot *args)
 {
-    return LONG_VALUE(uptime_millis(os_nanos()));
+    return LONG_VALUE(program_uptime() / NANOS_PER_MILLI);
 }
 
 static Value start_time(Thread *thread, Slot *args)
 {
-    return LONG_VALUE(os_epoch_nanos() / NANOS_PER_MILLI - uptime_millis(os_nanos()));
+    return LONG_VALUE((program_epoch_nanos() - program_uptime()) / NANOS_PER_MILLI);
 }
 
 static Value process_id(Thread *thread, Slot *args)

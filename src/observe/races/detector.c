@@ -196,11 +196,20 @@ static void synchronise(const SharedAccess *access, Actor *actor)
     release(actor, cell);
 }
 
+/* On JDK 17 this would order a thread that has ended before each that starts later, and so hide their races.
+ */
+static bool is_incidental(const Thread *thread, const SharedAccess *access)
+{
+    const Method *locker =
+        access->kind == ACCESS_ACQUIRE && !access->offset ? stack_walk_start(thread).method : NULL;
+    return locker && jdk_locks_to_count_threads(locker);
+}
+
 static void accessed(const Event *event)
 {
     const SharedAccess *access = event->access;
     Actor *actor = actor_of(event->thread->current);
-    if (!actor)
+    if (!actor || is_incidental(event->thread, access))
         return;
     if (access->kind <= ACCESS_WRITE)
         check_plain(event->thread, *access, actor);
