@@ -1,4 +1,4 @@
-/* option_fuzzer.c: any bytes as an argument file, as a command line, and as JAVA_TOOL_OPTIONS. */
+/* option_fuzzer.c: any bytes as an argument file, as a command line, as JAVA_TOOL_OPTIONS, and as a seed. */
 #include "cjvm/boot.h"
 #include "fuzzer.h"
 
@@ -40,11 +40,33 @@ static void parse_variable(const char *text, size_t size)
            command_add_variable(&command, "JAVA_TOOL_OPTIONS", command_own(&command, strndup(text, size))));
 }
 
+/* A seed that is accepted is printed as text that means the same. */
+static void parse_seed(const char *data, size_t size)
+{
+    AUTO_FREE char *text = strndup(data, size);
+    AUTO_BUFFER printed = {0};
+    Seed seed, again = {0};
+    if (seed_parse(text, &seed)) {
+        seed_print(&printed, &seed);
+        REQUIRE(seed_parse(printed.data, &again) && again.number == seed.number && again.form == seed.form &&
+                again.departures.size == seed.departures.size);
+        for (size_t i = 0; i < ITEM_COUNT(Departure, seed.departures); i++) {
+            Departure one = ITEMS(Departure, seed.departures)[i],
+                      other = ITEMS(Departure, again.departures)[i];
+            REQUIRE(one.thread == other.thread && one.choice == other.choice && one.value == other.value &&
+                    one.holds == other.holds);
+        }
+    }
+    buffer_free(&seed.departures);
+    buffer_free(&again.departures);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input = (const char *)data;
     input_size = size;
     parse_file(input, size);
     parse_variable(input, size);
+    parse_seed(input, size);
     return 0;
 }
