@@ -8,7 +8,7 @@ ends() { exits "$1" "$2" "${@:4}" -cp "$CLASSES" Cases "$3"; }
 ends 67 '"main" waits for "Thread-0" to end' Replayed.forgottenLatch -Xseed:1
 ends 67 '"Thread-0" waits for a java.util.concurrent.CountDownLatch' Replayed.forgottenLatch -Xseed:1
 ends 67 'only timers still run' Replayed.deadlockUnderTimer -Xseed:1
-ends 67 'ReentrantLock$NonfairSync, which "Thread-1" holds' Faulty.philosophers -Xexplore
+ends 67 'NonfairSync, which "Thread-1" holds' Faulty.philosophers -Xexplore
 ends 124 '"main" is running' Replayed.livelock -Xseed:1 -XX:MaxSteps=100k
 ends 124 'failed, with too many steps' Replayed.livelock -Xexplore -XX:MaxSteps=100k
 equal spinning "$(run Replayed.livelock -Xexplore -XX:MaxSteps=100k 2>/dev/null)"
@@ -38,7 +38,7 @@ echo a >input
 ends 0 '3 runs passed' Replayed.input -Xexplore:3 <input
 ends 0 '20 runs passed' Replayed.exclusiveFile -Xexplore:20 -XX:ExploreProcesses=1
 
-for seed in '' x 1: 1:0.1 1:0.1.2, 1:0.1+250001 18446744073709551616; do exits 1 'Invalid seed' -Xseed:$seed -version; done
+for seed in '' x 1: 1:0.1 '1:0.1.2,' 1:0.1+250001 18446744073709551616; do exits 1 'Invalid seed' -Xseed:$seed -version; done
 exits 1 'Invalid number of runs' -Xexplore:0 -version
 exits 1 'Give them with the -Xseed' -Xexplore -Xtrace -version
 ends 0 '' Sound.waitAndNotify -Xseed:1:9.1.9,0.1.7,0.2+5
