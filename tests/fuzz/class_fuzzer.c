@@ -1,6 +1,5 @@
 /* class_fuzzer.c: any bytes as a class file, through all that reads one: the parser, the verifier, the
  * translator at each effort, reference maps, null pointer messages and the printer. None of it is run. */
-#include "cjvm/boot.h"
 #include "cjvm/classfile.h"
 #include "cjvm/classfile/printer.h"
 #include "cjvm/heap.h"
@@ -9,17 +8,6 @@
 #include "translator/translate.h"
 
 enum { CLASSES_BETWEEN_COLLECTIONS = 500, SITES_SAMPLED = 16 };
-
-static Thread *boot(void)
-{
-    static Command command;
-    command_init(&command);
-    REQUIRE(command_add_option(&command, "-Xrs") && command_add_option(&command, "-Xshare:off") &&
-            command_add_option(&command, "-Xmx256m") && command_finish(&command) && jdk_find(&command, NULL));
-    Thread *thread = vm_create(&command);
-    REQUIRE(thread);
-    return thread;
-}
 
 /* Most inputs end here, without the cost of a class loader and an exception. */
 static bool parses(const uint8_t *data, size_t size)
@@ -63,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static Thread *thread;
     static unsigned defined;
     if (!thread)
-        thread = boot();
+        thread = fuzzer_boot();
     if (!parses(data, size))
         return 0;
     if (++defined % CLASSES_BETWEEN_COLLECTIONS == 0)
