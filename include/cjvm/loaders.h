@@ -8,8 +8,6 @@
 ReadResult boot_path_read(const Symbol *name, Resource *resource, const char **source);
 
 void symbols_intern(Loader *loader, const PoolText *texts, size_t count); /* For ParseOptions. */
-/* symbol_held_by, for a caller that has the text's hash_bytes. */
-const Symbol *symbol_with_hash(Loader *loader, uint32_t hash, const char *text, size_t length);
 
 static inline bool symbol_is_permanent(const Symbol *symbol)
 {

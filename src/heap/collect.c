@@ -101,7 +101,8 @@ static char *claim_after_full(size_t size, SoftPolicy policy)
     return start ? start : heap_claim_old(size);
 }
 
-/* Tries ever more thorough collections. Soft references are all cleared before it gives up with *error. */
+/* Tries ever more thorough collections. Before it gives up with *error, soft references are all cleared,
+ * and the snapshot's objects are traced. */
 static char *make_room(size_t size, const char **error)
 {
     char *start = NULL;
@@ -109,8 +110,14 @@ static char *make_room(size_t size, const char **error)
         start = heap_claim(size);
     if (!start && size <= heap_max() && futile_collections != FUTILE_LIMIT - 1)
         start = claim_after_full(size, SOFT_CLEAR_STALE);
+    if (futile_collections >= FUTILE_LIMIT - 1)
+        image_trace_next_time();
     if (!start)
         start = claim_after_full(size, SOFT_CLEAR_ALL);
+    if (!start && !image_is_traced()) {
+        image_trace_next_time();
+        start = claim_after_full(size, SOFT_CLEAR_ALL);
+    }
     if (!start) {
         *error = "Java heap space";
     } else if (futile_collections >= FUTILE_LIMIT && options.gc_overhead_limit) {
@@ -192,10 +199,12 @@ void heap_collect_on_request(Thread *thread, const char *cause)
 void heap_collect_for_metaspace(Thread *thread, bool clear_soft_references)
 {
     stop_world(thread);
-    if (clear_soft_references)
+    if (clear_soft_references) {
+        image_trace_next_time();
         collect_full("Metadata GC Clear Soft References", SOFT_CLEAR_ALL, 0);
-    else
+    } else {
         collect_full("Metadata GC Threshold", SOFT_CLEAR_STALE, 0);
+    }
     resume_world(thread);
 }
 
@@ -210,6 +219,7 @@ void heap_collect_for_stress(Thread *thread)
 void heap_collect_thoroughly(Thread *thread)
 {
     stop_world(thread);
+    image_trace_next_time();
     collect_full("Snapshot", SOFT_KEEP, 0);
     resume_world(thread);
 }

@@ -122,9 +122,10 @@ void references_announce(void);
 
 /* ---- image.c: a snapshot's objects in a full collection ---- */
 
-/* Decides whether this collection traces the snapshot's objects, as a `thorough` one always does. If it does
- * not, they are all marked at once. Returns the lowest reference that may still be unmarked. */
-Ref image_begin_marking(bool thorough);
+/* Decides whether this collection traces the snapshot's objects. If it does not, they are all marked at once.
+ * Returns the lowest reference that may still be unmarked. */
+Ref image_begin_marking(void);
+void image_trace_next_time(void);
 bool image_is_traced(void);
 /* If those objects are not traced, this visits their fields that refer to other objects, and the loaders that
  * they keep alive. */

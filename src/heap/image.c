@@ -13,7 +13,7 @@
 #include "collector.h"
 
 /* The image is traced when full collections have been through this many times its size in other objects. */
-enum { TRACING_PERIOD = 16 };
+enum { TRACING_PERIOD = 64 };
 
 static bool traced;
 static size_t collected_since_tracing;
@@ -91,11 +91,16 @@ static void find_exits(void)
 
 /* ---- In a full collection ---- */
 
-Ref image_begin_marking(bool thorough)
+void image_trace_next_time(void)
+{
+    collected_since_tracing = TRACING_PERIOD * heap.image_size;
+}
+
+Ref image_begin_marking(void)
 {
     exits.size = 0;
     collected_since_tracing += heap_used();
-    traced = thorough || collected_since_tracing >= TRACING_PERIOD * heap.image_size;
+    traced = collected_since_tracing >= TRACING_PERIOD * heap.image_size;
     if (traced) {
         collected_since_tracing = 0;
         return 1;

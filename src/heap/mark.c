@@ -162,7 +162,7 @@ void mark_live_objects(SoftPolicy policy)
     RootVisitor weak = {sweep_cell, NULL};
     shared = (Marker){heap.live, spaces_empty_stack()};
     references_begin(policy);
-    lowest = image_begin_marking(policy != SOFT_CLEAR_STALE);
+    lowest = image_begin_marking();
     image_visit_roots(&marker);
     heap_visit_roots(&marker);
     drain(&marker);

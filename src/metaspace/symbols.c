@@ -182,11 +182,6 @@ ALWAYS_INLINE const Symbol *intern(Loader *loader, uint32_t hash, const char *te
     return hold(loader, hash, text, length);
 }
 
-const Symbol *symbol_with_hash(Loader *loader, uint32_t hash, const char *text, size_t length)
-{
-    return intern(loader, hash, text, length);
-}
-
 const Symbol *symbol_held_by(Loader *loader, const char *text, size_t length)
 {
     return intern(loader, hash_bytes(text, length), text, length);

@@ -116,6 +116,7 @@ enum { MISPREDICTED_DISPATCH = 12, PREDICTED_DISPATCH = 1, SHORT_LOOP = 64 };
 typedef struct Prefix {
     uint16_t part, fusion; /* The last of the run, and the operation for all of it or else OP_none. */
     uint16_t child, sibling;
+    uint64_t followers; /* A bit for each child's part, modulo 64. Most searches need go no further. */
 } Prefix;
 
 static Prefix nodes[1 + SINGLE_OP_COUNT + FUSION_COUNT * (LONGEST_FUSION - 1)];
@@ -136,8 +137,9 @@ static void plant_tree(void)
         for (const uint16_t *part = op_parts[i] + 1; part < op_parts[i] + LONGEST_FUSION && *part != OP_none;
              part++) {
             if (!child_of(node, *part)) {
-                nodes[++count] = (Prefix){*part, OP_none, 0, nodes[node].child};
+                nodes[++count] = (Prefix){*part, OP_none, 0, nodes[node].child, 0};
                 nodes[node].child = (uint16_t)count;
+                nodes[node].followers |= (uint64_t)1 << *part % 64;
             }
             node = child_of(node, *part);
         }
@@ -159,6 +161,8 @@ static void try_fusions(Way *first, const Way *next, int node, int cost)
         first->best = nodes[node].fusion;
         first->cost = cost + next->cost;
     }
+    if (!((nodes[node].followers >> next->own % 64 | nodes[node].followers >> next->general % 64) & 1))
+        return;
     for (int child = nodes[node].child; child; child = nodes[child].sibling)
         if (nodes[child].part == next->own || nodes[child].part == next->general)
             try_fusions(first, next + 1, child, cost + (nodes[child].part != next->own));

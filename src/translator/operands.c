@@ -20,10 +20,12 @@ uint32_t list_absent_values(Translator *t)
         if (operand->where == VALUE_IN_PLACE)
             continue;
         int32_t value = operand->where == VALUE_CONSTANT ? (int32_t)operand->bits : operand->source;
-        AbsentValue absent = {slot, operand->where, value, list};
-        if (!operand->listed ||
-            memcmp(&absent, &ITEMS(AbsentValue, t->absent_values)[operand->listed - 1], sizeof absent) != 0) {
-            *(AbsentValue *)item_add(&t->absent_values, sizeof absent) = absent;
+        const AbsentValue *last =
+            operand->listed ? &ITEMS(AbsentValue, t->absent_values)[operand->listed - 1] : NULL;
+        if (!last || last->slot != slot || last->where != operand->where || last->value != value ||
+            last->next != list) {
+            *(AbsentValue *)item_add(&t->absent_values, sizeof *last) =
+                (AbsentValue){slot, operand->where, value, list};
             operand->listed = ITEM_COUNT(AbsentValue, t->absent_values);
         }
         list = operand->listed;

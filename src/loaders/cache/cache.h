@@ -49,14 +49,10 @@ uint32_t pack_number_of(const Symbol *class_name);
 void pack_open(Pack *pack, int at, const char *folder);
 /* The class that has this for one of its keys, if it is undamaged. */
 const CachedClass *pack_find(const Pack *pack, ContentKey key);
-/* NULL if the text is damaged. */
-const Symbol *pack_intern(const Pack *pack, uint32_t number, Loader *loader);
-
-static inline const Symbol *pack_symbol(const Pack *pack, uint32_t number, Loader *loader)
-{
-    MetaWord word = atomic_load_explicit(&pack->symbols[number], memory_order_acquire);
-    return word ? meta_decode(word) : pack_intern(pack, number, loader);
-}
+/* Replaces each Utf8 entry, which is the number of a text, by its Symbol. False if a text is damaged. */
+bool pack_intern(const Pack *pack, ConstantPool *pool, Loader *loader);
+/* The same for one text; or NULL. */
+const Symbol *pack_symbol(const Pack *pack, uint32_t number, Loader *loader);
 
 /* A pack in the making. Start one as {0}. */
 typedef struct PackWriter {

@@ -73,11 +73,7 @@ static bool read_pool(const CacheNote *note, Loader *loader, const CachedParts *
     uint32_t count = note->cached->pool_count;
     *pool = (ConstantPool){parts->tags, checked_realloc(NULL, count * sizeof(Constant)), count};
     memcpy(pool->entries, parts->entries, count * sizeof(Constant));
-    for (uint32_t i = 1; i < count; i++)
-        if (parts->tags[i] == CONSTANT_Utf8 &&
-            !(pool->entries[i].utf8 = pack_symbol(note->pack, (uint32_t)parts->entries[i].number.i, loader)))
-            return false;
-    return true;
+    return pack_intern(note->pack, pool, loader);
 }
 
 static void read_members(const CachedParts *parts, ClassFile *file)

@@ -151,16 +151,49 @@ static bool text_is_sound(const PackHeader *header, uint32_t number, uint32_t *h
     return text && row->check == (*hash = hash_bytes(text, row->length)) + number;
 }
 
-const Symbol *pack_intern(const Pack *pack, uint32_t number, Loader *loader)
+static void intern_batch(const Pack *pack, const PoolText *batch, const uint32_t *numbers, size_t count,
+                         Loader *loader)
 {
-    uint32_t hash;
-    if (!text_is_sound(pack->header, number, &hash))
-        return NULL;
-    const TextRow *row = &rows_of(pack->header)[number];
-    const Symbol *symbol = symbol_with_hash(loader, hash, text_of(pack->header, row), row->length);
-    if (symbol_is_permanent(symbol))
-        atomic_store_explicit(&pack->symbols[number], meta_encode(symbol), memory_order_release);
-    return symbol;
+    symbols_intern(loader, batch, count);
+    for (size_t i = 0; i < count; i++)
+        if (symbol_is_permanent(*batch[i].symbol))
+            atomic_store_explicit(&pack->symbols[numbers[i]], meta_encode(*batch[i].symbol),
+                                  memory_order_release);
+}
+
+bool pack_intern(const Pack *pack, ConstantPool *pool, Loader *loader)
+{
+    PoolText batch[TEXT_BATCH];
+    uint32_t numbers[TEXT_BATCH], count = 0, hash;
+    for (uint32_t i = 0; i < pool->count; i++) {
+        if (pool->tags[i] != CONSTANT_Utf8)
+            continue;
+        uint32_t number = (uint32_t)pool->entries[i].number.i;
+        MetaWord known = atomic_load_explicit(&pack->symbols[number], memory_order_acquire);
+        if (known) {
+            pool->entries[i].utf8 = meta_decode(known);
+            continue;
+        }
+        if (!text_is_sound(pack->header, number, &hash))
+            return false;
+        const TextRow *row = &rows_of(pack->header)[number];
+        numbers[count] = number;
+        batch[count++] = (PoolText){text_of(pack->header, row), row->length, &pool->entries[i].utf8};
+        if (count == TEXT_BATCH) {
+            intern_batch(pack, batch, numbers, count, loader);
+            count = 0;
+        }
+    }
+    if (count)
+        intern_batch(pack, batch, numbers, count, loader);
+    return true;
+}
+
+const Symbol *pack_symbol(const Pack *pack, uint32_t number, Loader *loader)
+{
+    Constant entry = {.number.i = (int32_t)number};
+    ConstantPool pool = {(uint8_t[]){CONSTANT_Utf8}, &entry, 1};
+    return pack_intern(pack, &pool, loader) ? entry.utf8 : NULL;
 }
 
 /* ---- Writing ---- */
