@@ -12,8 +12,9 @@
 #include "cards.h"
 #include "collector.h"
 
-/* The image is traced when full collections have been through this many times its size in other objects. */
-enum { TRACING_PERIOD = 64 };
+/* The image is traced when full collections have been through this many times its size in other objects.
+ * One of a tiny heap counts for a part of that size, or the day would never come. */
+enum { TRACING_PERIOD = 64, LEAST_PART = 4 };
 
 static bool traced;
 static size_t collected_since_tracing;
@@ -99,7 +100,7 @@ void image_trace_next_time(void)
 Ref image_begin_marking(void)
 {
     exits.size = 0;
-    collected_since_tracing += heap_used();
+    collected_since_tracing += MAX(heap_used(), heap.image_size / LEAST_PART);
     traced = collected_since_tracing >= TRACING_PERIOD * heap.image_size;
     if (traced) {
         collected_since_tracing = 0;

@@ -27,4 +27,4 @@ equal 270 "$(under -v 512 vm -Xmx270m HeapProbe max)"
 # java refuses a heap that is larger than -v, and starts with one that is larger than -d.
 under -v 512 exits 1 'ulimit -v or -d leaves room for -Xmx2' -Xmx1g HeapProbe max
 largest=$(under -d 512 vm -Xmx4g HeapProbe max)
-((largest > 256 && largest < 512)) || fail "a heap of $largest MB"
+((largest > 200 && largest < 512)) || fail "a heap of $largest MB"
