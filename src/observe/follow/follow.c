@@ -130,6 +130,8 @@ static void fault_found(const Event *event)
         return;
     if (event->kind == EVENT_RACE)
         record_race(event);
+    else if (event->kind == EVENT_UNCAUGHT)
+        record_uncaught(event);
     else
         record_standstill();
 }
@@ -198,7 +200,7 @@ static void native_entered(const Event *event)
         Strand *strand = strand_if_any(thread);
         if (top_frame_is_shown(thread))
             stop_at(thread, STOP_NATIVE);
-        else if (strand)
+        else if (strand && event->method->name != SYMBOL("setCurrentThread")) /* That returns as another. */
             strand->native = method_notes(event->method);
         note_parking(thread, event->method);
     }
@@ -378,6 +380,7 @@ char *follow_start(void)
         events_listen(EVENT_MONITOR_WAITED, monitor_used);
         events_listen(EVENT_RACE, fault_found);
         events_listen(EVENT_DEADLOCK, fault_found);
+        events_listen(EVENT_UNCAUGHT, fault_found);
     }
     if (options.trace)
         trace_start();

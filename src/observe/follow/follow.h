@@ -258,6 +258,7 @@ void record_locks(const Strand *strand);
 /* Under a seed: the strand has lost its turn, for a reason that is a literal. */
 void record_switch(const Strand *strand, const char *reason);
 void record_race(const Event *event);
+void record_uncaught(const Event *event);
 void record_standstill(void);                      /* No thread can go on, and the end will follow. */
 void record_end(const Thread *thread, int status); /* The status is that of EVENT_VM_EXITING. */
 /* After a step: whether record_survey is wanted, which needs a safepoint. */

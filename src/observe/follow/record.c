@@ -328,6 +328,17 @@ void record_race(const Event *event)
     buffer_printf(&recording.facts, "%s}\n", fact.data);
 }
 
+void record_uncaught(const Event *event)
+{
+    const Object *name = jdk_thread_name(event->thread->current);
+    AUTO_FREE char *text = name ? string_to_utf8(name) : NULL;
+    buffer_printf(&recording.facts, "{\"kind\":\"uncaught\",\"thread\":");
+    json_string(&recording.facts, text);
+    buffer_printf(&recording.facts, ",\"exception\":");
+    json_string(&recording.facts, class_notes(class_of(event->object))->name);
+    buffer_printf(&recording.facts, "}\n");
+}
+
 void record_standstill(void)
 {
     is_at_standstill = true;

@@ -36,6 +36,13 @@ static bool describes_lock(const Field *field)
            field->name == SYMBOL("exclusiveOwnerThread") || field->name == SYMBOL("state");
 }
 
+/* Whether its fields spell a value, such as a large number or a date. The page reads them. */
+static bool is_value_class(const Class *cls)
+{
+    return cls->name == SYMBOL("java/math/BigInteger") || cls->name == SYMBOL("java/math/BigDecimal") ||
+           cls->name == SYMBOL("java/time/LocalDate") || cls->name == SYMBOL("java/util/BitSet");
+}
+
 /* The library's objects are closed boxes, or any one would lead to all of the JDK's. The exceptions are
  * those whose job is to hold the program's values: collections, lambdas, wrappers and references; and locks.
  */
@@ -45,7 +52,7 @@ static bool is_worth_showing(const Field *field)
     const char *name = cls->name->text;
     if (field->traits & TRAIT_INJECTED)
         return false;
-    if (class_notes(cls)->is_shown || cls->traits & TRAIT_HIDDEN)
+    if (class_notes(cls)->is_shown || cls->traits & TRAIT_HIDDEN || is_value_class(cls))
         return true;
     if (text_starts_with(name, "java/util/concurrent/locks/") ||
         (text_starts_with(name, "java/util/concurrent/") && field->name == SYMBOL("sync")))
@@ -354,7 +361,9 @@ uint32_t recorded_method(MethodNotes *notes)
                   notes->number, recorded_class(notes->owner)->number, method->bytecode ? "false" : "true",
                   method->traits & TRAIT_HIDDEN ? "true" : "false", local_count(method), method->max_stack);
     json_string(&fact, notes->name);
-    buffer_printf(&fact, ",\"static\":%s,\"descriptor\":", method->flags & ACC_STATIC ? "true" : "false");
+    buffer_printf(
+        &fact, ",\"static\":%s,\"bridge\":%s,\"descriptor\":", method->flags & ACC_STATIC ? "true" : "false",
+        method->flags & ACC_BRIDGE ? "true" : "false");
     json_string(&fact, method->descriptor->text);
     if (notes->is_watched && method->bytecode) {
         const Symbol *file = class_source_file(method->owner);

@@ -124,10 +124,36 @@ function wrapperOf(name) {
   return (/** @type {Insides} */ it) => contentsOf(it.state, it.field(name).object);
 }
 
+/** @param {string} name The field that leads to the map. */
+function keysOf(name) {
+  return (/** @type {Insides} */ it) => setOf(wrapperOf(name)(it));
+}
+
+/** @param {Insides} it */
+function mapValues(it) {
+  const map = wrapperOf('this$0')(it);
+  const values = map?.items.map(item => item.value) ?? [];
+  return map && listOf(values, map.size);
+}
+
 /**
- * By the class's name within java.util.
- * @type {[RegExp, (it: Insides) => Contents | undefined][]}
+ * The positions of the ones in some longs.
+ * @param {string[]} words
  */
+function onesOf(words) {
+  return words.flatMap((word, i) =>
+    [...BigInt.asUintN(64, BigInt(word.slice(1))).toString(2)]
+      .reverse()
+      .flatMap((digit, bit) => (digit === '1' ? 64 * i + bit : [])),
+  );
+}
+
+/**
+ * A reader goes by the class's name within java.util, or else by its full name.
+ * @template T @typedef {[RegExp, (it: Insides) => T | undefined][]} Readers
+ */
+
+/** @type {Readers<Contents>} */
 const READERS = [
   [/^ArrayList$/, it => arrayList(it.field('elementData'), it.number('size'))],
   [/^(Vector|Stack)$/, it => arrayList(it.field('elementData'), it.number('elementCount'))],
@@ -205,23 +231,76 @@ const READERS = [
       return isPlain ? mapOf(nodes, nodes.length, 'val') : undefined;
     },
   ],
-  [/^(Linked)?HashSet$/, it => setOf(wrapperOf('map')(it))],
-  [/^TreeSet$/, it => setOf(wrapperOf('m')(it))],
+  [
+    /^EnumMap$/,
+    it => {
+      // A value that is null has a stand-in, of a class within EnumMap.
+      const keys = it.field('keyUniverse').elements();
+      const isNull = (/** @type {string} */ value) =>
+        it.state.objects.get(referent(value))?.cls.fullName.startsWith('java.util.EnumMap$');
+      const items = it
+        .field('vals')
+        .elements()
+        .flatMap((value, i) => (referent(value) ? {key: keys[i], value: isNull(value) ? 'L0' : value} : []));
+      return {kind: 'map', items, size: it.number('size')};
+    },
+  ],
+  [
+    /^RegularEnumSet$/,
+    it => {
+      const constants = it.field('universe').elements(),
+        members = onesOf([it.value('elements')]).map(i => constants[i]);
+      return members.every(referent) ? setOf(listOf(members, members.length)) : undefined;
+    },
+  ],
+  [
+    /^BitSet$/,
+    it => {
+      const words = it.field('words').elements();
+      if (words.length < it.number('wordsInUse')) return undefined;
+      const members = onesOf(words).map(bit => `I${bit}`);
+      return setOf(listOf(members.slice(0, RECORDED_ELEMENTS), members.length));
+    },
+  ],
+  [/^(Linked)?HashSet$|^concurrent.ConcurrentHashMap\$KeySetView$/, keysOf('map')],
+  [/^TreeSet$|^TreeMap\$KeySet$/, keysOf('m')],
+  [/^HashMap\$KeySet$/, keysOf('this$0')],
+  [
+    /^LinkedHashMap\$LinkedKeySet$/,
+    it => (fieldOf(it.object, 'reversed') === 'Z1' ? undefined : keysOf('this$0')(it)),
+  ],
+  [/^(Hash|Tree)Map\$Values$/, mapValues],
+  [
+    /^ArrayList\$SubList$/,
+    it =>
+      listOf(it.field('root').field('elementData').elements().slice(it.number('offset')), it.number('size')),
+  ],
   [/^Collections\$(Unmodifiable|Synchronized)\w*(List|Set|Collection)$/, wrapperOf('c')],
   [/^Collections\$(Unmodifiable|Synchronized)\w*Map$/, wrapperOf('m')],
 ];
 
 /**
- * Undefined unless the object is a collection that can be read.
- * @param {State} state @param {JavaObject | undefined} object @returns {Contents | undefined}
+ * What the reader for an object's class makes of it, if it is the library's and there is one.
+ * @template T @param {State} state @param {JavaObject | undefined} object @param {Readers<T>} readers
  */
-function contentsOf(state, object) {
-  const name = object?.cls.fullName.match(/^java\.util\.(.*)/)?.[1];
-  const reader = name && READERS.find(([pattern]) => pattern.test(name))?.[1];
+function readLibrary(state, object, readers) {
+  const name = object?.cls.fullName
+    .match(/^java\.util\.(.*)|^(java\..*)/)
+    ?.slice(1)
+    .join('');
+  const reader = name && readers.find(([pattern]) => pattern.test(name))?.[1];
   try {
     return object && reader ? reader(new Insides(state, `L${object.id}`)) : undefined;
   } catch (error) {
     if (error instanceof MissingField) return undefined;
     throw error;
   }
+}
+
+/**
+ * Undefined unless the object is a collection that can be read.
+ * @param {State} state @param {JavaObject | undefined} object @returns {Contents | undefined}
+ */
+function contentsOf(state, object) {
+  return readLibrary(state, object, READERS);
 }

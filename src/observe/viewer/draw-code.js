@@ -123,7 +123,7 @@ function drawCode({state}) {
   drawHandlers(state, frame);
   const linesOf = (/** @type {(Frame | undefined)[]} */ frames) =>
     frames
-      .filter(each => each !== frame && each?.method.source === method?.source)
+      .filter(each => each !== frame && each?.method.source === method?.source && !each?.method.bridge)
       .map(each => `[data-line="${bytecodeOf(each)?.line}"]`)
       .join() || 'none';
   const others = [...state.threads.values()].filter(thread => thread !== state.thread).slice(0, MOST_FRAMES);

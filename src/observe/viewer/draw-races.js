@@ -35,7 +35,6 @@ function drawRaces({state}) {
       makeSide(earlier),
       ' and ',
       makeSide(later),
-      '.',
     );
   const box = fill(byId('races'), recording.races.map(makeRace));
   box.hidden = !recording.races.length;

@@ -7,7 +7,8 @@ const LONG_ROW = 4;
 /** @param {View} view @param {Scene} scene @param {Tile} tile @param {Part} part @param {number} side */
 function makePart({state}, scene, tile, part, side, value = part.value) {
   const isChanged = scene.places.has(partKey(tile, part));
-  const cell = makeValue(state, scene, value, isChanged, false);
+  const isUpward = tile.form === 'tree' && part.link === 'back';
+  const cell = makeValue(state, scene, value, isChanged, isUpward ? 'upward' : 'part');
   return withData(cell, part.strength ? {side, strength: part.strength} : {side});
 }
 
@@ -19,7 +20,7 @@ function makeFields(view, scene, tile) {
   const isBelow = (/** @type {Part} */ part) => tile.form === 'tree' && part.link === 'forward';
   const makeField = (/** @type {Part} */ part) =>
     make(
-      `div.field${when(part.link === 'back', 'back')}`,
+      `div.field${when(part.link === 'back' && tile.form !== 'tree', 'back')}`,
       make('span.name', part.strength ?? part.name),
       makePart(view, scene, tile, part, part.link === 'back' ? LEFT : RIGHT),
     );

@@ -79,7 +79,7 @@ function drawLanes(recording) {
         mark.style.left = `${timelineX(recording, step) / 10}%`;
         return mark;
       });
-    return make('div.lane', make('span.name', name), picture, ...marks);
+    return make('div.lane', make('span.name', make('bdi', name)), picture, ...marks);
   };
   document.body.classList.toggle('threaded', threads.length > 1);
   fill(byId('lanes'), threads.length > 1 ? names.map(makeLane) : []);

@@ -6,12 +6,14 @@ const MOST_VARIABLES = 50;
 /**
  * A value in its box. One that refers to a tile is only a dot, at which an arrow starts.
  * @param {State} state @param {Scene} scene @param {string} value @param {boolean} isChanged
- * @param {boolean} isNamed Whether to give the number of its object too.
+ * @param {'variable' | 'part' | 'upward'} role A variable has room for more text, and for its object's number. A
+ *   link up a tree has only the number, since its arrow would say nothing that the one down does not.
  */
-function makeValue(state, scene, value, isChanged, isNamed) {
+function makeValue(state, scene, value, isChanged, role) {
   const id = referent(value),
-    literal = literalText(state, value),
-    isDrawn = scene.tiles.has(id) || scene.homes.has(id);
+    isNamed = role === 'variable',
+    literal = literalText(state, value, isNamed ? 80 : 24),
+    isDrawn = role !== 'upward' && (scene.tiles.has(id) || scene.homes.has(id));
   const isString = id > 0 && literal?.startsWith('"');
   const cell = make(
     `span.cell${when(isChanged, 'changed')}${when(id, 'reference')}${when(value === 'L0', 'null')}${when(literal === 'false', 'false')}`,
@@ -32,7 +34,7 @@ function makeVariables(view, scene, key, variables, placeOf) {
     make(
       'div.variable',
       withTitle(make('span.name', variable.name), variable.name),
-      makeValue(view.state, scene, variable.value, scene.places.has(placeOf(variable)), true),
+      makeValue(view.state, scene, variable.value, scene.places.has(placeOf(variable)), 'variable'),
     );
   return [...shown.map(makeVariable), more];
 }
@@ -46,12 +48,16 @@ function makeCall(view, scene, thread, depth) {
     frame = thread.frames[depth],
     {method} = frame;
   if (method.native) return make('div.frame.library', method.name);
+  if (method.bridge && frame !== focusFrame(thread)) return false;
   const isTop = frame === focusFrame(thread),
     line = bytecodeOf(frame)?.line ?? -1;
+  const stack = frame.slots.slice(method.locals);
+  // An object that is there twice may come from `new`, and has no value until its constructor has run.
   const isWorthShowing = (/** @type {string} */ value) =>
-    value !== '_' &&
-    (!needsTile(state, value) || (isTop && !thread.waiting && scene.tiles.has(referent(value))));
-  const operands = frame.slots.slice(method.locals).filter(isWorthShowing);
+    needsTile(state, value)
+      ? isTop && !thread.waiting && scene.tiles.has(referent(value))
+      : value !== '_' && (!referent(value) || stack.indexOf(value) === stack.lastIndexOf(value));
+  const operands = stack.filter(isWorthShowing);
   const element = make(
     `div.frame${when(isTop, 'top')}${when(frame.unwinding, 'unwinding')}`,
     make(
@@ -66,7 +72,7 @@ function makeCall(view, scene, thread, depth) {
       make(
         'div.variable.operands',
         make('span.name', 'so far'),
-        ...operands.slice(-4).map(value => makeValue(state, scene, value, false, true)),
+        ...operands.slice(-4).map(value => makeValue(state, scene, value, false, 'variable')),
       ),
   );
   return withData(element, {key: depth});

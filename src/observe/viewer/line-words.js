@@ -66,7 +66,7 @@ function findChangedParts(state, earlier, scene, opened) {
       scene.places.add(`${tile.id}`);
       continue;
     }
-    const before = tileOf(earlier, object, opened, true),
+    const before = tileOf(earlier, object, opened, tile.isWithin),
       name =
         variables.find(each => referent(each.value) === tile.id)?.name ?? plainText(state, `L${tile.id}`);
     const values = new Map(before.parts.map(part => [partKey(before, part), part.value]));

@@ -50,7 +50,7 @@ function startsLine(state) {
   if (event) return event !== 'C';
   if (state.change.switched || racesAt(state).length) return true;
   if (!top) return true;
-  if (!top.shown || top.method.native) return false;
+  if (!top.shown || top.method.native || top.method.bridge) return false;
   const line = bytecodeOf(top)?.line;
   return (
     !anchor ||
@@ -144,7 +144,7 @@ function findLine(recording, place) {
   const methods = new Set(inFile.filter(method => method.code.some(bytecode => bytecode.line === +number)));
   const isThere = (/** @type {State} */ state) => {
     const top = state.thread?.frames.at(-1);
-    return !!top && methods.has(top.method) && bytecodeOf(top)?.line === +number;
+    return !!top && methods.has(top.method) && !top.method.bridge && bytecodeOf(top)?.line === +number;
   };
   const step = methods.size ? findStep(recording, -1, 1, isThere) : -1;
   const where = recording.gaps().length ? 'in the steps that were kept' : 'in this recording';

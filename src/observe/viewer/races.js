@@ -43,7 +43,9 @@ function locateRaces(recording) {
       const isPastGap = recording
         .gaps()
         .some(([first, last]) => first <= Math.max(step, race.step) && last >= Math.min(step, race.step));
-      if (step >= 0 && !isPastGap) side.step = step;
+      if (step < 0 || isPastGap) continue;
+      side.step = step;
+      side.name = `"${State.at(recording, step).change.thread?.name}"`; // As its lane has it, if it has no name.
     }
   }
 }

@@ -17,8 +17,10 @@
  * @typedef {{bci: number, next: number, line: number, op: string, index: number, pops: number, pushes: number,
  *   text: string, target?: number, cases?: number[]}} Bytecode
  * @typedef {{from: number, to: number, target: number, type: string}} Handler
+ *
+ * A `bridge` is a method of the compiler's, which only calls its namesake with other types.
  * @typedef {{id: number, owner: JavaClass, native: boolean, hidden: boolean, static: boolean, locals: number,
- *   stack: number, name: string, descriptor: string, source: number, edited: boolean, file: string,
+ *   bridge: boolean, stack: number, name: string, descriptor: string, source: number, edited: boolean, file: string,
  *   code: Bytecode[], at: Map<number, Bytecode>, handlers: Handler[],
  *   names: {from: number, to: number, slot: number, name: string, type: string}[]}} Method
  *
@@ -51,6 +53,7 @@ class Recording {
     this.seed = '';
     /** @type {Race[]} */ this.races = [];
     /** @type {{cause: string, status: number} | undefined} */ this.end = undefined;
+    /** @type {{thread: string, exception: string} | undefined} */ this.uncaught = undefined; // The last one.
     /** @type {JavaClass[]} */ this.classes = [];
     /** @type {JavaClass[]} */ this.methodArea = [];
     /** @type {Method[]} */ this.methods = [];
@@ -105,6 +108,9 @@ class Recording {
         break;
       case 'end':
         this.end = fact;
+        break;
+      case 'uncaught':
+        this.uncaught = fact;
         break;
       case 'class':
         this.classes[fact.id] = {super: '', statics: [], pool: [], states: [], ...fact};

@@ -111,6 +111,22 @@ class Maze {
     return Math.round(distance / this.unit) + 3;
   }
 
+  /**
+   * Notes the squares that a straight arrow passes.
+   * @param {Point} from @param {Point} to
+   */
+  reserve(from, to) {
+    const [across, down] = [to.x - from.x, to.y - from.y],
+      count = Math.ceil(Math.hypot(across, down) / this.unit);
+    for (let i = 0; i <= count; i++) {
+      const [column, row] = [from.x + (across * i) / count, from.y + (down * i) / count].map(
+        this.square,
+        this,
+      );
+      this.used.add((row * this.columns + column) * 2 + +(Math.abs(down) > Math.abs(across)));
+    }
+  }
+
   /** @param {number} square @returns {Point} */
   centre(square) {
     return {
@@ -191,7 +207,10 @@ class Maze {
   route(wish) {
     const states = this.search(wish);
     if (!states) return undefined;
-    for (const state of states) this.used.add((state >> 2) * 2 + (state & 1));
+    // At a corner it runs both ways. Another arrow that turned there too would seem to join it.
+    states.forEach((state, i) => {
+      for (const each of [state, states[i + 1] ?? state]) this.used.add((state >> 2) * 2 + (each & 1));
+    });
     const corners = states.filter(
       (state, i) => i + 1 === states.length || (state & 3) !== (states[i + 1] & 3),
     );
@@ -211,10 +230,11 @@ class Maze {
  * @param {Wish[]} wishes @param {Box[]} boxes @param {number} em
  */
 function routesOf(wishes, boxes, em) {
-  /** @type {Maze | undefined} */ let maze;
-  return wishes.map(wish => {
-    const straight = straightRoute(wish, boxes, em);
-    const points = straight.isClear ? undefined : (maze ??= new Maze(boxes, em)).route(wish);
+  const straights = wishes.map(wish => straightRoute(wish, boxes, em));
+  const maze = straights.every(each => each.isClear) ? undefined : new Maze(boxes, em);
+  for (const {points, isClear} of straights) if (isClear) maze?.reserve(points[1], points[2]);
+  return straights.map((straight, i) => {
+    const points = straight.isClear ? undefined : maze?.route(wishes[i]);
     return {
       points: points ?? straight.points,
       isStraight: straight.isClear,

@@ -1,6 +1,6 @@
 // tiles.js: the program as its author thinks of it: variables with names, and a tile for each object.
 //
-// A string, a boxed number or an enum constant gets no tile, and is written where it is referred to. A
+// A string, a number, a date or an enum constant gets no tile, and is written where it is referred to. A
 // collection's tile has its elements, and a matrix's tile has its rows.
 'use strict';
 
@@ -14,13 +14,15 @@
  * collection of links, whose elements are parts of its holder.
  * @typedef {{id: number, object: JavaObject, form: 'fields' | 'chain' | 'tree' | 'row' | 'column' | 'grid',
  *   parts: Part[], missing: number, size?: number, rows?: (JavaObject | undefined)[], hasInsides?: boolean,
- *   group?: {name: string, id: number}}} Tile
+ *   isWithin?: boolean, group?: {name: string, id: number}}} Tile
  * @typedef {{name: string, value: string, slot: number}} Variable
  */
 
 const MOST_TILES = 300,
   MOST_GRID_CELLS = 2500;
 const BACK_LINK = /^(prev|pred|parent|back|before|up$|owner|father|mother)/i;
+/** The field in which javac keeps the enclosing instance. */
+const OUTER = /^this\$\d+$/;
 const BOX = /^java\.lang\.(Boolean|Byte|Character|Short|Integer|Long|Float|Double)$/;
 
 // ---- Variables ----
@@ -69,7 +71,9 @@ function literalText(state, value, most = 24) {
   if (BOX.test(cls.fullName)) return briefText(fieldOf(object, 'value') ?? '');
   if (cls.fullName === 'java.lang.String[]' && !object.length) return '{ }';
   const isEnum = cls.fields[0]?.name === 'name' && cls.fields[1]?.name === 'ordinal';
-  return isEnum ? state.objects.get(referent(object.values[0]))?.text : undefined;
+  if (isEnum) return state.objects.get(referent(object.values[0]))?.text;
+  const spelling = readLibrary(state, object, SPELLINGS);
+  return spelling && shortened(spelling, most);
 }
 
 /** @param {State} state @param {string} value */
@@ -116,7 +120,7 @@ function arrayTile(state, object) {
 
 /** @param {Field} field */
 function isForward(field) {
-  return !!field.link && !BACK_LINK.test(field.name);
+  return !!field.link && !BACK_LINK.test(field.name) && !OUTER.test(field.name);
 }
 
 /**
@@ -142,18 +146,24 @@ function linksIn(state, name, value) {
   );
 }
 
-/** @param {State} state @param {JavaObject} object @param {boolean} isOpen @returns {Tile} */
+/**
+ * The nodes of an inner class all refer to their outer object, and so many arrows would hide the structure.
+ * @param {State} state @param {JavaObject} object @param {boolean} isOpen @returns {Tile}
+ */
 function fieldsTile(state, object, isOpen) {
   const members = membersOf(object),
     holder = members.find(field => field.links);
   const held = holder && object.cls.own && linksIn(state, holder.name, holder.value);
+  const isNode = !!held || members.some(isForward);
   /** @type {Part[]} */
-  const parts = members.map(field => ({
-    name: field.name,
-    value: field.value,
-    strength: field.strength,
-    link: isForward(field) ? 'forward' : field.link ? 'back' : undefined,
-  }));
+  const parts = members
+    .filter(field => !(isNode && OUTER.test(field.name)))
+    .map(field => ({
+      name: field.name.replace(OUTER, '(outer)').replace(/^val\$/, ''),
+      value: field.value,
+      strength: field.strength,
+      link: isForward(field) ? 'forward' : field.link ? 'back' : undefined,
+    }));
   const links = parts.filter(part => part.link === 'forward').length;
   /** @type {Tile} */
   const tile = {
@@ -166,7 +176,7 @@ function fieldsTile(state, object, isOpen) {
   };
   if (!held || isOpen) return tile;
   const group = {name: holder.name, id: referent(holder.value)};
-  return {...tile, form: 'tree', parts: [...parts.filter((_, i) => i !== holder.index), ...held], group};
+  return {...tile, form: 'tree', parts: [...parts.filter(part => part.name !== holder.name), ...held], group};
 }
 
 /**
@@ -190,6 +200,8 @@ function tileOf(state, object, opened, isWithin = false) {
     const missing = Math.max(0, size - parts.length);
     return {id, object, form: kind === 'map' ? 'column' : 'row', parts, missing, size, hasInsides: true};
   }
+  const summary = !isOpen && !isWithin && readLibrary(state, object, SUMMARIES);
+  if (summary) return {id, object, form: 'fields', parts: summary, missing: 0, hasInsides: true};
   const tile = fieldsTile(state, object, isOpen);
   const isPlain =
     cls.own || isWithin || /\$\$Lambda|^java\.lang\.ref\.|\.atomic\.|\.Optional/.test(cls.fullName);
@@ -245,7 +257,7 @@ function tilesOf(state, opened, others = []) {
     // A Map's iterator also visits what is added meanwhile.
     if (tiles.size === MOST_TILES) break;
     const tile = tileOf(state, /** @type {JavaObject} */ (state.objects.get(id)), opened, isWithin);
-    tiles.set(id, tile);
+    tiles.set(id, {...tile, isWithin});
     for (const row of tile.rows ?? []) if (row) homes.set(row.id, id);
     if (tile.group) homes.set(tile.group.id, id);
     for (const target of targetsOf(state, tile))

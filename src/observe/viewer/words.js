@@ -168,7 +168,12 @@ function fateWords(collection, fate) {
 /** @param {State} state */
 function endWords(state) {
   const {cause, status} = state.recording.end ?? {cause: '', status: 0};
-  if (cause === 'finished') return 'The last thread that is not a daemon has ended, so the VM exits.';
+  const {uncaught} = state.recording,
+    failure = uncaught
+      ? `An uncaught ${simpleName(uncaught.exception)} ended thread ${threadText({name: uncaught.thread})}. `
+      : '';
+  if (cause === 'finished')
+    return `${failure}The last thread that is not a daemon has ended, so the VM exits.`;
   if (cause === 'deadlock') return `No thread can ever go on, so the VM ends the run with status ${status}.`;
   if (cause === 'signal')
     return `A signal (${SIGNALS[status - 128] ?? status - 128}) ended the run, with status ${status}.`;

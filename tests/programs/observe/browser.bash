@@ -10,7 +10,7 @@ test_in_browser() {
     [[ $2 ]] && grep -qx "CJVM_JAVA_HOME:[A-Z]*=$JAVA_HOME" "$BUILD/CMakeCache.txt" || exit 77
     run_lessons
     record_course
-    for name in large holders; do record "$name" Awkward "$name"; done
+    for name in large holders inner; do record "$name" Awkward "$name"; done
     record markup WatchedWork markup
     record churn -Xmn2m WatchedWork churn
     record nothing,Nobody WatchedWork native

@@ -5,9 +5,10 @@ source "$HERE/../support/check.sh"
 source "$HERE/pages.bash"
 
 record_course
-for name in holders long garbage words collections entering condition halt; do record "$name" Awkward "$name"; done
+for name in holders long garbage words collections values entering condition halt; do record "$name" Awkward "$name"; done
 ((JDK < 21)) || record virtual -XX:GCStress=2000 Awkward virtual
 for seed in 1 2 3 4 5 6; do record "seed$seed" -Xseed:$seed -Xraces Awkward racing; done
+record uncaught Awkward
 record stressed -XX:GCStress=200 Awkward words
 record opcodes,Every EveryOpcode
 record patterned,SearchTree?Node SearchTree

@@ -1,5 +1,7 @@
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
+import java.math.*;
+import java.time.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
@@ -48,6 +50,8 @@ public class Awkward {
             case "garbage" -> garbage();
             case "words" -> words();
             case "collections" -> collections();
+            case "values" -> values();
+            case "inner" -> new Awkward().inner();
             case "entering" -> entering();
             case "condition" -> condition();
             case "halt" -> Runtime.getRuntime().halt(4);
@@ -115,13 +119,19 @@ public class Awkward {
         ring.addFirst(8);
         Stack<Integer> stack = new Stack<>();
         stack.addAll(numbers);
+        Map<DayOfWeek, Integer> days = new EnumMap<>(Map.of(DayOfWeek.SUNDAY, 7));
+        days.put(DayOfWeek.TUESDAY, null);
         Object[] all = {
             new ArrayList<>(numbers), new ArrayList<>(), new LinkedList<>(numbers), stack, ring, new PriorityQueue<>(numbers),
             Arrays.asList(1, null), numbers, List.of(1), List.of(1, 2), Set.of(1), new CopyOnWriteArrayList<>(numbers),
             new ArrayBlockingQueue<>(9, false, numbers), new LinkedBlockingQueue<>(numbers), new HashSet<>(numbers),
             new LinkedHashSet<>(numbers), new TreeSet<>(numbers), new HashMap<>(names), new HashMap<>(), new LinkedHashMap<>(names),
             new TreeMap<>(names), new ConcurrentHashMap<>(names), Map.of(1, "a"), Collections.unmodifiableList(numbers),
-            Collections.synchronizedMap(new TreeMap<>(names)), Set.copyOf(numbers), names, new Hashtable<>(names),
+            Collections.synchronizedMap(new TreeMap<>(names)),
+            days, EnumSet.of(DayOfWeek.FRIDAY, DayOfWeek.MONDAY), BitSet.valueOf(new long[] {-1L << 62, 5}),
+            new HashMap<>(names).keySet(), new LinkedHashMap<>(names).keySet(), new TreeMap<>(names).keySet(),
+            new TreeMap<>(names).values(), new ArrayList<>(numbers).subList(1, 4).subList(1, 3),
+            Set.copyOf(numbers), names, new Hashtable<>(names),
         };
         for (Object each : all) System.out.println(each);
         look(all);
@@ -178,6 +188,37 @@ public class Awkward {
         for (int i = 0; i < 200; i++) head = new Item(i, head);
         c9 = 99;
         a0 = 99;
+    }
+
+    /** Prints each that has a spelling. */
+    static void values() {
+        BigInteger large = BigInteger.valueOf(-7).pow(41);
+        Object[] all = {
+            large, BigInteger.ZERO, new BigDecimal("19.90"), new BigDecimal("-0.005"), new BigDecimal(0),
+            new BigDecimal(large, 3), LocalDate.of(2020, 2, 29),
+        };
+        for (Object each : all) System.out.println(each);
+        look(all);
+        Semaphore unchanging = new Semaphore(2);
+        look(unchanging, new CountDownLatch(3), new TreeMap<>(Map.of("a", 1)).entrySet().iterator().next());
+        look();
+    }
+
+    class Node implements Comparable<Node> {
+        Node left, right, parent;
+
+        public int compareTo(Node other) {
+            String sentence = "A string that is far too long for one line";
+            return sentence.length();
+        }
+    }
+
+    void inner() {
+        Node root = new Node();
+        root.left = new Node();
+        root.left.parent = root;
+        Comparable<Node> comparable = root;
+        comparable.compareTo(root.left);
     }
 
     static int hits;

@@ -270,7 +270,7 @@ const CHECKS = [
   ],
 
   [
-    'large#line=Awkward.java:179',
+    'large#line=Awkward.java:189',
     page => {
       const pane = page.one('#diagram'),
         width = page.box(199).width;
@@ -312,6 +312,22 @@ const CHECKS = [
       holds(
         page.press('ArrowDown', 1, eden) && page.position()[0] === step,
         'an arrow key does not scroll a focused pane',
+      );
+    },
+  ],
+
+  [
+    'inner#line=Awkward.java:221',
+    page => {
+      page.press('ArrowRight');
+      includes(page.text('#sentence'), 'compareTo is called, with this = Node@', 'a call through a bridge');
+      same(page.text('#variables .frame:not(.statics) b'), 'main|inner|compareTo', 'the calls');
+      same(page.all('#wires .line').length, 1, 'the arrows of nodes with a parent and an outer object');
+      page.press('ArrowRight');
+      const text = page.one('.top .changed .number');
+      holds(
+        text.textContent.endsWith('line"') && text.scrollWidth <= text.clientWidth,
+        'a long string is cut',
       );
     },
   ],
@@ -520,7 +536,7 @@ const CHECKS = [
   ],
 
   [
-    'holders#line=Awkward.java:72&view=machine',
+    'holders#line=Awkward.java:76&view=machine',
     page => {
       page.all('.objects > .opener').forEach(opener => opener.click());
       page.one('.place-0 .objects > .opener').click();

@@ -99,6 +99,7 @@ runTests({
     assert.equal(lastSentence('terminated'), 'A signal (SIGTERM) ended the run, with status 143.');
     assert.equal(lastSentence('limited'), 'The VM ended the run, with status 124.');
     assert.match(lastSentence('Factorial'), /^The last thread that is not a daemon has ended/);
+    assert.match(lastSentence('uncaught'), /^An uncaught ArrayIndexOutOfBoundsException ended thread “main”/);
     assert.match(lastSentence('broken'), /^The program did not compile/);
     assert.match(open('broken').recording.outputAt(0), /Broken.java:1: error/);
   },
@@ -204,6 +205,25 @@ runTests({
     });
   },
 
+  "the library's values read as they print"() {
+    const given = state =>
+      viewer.membersOf(state.objects.get(viewer.referent(state.thread.frames.at(-1).slots[0])));
+    const first = look('values'),
+      second = look('values', 2);
+    assert.deepEqual(
+      given(first).map(({value}) => viewer.literalText(first, value, 80)),
+      first.recording.outputAt(Infinity).trim().split('\n'),
+    );
+    const parts = given(second)
+      .flatMap(
+        ({value}) => viewer.tileOf(second, second.objects.get(viewer.referent(value)), new Set()).parts,
+      )
+      .map(({name, value}) => `${name} ${viewer.literalText(second, value)}`);
+    assert.deepEqual(parts, ['permits 2', 'count 3', 'key "a"', 'value 1']);
+    const third = look('values', 3);
+    assert.deepEqual(viewer.sceneOf(third, viewer.reachable(third), new Set()).news, []);
+  },
+
   'under a seed, each load and store agrees with the heap'() {
     const reasons = new Set();
     for (let seed = 1; seed <= 6; seed++) {
@@ -226,8 +246,13 @@ runTests({
     assert.match(sentences('entering'), /Awkward.guarded has got its lock/);
     assert.match(waits(look('condition')), /main waits on a condition of ReentrantLock@/);
     assert.match(sentences('Mailbox'), /“main” is in wait\(\) on Mailbox@\d+. It has let go/);
-    if (fs.existsSync('virtual.html'))
-      assert.match(waits(look('virtual')), /is blocked on ReentrantLock@\d+, which “main” holds/);
+    if (fs.existsSync('virtual.html')) {
+      const state = look('virtual');
+      assert.match(waits(state), /is blocked on ReentrantLock@\d+, which “main” holds/);
+      assert.ok(
+        [...state.threads.values()].every(thread => thread.native?.name !== 'Thread.setCurrentThread'),
+      );
+    }
     for (const name of ['Mailbox', 'entering', 'condition'])
       eachStep(open(name).recording, state => assert.deepEqual(viewer.deadlocksOf(state), []));
     const {recording} = open('Philosophers');
