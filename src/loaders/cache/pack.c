@@ -28,8 +28,14 @@ typedef struct IndexSlot {
 
 typedef struct TextRow {
     uint32_t at, length;
-    uint32_t check; /* The text's hash plus its number. */
+    uint32_t check;
 } TextRow;
+
+/* A row in another's place does not pass, nor does one that a power cut has turned to zeroes. */
+static uint32_t text_check(uint32_t hash, uint32_t number)
+{
+    return ~(hash + number);
+}
 
 /* ---- The parts ---- */
 
@@ -144,11 +150,11 @@ static const char *text_of(const PackHeader *header, const TextRow *row)
     return (size_t)row->at + row->length <= header->texts_size ? texts_of(header) + row->at : NULL;
 }
 
-static bool text_is_sound(const PackHeader *header, uint32_t number, uint32_t *hash)
+static bool text_is_sound(const PackHeader *header, uint32_t number)
 {
     const TextRow *row = &rows_of(header)[number];
     const char *text = text_of(header, row);
-    return text && row->check == (*hash = hash_bytes(text, row->length)) + number;
+    return text && row->check == text_check(hash_bytes(text, row->length), number);
 }
 
 static void intern_batch(const Pack *pack, const PoolText *batch, const uint32_t *numbers, size_t count,
@@ -164,7 +170,7 @@ static void intern_batch(const Pack *pack, const PoolText *batch, const uint32_t
 bool pack_intern(const Pack *pack, ConstantPool *pool, Loader *loader)
 {
     PoolText batch[TEXT_BATCH];
-    uint32_t numbers[TEXT_BATCH], count = 0, hash;
+    uint32_t numbers[TEXT_BATCH], count = 0;
     for (uint32_t i = 0; i < pool->count; i++) {
         if (pool->tags[i] != CONSTANT_Utf8)
             continue;
@@ -174,7 +180,7 @@ bool pack_intern(const Pack *pack, ConstantPool *pool, Loader *loader)
             pool->entries[i].utf8 = meta_decode(known);
             continue;
         }
-        if (!text_is_sound(pack->header, number, &hash))
+        if (!text_is_sound(pack->header, number))
             return false;
         const TextRow *row = &rows_of(pack->header)[number];
         numbers[count] = number;
@@ -215,7 +221,7 @@ static bool has_text(const void *entry, const void *key)
 static uint32_t add_text(PackWriter *writer, uint32_t hash, const char *text, uint32_t length)
 {
     uint32_t number = (uint32_t)ITEM_COUNT(TextRow, writer->rows);
-    buffer_append(&writer->rows, &(TextRow){(uint32_t)writer->texts.size, length, hash + number},
+    buffer_append(&writer->rows, &(TextRow){(uint32_t)writer->texts.size, length, text_check(hash, number)},
                   sizeof(TextRow));
     buffer_append(&writer->texts, text, length);
     table_insert(&writer->numbers, &writer->arena, hash, arena_copy(&writer->arena, &number, sizeof number));
@@ -233,12 +239,11 @@ bool pack_inherit(PackWriter *writer, const Pack *old)
     const PackHeader *header = old->header;
     if (!header || classes_offset(header) + header->classes_size > MAX_PACK_SIZE / 2)
         return false;
-    uint32_t hash;
     for (uint32_t i = 0; i < header->text_count; i++)
-        if (!text_is_sound(header, i, &hash))
+        if (!text_is_sound(header, i))
             return false;
     for (const TextRow *row = rows_of(header); row < rows_of(header) + header->text_count; row++)
-        add_text(writer, row->check - (uint32_t)(row - rows_of(header)), text_of(header, row), row->length);
+        add_text(writer, hash_bytes(text_of(header, row), row->length), text_of(header, row), row->length);
     return true;
 }
 
