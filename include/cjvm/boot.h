@@ -11,6 +11,11 @@
 bool jdk_find(Command *command, const char *home);
 /* The path by which libjvm.so was loaded. */
 const char *vm_library_path(void);
+/* Whether that is HOME/lib/server/libjvm.so, as after --make-home. */
+bool vm_is_in_home(void);
+
+/* Calls System.setProperty, and leaves any exception pending. */
+void system_set_property(Thread *thread, const char *key, const char *value);
 
 /* ---- The start-up snapshot. The command has its JDK. ---- */
 

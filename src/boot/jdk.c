@@ -47,13 +47,18 @@ static char *home_on_path(void)
     return NULL;
 }
 
-/* HOME, in malloc memory, if this library is HOME/lib/server/libjvm.so, as after --make-home; or NULL. */
+#define PLACE_IN_HOME "/lib/server/libjvm.so"
+
+bool vm_is_in_home(void)
+{
+    return text_ends_with(vm_library_path(), PLACE_IN_HOME);
+}
+
+/* That home, in malloc memory; or NULL. */
 static char *enclosing_home(void)
 {
-    static const char tail[] = "/lib/server/libjvm.so";
     const char *path = vm_library_path();
-    return text_ends_with(path, tail) ? checked_format("%.*s", (int)(strlen(path) - strlen(tail)), path)
-                                      : NULL;
+    return vm_is_in_home() ? checked_format("%.*s", (int)(strlen(path) - strlen(PLACE_IN_HOME)), path) : NULL;
 }
 
 static bool use_jdk(Command *command, const char *home, const char *release, const char *origin)

@@ -139,6 +139,8 @@ Thread *vm_create(Command *command)
         snapshot_suspect();
         return fail(thread, error);
     }
+    if (!properties_amend(thread))
+        return fail(thread, NULL);
     running = true;
     if (options.print_stand_ins)
         stand_ins_print();

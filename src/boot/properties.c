@@ -1,6 +1,11 @@
 /* properties.c: the system properties that come from the VM. The class library adds the rest. */
 #include "steps.h"
 
+#include "cjvm/heap.h"
+#include "cjvm/interpreter.h"
+#include "cjvm/natives.h"
+#include "cjvm/natives/builtin.h"
+
 /* Where java looks for JNI libraries, on Debian and elsewhere. */
 #define LIBRARY_PATH \
     "/usr/java/packages/lib:/usr/lib/" CJVM_MULTIARCH "/jni:/lib/" CJVM_MULTIARCH \
@@ -46,4 +51,22 @@ void properties_complete(Command *command, bool from_snapshot)
     command_add_property(command, "java.vm.info",
                          from_snapshot ? "interpreted mode, sharing" : "interpreted mode");
     command_add_property(command, "jdk.debug", "release");
+}
+
+void system_set_property(Thread *thread, const char *key, const char *value)
+{
+    Object *texts = string_array_new(thread, (const char *[]){key, value}, 2, string_from_platform);
+    if (texts)
+        CALL(thread, "java/lang/System", "setProperty",
+             "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;",
+             OBJECT_VALUE(array_load_ref(texts, 0)), OBJECT_VALUE(array_load_ref(texts, 1)));
+}
+
+/* Gradle and Maven choose among a machine's JDKs by version and by vendor. With the JDK's own vendor, a home
+ * could not be told from the JDK that it was made of. */
+bool properties_amend(Thread *thread)
+{
+    if (vm_is_in_home())
+        system_set_property(thread, "java.vendor", "cjvm");
+    return !thread->exception;
 }

@@ -13,13 +13,7 @@
 static void name_source_launcher(Thread *thread, const char *launcher)
 {
     AUTO_FREE char *line = checked_format("%s %s", launcher, options_property(&options, "sun.java.command"));
-    Object *key = string_from_utf8(thread, "sun.java.command");
-    ROOT(thread, key);
-    Object *value = key ? string_from_platform(thread, line) : NULL;
-    if (value)
-        CALL(thread, "java/lang/System", "setProperty",
-             "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", OBJECT_VALUE(key),
-             OBJECT_VALUE(value));
+    system_set_property(thread, "sun.java.command", line);
     thread->exception = NULL; /* A security manager may forbid it. */
 }
 

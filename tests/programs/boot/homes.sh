@@ -15,6 +15,9 @@ JAVA_HOME=$PWD/old exits 0 'Usage: cjvm' --help
 vm --make-home 'new home'
 home=$(realpath 'new home')
 equal "OpenJDK 64-Bit cjvm VM|$home" "$(JAVA_HOME=old "$home/bin/java" -cp "$CLASSES" Echo '?java.vm.name' '?java.home')"
+# Only a home has a vendor of its own, by which a build's toolchain chooses it.
+for flag in -Xshare:auto -Xshare:off; do equal cjvm "$("$home/bin/java" $flag -cp "$CLASSES" Echo '?java.vendor')"; done
+equal "$("$real_home/bin/java" -cp "$CLASSES" Echo '?java.vendor')" "$(vm -cp "$CLASSES" Echo '?java.vendor')"
 exits 1 'could not make a home' --make-home old
 equal 'new home old old/release' "$(echo ./* old/* | sed 's,\./,,g')"
 
