@@ -14,6 +14,8 @@ equal 'OpenJDK 64-Bit cjvm VM|a' "$(vm -Xshare:on -Xss256k -Xmx64m -cp "$CLASSES
 [[ ! -e cache ]] || fail "the installed snapshot was not used"
 
 contains '\-XX:MaxMetaspaceSize=<size>' "$(<moved/share/man/man1/cjvm.1)"
+contains 'Mike Bostock' "$(<moved/share/doc/cjvm/copyright.d3-hierarchy)"
+[[ ! -e /etc/debian_version ]] || contains 'Yann Collet' "$(<moved/share/doc/cjvm/copyright.libxxhash)"
 
 # shellcheck source=/dev/null
 source moved/share/bash-completion/completions/cjvm
