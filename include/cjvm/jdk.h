@@ -173,6 +173,11 @@ typedef enum CallEffect {
     CALL_REPORTS_UNCAUGHT,
 } CallEffect;
 
+/* A hash of a class's name, without the parts that depend on how many classes the library has spun so far. */
+uint32_t jdk_lasting_name_hash(const Symbol *name);
+/* Gives a number that is the same in every run to one of the library's classes or enum constants. */
+bool jdk_lasting_identity(const Object *object, uint64_t *identity);
+
 CallEffect jdk_call_effect(const ConstantPool *pool, int index);
 /* Whether a thread that has just synchronised in this method reads ahead of a check that may fail. */
 bool jdk_begins_optimistic_read(const Method *method);

@@ -100,6 +100,35 @@ bool jdk_field_races_harmlessly(const Field *field)
                      field->name->text);
 }
 
+/* ---- Identities ---- */
+
+/* JDK 17 numbers its lambdas' classes, and the VM puts a number after the name of any hidden class. */
+uint32_t jdk_lasting_name_hash(const Symbol *name)
+{
+    const char *lambda = strstr(name->text, "$$Lambda");
+    return lambda ? ~hash_bytes(name->text, (size_t)(lambda - name->text))
+                  : hash_bytes(name->text, strcspn(name->text, "+"));
+}
+
+static bool is_enum(const Class *cls)
+{
+    while (cls && cls->flags & ACC_ENUM)
+        cls = cls->super;
+    return cls && cls->name == SYMBOL("java/lang/Enum");
+}
+
+bool jdk_lasting_identity(const Object *object, uint64_t *identity)
+{
+    bool is_mirror = class_of(object)->shape == SHAPE_MIRROR;
+    const Class *cls = is_mirror ? class_of_mirror(object) : class_of(object);
+    if (!cls || !(is_mirror || is_enum(cls)) || cls->traits & TRAIT_HIDDEN ||
+        !(cls->loader == vm->boot_loader || is_of_jdk(cls)))
+        return false;
+    uint32_t place = is_mirror ? UINT32_MAX : FIELD_AT(uint32_t, object, FIELD("java/lang/Enum", "ordinal"));
+    *identity = (uint64_t)cls->name->hash << 32 | place;
+    return true;
+}
+
 /* ---- Calls ---- */
 
 static CallEffect unsafe_effect(const char *name)

@@ -32,6 +32,7 @@ REQUIRED("java/lang/ClassLoader", 17, 25,
     "name:L nameAndId:L parallelLockMap:L parent:L unnamedModule:L addClass:(Ljava/lang/Class;)V "
     "findNative:( getNamedPackage:(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/NamedPackage; ")
 REQUIRED("java/lang/Double", 17, 25, "value:D ")
+REQUIRED("java/lang/Enum", 17, 25, "ordinal:I ")
 REQUIRED("java/lang/Float", 17, 25, "value:F ")
 REQUIRED("java/lang/Integer", 17, 25, "value:I ")
 REQUIRED("java/lang/LiveStackFrameInfo", 17, 25, "monitors:[ ")

@@ -156,7 +156,7 @@ static void finish_methods(Class *cls)
 static void name_hidden_class(Class *cls, int this_class)
 {
     /* An address depends on what has been translated, so a run with a seed draws a number instead. */
-    size_t number = options.seeded ? seeded_draw(cls->name->hash) >> 16 : (size_t)cls;
+    size_t number = options.seeded ? seeded_draw(jdk_lasting_name_hash(cls->name) + 1) >> 16 : (size_t)cls;
     AUTO_FREE char *name = checked_format("%s+0x%016zx", cls->name->text, number);
     cls->name = cls->pool.entries[0].utf8 = symbol_held_by(cls->keeper, name, strlen(name));
     cls->pool.entries[this_class].first = 0;

@@ -182,6 +182,7 @@ static Value get_threads(Thread *thread, Slot *args)
     Class *cls = class_array_of(thread, vm->known.thread_class);
     if (!cls)
         return VOID_VALUE;
+    report_roll_call(thread, ACCESS_ACQUIRE);
     safepoint_begin(thread);
     int32_t count = 0;
     for (const Thread *other = threads_first(); other; other = other->next)

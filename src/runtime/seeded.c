@@ -7,12 +7,15 @@
 #define SECOND INT64_C(1000000000)
 #define FIRST_DAY (1893456000 * SECOND) /* 1 January 2030, at midnight UTC. */
 
-enum { SEQUENCE_COUNT = 4096 };
+typedef struct Sequence {
+    uint32_t key, count;
+} Sequence;
 
 int64_t virtual_nanos = SECOND;
 static int64_t virtual_start = SECOND;
 static uint64_t seed;
-static uint32_t counts[SEQUENCE_COUNT]; /* Keys share these at random. */
+static Arena arena;
+static Table sequences;
 
 int64_t program_nanos(void)
 {
@@ -35,9 +38,20 @@ void seeded_begin(uint64_t number)
     seed = scramble(number + GOLDEN_RATIO);
     virtual_nanos += (int64_t)(seed % (1000 * SECOND));
     virtual_start = virtual_nanos;
+    sequences = (Table){0}; /* A cold boot has drawn more than one from a snapshot. */
+}
+
+static bool has_key(const void *entry, const void *key)
+{
+    return ((const Sequence *)entry)->key == *(const uint32_t *)key;
 }
 
 uint64_t seeded_draw(uint32_t key)
 {
-    return scramble(scramble(seed + key) + ++counts[key % SEQUENCE_COUNT] * GOLDEN_RATIO);
+    Sequence *sequence = table_find(&sequences, key, has_key, &key);
+    if (!sequence) {
+        sequence = arena_copy(&arena, &(Sequence){key, 0}, sizeof(Sequence));
+        table_insert(&sequences, &arena, key, sequence);
+    }
+    return scramble(scramble(seed + key) + ++sequence->count * GOLDEN_RATIO);
 }

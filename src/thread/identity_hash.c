@@ -2,6 +2,7 @@
  *
  * Each thread has its own sequence, which depends only on how many threads came before it. So a
  * program with one thread sees the same hashes on every run. Under a seed each class has one. */
+#include "cjvm/jdk.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/runtime/seeded.h"
 #include "life.h"
@@ -17,12 +18,18 @@ uint64_t identity_hash_new_stream(void)
     return scramble(++vm->threads->hash_streams);
 }
 
+/* The library's classes and constants may have got their hashes as the snapshot was made. A seed must give the
+ * same run without one, so in both cases those follow from their names. */
 static uint64_t draw_hash(Thread *thread, const Object *object)
 {
+    uint64_t identity;
+    if (UNLIKELY(options.seeded || helpers_stay_dormant) && jdk_lasting_identity(object, &identity))
+        return scramble(identity);
     if (LIKELY(!options.seeded))
         return scramble(thread->life->hash_state += GOLDEN_RATIO);
     const Class *cls = class_of(object);
-    return seeded_draw(cls->shape == SHAPE_MIRROR ? ~class_of_mirror(object)->name->hash : cls->name->hash);
+    return seeded_draw(cls->shape == SHAPE_MIRROR ? ~jdk_lasting_name_hash(class_of_mirror(object)->name)
+                                                  : jdk_lasting_name_hash(cls->name));
 }
 
 int32_t object_hash(Thread *thread, Object *object)

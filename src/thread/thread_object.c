@@ -283,6 +283,7 @@ static void report_end(Thread *thread)
     report_edge(thread, ACCESS_RELEASE, fields.holder,
                 (size_t)((char *)fields.status - (char *)fields.holder));
     report_edge(thread, ACCESS_RELEASE, thread->object, FIELD(THREAD, "eetop"));
+    report_roll_call(thread, ACCESS_RELEASE);
 }
 
 static void end_object(Thread *thread)

@@ -85,6 +85,13 @@ static inline void report_edge(Thread *thread, AccessKind kind, const Object *ob
     EMIT(EVENT_ACCESS, .thread = thread, .access = &(SharedAccess){kind, object, offset, .count = 1});
 }
 
+/* A thread that ends releases this, and one that lists the threads acquires it, since it learns who has ended.
+ * No field of a mirror lies at that offset. */
+static inline void report_roll_call(Thread *thread, AccessKind kind)
+{
+    report_edge(thread, kind, class_mirror(vm->known.thread_class), 1);
+}
+
 /* ---- Turns ---- */
 
 /* These come around a call of native code, while the thread is in the VM. */

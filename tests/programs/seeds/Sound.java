@@ -125,6 +125,13 @@ public class Sound extends Cases {
         start(() -> plain++);
     }
 
+    static void countsThreads() {
+        int before = Thread.activeCount();
+        start(() -> plain++);
+        while (Thread.activeCount() > before) Thread.yield();
+        require(plain == 1);
+    }
+
     static class Holder {
         static final Sound BOX = box();
         static int uses = 1;
