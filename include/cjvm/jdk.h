@@ -58,8 +58,9 @@ bool class_loader_is_parallel_capable(const Object *class_loader);
 /* Puts a class in its loader's own list, which keeps the mirror alive for as long as the loader. */
 bool class_loader_add_class(Thread *thread, Class *cls);
 /* What the platform or application loader does as it defines a class of a named module. It notes the package,
- * and finds the ProtectionDomain of the module that has the class of that name. */
+ * and finds the URL and the ProtectionDomain of the module that has the class of that name. */
 bool class_loader_note_package(Thread *thread, const Loader *loader, const Symbol *package, Object *module);
+Object *class_loader_module_url(Thread *thread, const Loader *loader, const Symbol *class_name);
 Object *class_loader_module_domain(Thread *thread, const Loader *loader, const Symbol *class_name);
 /* Asks the security manager whether code of that ProtectionDomain may name the class. */
 bool class_loader_check_package_access(Thread *thread, const Loader *loader, const Class *cls,

@@ -112,7 +112,7 @@ bool class_loader_note_package(Thread *thread, const Loader *loader, const Symbo
     return !thread->exception;
 }
 
-Object *class_loader_module_domain(Thread *thread, const Loader *loader, const Symbol *class_name)
+Object *class_loader_module_url(Thread *thread, const Loader *loader, const Symbol *class_name)
 {
     Object *object = binary_name_string(thread, class_name);
     if (object)
@@ -124,6 +124,12 @@ Object *class_loader_module_domain(Thread *thread, const Loader *loader, const S
         object = CALL(thread, BUILT_IN_LOADER "$LoadedModule", "codeSourceURL", "()Ljava/net/URL;",
                       OBJECT_VALUE(object))
                      .l;
+    return object;
+}
+
+Object *class_loader_module_domain(Thread *thread, const Loader *loader, const Symbol *class_name)
+{
+    Object *object = class_loader_module_url(thread, loader, class_name);
     if (object)
         object =
             CALL(thread, "java/security/CodeSource", "<init>", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V",

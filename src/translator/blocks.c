@@ -24,7 +24,7 @@ int label_for(Translator *t, int bci)
     return note->label;
 }
 
-void jump_to(Translator *t, int bci)
+static void jump_to(Translator *t, int bci)
 {
     settle_range(t, t->body->stack, t->top);
     emit(t, jumps_back(t, bci) ? OP_loop : OP_jump, label_for(t, bci), 0, 0);

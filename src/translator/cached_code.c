@@ -11,6 +11,12 @@
 #include "cjvm/runtime/options.h"
 #include "translator.h"
 
+/* These options change what the translator emits, or show it. */
+static bool code_may_be_cached(void)
+{
+    return !options.literal && !options.seeded && !options.hot_threshold && !event_is_wanted(EVENT_CODE_MADE);
+}
+
 /* Whether operand c points to something that belongs to the instruction. */
 static bool has_attachment(const OpInfo *info)
 {
@@ -78,10 +84,4 @@ Code *method_cached_code(Method *method)
             instruction->c = meta_encode((char *)code + instruction->c);
     }
     return code;
-}
-
-/* These options change what the translator emits, or show it. */
-bool code_may_be_cached(void)
-{
-    return !options.literal && !options.seeded && !options.hot_threshold && !event_is_wanted(EVENT_CODE_MADE);
 }

@@ -296,8 +296,7 @@ void translate_body(Translator *t);
 void move_to(Translator *t, int bci);
 /* The label for a jump to that bci with the present operand stack, which must be in place. */
 int label_for(Translator *t, int bci);
-void jump_to(Translator *t, int bci);
-/* The same, but a block that has no other way in simply comes next. */
+/* Jumps to that bci, unless its block has no other way in, and so simply comes next. */
 void go_to(Translator *t, int bci);
 
 static inline bool jumps_back(const Translator *t, int bci)
@@ -357,7 +356,6 @@ void emit_special(Translator *t, Special special, int arguments, int result);
 /* ---- cached_code.c ---- */
 
 Code *method_cached_code(Method *method); /* Or NULL. */
-bool code_may_be_cached(void);
 /* In translate.c: quick or warm code with Translator.unlinked. */
 Code *method_unlinked_code(Method *method, Effort effort);
 

@@ -96,20 +96,10 @@ bool source_is_image(const Loader *loader, const char *source)
 /* Asks the loader for the module's URL. False if it has yet to hear of the module. */
 static bool module_prepare(Thread *thread, Module *module, const Symbol *class_name)
 {
-    AUTO_FREE char *dotted = binary_name_of(class_name);
-    Object *object = string_from_utf8(thread, dotted);
-    if (object)
-        object = CALL(thread, BUILT_IN_LOADER, "findLoadedModule",
-                      "(Ljava/lang/String;)L" BUILT_IN_LOADER "$LoadedModule;",
-                      OBJECT_VALUE(loader_object(module->loader)), OBJECT_VALUE(object))
-                     .l;
-    if (object)
-        object = CALL(thread, BUILT_IN_LOADER "$LoadedModule", "codeSourceURL", "()Ljava/net/URL;",
-                      OBJECT_VALUE(object))
-                     .l;
-    if (object)
-        module->source.url = loader_new_handle(module->loader, object);
-    return object;
+    Object *url = class_loader_module_url(thread, module->loader, class_name);
+    if (url)
+        module->source.url = loader_new_handle(module->loader, url);
+    return url;
 }
 
 static Source *module_read(Thread *thread, Module *module, const Symbol *name, Resource *resource)
