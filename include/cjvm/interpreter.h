@@ -9,8 +9,6 @@
 /* Makes vm->untranslated. Comes before the first class is loaded. */
 void interpreter_prepare(void);
 
-/* For a run with a seed, before any Java: drops what a snapshot has translated, which takes no steps. */
-void code_forget_unmarked(void);
 
 /* Appends its instructions, beside the bytecodes that they came from. No thread may be running it. */
 void code_print(Buffer *out, const Code *code);

@@ -86,18 +86,12 @@ static void save_classes(const Event *event)
         class_cache_save(method_write_for_cache, !host_goes_on);
 }
 
-/* A cold boot has other identity hashes, and has filled other caches, so its runs are not the same. */
 static void prepare_for_seed(bool restored)
 {
     helpers_stay_dormant = true; /* Until schedule_begin, so that -Xexplore can fork. */
-    shelves_lock();              /* Their code takes no steps. */
-    if (restored)
-        code_forget_unmarked();
-    else if (options.warnings && snapshot_is_wanted(&options))
-        fputs(
-            "cjvm: warning: This run has no snapshot to start from, so a seed may not give the run that it gives "
-            "elsewhere.\n",
-            stderr);
+    for (Loader *keeper = restored ? vm->loaders : NULL; keeper; keeper = keeper->next)
+        for (Class *cls = keeper->classes; cls; cls = cls->next)
+            class_forget_unmarked_code(cls);
 }
 
 Thread *vm_create(Command *command)

@@ -241,23 +241,16 @@ Op report_access(Thread *thread, intptr_t detail)
 
 /* ---- Starting from a snapshot ---- */
 
-/* An opaque class keeps its code if only the scheduler is listening, since it takes no steps. */
-void code_forget_unmarked(void)
+/* An opaque class keeps its code if only the scheduler is listening. It takes no steps, and neither does the
+ * library code that it has inlined. */
+void class_forget_unmarked_code(Class *cls)
 {
-    for (Loader *keeper = vm->loaders; keeper; keeper = keeper->next) {
-        /* Hot code has other classes' methods in it, and which ones differs from one snapshot to the next. */
-        for (MetaWord next = keeper->listed_code; next; next = ((Code *)meta_decode(next))->next)
-            ((Code *)meta_decode(next))->method->code = vm->untranslated;
-        for (Class *cls = keeper->classes; cls; cls = cls->next) {
-            if (!options.races && !options.literal &&
-                (cls->state == CLASS_LOADED || class_exposure(cls) == EXPOSURE_OPAQUE))
-                continue;
-            for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++) {
-                if (method->code != vm->untranslated)
-                    method->code = vm->untranslated;
-                if (method->literal_code)
-                    method->literal_code = 0;
-            }
-        }
+    if (!options.races && !options.literal && (cls->state == CLASS_LOADED || class_exposure(cls) == EXPOSURE_OPAQUE))
+        return;
+    for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++) {
+        if (method->code != vm->untranslated)
+            method->code = vm->untranslated;
+        if (method->literal_code)
+            method->literal_code = 0;
     }
 }

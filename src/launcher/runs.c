@@ -253,6 +253,29 @@ static int by_owner(const void *first, const void *second)
                    (uintptr_t)((const NotedMethod *)second)->owner);
 }
 
+/* A fork copies an entry for each page that is mapped, and preparing for a seed has read most of the snapshot.
+ * The pages that are still the file's own are unmapped here, and a run maps the few that it needs. */
+static void unmap_clean_pages(void)
+{
+    const uint64_t clean = UINT64_C(1) << 63 | UINT64_C(1) << 61; /* Present, and a page of a file. */
+    char *start = vm_base - METASPACE_SPAN;
+    size_t page = os_page_size(), count = arena_region_extent() / page;
+    AUTO_FREE uint64_t *entries = checked_calloc(count + 1, sizeof *entries);
+    int map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (map < 0)
+        return;
+    if (pread(map, entries, count * sizeof *entries, (off_t)((uintptr_t)start / page * sizeof *entries)) > 0) {
+        for (size_t first = 0, end = 0; end <= count; end++) {
+            if ((entries[end] & clean) == clean)
+                continue;
+            if (end > first)
+                madvise(start + first * page, (end - first) * page, MADV_DONTNEED);
+            first = end + 1;
+        }
+    }
+    close(map);
+}
+
 /* A class that the run has loaded for itself does not exist here, so this starts from those that do. */
 void run_learn_methods(const Runner *runner)
 {
@@ -269,4 +292,6 @@ void run_learn_methods(const Runner *runner)
                     method_translate_ahead(&cls->methods[each->index]);
         }
     }
+    if (vm)
+        unmap_clean_pages();
 }

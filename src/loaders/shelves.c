@@ -1,6 +1,7 @@
 /* shelves.c: putting a snapshot's classes away, module by module, and taking them out when they are asked
  * for. */
 #include "cjvm/metaspace/shelves.h"
+#include "cjvm/runtime/options.h"
 #include "loaders.h"
 
 /* All that opening needs is here, so that it reads no Class. They lie far apart. */
@@ -170,6 +171,8 @@ static void enter_classes(const Module *module, Shelf *shelf)
                                         __ATOMIC_RELAXED))
         continue;
     for (const ShelvedClass *entry = shelf->classes; entry < shelf->classes + shelf->class_count; entry++) {
+        if (options.seeded)
+            class_forget_unmarked_code(meta_decode(entry->cls));
         if (may_be_in(&loader->constraints, entry))
             constraint_bind(loader, meta_decode(entry->cls));
         if (!entry->is_hidden)

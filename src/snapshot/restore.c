@@ -9,7 +9,6 @@
 
 static Snapshot chosen;                   /* Its path is NULL while there is none. */
 static const SnapshotImage *chosen_image; /* The one of it that suits this run. */
-static bool is_ruled_out;                 /* By a property, and so on every machine. */
 
 /* ---- The guards ---- */
 
@@ -54,11 +53,6 @@ static bool options_suit(const Options *given)
     return true;
 }
 
-bool snapshot_is_wanted(const Options *given)
-{
-    return options_suit(given) && !is_ruled_out;
-}
-
 /* The snapshot was made with no property given, so none that booting read may be given now. */
 static bool properties_suit(const Options *given, const SnapshotHeader *header)
 {
@@ -93,8 +87,7 @@ Outlook snapshot_look(const Options *given)
         return SNAPSHOT_UNSUITABLE;
     if (!chosen.path && !snapshot_find(given, &provenance, &chosen))
         return could_make(given) ? SNAPSHOT_MISSING : SNAPSHOT_UNSUITABLE;
-    is_ruled_out = !chosen.header.base || !properties_suit(given, &chosen.header);
-    if (!is_ruled_out && (chosen_image = choose_image(given, &chosen.header)))
+    if (chosen.header.base && properties_suit(given, &chosen.header) && (chosen_image = choose_image(given, &chosen.header)))
         return SNAPSHOT_READY;
     close(chosen.file);
     free(chosen.path);

@@ -103,8 +103,6 @@ typedef enum Outlook { SNAPSHOT_UNSUITABLE, SNAPSHOT_MISSING, SNAPSHOT_READY } O
 
 /* Whether this run can start from a snapshot. One that is ready stays open. */
 Outlook snapshot_look(const Options *given);
-/* After that: whether the same command would start from one on a machine that has it. */
-bool snapshot_is_wanted(const Options *given);
 /* heap_create, and then the snapshot that is ready is mapped, unless its address is taken. */
 bool snapshot_create_heap(bool *restored, char **error);
 /* Before a cold boot: spares it the guard's work, if a snapshot has been made of the same class library. */

@@ -1,10 +1,12 @@
 /* identity_hash.c: Object.hashCode. A hash is drawn when first asked for, and kept in the mark word.
  *
  * Each thread has its own sequence, which depends only on how many threads came before it. So a
- * program with one thread sees the same hashes on every run. Under a seed each class has one. */
+ * program with one thread sees the same hashes on every run. Under a seed each class has one, and another
+ * for opaque code, whose draws depend on caches and collections. */
 #include "cjvm/jdk.h"
 #include "cjvm/runtime/options.h"
 #include "cjvm/runtime/seeded.h"
+#include "cjvm/thread/turns.h"
 #include "life.h"
 
 /* Two bits of the hash share a byte with the lock, whose owner stores to that byte without looking. They
@@ -28,14 +30,17 @@ static uint64_t draw_hash(Thread *thread, const Object *object)
     if (LIKELY(!options.seeded))
         return scramble(thread->life->hash_state += GOLDEN_RATIO);
     const Class *cls = class_of(object);
-    return seeded_draw(cls->shape == SHAPE_MIRROR ? ~jdk_lasting_name_hash(class_of_mirror(object)->name)
-                                                  : jdk_lasting_name_hash(cls->name));
+    uint32_t key = cls->shape == SHAPE_MIRROR ? ~jdk_lasting_name_hash(class_of_mirror(object)->name)
+                                              : jdk_lasting_name_hash(cls->name);
+    return seeded_draw(thread_callers_behalf(thread).is_seen ? key : key + 2);
 }
 
-int32_t object_hash(Thread *thread, Object *object)
+static inline int32_t hash_of(Thread *thread, Object *object, bool has_frames)
 {
     uint32_t mark = atomic_load_explicit(&object->mark, memory_order_relaxed);
     while (!(mark & HASH_MASK)) {
+        if (!has_frames && UNLIKELY(options.seeded))
+            return 0;
         uint32_t drawn = (uint32_t)draw_hash(thread, object) & HASH_MASK;
         if (mark & MARK_LOCKED)
             drawn &= ~0xffU;
@@ -44,4 +49,14 @@ int32_t object_hash(Thread *thread, Object *object)
     }
     uint32_t bits = (mark & HASH_MASK) >> MARK_PAYLOAD_SHIFT;
     return (int32_t)(bits >> HIGH_BITS | (bits & ((1U << HIGH_BITS) - 1)) << LOW_BITS);
+}
+
+int32_t object_hash(Thread *thread, Object *object)
+{
+    return hash_of(thread, object, true);
+}
+
+int32_t object_try_hash(Thread *thread, Object *object)
+{
+    return hash_of(thread, object, false);
 }

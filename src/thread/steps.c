@@ -75,8 +75,7 @@ Behalf thread_behalf(const Thread *thread)
     return behalf_from(stack_walk_start(thread));
 }
 
-/* Synchronisation counts even in an opaque method, if that was called for the program. */
-static Behalf callers_behalf(const Thread *thread)
+Behalf thread_callers_behalf(const Thread *thread)
 {
     StackWalk walk = stack_walk_start(thread);
     if (!walk.method || walk.method->name == vm->clinit_name)
@@ -302,7 +301,7 @@ static void take_step(Thread *thread, int counter, Deed deed, bool is_sync)
 {
     Behalf behalf = {.is_seen = counter == QUIET_PROGRAM};
     if (is_careful && !is_with_helper && counter == QUIET_LIBRARY)
-        behalf = is_sync ? callers_behalf(thread) : thread_behalf(thread);
+        behalf = is_sync ? thread_callers_behalf(thread) : thread_behalf(thread);
     if (quiet_accesses[counter] && deed != DEED_YIELD) {
         quiet_accesses[counter]--;
     } else if (counter == QUIET_UNSEEN && deed != DEED_YIELD) {
@@ -340,7 +339,7 @@ void schedule_sync_step(Thread *thread, Deed deed)
 void schedule_read_clock(Thread *thread)
 {
     probe.has_polled = true;
-    if (is_with_helper || !callers_behalf(thread).is_seen)
+    if (is_with_helper || !thread_callers_behalf(thread).is_seen)
         return;
     turns_pass_time(CLOCK_READ_NANOS);
     if (is_careful)

@@ -53,6 +53,11 @@ bool monitor_exit(Thread *thread, Object *object);
 
 Thread *thread_current(void);                        /* NULL on a pthread that is not attached. */
 int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
+/* The same for an intrinsic, whose frames cannot be walked. 0 if that would be needed. */
+int32_t object_try_hash(Thread *thread, Object *object);
+
+/* Under a seed, drops the code that a snapshot has for the class, if it lacks steps that the run needs. */
+void class_forget_unmarked_code(Class *cls);
 
 /* pthread_cond_wait that lets collections run meanwhile. It may wake early. */
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex);

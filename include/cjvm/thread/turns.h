@@ -71,6 +71,8 @@ typedef struct Behalf {
 } Behalf;
 
 Behalf thread_behalf(const Thread *thread);
+/* The same for its caller. Synchronisation counts even in an opaque method, if that was called for the program. */
+Behalf thread_callers_behalf(const Thread *thread);
 
 /* Takes a step for the top activation's bytecode. Other threads may run, and so collect. */
 void schedule_step(Thread *thread, int counter, Deed deed);

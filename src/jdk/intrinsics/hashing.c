@@ -122,8 +122,8 @@ ALWAYS_INLINE Key key_of(Thread *thread, Ref ref)
         key = (Key){object, KEY_INTEGER, INTEGER_VALUE_OF(object)};
     else if (IS_BOOT_CLASS(cls, "java/lang/Long"))
         key = (Key){object, KEY_LONG, (uint32_t)(LONG_VALUE_OF(object) ^ LONG_VALUE_OF(object) >> 32)};
-    else if (goes_by_identity(cls))
-        key = (Key){object, KEY_IDENTITY, (uint32_t)object_hash(thread, object)};
+    else if (goes_by_identity(cls) && (key.hash = (uint32_t)object_try_hash(thread, object)))
+        key.kind = KEY_IDENTITY;
     key.hash ^= key.hash >> 16;
     return key;
 }

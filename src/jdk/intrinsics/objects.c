@@ -3,7 +3,8 @@
 
 INTRINSIC(hash_code)
 {
-    return args[0] ? int_outcome(object_hash(thread, OBJECT_ARG(0))) : DECLINED;
+    int32_t hash = args[0] ? object_try_hash(thread, OBJECT_ARG(0)) : 0;
+    return hash ? int_outcome(hash) : DECLINED;
 }
 
 INTRINSIC(current_thread)

@@ -28,6 +28,7 @@ public class Replayed extends Cases {
                 if (i % 1500 == 0) {
                     order.append(Thread.currentThread().getName().charAt(7));
                     byIdentity.put(new Object(), i);
+                    java.util.logging.Logger.getLogger("log" + i).fine("Its module is on one of the snapshot's shelves.");
                 }
             }
             order.append(ThreadLocalRandom.current().nextInt(10));
@@ -35,7 +36,8 @@ public class Replayed extends Cases {
         together(work, work, work, System::gc);
         System.out.println(order + " " + total + " " + byIdentity.values() + " " + new HashSet<>(EnumSet.allOf(Suit.class)));
         System.out.println(Instant.now() + " " + System.nanoTime() + " " + new Random().nextLong() + " " + Math.random());
-        System.out.println(work + " " + Replayed.class.hashCode() + " " + Runtime.getRuntime().availableProcessors());
+        System.out.println(List.of(work, Replayed.class, String.class, Thread.State.NEW).hashCode() + " "
+                + Runtime.getRuntime().availableProcessors());
     }
 
     static void secure() {

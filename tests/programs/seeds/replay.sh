@@ -7,12 +7,26 @@ outputs=()
 for seed in 1 2 3 4; do
     expected=$(run Replayed.everything -Xseed:$seed)
     outputs+=("$expected")
-    for flags in -Xmn1m -Xliteral -Xraces -XX:-UseClassCache; do
+    for flags in -Xmn1m -Xliteral -Xraces -Xshare:off; do
         equal "$expected" "$(run Replayed.everything -Xseed:$seed $flags 2>/dev/null)"
     done
 done
 equal "$expected" "$(run Replayed.everything -Xseed:4 -Xtrace:Cases.together 2>/dev/null | tail -3)"
 equal "$expected" "$(run Replayed.everything -Xseed:4 -Xrecord:run.html,Cases.together 2>/dev/null)"
+
+# Nor does the machine matter: its processors, or whether the class cache is absent, empty or warm.
+processor=$(taskset -cp $$ | sed 's/.*[ ,-]//')
+equal "$expected" "$(VM="taskset -c $processor $VM" run Replayed.everything -Xseed:4)"
+mkdir classes && cp "$CLASSES"/{Cases,Replayed}*.class classes
+vm -m jdk.jartool/sun.tools.jar.Main cf cases.jar -C classes .
+cached() { vm -XX:CacheDirectory="$1" -XX:+PrintClassCache -Xshare:off "${@:2}" -cp cases.jar Cases Replayed.everything 2>errors; }
+equal "$expected" "$(cached /dev/null -Xseed:4)"
+equal "$expected" "$(cached cache -Xseed:4)"
+cached cache >/dev/null
+flock cache/classes true
+equal "$expected" "$(cached cache -Xseed:4)"
+grep -q '^cjvm: [1-9][0-9]* of .* came from the class cache' errors || fail "the cache is not warm: $(<errors)"
+
 contains '2030-01-01T00:' "$expected"
 for field in 1 2; do
     equal 4 "$(for output in "${outputs[@]}"; do sed -n ${field}p <<<"$output"; done | sort -u | wc -l)"
