@@ -98,6 +98,7 @@ void arena_region_is_partial(size_t size);
 bool arena_region_reserve(size_t size);
 /* The same for what is in use, `more` bytes, and a margin for the allocations that cannot fail. */
 bool arena_region_reserve_more(size_t more);
+void arena_region_seal(void);     /* Leaves its free chunks unused. */
 size_t arena_region_extent(void); /* Bytes from the start that have ever been handed out. */
 size_t arena_region_used(void);   /* Bytes in the chunks of live arenas, beyond an image's. */
 
@@ -105,6 +106,9 @@ size_t arena_region_used(void);   /* Bytes in the chunks of live arenas, beyond 
 void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 void arena_free(Arena *arena);
+size_t arena_size(const Arena *arena); /* Of the chunks that it has taken since it was last sealed. */
+/* Has its next `size` bytes lie side by side. */
+void arena_make_room(Arena *arena, size_t size);
 /* Leaves the rest of its current chunk unused, and has it grow again as a new arena does. */
 void arena_seal(Arena *arena);
 
@@ -122,6 +126,9 @@ typedef bool TableMatch(const void *entry, const void *key);
 void *table_find(const Table *table, uint32_t hash, TableMatch *matches, const void *key);
 void table_insert(Table *table, Arena *arena, uint32_t hash, void *entry);
 void table_remove(Table *table, uint32_t hash, const void *entry);
+/* For a snapshot: later entries get slots of their own, so that adding one copies no page of these. The
+ * present ones can no longer be removed. */
+void table_freeze(Table *table, Arena *arena);
 /* The next entry, or NULL after the last. *cursor starts at 0. Removal on the way is allowed. */
 void *table_next(const Table *table, uint32_t *cursor);
 uint32_t hash_bytes(const void *bytes, size_t size);
@@ -222,6 +229,7 @@ void os_release(void *start, size_t size);
 /* Gives the whole pages in the range back to the system. They read as zero afterwards, unless a file
  * has been mapped over them: those read as the file does. */
 void os_discard(void *start, size_t size);
+#define HUGE_PAGE (2 * MB)
 /* A hint that the range will be filled densely. */
 void os_advise_huge_pages(void *start, void *end);
 /* Takes that hint back for the range, and ignores it from now on. */

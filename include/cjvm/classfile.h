@@ -84,6 +84,9 @@ void classfile_complete(ClassFile *file);
 /* Gives `cls` its own copy of the pool, members and attributes, in that many zero bytes, 8-aligned. */
 size_t classfile_copy_size(const ClassFile *file);
 void classfile_copy(const ClassFile *file, Class *cls, void *memory);
+/* The same, with its methods and fields in a block of their own, which takes that part of the size. */
+size_t classfile_members_size(const ClassFile *file);
+void classfile_copy_apart(const ClassFile *file, Class *cls, void *members, void *rest);
 /* ClassFile.body in that copy, as it was in the file. */
 Bytes classfile_body(const Class *cls);
 

@@ -115,6 +115,8 @@ enum { HEAP_IMAGE_RANGES = 2, HEAP_IMAGE_LIMIT = 12 << 20 };
 
 /* Moves all objects together, and returns their size. */
 size_t heap_compact_for_image(Thread *thread);
+/* After that: a run is to keep the strings that it interns apart, so that adding one copies no page. */
+void string_pool_freeze(void);
 /* Whether ulimit allows for so many bytes of address space beside the heap that these options ask for. */
 bool heap_leaves_room_for(const Options *given, size_t size);
 /* heap_create, with room for an image of that size if vm_base turns out to be `base`, and for `snapshot_size`

@@ -9,7 +9,6 @@
 /* Makes vm->untranslated. Comes before the first class is loaded. */
 void interpreter_prepare(void);
 
-
 /* Appends its instructions, beside the bytecodes that they came from. No thread may be running it. */
 void code_print(Buffer *out, const Code *code);
 

@@ -233,6 +233,7 @@ typedef enum StandIn {
     STAND_IN_url_loaders,
     STAND_IN_unsafe_accessors,
     STAND_IN_boot_layer,
+    STAND_IN_security_settings,
 } StandIn;
 
 /* Frees what the stand-ins hold for a loader that is being unloaded. */

@@ -140,6 +140,9 @@ Class *class_initialize_boot(Thread *thread, const char *name); /* Loads it too.
 /* For a static field that Unsafe is about to reach without initialising its class. On java it has its
  * ConstantValue from the start, which JDK 21's VarHandles count on. May throw. */
 void field_set_constant_early(Thread *thread, const Field *field);
+/* For a snapshot, and a class that is not initialised: the same for all its fields, and the opposite. */
+bool class_set_constant_values(Thread *thread, const Class *cls);
+void class_clear_statics(const Class *cls);
 
 /* ---- Looking at classes. Nothing here collects unless it takes a Thread. ---- */
 
@@ -225,5 +228,22 @@ const Symbol *module_name(const Module *module);    /* NULL if unnamed. */
 const Symbol *module_version(const Module *module); /* Or NULL. */
 /* "A is in unnamed module of loader 'app'; B is in ...", as java's messages have it. Malloc'd. */
 char *classes_describe_origin(const Class *first, const Class *second_or_null);
+
+/* ---- Tables whose entries are their own keys ---- */
+
+static inline uint32_t pointer_hash(const void *metadata)
+{
+    return (uint32_t)((uint32_t)meta_encode(metadata) * 0x9e3779b97f4a7c15u >> 32);
+}
+
+static inline bool pointer_matches(const void *entry, const void *key)
+{
+    return entry == key;
+}
+
+static inline bool set_contains(const Table *set, const void *metadata)
+{
+    return table_find(set, pointer_hash(metadata), pointer_matches, metadata);
+}
 
 #endif

@@ -50,6 +50,11 @@ void *arena_region_open(char *start, size_t size, size_t root_size)
     return region + 1;
 }
 
+void arena_region_seal(void)
+{
+    memset(region->free, 0, sizeof region->free);
+}
+
 size_t arena_region_extent(void)
 {
     return region->extent;
@@ -215,6 +220,22 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size)
 {
     void *copy = arena_alloc(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
+}
+
+size_t arena_size(const Arena *arena)
+{
+    pthread_mutex_lock(&region_lock);
+    size_t size = arena->size;
+    pthread_mutex_unlock(&region_lock);
+    return size;
+}
+
+void arena_make_room(Arena *arena, size_t size)
+{
+    pthread_mutex_lock(&region_lock);
+    ArenaChunk *chunk = chunk_take(arena, size);
+    arena->room = room_of((size_t)((char *)(chunk + 1) - (char *)region), chunk->size - sizeof *chunk);
+    pthread_mutex_unlock(&region_lock);
 }
 
 void arena_seal(Arena *arena)

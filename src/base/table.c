@@ -17,6 +17,7 @@ typedef struct TableSlot {
 typedef struct TableSlots {
     uint32_t mask;
     uint32_t filled; /* Entries and REMOVED marks. */
+    Table frozen;    /* The entries from before table_freeze. */
     TableSlot at[];
 } TableSlots;
 
@@ -32,15 +33,14 @@ static bool is_entry(const void *entry)
 
 void *table_find(const Table *table, uint32_t hash, TableMatch *matches, const void *key)
 {
-    const TableSlots *slots = atomic_load_explicit(&table->slots, memory_order_acquire);
-    if (!slots)
-        return NULL;
-    for (uint32_t i = hash;; i++) {
-        const TableSlot *slot = &slots->at[i & slots->mask];
-        void *entry = slot_entry(slot);
-        if (!entry || (slot->hash == hash && entry != REMOVED && matches(entry, key)))
-            return entry;
+    for (const TableSlots *slots; (slots = atomic_load_explicit(&table->slots, memory_order_acquire));
+         table = &slots->frozen) {
+        void *entry;
+        for (uint32_t i = hash; (entry = slot_entry(&slots->at[i & slots->mask])); i++)
+            if (slots->at[i & slots->mask].hash == hash && entry != REMOVED && matches(entry, key))
+                return entry;
     }
+    return NULL;
 }
 
 static void slots_put(TableSlots *slots, uint32_t hash, void *entry)
@@ -58,6 +58,7 @@ static TableSlots *slots_grow(const TableSlots *old, Arena *arena)
     uint32_t capacity = old ? 2 * (old->mask + 1) : FIRST_CAPACITY;
     TableSlots *slots = arena_alloc(arena, sizeof *slots + capacity * sizeof(TableSlot));
     slots->mask = capacity - 1;
+    slots->frozen.slots = old ? old->frozen.slots : NULL;
     for (uint32_t i = 0; old && i <= old->mask; i++)
         if (is_entry(slot_entry(&old->at[i])))
             slots_put(slots, old->at[i].hash, slot_entry(&old->at[i]));
@@ -96,13 +97,23 @@ void table_remove(Table *table, uint32_t hash, const void *entry)
     }
 }
 
+void table_freeze(Table *table, Arena *arena)
+{
+    TableSlots *slots = slots_grow(NULL, arena);
+    slots->frozen.slots = table->slots;
+    table->slots = slots;
+}
+
 void *table_next(const Table *table, uint32_t *cursor)
 {
-    const TableSlots *slots = table->slots;
-    while (slots && *cursor <= slots->mask) {
-        void *entry = slot_entry(&slots->at[(*cursor)++]);
-        if (is_entry(entry))
-            return entry;
+    uint32_t passed = 0;
+    for (const TableSlots *slots = table->slots; slots; slots = slots->frozen.slots) {
+        while (*cursor - passed <= slots->mask) {
+            void *entry = slot_entry(&slots->at[(*cursor)++ - passed]);
+            if (is_entry(entry))
+                return entry;
+        }
+        passed += slots->mask + 1;
     }
     return NULL;
 }

@@ -1,14 +1,22 @@
-/* copy.c: moving a parsed class into the one block that it keeps in the method area.
+/* copy.c: moving a parsed class into the two blocks that it keeps in the method area.
  *
- *     | methods | fields | pool entries | exception handlers | member indexes | pool tags | the file's body |
- */
+ *     members:  | methods | fields | member indexes |
+ *     the rest: | pool entries | exception handlers | pool tags | the file's body |
+ *
+ * Code that is translated and linked reads only the first, so a snapshot keeps the two apart. */
 #include "parser.h"
+
+size_t classfile_members_size(const ClassFile *file)
+{
+    return align_up(file->method_count * sizeof(Method) + file->field_count * sizeof(Field) +
+                        member_index_size(file->field_index) + member_index_size(file->method_index),
+                    sizeof(Constant));
+}
 
 size_t classfile_copy_size(const ClassFile *file)
 {
-    return file->pool.count * (sizeof(Constant) + 1) + file->field_count * sizeof(Field) +
-           file->method_count * sizeof(Method) + file->handler_count * sizeof(ExceptionHandler) +
-           member_index_size(file->field_index) + member_index_size(file->method_index) + file->body.size;
+    return classfile_members_size(file) + file->pool.count * (sizeof(Constant) + 1) +
+           file->handler_count * sizeof(ExceptionHandler) + file->body.size;
 }
 
 static void *append(char **next, const void *bytes, size_t size)
@@ -39,13 +47,19 @@ Bytes classfile_body(const Class *cls)
 
 void classfile_copy(const ClassFile *file, Class *cls, void *memory)
 {
-    char *next = memory; /* The most strictly aligned parts come first. */
+    classfile_copy_apart(file, cls, memory, (char *)memory + classfile_members_size(file));
+}
+
+void classfile_copy_apart(const ClassFile *file, Class *cls, void *members, void *rest)
+{
+    char *next = members; /* The most strictly aligned parts come first. */
     cls->methods = append(&next, file->methods, file->method_count * sizeof(Method));
     cls->fields = append(&next, file->fields, file->field_count * sizeof(Field));
-    cls->pool.entries = append(&next, file->pool.entries, file->pool.count * sizeof(Constant));
-    ExceptionHandler *handlers = append(&next, file->handlers, file->handler_count * sizeof *handlers);
     cls->field_index = append_index(&next, file->field_index);
     cls->method_index = append_index(&next, file->method_index);
+    next = rest;
+    cls->pool.entries = append(&next, file->pool.entries, file->pool.count * sizeof(Constant));
+    ExceptionHandler *handlers = append(&next, file->handlers, file->handler_count * sizeof *handlers);
     cls->pool.tags = append(&next, file->pool.tags, file->pool.count);
     const uint8_t *body = append(&next, file->body.data, file->body.size);
 

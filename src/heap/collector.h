@@ -22,8 +22,8 @@ typedef struct StringPool {
 
 typedef struct HeapState {
     HandleSet strong_handles, weak_handles;
-    StringPool strings;
-    Ref pending; /* The references that wait for the Reference Handler thread. */
+    StringPool strings, image_strings; /* Nothing is added to those of a snapshot. */
+    Ref pending;                       /* The references that wait for the Reference Handler thread. */
 } HeapState;
 
 /* ---- Reading objects ---- */

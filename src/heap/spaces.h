@@ -13,7 +13,6 @@
 
 /* Spaces start and end at multiples of this, which is a whole number of pages. */
 #define GRAIN (64 * KB)
-#define HUGE_PAGE (2 * MB)
 
 /*     start         top          end              limit
  *     | objects ... | free ..... | room to grow ... |        */

@@ -71,6 +71,8 @@ static Object *find_or_add(StringText text, uint32_t hash, Object *candidate)
     StringPool *pool = &vm->heap->strings;
     pthread_mutex_lock(&lock);
     Object *string = find(pool, hash, text);
+    if (!string)
+        string = find(&vm->heap->image_strings, hash, text);
     if (!string && candidate) {
         if (pool->occupied >= pool->capacity / 4 * 3)
             rebuild(pool);
@@ -105,12 +107,24 @@ Object *string_of_symbol(Thread *thread, const Symbol *symbol)
     return string ? find_or_add(text, hash, string) : NULL;
 }
 
+void string_pool_freeze(void)
+{
+    vm->heap->image_strings = vm->heap->strings;
+    vm->heap->strings = (StringPool){0};
+}
+
 static void sweep_entry(StringPool *pool, InternedString *entry, Ref lowest, RootVisitor *visitor)
 {
     if (entry->string < lowest)
         return;
     visitor->reference(visitor, &entry->string);
     pool->count -= !entry->string;
+}
+
+static void sweep_all(StringPool *pool, Ref lowest, RootVisitor *visitor)
+{
+    for (uint32_t i = 0; i < pool->capacity; i++)
+        sweep_entry(pool, &pool->entries[i], lowest, visitor);
 }
 
 static void forget_old_entries(const StringPool *pool)
@@ -130,8 +144,9 @@ void string_pool_sweep(Ref lowest, RootVisitor *visitor)
         for (size_t i = 0; i < ITEM_COUNT(uint32_t, young_entries); i++)
             sweep_entry(pool, &pool->entries[ITEMS(uint32_t, young_entries)[i]], lowest, visitor);
     } else {
-        for (uint32_t i = 0; i < pool->capacity; i++)
-            sweep_entry(pool, &pool->entries[i], lowest, visitor);
+        if (lowest < word_at(heap_image_end()))
+            sweep_all(&vm->heap->image_strings, lowest, visitor);
+        sweep_all(pool, lowest, visitor);
         if (pool->capacity > SMALLEST_CAPACITY && pool->count < pool->capacity / 16)
             rebuild(pool);
     }

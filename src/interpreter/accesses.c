@@ -245,7 +245,8 @@ Op report_access(Thread *thread, intptr_t detail)
  * library code that it has inlined. */
 void class_forget_unmarked_code(Class *cls)
 {
-    if (!options.races && !options.literal && (cls->state == CLASS_LOADED || class_exposure(cls) == EXPOSURE_OPAQUE))
+    if (!options.races && !options.literal &&
+        (cls->state == CLASS_LOADED || class_exposure(cls) == EXPOSURE_OPAQUE))
         return;
     for (Method *method = cls->methods; method < cls->methods + cls->method_count; method++) {
         if (method->code != vm->untranslated)

@@ -754,11 +754,15 @@
 0x4d0409622bda7dea, /* readers jdk/internal/jimage/ImageStringsReader.unmaskedHashCode(Ljava/lang/String;I)I */
 0x8edc96ba2acc589e, /* readers jdk/internal/jimage/ImageStringsReader.unmaskedHashCode(Ljava/lang/String;I)I */
 0xec0540d843eb838e, /* readers jdk/internal/jimage/ImageStringsReader.unmaskedHashCode(Ljava/lang/String;I)I */
+0x2ffa3cca588da97c, /* readers jdk/internal/loader/BuiltinClassLoader.findMiscResource(Ljava/lang/String;) */
+0x3deb7e56192249e4, /* readers jdk/internal/loader/BuiltinClassLoader.findMiscResource(Ljava/lang/String;) */
+0xa50d1c46eb1c1b55, /* readers jdk/internal/loader/BuiltinClassLoader.findMiscResource(Ljava/lang/String;) */
 0x0823aae0269ae705, /* records */
 0x3e0a0275dac39460, /* records */
 0x4c19f47c2afe27a3, /* records */
 0xb58922fb11d7d8bd, /* records */
 0xf4842773bce10d18, /* records */
+0xa0923c4f6ae86850, /* security_settings */
 0x034de43b81eb350e, /* short_cut */
 0x09d90acf7b025f91, /* short_cut */
 0x0b8862bb0b348798, /* short_cut */

@@ -13,7 +13,6 @@
 
 #define SYSTEM "java/lang/System"
 #define VM "jdk/internal/misc/VM"
-#define STATIC_PROPERTY "jdk/internal/util/StaticProperty"
 #define LOCALE "java/util/Locale"
 
 enum { MAX_HELPERS = 4, MAX_NATIVES = 16, STREAM_COUNT = 3, MODULES_READY = 2 };
@@ -79,6 +78,33 @@ static void clear(Object *holder, const char *class_name, const char *names)
     }
 }
 
+/* ---- Presets ---- */
+
+Object *jdk_system_properties(void)
+{
+    return static_object(SYSTEM, "props");
+}
+
+static void add_skipped(Thread *thread, Buffer *methods, const char *class_name, const char *name,
+                        const char *descriptor)
+{
+    const Class *cls = class_try_load(thread, vm->boot_loader, symbol_of(class_name));
+    Method *method = cls ? class_declared_method(cls, symbol_of(name), symbol_of(descriptor)) : NULL;
+    if (method)
+        buffer_append(methods, &method, sizeof(Method *));
+}
+
+Buffer jdk_skipped_by_presets(Thread *thread)
+{
+    Buffer methods = {0};
+    /* A file that is closed again needs no cleaner, whose thread the snapshot could not hold. */
+    add_skipped(thread, &methods, "java/io/FileCleanable", "register", "(Ljava/io/FileDescriptor;)V");
+    /* It reads through java.nio.file, which needs a native library and the current folder. */
+    if (stand_in_is_on(thread, STAND_IN_security_settings))
+        add_skipped(thread, &methods, "java/security/Security$SecPropLoader", "loadMaster", "()V");
+    return methods;
+}
+
 /* ---- Forgetting ---- */
 
 bool jdk_note_boot(void)
@@ -123,10 +149,9 @@ static void forget_threads(Thread *thread, RunState *state)
  * initialiser. */
 static void forget_class(Class *cls)
 {
-    for (uint32_t i = 0; i < cls->field_count; i++)
-        if (cls->fields[i].flags & ACC_STATIC)
-            value_store(class_mirror(cls), cls->fields[i].offset, cls->fields[i].descriptor->text[0],
-                        VOID_VALUE);
+    if (!cls || !class_is_initialized(cls))
+        return;
+    class_clear_statics(cls);
     cls->state = CLASS_LINKED;
 }
 
@@ -167,7 +192,8 @@ bool jdk_forget(Thread *thread)
     forget_threads(thread, state);
     forget_streams(state);
     forget_paths(state);
-    forget_class(class_named(STATIC_PROPERTY));
+    for (const char *name = jdk_forgotten_classes, *end; (end = strchr(name, ' ')); name = end + 1)
+        forget_class(class_find_loaded(vm->boot_loader, symbol_intern(name, (size_t)(end - name))));
     clear(NULL, SYSTEM, "props lineSeparator allowSecurityManager notSupportedJnuEncoding ");
     clear(NULL, VM, "savedProps directMemory ");
     clear(NULL, "java/lang/Terminator", "handler ");

@@ -16,7 +16,7 @@ const char jdk_run_fields[] =
     "java/nio/charset/Charset.defaultCharset java/util/Locale.default* ";
 
 const char jdk_changeable_fields[] =
-    "java/lang/System.props jdk/internal/util/StaticProperty.* java/util/concurrent/ConcurrentHashMap.NCPU "
+    "java/lang/System.props jdk/internal/util/StaticProperty.* "
     "java/lang/Thread.contextClassLoader java/lang/ClassLoader.scl jdk/internal/loader/BuiltinClassLoader.ucp "
     "java/net/URL.factory java/net/URL.handlers "
     /* Which modules there are, and whether -ea applies to a class outside the bootstrap loader. */
@@ -85,7 +85,7 @@ const char jdk_common_classes[] =
     "jdk/internal/vm/* jdk/internal/constant/* jdk/internal/org/objectweb/asm/* jdk/internal/event/* "
     /* Collections, streams, concurrency and text. */
     "java/util/* java/util/concurrent/** java/util/function/* java/util/random/* java/util/regex/* "
-    "java/util/spi/* java/util/stream/* java/math/* java/text/** jdk/internal/util/random/* "
+    "java/util/spi/* java/util/stream/* java/math/* java/text/** sun/text/* jdk/internal/icu/** jdk/internal/util/random/* "
     /* Files, jars and URLs. */
     "java/io/* !java/nio/ByteBufferAs* !java/nio/DirectByteBufferR java/nio/* java/nio/channels/* "
     "java/nio/channels/spi/Abstract* java/nio/charset/** java/nio/file/** java/util/jar/* java/util/zip/* "
@@ -110,7 +110,8 @@ const char jdk_common_classes[] =
     "sun/net/www/protocol/https/* java/net/http/* jdk/internal/net/http/** com/sun/net/httpserver/** "
     "sun/net/httpserver/* java/security/** javax/crypto/** javax/net/** sun/security/ssl/* sun/security/x509/* "
     "sun/security/pkcs12/* sun/security/validator/* sun/security/rsa/* "
-    "sun/security/jca/* sun/security/provider/* sun/security/util/** "
+    "sun/security/jca/* sun/security/provider/* sun/security/util/** sun/security/ec/** sun/security/pkcs/* "
+    "com/sun/crypto/provider/* "
     /* SQL and XML. */
     "java/sql/* javax/sql/* org/w3c/dom/* org/xml/sax/** javax/xml/* javax/xml/namespace/* jdk/xml/internal/* "
     "com/sun/org/apache/xerces/internal/impl/* com/sun/org/apache/xerces/internal/util/* "
@@ -123,10 +124,59 @@ const char jdk_common_classes[] =
 
 const char jdk_translated_classes[] =
     "!com/sun/tools/javac/resources/* com/sun/tools/javac/** com/sun/source/** javax/lang/** javax/tools/* "
+    "sun/security/jca/* sun/security/provider/* "
     "!java/lang/classfile/** !java/security/cert/* java/** !sun/security/** !sun/management/** !sun/net/httpserver/* "
     "!sun/tools/** sun/** !jdk/internal/net/** !jdk/internal/classfile/** jdk/internal/** jdk/nio/zipfs/* ";
 
 const char jdk_linked_classes[] =
     "java/util/** java/time/** java/io/* java/nio/file/* java/lang/* sun/util/** "
+    "java/lang/reflect/* java/security/* sun/security/provider/* javax/xml/** jdk/xml/internal/* "
     "java/math/* java/text/* jdk/internal/util/* sun/nio/fs/* com/sun/tools/javac/** "
     "java/lang/module/* jdk/internal/module/* jdk/internal/loader/* jdk/internal/jrtfs/* jdk/nio/zipfs/* ";
+
+#define SERVICE_LOOKUP \
+    "java/lang/System.bootLayer java/lang/Module.layer java/lang/ClassLoader.scl java/lang/Class.forName0 " \
+    "jdk/internal/module/ServicesCatalog.map jdk/internal/loader/BuiltinClassLoader.* " \
+    "java/lang/ClassLoader.findLoadedClass0 "
+
+#define SECURITY_DEBUG "sun/security/util/Debug"
+
+const PresetRule jdk_presets[] = {
+    /* The time zones, for java.util and for java.time. */
+    {.leaders = "sun/util/calendar/ZoneInfoFile ",
+     .filler = "findZoneClock",
+     .test = "setZoneClock",
+     .covered = "java/lang/System.currentTimeMillis "},
+    {.leaders = "java/time/zone/ZoneRulesProvider ", .test = "hasNoZoneProvider", .covered = SERVICE_LOOKUP},
+    {.leaders =
+         "sun/util/locale/provider/LocaleProviderAdapter sun/util/locale/provider/LocaleServiceProviderPool "
+         "sun/util/locale/provider/CalendarDataUtility java/text/DateFormatSymbols ",
+     .caches =
+         "sun/util/locale/provider/JRELocaleProviderAdapter sun/util/cldr/CLDRLocaleProviderAdapter "
+         "sun/util/cldr/CLDRCalendarDataProviderImpl sun/util/resources/Bundles sun/util/resources/LocaleData ",
+     .filler = "fillLocales",
+     .test = "hasSameLocaleData",
+     /* JDK 21's Class.getSimpleName asks about previews, to no effect on the JDK's own classes. */
+     .covered = SERVICE_LOOKUP "jdk/internal/misc/PreviewFeatures.isPreviewEnabled "},
+    /* Classes that need only to know that debugging is off. */
+    {.leaders =
+         SECURITY_DEBUG " sun/security/util/KnownOIDs java/security/MessageDigest java/security/Provider "
+                        "java/security/SecureRandom "},
+    /* The security settings, the names of algorithms, and the elliptic curves. */
+    {.leaders = "java/security/Security ", .base = SECURITY_DEBUG, .filler = "fillSecuritySettings"},
+    {.leaders = "sun/security/util/SecurityProviderConstants ", .base = SECURITY_DEBUG},
+    {.leaders = "sun/security/util/CurveDB ", .base = SECURITY_DEBUG},
+    {.leaders = "sun/security/ec/ECOperations* ",
+     .base = "sun/security/util/CurveDB",
+     .test = "curvesHaveNoAssertions",
+     .covered = "java/lang/ClassLoader.classAssertionStatus "},
+    {0},
+};
+
+const char jdk_file_openers[] = "java/io/FileInputStream.open0 java/io/UnixFileSystem.getBooleanAttributes0 ";
+
+const char jdk_preset_members[] =
+    "java/lang/System.props jdk/internal/util/StaticProperty.JAVA_HOME java/io/FileInputStream.* "
+    "java/io/FileDescriptor.close0 ";
+
+const char jdk_forgotten_classes[] = "jdk/internal/util/StaticProperty jdk/internal/misc/PreviewFeatures ";

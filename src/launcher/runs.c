@@ -253,8 +253,9 @@ static int by_owner(const void *first, const void *second)
                    (uintptr_t)((const NotedMethod *)second)->owner);
 }
 
-/* A fork copies an entry for each page that is mapped, and preparing for a seed has read most of the snapshot.
- * The pages that are still the file's own are unmapped here, and a run maps the few that it needs. */
+/* A fork copies an entry for each page that is mapped, and preparing for a seed has read most of the
+ * snapshot. The pages that are still the file's own are unmapped here, and a run maps the few that it needs.
+ */
 static void unmap_clean_pages(void)
 {
     const uint64_t clean = UINT64_C(1) << 63 | UINT64_C(1) << 61; /* Present, and a page of a file. */
@@ -264,7 +265,8 @@ static void unmap_clean_pages(void)
     int map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
     if (map < 0)
         return;
-    if (pread(map, entries, count * sizeof *entries, (off_t)((uintptr_t)start / page * sizeof *entries)) > 0) {
+    if (pread(map, entries, count * sizeof *entries, (off_t)((uintptr_t)start / page * sizeof *entries)) >
+        0) {
         for (size_t first = 0, end = 0; end <= count; end++) {
             if ((entries[end] & clean) == clean)
                 continue;

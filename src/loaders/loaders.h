@@ -6,23 +6,6 @@
 #include "cache/cache.h"
 #include "cjvm/loaders.h"
 
-/* ---- Tables whose entries are their own keys ---- */
-
-static inline uint32_t pointer_hash(const void *metadata)
-{
-    return (uint32_t)((uint32_t)meta_encode(metadata) * 0x9e3779b97f4a7c15u >> 32);
-}
-
-static inline bool pointer_matches(const void *entry, const void *key)
-{
-    return entry == key;
-}
-
-static inline bool set_contains(const Table *set, const void *metadata)
-{
-    return table_find(set, pointer_hash(metadata), pointer_matches, metadata);
-}
-
 /* ---- symbols.c ---- */
 
 /* Later symbols go into a small table of their own. In the large one each would dirty a page. */

@@ -27,11 +27,18 @@ static void collect(Thread *thread, bool clear_soft_references)
     mark = 2 * arena_region_used();
 }
 
+/* A snapshot's classes count against no limit, so neither may the same classes in a run without one. */
+static size_t size_of_boot_classes(void)
+{
+    return arena_size(&vm->boot_loader->arena) + arena_size(&vm->boot_classes) +
+           arena_size(&vm->boot_members);
+}
+
 bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
 {
     size_t limit = METASPACE_SIZE - HEADROOM;
     if (options.max_metaspace_size)
-        limit = MIN(limit, options.max_metaspace_size);
+        limit = MIN(limit, MIN(options.max_metaspace_size, limit) + size_of_boot_classes());
     if (!has_room(size, limit) || (unloadable && !fits(size, MAX(mark, options.metaspace_size))))
         collect(thread, false);
     if (!has_room(size, limit))
@@ -41,9 +48,12 @@ bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
 
 void metaspace_freeze(void)
 {
+    arena_region_seal();
     symbols_freeze();
+    table_freeze(&vm->boot_loader->dictionary, &vm->arena);
     arena_seal(&vm->arena);
     arena_seal(&vm->boot_classes);
+    arena_seal(&vm->boot_members);
     for (Loader *loader = vm->loaders; loader; loader = loader->next)
         arena_seal(&loader->arena);
 }

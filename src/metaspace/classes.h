@@ -17,6 +17,12 @@ static inline Arena *loader_class_arena(Loader *keeper)
     return keeper == vm->boot_loader ? &vm->boot_classes : &keeper->arena;
 }
 
+/* The same for their methods and fields, which running code reads without the rest of the class. */
+static inline Arena *loader_member_arena(Loader *keeper)
+{
+    return keeper == vm->boot_loader ? &vm->boot_members : &keeper->arena;
+}
+
 /* ---- compatibility.c ---- */
 
 /* Whether a draft, made from that file, may become a version of the class. */

@@ -168,7 +168,10 @@ static Class *move_to_arena(const Class *draft, const ClassFile *file, Method *c
     Class *cls = arena_alloc(loader_class_arena(keeper), class_size);
     memcpy(cls, draft, sizeof *cls);
     cls->keeper = cls->version_keeper = keeper;
-    classfile_copy(file, cls, arena_alloc(&keeper->arena, classfile_copy_size(file)));
+    size_t members_size = classfile_members_size(file);
+    void *members = arena_alloc(loader_member_arena(keeper), members_size);
+    classfile_copy_apart(file, cls, members,
+                         arena_alloc(&keeper->arena, classfile_copy_size(file) - members_size));
     for (uint32_t i = 0; i < cls->vtable_count; i++)
         cls->vtable[i] = vtable[i]->owner ? vtable[i] : &cls->methods[vtable[i] - draft->methods];
     cls->interfaces = (Class **)&cls->vtable[cls->vtable_count];

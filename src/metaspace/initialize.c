@@ -2,6 +2,7 @@
  *
  * The steps are those of the specification. A class's initializer is a Thread, which also identifies a
  * virtual thread: class_initialize is a C frame, so it pins that thread to its carrier. */
+#include "cjvm/metaspace/presets.h"
 #include "cjvm/runtime/events.h"
 #include "classes.h"
 
@@ -120,15 +121,28 @@ static void store_static(const Field *field, Value value)
     value_store(class_mirror(field->owner), field->offset, field->descriptor->text[0], value);
 }
 
-/* The end of step 6. */
-static bool set_constant_values(Thread *thread, const Class *cls)
+static bool has_reference(const Field *field)
+{
+    return field->descriptor->text[0] == 'L' && field_load_ref(class_mirror(field->owner), field->offset);
+}
+
+/* The end of step 6. A snapshot may have done it already. */
+bool class_set_constant_values(Thread *thread, const Class *cls)
 {
     for (uint32_t i = 0; i < cls->field_count && !thread->exception; i++) {
         Value value;
-        if ((cls->fields[i].flags & ACC_STATIC) && constant_value(thread, &cls->fields[i], &value))
+        if ((cls->fields[i].flags & ACC_STATIC) && !has_reference(&cls->fields[i]) &&
+            constant_value(thread, &cls->fields[i], &value))
             store_static(&cls->fields[i], value);
     }
     return !thread->exception;
+}
+
+void class_clear_statics(const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->field_count; i++)
+        if (cls->fields[i].flags & ACC_STATIC)
+            store_static(&cls->fields[i], VOID_VALUE);
 }
 
 void field_set_constant_early(Thread *thread, const Field *field)
@@ -191,14 +205,15 @@ bool class_initialize(Thread *thread, Class *cls)
         return true;
     Object *mirror = class_mirror(cls);
     ROOT(thread, mirror);
-    if (!native_stack_check(thread) || !class_link(thread, cls))
+    if (!native_stack_check(thread) || !class_link(thread, cls) ||
+        (cls->preset && !preset_decide(thread, cls)))
         return false;
     ClassState found = claim(thread, cls);
     if (found != CLASS_LINKED)
         return found != CLASS_ERRONEOUS || refuse_erroneous(thread, cls);
 
     EMIT(EVENT_CLASS_CHANGED, .cls = cls);
-    if (!set_constant_values(thread, cls)) {
+    if (!class_set_constant_values(thread, cls)) {
         release(cls, CLASS_LINKED); /* None of its code has run, so a later use may try again. */
         return false;
     }

@@ -11,6 +11,7 @@
 
 enum {
     FIRST_CAPACITY = 1 << 15, /* Booting the class library interns about half as many. */
+    OLDEST_COUNT = FIRST_CAPACITY / 4 * 3,
     CAPACITY_AFTER_FREEZING = 512,
     SMALL_WORDS = 32, /* Up to this many 8-byte words each size has a free list, then each power of two. */
 };
@@ -58,15 +59,6 @@ static SymbolTable *table_new(uint32_t capacity, const SymbolTable *frozen)
     return table;
 }
 
-void symbols_freeze(void)
-{
-    const SymbolTable *table = vm->symbols;
-    for (uint32_t i = 0; i <= table->mask; i++)
-        if (table->slots[i])
-            ((Symbol *)meta_decode((MetaWord)table->slots[i]))->holders = 0;
-    vm->symbols = table_new(CAPACITY_AFTER_FREEZING, vm->symbols);
-}
-
 static void put(SymbolTable *table, uint64_t slot)
 {
     uint32_t i = (uint32_t)(slot >> 32) & table->mask;
@@ -74,6 +66,32 @@ static void put(SymbolTable *table, uint64_t slot)
         i = (i + 1) & table->mask;
     atomic_store_explicit(&table->slots[i], slot, memory_order_release);
     table->count++;
+}
+
+static int compare_ages(const void *first, const void *second)
+{
+    return COMPARE((char *)meta_decode((MetaWord) * (const uint64_t *)first),
+                   (char *)meta_decode((MetaWord) * (const uint64_t *)second));
+}
+
+/* A search goes to a random place in a table, and the kernel maps 64 KB of a snapshot at a time. So the
+ * oldest symbols, which are all that starting looks for, are in a small table too, which is searched first.
+ */
+void symbols_freeze(void)
+{
+    const SymbolTable *all = vm->symbols;
+    AUTO_FREE uint64_t *slots = checked_calloc(all->count, sizeof *slots);
+    size_t count = 0;
+    for (uint32_t i = 0; i <= all->mask; i++)
+        if (all->slots[i])
+            ((Symbol *)meta_decode((MetaWord)(slots[count++] = all->slots[i])))->holders = 0;
+    if (count > FIRST_CAPACITY) {
+        qsort(slots, count, sizeof *slots, compare_ages);
+        SymbolTable *oldest = vm->symbols = table_new(FIRST_CAPACITY, all);
+        for (size_t i = 0; i < OLDEST_COUNT; i++)
+            put(oldest, slots[i]);
+    }
+    vm->symbols = table_new(CAPACITY_AFTER_FREEZING, vm->symbols);
 }
 
 static SymbolTable *table_with_room(void)
@@ -197,7 +215,7 @@ const Symbol *symbol_intern(const char *text, size_t length)
 void symbols_intern(Loader *loader, const PoolText *texts, size_t count)
 {
     const SymbolTable *table = atomic_load_explicit(&vm->symbols, memory_order_acquire);
-    if (table && table->frozen && table->frozen->mask > table->mask)
+    while (table && table->frozen)
         table = table->frozen;
     uint32_t hashes[TEXT_BATCH];
     for (size_t i = 0; i < count; i++) {
@@ -205,7 +223,8 @@ void symbols_intern(Loader *loader, const PoolText *texts, size_t count)
         if (table)
             __builtin_prefetch(&table->slots[hashes[i] & table->mask]);
     }
-    for (size_t i = 0; table && i < count; i++) {
+    /* This reads the large table, which a small class may otherwise hardly touch. */
+    for (size_t i = 0; table && count == TEXT_BATCH && i < count; i++) {
         uint64_t slot = atomic_load_explicit(&table->slots[hashes[i] & table->mask], memory_order_relaxed);
         __builtin_prefetch(meta_decode((MetaWord)slot));
     }

@@ -35,10 +35,22 @@ static bool write_part(int file, SnapshotHeader *header, Range part)
     return written;
 }
 
+/* A file that is read again is cached in huge pages (see map_image). One that coincided with a huge page of
+ * the address space would be mapped whole. */
+static bool lies_askew(const Range parts[PART_COUNT], size_t offset)
+{
+    for (size_t i = 0; i < PART_COUNT; offset += align_up(parts[i++].size, PART_ALIGNMENT))
+        if (((uintptr_t)parts[i].start - offset) % HUGE_PAGE == 0)
+            return false;
+    return true;
+}
+
 static bool write_image(int file, SnapshotHeader *header, SnapshotImage *image)
 {
     Range parts[PART_COUNT];
     snapshot_parts(image, parts);
+    while (!lies_askew(parts, header->file_size))
+        header->file_size += PART_ALIGNMENT;
     image->offset = header->file_size;
     for (size_t i = 0; i < PART_COUNT; i++)
         if (!write_part(file, header, parts[i]))
@@ -90,6 +102,11 @@ static Thread *boot(const Options *users, char **error)
         return NULL;
     /* A fork copies an entry for each page, and the warm-up forks hundreds of times. */
     os_advise_huge_pages(vm_base - METASPACE_SPAN, vm_base - METASPACE_SPAN + LARGEST_SNAPSHOT);
+    /* Every run reads much of what booting puts in these arenas. In small chunks among the others, it would
+     * bring twice as much into memory. */
+    arena_make_room(&vm->boot_classes, 512 * KB);
+    arena_make_room(&vm->boot_members, 2 * MB);
+    arena_make_room(&vm->arena, 2 * MB);
     Thread *thread = thread_attach(options.stack_size);
     return thread && library_boot(thread, error) ? thread : NULL;
 }
@@ -129,6 +146,7 @@ static const char *prepare_image(Thread *thread, ImageKind kind, SnapshotHeader 
     thread_release_object(thread);
     SnapshotImage *image = &header->images[kind];
     image->heap_size = heap_compact_for_image(thread);
+    string_pool_freeze();
     metaspace_freeze();
     image->metaspace_size = arena_region_extent();
     return image->heap_size > HEAP_IMAGE_LIMIT ? "its objects take too much room" : NULL;

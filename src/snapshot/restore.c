@@ -87,7 +87,8 @@ Outlook snapshot_look(const Options *given)
         return SNAPSHOT_UNSUITABLE;
     if (!chosen.path && !snapshot_find(given, &provenance, &chosen))
         return could_make(given) ? SNAPSHOT_MISSING : SNAPSHOT_UNSUITABLE;
-    if (chosen.header.base && properties_suit(given, &chosen.header) && (chosen_image = choose_image(given, &chosen.header)))
+    if (chosen.header.base && properties_suit(given, &chosen.header) &&
+        (chosen_image = choose_image(given, &chosen.header)))
         return SNAPSHOT_READY;
     close(chosen.file);
     free(chosen.path);
@@ -135,6 +136,20 @@ static void suspect_after_crash(const Event *event)
     snapshot_suspect();
 }
 
+static void map_image(const Range parts[PART_COUNT], size_t offset)
+{
+    for (const Range *part = parts; part < parts + PART_COUNT; part++) {
+        if (mmap(part->start, part->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, chosen.file,
+                 (off_t)offset) == MAP_FAILED)
+            fatal("cannot map the snapshot: %m");
+        /* If the kernel has to read the file again, this has it cached in large units. Mapping and unmapping
+         * single pages would add a quarter to every later start. */
+        if (part->size >= HUGE_PAGE)
+            os_advise_huge_pages(part->start, part->start + part->size);
+        offset += align_up(part->size, PART_ALIGNMENT);
+    }
+}
+
 bool snapshot_create_heap(bool *restored, char **error)
 {
     const SnapshotHeader *header = &chosen.header;
@@ -145,11 +160,7 @@ bool snapshot_create_heap(bool *restored, char **error)
         events_listen(EVENT_VM_CRASHED, suspect_after_crash);
         Range parts[PART_COUNT];
         snapshot_parts(image, parts);
-        size_t offset = image->offset;
-        for (size_t i = 0; i < PART_COUNT; offset += align_up(parts[i++].size, PART_ALIGNMENT))
-            if (mmap(parts[i].start, parts[i].size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-                     chosen.file, (off_t)offset) == MAP_FAILED)
-                fatal("cannot map the snapshot: %m");
+        map_image(parts, image->offset);
         vm = arena_region_open(parts[0].start, METASPACE_SIZE, sizeof *vm);
         heap_adopt_image();
         if (image == &header->images[IMAGE_LEAN]) /* It has judged only the stand-ins that it uses. */

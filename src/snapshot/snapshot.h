@@ -14,6 +14,7 @@
 #include "cjvm/base/cache.h"
 #include "cjvm/classfile/bytecode.h"
 #include "cjvm/heap.h"
+#include "cjvm/runtime/events.h"
 
 #include <sys/stat.h>
 #include <sys/types.h>
@@ -113,11 +114,19 @@ void snapshot_suspect(void);
 /* ---- watch.c: catches the class library at making a snapshot depend on the run ---- */
 
 bool patterns_match(const char *patterns, const char *name);
+bool member_matches(const char *patterns, const Class *owner, const Symbol *name);
+/* While one of jdk_property_fields is being read: the String that is looked up in it, or NULL if that is
+ * unknown. */
+Object *watched_property_key(const Thread *thread);
+/* At the same time: whether it is the field of some other Properties than the system's. */
+bool watched_properties_are_private(const Thread *thread);
 
 /* From before the first class is loaded. */
 void watch_boot(void);
 /* While strict, the first use of anything that could differ ends the process, with EXIT_FAILURE. */
 void watch_strictly(bool strict);
+/* Lets the uses through for which that gives true. NULL ends it. */
+void watch_excuse(bool (*is_excused)(const Event *event));
 void watch_end(void);
 /* What booting did that no replay makes up for, or NULL; and the properties that it read. */
 const char *watch_objection(void);
@@ -159,11 +168,19 @@ Buffer rehearse_calls(Thread *thread, ImageKind kind);
 
 /* All classes, each loader's oldest first, as Class pointers. */
 Buffer list_classes(void);
+Buffer list_classes_by_name(void);
 /* Loads the common classes, and initialises and links those that can be. */
 void warm_up(Thread *thread, ImageKind kind);
 
+/* ---- presets.c ---- */
+
+/* While the watch is strict, after all else has been initialised. */
+void presets_make(Thread *thread);
+
 /* ---- translate_all.c ---- */
 
+/* Makes every method untranslated. None may be running. */
+void drop_code(void);
 /* Resolves and translates all that is loaded. Runs no Java that depends on the run. */
 void translate_all(Thread *thread, ImageKind kind);
 

@@ -57,8 +57,7 @@ static bool may_run(const Method *method)
            !(method->flags & ACC_ABSTRACT) && !(method->traits & TRAIT_POLYMORPHIC);
 }
 
-/* Code that has run is scattered and, until it is hot, writes to itself as it runs again. */
-static void drop_code(void)
+void drop_code(void)
 {
     for (Loader *loader = vm->loaders; loader; loader = loader->next) {
         loader->listed_code = loader->assumptions = 0;
@@ -115,6 +114,7 @@ static void translate_rehearsed(Thread *thread, const Buffer *rehearsed, const B
 
 void translate_all(Thread *thread, ImageKind kind)
 {
+    /* Code that has run is scattered and, until it is hot, writes to itself as it runs again. */
     drop_code();
     AUTO_BUFFER classes = list_classes();
     EACH (Class *, cls, classes)
@@ -125,6 +125,9 @@ void translate_all(Thread *thread, ImageKind kind)
     EACH (Method *, method, methods)
         EACH_BYTECODE (at, *method)
             resolve_operand(thread, *method, &at);
+    EACH (Class *, cls, classes)
+        if ((*cls)->state == CLASS_LINKED && !(*cls)->preset)
+            class_set_constant_values(thread, *cls);
     drop_code(); /* Resolving has run some Java. */
     translate_rehearsed(thread, &rehearsed, &classes);
     EACH (Method *, method, methods)

@@ -151,6 +151,13 @@ static int compare_classes(const void *first, const void *second)
     return strcmp((*(Class *const *)first)->name->text, (*(Class *const *)second)->name->text);
 }
 
+Buffer list_classes_by_name(void)
+{
+    Buffer classes = list_classes();
+    qsort(classes.data, ITEM_COUNT(Class *, classes), sizeof(Class *), compare_classes);
+    return classes;
+}
+
 /* Whatever the rehearsal used is loaded first, and so lies close together. But that differs a little from one
  * machine to another, so it has no say in what Java runs, or in what order. A seed must give the same run
  * from every snapshot of a JDK. */
@@ -164,8 +171,7 @@ void warm_up(Thread *thread, ImageKind kind)
         load(thread, names.data + at);
     if (kind == IMAGE_FULL)
         load_common_classes(thread);
-    AUTO_BUFFER classes = list_classes();
-    qsort(classes.data, ITEM_COUNT(Class *, classes), sizeof(Class *), compare_classes);
+    AUTO_BUFFER classes = list_classes_by_name();
     AUTO_BUFFER steps = {0};
     EACH (Class *, cls, classes)
         if (class_link(thread, *cls) && !class_is_initialized(*cls) &&
@@ -176,5 +182,7 @@ void warm_up(Thread *thread, ImageKind kind)
             for (uint32_t i = 0; i < (*cls)->method_count; i++)
                 add_call_sites(&steps, &(*cls)->methods[i]);
     take_harmless_steps(thread, ITEMS(WarmUpTask, steps), ITEM_COUNT(WarmUpTask, steps));
+    if (kind == IMAGE_FULL)
+        presets_make(thread);
     watch_strictly(false);
 }

@@ -17,6 +17,7 @@
 
 static enum { BOOTING, LENIENT, STRICT } phase;
 static Buffer objections, keys;
+static bool (*excuse)(const Event *event);
 
 bool patterns_match(const char *patterns, const char *name)
 {
@@ -31,7 +32,7 @@ bool patterns_match(const char *patterns, const char *name)
     return false;
 }
 
-static bool member_matches(const char *patterns, const Class *owner, const Symbol *name)
+bool member_matches(const char *patterns, const Class *owner, const Symbol *name)
 {
     AUTO_BUFFER text = {0};
     buffer_append(&text, owner->name->text, owner->name->length);
@@ -75,16 +76,34 @@ static void object_to(const Method *user, const char *what, const char *name)
     buffer_printf(&objections, "\n%s.%s uses %s%s", user->owner->name->text, user->name->text, what, name);
 }
 
-/* The top frame is a method such as Properties.getProperty, whose first parameter is the key. */
-static void note_property(const Thread *thread, const Method *user)
+/* A local variable of the running method, or NULL if that has been inlined and so has no frame. */
+static Object *running_local(const Thread *thread, int index)
 {
     const Frame *frame = thread->frames.top;
+    return code_site(frame->code, thread->pc)->scope == 0 ? ref_decode(frame->locals[index]) : NULL;
+}
+
+/* The top frame is a method such as Properties.getProperty, whose first parameter is the key. */
+Object *watched_property_key(const Thread *thread)
+{
     const Method *reader = stack_walk_start(thread).method;
-    const Scope *scope = &frame->code->scopes[code_site(frame->code, thread->pc)->scope];
-    bool has_key = reader->descriptor->text[1] == 'L' && scope == frame->code->scopes;
-    Object *object = has_key ? ref_decode(frame->locals[!(reader->flags & ACC_STATIC)]) : NULL;
-    if (!object || class_of(object) != vm->known.string_class) {
-        object_to(user, "the properties through ", reader->name->text);
+    bool has_key = reader->descriptor->text[1] == 'L';
+    Object *object = has_key ? running_local(thread, !(reader->flags & ACC_STATIC)) : NULL;
+    return object && class_of(object) == vm->known.string_class ? object : NULL;
+}
+
+bool watched_properties_are_private(const Thread *thread)
+{
+    const Object *receiver =
+        stack_walk_start(thread).method->flags & ACC_STATIC ? NULL : running_local(thread, 0);
+    return receiver && receiver != jdk_system_properties();
+}
+
+static void note_property(const Thread *thread, const Method *user)
+{
+    const Object *object = watched_property_key(thread);
+    if (!object) {
+        object_to(user, "the properties through ", stack_walk_start(thread).method->name->text);
         return;
     }
     AUTO_FREE char *key = string_to_utf8(object);
@@ -117,6 +136,8 @@ static bool asks_for_sure_class(const Event *event)
 static void note_use(const Event *event)
 {
     if (is_own_affair(event) || asks_for_sure_class(event))
+        return;
+    if (phase == STRICT && excuse && excuse(event))
         return;
     if (phase == STRICT)
         _exit(EXIT_FAILURE);
@@ -156,6 +177,11 @@ const char *watch_keys(void)
 void watch_strictly(bool strict)
 {
     phase = strict ? STRICT : LENIENT;
+}
+
+void watch_excuse(bool (*is_excused)(const Event *event))
+{
+    excuse = is_excused;
 }
 
 void watch_end(void)

@@ -20,8 +20,8 @@ uint64_t identity_hash_new_stream(void)
     return scramble(++vm->threads->hash_streams);
 }
 
-/* The library's classes and constants may have got their hashes as the snapshot was made. A seed must give the
- * same run without one, so in both cases those follow from their names. */
+/* The library's classes and constants may have got their hashes as the snapshot was made. A seed must give
+ * the same run without one, so in both cases those follow from their names. */
 static uint64_t draw_hash(Thread *thread, const Object *object)
 {
     uint64_t identity;

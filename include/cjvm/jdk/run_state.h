@@ -39,6 +39,30 @@ extern INTERNAL const char jdk_translated_classes[];
 /* Those whose lambdas and other dynamic call sites are linked as well. */
 extern INTERNAL const char jdk_linked_classes[];
 
+/* ---- Presets (metaspace/presets.h) ---- */
+
+/* All but `leaders` may be NULL. */
+typedef struct PresetRule {
+    const char *leaders; /* Patterns of the classes whose first use leads straight to reading the premises. */
+    const char *caches;  /* Those of other classes whose static fields the filler adds to. */
+    const char *base;    /* The first leader of an earlier preset that it uses, whose state never changes. */
+    const char *filler;  /* A method of classlib's Presets to call first. */
+    const char *test;    /* One that checks further premises in a run. */
+    const char *covered; /* The fields and natives that it may use because of that test. */
+} PresetRule;
+
+extern INTERNAL const PresetRule jdk_presets[]; /* Ends with an empty rule. */
+/* Natives whose first argument after the receiver is a file to read, as a String or a File. */
+extern INTERNAL const char jdk_file_openers[];
+/* Other fields and natives that a preset may use, since they only lead to a property or a file. */
+extern INTERNAL const char jdk_preset_members[];
+/* Classes that each run initialises for itself, even if making the snapshot has done so. */
+extern INTERNAL const char jdk_forgotten_classes[];
+
+Object *jdk_system_properties(void);
+/* The void methods that are to do nothing while presets are filled, as Method pointers. */
+Buffer jdk_skipped_by_presets(Thread *thread);
+
 /* ---- Forgetting and replaying ---- */
 
 /* Right after booting: notes what jdk_replay will have to do again. */

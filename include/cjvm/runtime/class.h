@@ -289,6 +289,7 @@ struct Class {
     Thread *initializer;  /* While CLASS_INITIALIZING. */
     Handle failure;       /* Why it is CLASS_ERRONEOUS, or NULL. */
 
+    struct Preset *preset;        /* Or NULL: see metaspace/presets.h. */
     struct CacheNote *cache_note; /* loaders/: NULL unless the class cache may hold it. */
 
     /* What follows belongs to one version of the class: see metaspace/versions.h. */

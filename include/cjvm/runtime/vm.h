@@ -58,8 +58,8 @@ typedef struct KnownOffsets {
 enum { STAND_IN_LIMIT = 512 };
 
 typedef struct Vm {
-    Arena arena;        /* For what outlives every loader. */
-    Arena boot_classes; /* See loader_class_arena. */
+    Arena arena;                      /* For what outlives every loader. */
+    Arena boot_classes, boot_members; /* See loader_class_arena. */
     _Atomic(struct SymbolTable *) symbols;
     Loader *boot_loader;
     Loader *loaders; /* All of them. */

@@ -71,7 +71,8 @@ typedef struct Behalf {
 } Behalf;
 
 Behalf thread_behalf(const Thread *thread);
-/* The same for its caller. Synchronisation counts even in an opaque method, if that was called for the program. */
+/* The same for its caller. Synchronisation counts even in an opaque method, if that was called for the
+ * program. */
 Behalf thread_callers_behalf(const Thread *thread);
 
 /* Takes a step for the top activation's bytecode. Other threads may run, and so collect. */
@@ -87,8 +88,8 @@ static inline void report_edge(Thread *thread, AccessKind kind, const Object *ob
     EMIT(EVENT_ACCESS, .thread = thread, .access = &(SharedAccess){kind, object, offset, .count = 1});
 }
 
-/* A thread that ends releases this, and one that lists the threads acquires it, since it learns who has ended.
- * No field of a mirror lies at that offset. */
+/* A thread that ends releases this, and one that lists the threads acquires it, since it learns who has
+ * ended. No field of a mirror lies at that offset. */
 static inline void report_roll_call(Thread *thread, AccessKind kind)
 {
     report_edge(thread, kind, class_mirror(vm->known.thread_class), 1);

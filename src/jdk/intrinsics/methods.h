@@ -292,6 +292,8 @@ FUNCTION("jdk/internal/jimage/ImageStringsReader", "stringFromByteBufferMatches"
          "(Ljava/nio/ByteBuffer;ILjava/lang/String;I)I", image_string_matches)
 FUNCTION("jdk/internal/jimage/ImageStringsReader", "unmaskedHashCode", "(Ljava/lang/String;I)I", image_hash)
 FUNCTION("jdk/internal/jimage/ImageLocation", "decompress", "(Ljava/nio/ByteBuffer;I)[J", image_location)
+FUNCTION("jdk/internal/loader/BuiltinClassLoader", "findMiscResource", "(Ljava/lang/String;)",
+         find_in_no_module)
 FUNCTION("java/util/zip/ZipCoder$UTF8ZipCoder", "checkedHash", "([BII)I", zip_name_hash)
 
 FAMILY(locales, "sun/util/locale/provider/CalendarDataProviderImpl.* "

@@ -2,6 +2,7 @@
 #include "text.h"
 
 #include "cjvm/classfile/archive.h"
+#include "cjvm/loaders.h"
 
 /* The index of the first line break from `at`, or the text's length. */
 static int32_t line_end(Text text, int32_t at)
@@ -149,6 +150,43 @@ INTRINSIC(image_location)
     return attributes &&
                    jimage_decode_location(rest.bytes, (size_t)rest.length, ELEMENTS(uint64_t, attributes))
                ? object_outcome(attributes)
+               : DECLINED;
+}
+
+/* Whether the module is all in the jimage, and has nothing by that name. */
+static bool module_lacks(const Module *module, Text name)
+{
+    if (!module->location || !text_starts_with(module->location->text, "jrt:/") || module_is_patched(module))
+        return false;
+    AUTO_BUFFER path = {0};
+    buffer_append(&path, "/", 1);
+    buffer_append(&path, module->name->text, module->name->length);
+    buffer_append(&path, "/", 1);
+    buffer_append(&path, name.bytes, (size_t)name.length);
+    AUTO_RESOURCE resource = {0};
+    return jimage_read(boot_image(NULL), path.data, &resource) == READ_MISSING;
+}
+
+/* BuiltinClassLoader.findMiscResource(name). Every ServiceLoader asks for a list of providers that no module
+ * of the JDK's has, and to find that out in Java takes three native libraries. This only ever says "none". */
+INTRINSIC(find_in_no_module)
+{
+    if (!is_string(args[1]) || security_manager_is_set())
+        return DECLINED;
+    Text name = text_of(OBJECT_ARG(1));
+    if (name.coder != CODER_LATIN1 || ascii_prefix(name.bytes, name.length) < name.length ||
+        memchr(name.bytes, 0, (size_t)name.length))
+        return DECLINED;
+    bool is_boot = IS_BOOT_CLASS(class_of(OBJECT_ARG(0)), "jdk/internal/loader/ClassLoaders$BootClassLoader");
+    const Loader *loader = is_boot ? vm->boot_loader : loader_of(OBJECT_ARG(0));
+    const Module *module;
+    for (uint32_t cursor = 0; (module = table_next(&loader->modules, &cursor));)
+        if (!module_lacks(module, name))
+            return DECLINED;
+    const Class *collections = class_find_loaded(vm->boot_loader, SYMBOL("java/util/Collections"));
+    return collections && class_is_initialized(collections)
+               ? object_outcome(
+                     field_load_ref(class_mirror(collections), FIELD("java/util/Collections", "EMPTY_LIST")))
                : DECLINED;
 }
 

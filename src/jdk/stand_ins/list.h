@@ -85,6 +85,10 @@ STAND_IN(
     "java/lang/module/Resolver.* java/lang/module/Configuration.<init> java/lang/ModuleLayer.* "
     "java/lang/Module.defineModules jdk/internal/loader/BuiltinClassLoader.loadModule ")
 
+/* What Presets.fillSecuritySettings does in place of loadMaster. */
+STAND_IN(security_settings, "java/security/Security$SecPropLoader.* java/security/Security.<clinit> "
+                            "java/security/Security.initialize ")
+
 /* The classes of VarHandle whose access modes var_handles.c writes in line. */
 FAMILY(access_modes, "")
 #define VARIABLES(type) \

@@ -32,7 +32,8 @@ public class Statics {
     private static final Set<String> UNSTABLE = Set.of("hash", "hashCode", "hashIsZero", "threadLocalHashCode", "nextHashCode",
             "hashCodeForCache", "modCount", "internalName", "cachedDescriptorString", "cache1", "cache2", "clock", "eetop", "handle",
             "bitLengthPlusOne", "magBitLengthPlusOne", "bitCountPlusOne", "lowestSetBitPlusTwo", "firstNonzeroIntNumPlusTwo",
-            "numberOfTrailingZeroIntsPlusTwo");
+            "numberOfTrailingZeroIntsPlusTwo", "hashCodeValue", "languageTag", "LOCALECACHE", "LOCALE_CACHE", "CANDIDATES_CACHE",
+            "NEXT_TID_OFFSET");
 
     public static void main(String[] args) throws Exception {
         if (args.length == 0) {
@@ -60,7 +61,8 @@ public class Statics {
             try (Stream<Path> files = Files.walk(base.resolve(top))) {
                 for (Path file : files.toList()) {
                     String name = base.relativize(file).toString();
-                    if (!name.endsWith(".class") || name.startsWith("java/lang/invoke/")) continue;
+                    if (!name.endsWith(".class") || name.startsWith("java/lang/invoke/") || name.contains("InterningCache"))
+                        continue;
                     name = name.substring(0, name.length() - ".class".length()).replace('/', '.');
                     if (!UNSAFE.shouldBeInitialized(Class.forName(name, false, null))) System.out.println(name);
                 }

@@ -294,6 +294,13 @@ public class RandomCalls {
         note(Files.size(image.resolve(any("Object", "Void", "Byte", "ref/Reference") + ".class")));
     }
 
+    static void resources() throws IOException {
+        String name = any("META-INF/services/java.lang.Runnable", "module-info.class", "absent", "", "/", "java", "java/lang/",
+                "../java.base/module-info.class", "sun/net/www/content-types.properties", text(9));
+        note(Collections.list(ClassLoader.getPlatformClassLoader().getResources(name)).size());
+        note(ClassLoader.getSystemResource(name) == null);
+    }
+
     static void calendars() {
         Calendar calendar = Calendar.getInstance(Locale.forLanguageTag(any("en-US", "fr-FR", "ar-EG", "de", "xx-YY", "sr-Latn-RS")));
         note(calendar.getFirstDayOfWeek() * 10 + calendar.getMinimalDaysInFirstWeek());
@@ -312,6 +319,7 @@ public class RandomCalls {
         repeat("ciphers", 12, RandomCalls::ciphers);
         for (String name : List.of("secp256r1", "secp384r1", "secp521r1", "X25519", "X448")) repeat(name, 1, () -> curve(name));
         repeat("archives", 4, RandomCalls::archives);
+        repeat("resources", 30, RandomCalls::resources);
         repeat("calendars", 12, RandomCalls::calendars);
     }
 }

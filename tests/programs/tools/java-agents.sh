@@ -14,6 +14,9 @@ pack capable.jar "Class-Path: $CLASSES/" 'Premain-Class: SampleAgent' 'Can-Retra
 equal text-3 "$(vm -javaagent:agents/capable.jar=text-2,text-3 -javaagent:agents/plain.jar=text-0,text-1 \
     -javaagent:agents/plain.jar=text-1,text-2 SampleAgent)"
 equal text-9 "$(vm -jar agents/plain.jar)"
+for share in auto off; do
+    equal text-1 "$(vm -Xshare:$share -XX:MaxMetaspaceSize=8m -javaagent:agents/plain.jar=text-0,text-1 SampleAgent)"
+done
 exits 1 'Error opening zip file or JAR manifest missing : absent.jar' -javaagent:absent.jar SampleAgent
 exits 1 'Failed to find Premain-Class manifest attribute in sealed.jar' -javaagent:sealed.jar SampleAgent
 

@@ -41,6 +41,11 @@ public final class LaunchRehearsal {
                 }
             }
         };
+        try {
+            Class.forName("Absent", false, ClassLoader.getSystemClassLoader());
+        } catch (ClassNotFoundException expected) {
+            // The same goes for the search of the class path.
+        }
         LauncherHelper.checkAndLoadMain(true, 1, LaunchRehearsal.class.getName());
         System.out.println("text");
         System.out.println(1);
