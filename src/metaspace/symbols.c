@@ -87,9 +87,10 @@ void symbols_freeze(void)
             ((Symbol *)meta_decode((MetaWord)(slots[count++] = all->slots[i])))->holders = 0;
     if (count > FIRST_CAPACITY) {
         qsort(slots, count, sizeof *slots, compare_ages);
-        SymbolTable *oldest = vm->symbols = table_new(FIRST_CAPACITY, all);
+        SymbolTable *oldest = table_new(FIRST_CAPACITY, all);
         for (size_t i = 0; i < OLDEST_COUNT; i++)
             put(oldest, slots[i]);
+        vm->symbols = oldest;
     }
     vm->symbols = table_new(CAPACITY_AFTER_FREEZING, vm->symbols);
 }

@@ -347,7 +347,7 @@ START_TEST(a_huge_manifest_is_refused)
 
 static Manifest manifest_of(const char *text)
 {
-    Manifest manifest = {.file = {(const uint8_t *)text, strlen(text), {0}}};
+    Manifest manifest = {.file = {.bytes = (const uint8_t *)text, .size = strlen(text)}};
     manifest_parse(&manifest);
     return manifest;
 }

@@ -33,7 +33,7 @@ hits elsewhere/restored -cp probe:0.jar:elsewhere/renamed.jar:fresh.jar
 # Other loaders find the same classes, and an agent sees each.
 for loader in url bytes; do
     vm -XX:CacheDirectory=cache -XX:+PrintClassCache -cp probe CacheProbe $loader 0.jar fixed.jar fresh.jar >/dev/null 2>errors
-    [[ $(<errors) =~ :\ ([0-9]+)\ of ]] && ((BASH_REMATCH[1] > 30)) || fail "$loader: $(<errors)"
+    [[ $(<errors) =~ :\ ([0-9]+)\ of && ${BASH_REMATCH[1]} -gt 30 ]] || fail "$loader: $(<errors)"
 done
 echo 'Premain-Class: CacheProbe' >manifest
 "$JAVA_HOME/bin/jar" -J-XX:TieredStopAtLevel=1 cfm agent.jar manifest
