@@ -40,7 +40,7 @@ folder_of() {
     if [[ $1 == release ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
 }
 
-# build PRESET: brings that build of CMakePresets.json up to date. It is quiet unless it fails.
+# build PRESET [TARGET]: brings that build of CMakePresets.json up to date. It is quiet unless it fails.
 build() {
     local folder log generator=()
     folder=$(folder_of "$1")
@@ -49,7 +49,7 @@ build() {
         [[ -e $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
         cmake -S "$root" --preset "$1" "${generator[@]}" --log-level=WARNING >/dev/null
     fi
-    log=$(cmake --build "$folder" --parallel "$(nproc)" 2>&1) || {
+    log=$(cmake --build "$folder" --target "${2:-all}" --parallel "$(nproc)" 2>&1) || {
         echo "$log" >&2
         exit 1
     }
@@ -59,14 +59,27 @@ build() {
 run_tests() {
     local classes
     classes=$(folder_of "$1")/tests/classes
-    build "$1"
+    build "$1" cjvm # CTest builds the rest, if the tests need it.
     [[ -e $classes || ! -e $root/build/tests/classes ]] || cp -a "$root/build/tests/classes" "$classes" # Saves javac's time.
     CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) ctest --test-dir "$(folder_of "$1")" --parallel "$(nproc)" \
         --output-on-failure --no-tests=error -R "$2" "${@:3}"
 }
 
+# sample PRESET PATTERN STRIDE: runs one in STRIDE of those tests. Each commit has its own samples, so that every test is
+# soon reached, and a failure can be repeated.
+sample() {
+    local commit first
+    commit=$(git -C "$root" rev-parse --short=7 HEAD 2>/dev/null || echo 0)
+    first=$((16#${commit:0:7} % $3 + 1))
+    echo "== $1: one in $3 of $2, from number $first"
+    run_tests "$1" "$2" -I "$first,,$3"
+}
+
 # shellcheck disable=SC2034 # For the scripts that source this one.
 test_packages=(check libasm-java zip)
-# The tests for ThreadSanitizer: Java programs, which are capitalised, in the areas that have threads.
-# shellcheck disable=SC2034
-racing_tests='^programs/(threads|loaders|heap)/[A-Z]|^jdk25/threads/[A-Z]'
+
+# racing_tests VARIANT JDK25_VARIANT: the pattern of the tests for ThreadSanitizer. They are the Java programs, which are
+# capitalised, in the areas that have threads.
+racing_tests() {
+    echo "^$1/(threads|loaders|heap)/[A-Z]|^$2/threads/[A-Z]"
+}

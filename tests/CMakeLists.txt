@@ -1,8 +1,10 @@
 # The tests. None is part of the default build: CTest builds what it needs. See docs/testing.md.
 
-add_test(NAME build/vm COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target snapshot manual)
+add_test(NAME build/vm COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target cjvm)
+add_test(NAME build/snapshot COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target snapshot manual)
 add_test(NAME build/programs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile-programs" "${CMAKE_CURRENT_BINARY_DIR}/classes")
 set_tests_properties(build/vm PROPERTIES FIXTURES_SETUP programs RESOURCE_LOCK build)
+set_tests_properties(build/snapshot PROPERTIES FIXTURES_SETUP snapshot RESOURCE_LOCK build)
 set_tests_properties(build/programs PROPERTIES FIXTURES_SETUP programs ENVIRONMENT "JAVA_HOME=${CJVM_JAVA_HOME}")
 
 # ---- Unit tests. Each poses as libjvm.so, so that it can load the JDK's native libraries. ----
@@ -54,7 +56,11 @@ function(add_variant variant java_home)
     string(REGEX REPLACE "\\.[a-z]+$" "" name "${variant}/${program}")
     add_test(NAME "${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-program" "${CMAKE_BINARY_DIR}"
                                     "${CMAKE_CURRENT_SOURCE_DIR}/programs/${program}" ${ARGN})
-    set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 300 SKIP_RETURN_CODE 77
+    set(needs programs snapshot)
+    if(name MATCHES "^cold[0-9]*/.*/[A-Z]") # Under ThreadSanitizer a snapshot takes over a minute to make.
+      set(needs programs)
+    endif()
+    set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED "${needs}" TIMEOUT 300 SKIP_RETURN_CODE 77
                                               ENVIRONMENT "JAVA_HOME=${java_home};EMULATOR=${emulator}")
   endforeach()
 endfunction()
@@ -63,6 +69,7 @@ endfunction()
 function(add_particular_variants version java_home)
   set(programs ${particular_programs})
   add_variant("stress${version}" "${java_home}" -XX:GCStress=1000)
+  add_variant("cold${version}" "${java_home}" -Xshare:off)
   add_variant("oracle${version}" "${java_home}" --oracle)
 endfunction()
 
