@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cjvm VERSION 0.1.0 DESCRIPTION "A bytecode-interpreting Java virtual machine" LANGUAGES C)
+project(cjvm VERSION 0.2.0 DESCRIPTION "A bytecode-interpreting Java virtual machine" LANGUAGES C)
 
 option(CJVM_COUNT_STEPS "Count hot instructions, for tests/bench/tune-dispatch" OFF)
 option(CJVM_PLAIN_SWITCH "Dispatch through the switch alone, as ISO C allows" OFF)

@@ -1,4 +1,4 @@
-/** The program that docs/ci.md tests in five ways. */
+/** The program that docs/ci.md tests. */
 public class Main {
     static int greatestCommonDivisor(int a, int b) {
         return b == 0 ? a : greatestCommonDivisor(b, a % b);
