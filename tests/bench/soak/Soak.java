@@ -9,6 +9,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +29,8 @@ import java.util.stream.IntStream;
 /**
  * usage: Soak SECONDS [PACE]
  *
- * A server and its clients in one process, with class loaders that come and go and threads that start and end.
+ * A server and its clients in one process, with class loaders that come and go, threads that start and end, and
+ * classes that are redefined.
  * Every answer is checked. It fails if resident memory in the last third is above that in the middle third.
  * Only private memory counts, since the kernel may drop a file's pages at any time, and so hide a leak.
  */
@@ -52,6 +55,7 @@ public class Soak {
         if (old != null) check((long) old[0] * old.length, Arrays.stream(old).asLongStream().sum());
 
         String said = plugins.get(numbers[0] % plugins.length()).apply(numbers[0]);
+        check(true, Redefiner.Edition.text().startsWith("edition "));
         Arrays.sort(numbers);
         byte[] answer = (said + Arrays.toString(numbers)).getBytes(StandardCharsets.UTF_8);
         if (numbers[0] % 20 == 0) exchange.getResponseHeaders().set("Connection", "close");
@@ -115,6 +119,17 @@ public class Soak {
         check(loader.name, plugin.toString());
         check(expectedOfPlugin((int) number), plugin.apply((int) number));
         plugins.set((int) (number % plugins.length()), plugin);
+    }
+
+    /** The same class files each time, which therefore come from the class cache. */
+    @SuppressWarnings("unchecked")
+    static void loadAgain(Random random) throws Exception {
+        URL[] jar = {Soak.class.getProtectionDomain().getCodeSource().getLocation()};
+        try (URLClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
+            int number = random.nextInt(1000);
+            Object plugin = loader.loadClass(PluginLoader.TEMPLATE).getConstructor().newInstance();
+            check(expectedOfPlugin(number), ((IntFunction<String>) plugin).apply(number));
+        }
     }
 
     static int depthOf(int frames) {
@@ -199,6 +214,8 @@ public class Soak {
         for (int i = 0; i < CLIENTS; i++) repeat(i, 35 * pace, random -> request(address, random));
         repeat(CLIENTS, 40 * pace, random -> replacePlugin());
         repeat(CLIENTS + 1, 30 * pace, Soak::startThreads);
+        repeat(CLIENTS + 2, 10 * pace, Soak::loadAgain);
+        repeat(CLIENTS + 3, 5 * pace, random -> Redefiner.redefine(plugins.get(random.nextInt(plugins.length())).getClass()));
 
         long[] resident = watch(Integer.parseInt(args[0]));
         long middle = Arrays.stream(resident, REPORTS / 3, 2 * REPORTS / 3).max().orElseThrow();
