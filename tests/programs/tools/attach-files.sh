@@ -16,15 +16,26 @@ kill -QUIT "$pid"
 await test -S "$socket"
 await test -e "$counters"
 equal 1 "$(grep -c 'Full thread dump' out)"
-
-# The next VM removes what a killed one has left.
-kill -KILL "$pid"
-wait "$pid" || true
-left=("$socket" "$counters")
-admit -Xrs Patient
-await test ! -e "${left[0]}" -a ! -e "${left[1]}"
-await test -S "$socket"
 discharge
+
+# The next VM removes what a killed one has left. A java that starts in between takes the counters, by which the socket is
+# found, so this may need another try.
+is_swept() {
+    admit -XX:+StartAttachListener Patient
+    await test -e "$counters"
+    kill -KILL "$pid"
+    wait "$pid" || true
+    local left=("$socket" "$counters")
+    admit -Xrs Patient
+    await test -S "$socket"
+    await test ! -e "${left[1]}"
+    discharge
+    ! rm "${left[0]}" 2>/dev/null
+}
+for ((tries = 1; ; tries++)); do
+    is_swept && break
+    ((tries < 10)) || fail 'the socket of a killed VM stays'
+done
 
 admit -XX:+DisableAttachMechanism -XX:-UsePerfData Patient
 touch ".attach_pid$pid"

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# A debugger works on a run that has a seed, and so does redefinition.
+# cjvm only
+# stress: 20000
+# shellcheck source=tests/programs/tools/editions.bash
+source "$HERE/editions.bash"
+"$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -g -d debuggee "$HERE"/debuggees/*.java
+read -ra command <<<"$VM"
+vm -cp "$CLASSES" DebuggerFeatures "${command[@]}" -Xseed:1 -XX:-PrintWarnings
+vm -cp "$CLASSES" RandomStops 1 "${command[@]}" >expected
+vm -cp "$CLASSES" RandomStops 1 "${command[@]}" -Xseed:2 -XX:-PrintWarnings | diff expected -
+
+vm "${agent[@]}" RandomRedefinitions 1 >expected
+vm -Xseed:3 "${agent[@]}" RandomRedefinitions 1 | diff expected -
