@@ -165,6 +165,16 @@ static void add_numbered_property(Command *command, const char *prefix, const ch
 
 /* ---- Actions ---- */
 
+/* The spellings of -Xverify share two switches, and the last one that is given decides both. */
+static void set_switch(Options *given, bool *field, bool value)
+{
+    *field = value;
+    if (field == &given->verify)
+        given->verify_jdk = false;
+    else if (field == &given->verify_jdk)
+        given->verify = true;
+}
+
 static void add_assertion(Command *command, const OptionMatch *match)
 {
     Options *given = &command->options;
@@ -245,7 +255,7 @@ static bool perform(Command *command, const OptionMatch *match)
     if (row->action <= OPTION_PATH && option_field(row) < sizeof command->origins)
         command->origins[option_field(row)] = command->origin;
     switch (row->action) {
-    case OPTION_SWITCH: *(bool *)field = row->number != match->negated; break;
+    case OPTION_SWITCH: set_switch(&command->options, field, row->number != match->negated); break;
     case OPTION_CHOICE: *(int *)field = (int)row->number; break;
     case OPTION_SIZE: return set_size(command, match, field);
     case OPTION_STACK: return set_stack_size(command, match);

@@ -59,6 +59,16 @@ START_TEST(switches_take_both_signs)
 }
 END_TEST
 
+START_TEST(the_last_verify_option_wins)
+{
+    static const char *const lines[] = {"-Xverify:all -Xverify:none", "-Xverify:all -Xverify:remote",
+                                        "-Xverify:none -Xverify:all"};
+    ck_assert(parse(lines[_i]));
+    ck_assert_int_eq(command.options.verify, _i != 0);
+    ck_assert_int_eq(command.options.verify_jdk, _i == 2);
+}
+END_TEST
+
 START_TEST(options_end_at_the_main_class)
 {
     ck_assert(parse("-cp a -Dk=v=w --add-opens m/p=x -p mods --add-opens=m/q=y -ea:p... Main -Xmx1 ''"));
@@ -190,6 +200,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_test(tests, sizes_take_units_in_either_case);
     tcase_add_test(tests, switches_take_both_signs);
+    tcase_add_loop_test(tests, the_last_verify_option_wins, 0, 3);
     tcase_add_test(tests, options_end_at_the_main_class);
     tcase_add_test(tests, a_jar_may_follow_more_options);
     tcase_add_test(tests, module_properties_come_only_from_their_options);

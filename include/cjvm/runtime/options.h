@@ -62,7 +62,7 @@ typedef struct Options {
     bool print_stand_ins, print_class_cache;
     const char *disabled_stand_ins; /* Families, with commas between them; or NULL. */
     bool verify;                    /* true */
-    bool verify_jdk;                /* -Xverify:all */
+    bool verify_jdk;                /* -Xverify:all, which implies `verify`. */
     bool enable_preview;
     bool reduce_signals;    /* -Xrs */
     bool helpful_messages;  /* true: -XX:+ShowCodeDetailsInExceptionMessages */

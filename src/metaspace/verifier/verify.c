@@ -109,5 +109,5 @@ bool class_verify(Thread *thread, Class *cls)
     bool generated = cls->traits & (TRAIT_HIDDEN | TRAIT_ACCESSOR);
     if (cls->traits & TRAIT_TRUSTED && (generated || !options.verify_jdk))
         return cls->major_version >= JAVA_7 || expand_unverified(thread, cls);
-    return options.verify || options.verify_jdk ? verify(thread, cls) : expand_unverified(thread, cls);
+    return options.verify ? verify(thread, cls) : expand_unverified(thread, cls);
 }
