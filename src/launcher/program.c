@@ -91,6 +91,7 @@ int program_run(Thread *thread, const Command *command)
     if (!cls)
         return EXIT_FAILURE;
     Object *arguments = make_arguments(thread, command);
+    ROOT(thread, arguments);
     if (arguments && command->request != REQUEST_DRY_RUN) {
         if (options.seeded)
             seeded_run_begin(thread, command);

@@ -49,6 +49,7 @@ bool classes_are_nestmates(Thread *thread, Class *first, Class *second)
 /* If the class has made a claim that does not hold, says why. */
 static void print_failed_claim(Thread *thread, Class *cls, Buffer *out)
 {
+    PIN_VERSION(thread, cls);
     Bytes claim = attribute_find(cls, cls->attributes, "NestHost");
     if (!claim.data || class_nest_host(thread, cls) != cls)
         return;
