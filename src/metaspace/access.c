@@ -3,10 +3,10 @@
 
 /* ---- Nests ---- */
 
-bool class_list_names(const Class *cls, Bytes list, const Class *wanted)
+bool class_list_names(const Class *cls, Bytes list, const Symbol *name)
 {
     for (uint32_t at = 2; at < list.size; at += 2)
-        if (pool_symbol(&cls->pool, read_u2(list.data + at)) == wanted->name)
+        if (pool_symbol(&cls->pool, read_u2(list.data + at)) == name)
             return true;
     return false;
 }
@@ -25,7 +25,7 @@ static Class *find_nest_host(Thread *thread, Class *cls)
         return cls;
     }
     bool holds = host->package == cls->package &&
-                 class_list_names(host, attribute_find(host, host->attributes, "NestMembers"), cls);
+                 class_list_names(host, attribute_find(host, host->attributes, "NestMembers"), cls->name);
     return holds ? host : cls;
 }
 

@@ -108,8 +108,8 @@ bool class_is_accessible(const Class *from, const Class *cls, char **reason);
 /* `named` is the class in the reference. Both throw an IllegalAccessError. */
 bool check_field_access(Thread *thread, Class *from, const Class *named, const Field *field);
 bool check_method_access(Thread *thread, Class *from, const Class *named, const Method *method);
-/* Whether an attribute that is a list of Class entries names `wanted`. */
-bool class_list_names(const Class *cls, Bytes list, const Class *wanted);
+/* Whether an attribute that is a list of Class entries has one of that name. */
+bool class_list_names(const Class *cls, Bytes list, const Symbol *name);
 
 /* ---- verifier/verify.c ---- */
 

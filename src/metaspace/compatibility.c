@@ -12,21 +12,13 @@ static bool has_same_supertypes(const Class *cls, const ClassFile *file)
     return true;
 }
 
-static bool lists_name(const Class *cls, Bytes list, const Symbol *name)
-{
-    for (int i = 1; i <= attribute_item(list, 0); i++)
-        if (pool_symbol(&cls->pool, attribute_item(list, i)) == name)
-            return true;
-    return false;
-}
-
 /* For an attribute that lists classes, in any order. */
 static bool has_same_list(const Class *cls, const Class *draft, const char *attribute)
 {
     Bytes old = attribute_find(cls, cls->attributes, attribute);
     Bytes new = attribute_find(draft, draft->attributes, attribute);
     for (int i = 1; i <= attribute_item(new, 0); i++)
-        if (!lists_name(cls, old, pool_symbol(&draft->pool, attribute_item(new, i))))
+        if (!class_list_names(cls, old, pool_symbol(&draft->pool, attribute_item(new, i))))
             return false;
     return old.size == new.size;
 }

@@ -32,7 +32,7 @@ static char *sealing_refusal(const Class *cls, const Class *super)
                               NAME_OF(super), PART(package_label(super)),
                               PART(loader_describe(super->loader)));
     if (!(cls->traits & TRAIT_HIDDEN) &&
-        class_list_names(super, attribute_find(super, super->attributes, "PermittedSubclasses"), cls))
+        class_list_names(super, attribute_find(super, super->attributes, "PermittedSubclasses"), cls->name))
         return NULL;
     return checked_format(
         "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", NAME_OF(cls),
