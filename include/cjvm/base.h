@@ -107,7 +107,7 @@ void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 void arena_free(Arena *arena);
 size_t arena_size(const Arena *arena); /* Of the chunks that it has taken since it was last sealed. */
-/* Has its next `size` bytes lie side by side. */
+/* Starts a chunk of about `size` bytes, so that the blocks which follow lie side by side. */
 void arena_make_room(Arena *arena, size_t size);
 /* Leaves the rest of its current chunk unused, and has it grow again as a new arena does. */
 void arena_seal(Arena *arena);

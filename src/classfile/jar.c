@@ -45,7 +45,7 @@ static ReadResult read_ordinary(const Jar *jar, const ZipRecord *record, size_t 
     if (record->size > limit)
         return READ_TOO_LARGE;
     uint64_t offset = contents_offset(jar, record);
-    /* Deflating never doubles a file of the largest size. */
+    /* Deflating adds little to any file, so twice the limit is more than a sound entry takes. */
     if (!offset || offset + record->packed_size > jar->directory || record->packed_size > 2 * limit ||
         !jar_read_at(jar, offset, buffer_extend(&resource->storage, record->packed_size),
                      record->packed_size))

@@ -41,7 +41,7 @@ static bool promotion_should_fit(void)
     return space_room(&heap.old) >= MIN(young, expected_promotion);
 }
 
-/* It is not once the old generation has passed its capacity, and so is due for a full collection. */
+/* An old generation that has passed its capacity is due for a full collection instead. */
 static bool minor_is_worthwhile(void)
 {
     return heap.old.top <= heap.old.end && promotion_should_fit();

@@ -2,8 +2,8 @@
  *
  * When a class uses a member of another loader's class, both loaders must mean the same class by each
  * name in its descriptor. If both have loaded the name, that is a comparison. Otherwise it is a promise,
- * checked when they do: each loader that has yet to load the name has a LoaderConstraint for it, and the
- * bindings that must agree form a ring. */
+ * checked when they do: each loader that has yet to load the name has a LoaderConstraint for it, which is
+ * called its binding. The bindings that must agree form a ring. */
 #include "loaders.h"
 
 typedef struct LoaderConstraint {

@@ -1,12 +1,12 @@
 /* loaders.h: what the files on loaders, constraints and modules share. */
-#ifndef CJVM_METASPACE_LOADERS_H
-#define CJVM_METASPACE_LOADERS_H
+#ifndef CJVM_LOADERS_LOADERS_H
+#define CJVM_LOADERS_LOADERS_H
 
 #include "../metaspace/messages.h"
 #include "cache/cache.h"
 #include "cjvm/loaders.h"
 
-/* ---- symbols.c ---- */
+/* ---- metaspace/symbols.c ---- */
 
 /* Later symbols go into a small table of their own. In the large one each would dirty a page. */
 void symbols_freeze(void);
@@ -17,9 +17,14 @@ void symbols_release(Loader *dying);
 
 /* Makes vm->boot_loader. */
 void loaders_begin(void);
-/* A Loader for one weak hidden class of `loader`. */
+/* A Loader that keeps one weak hidden class of `loader`, or one version of a class of it. */
 Loader *loader_new_keeper(Loader *loader);
 bool loader_is_platform(const Loader *loader);
+
+static inline bool loader_is_the_jdks(const Loader *loader)
+{
+    return loader == vm->boot_loader || loader_is_platform(loader);
+}
 
 /* Only within loaders_unload. */
 static inline bool loader_is_dying(const Loader *loader)
@@ -37,7 +42,7 @@ extern INTERNAL pthread_mutex_t dictionary_lock;
 Class *loader_record_definition(Thread *thread, Class *cls);
 /* The same checks beforehand, so that a refused class costs no metaspace. */
 bool loader_may_define(Thread *thread, Loader *loader, const Symbol *name);
-/* The same for a class that the loader has been asked for, whoever defined it. */
+/* Checks and enters a class that the loader has been asked for, whoever defined it. */
 Class *loader_record_initiation(Thread *thread, Loader *loader, Class *cls);
 
 /* ---- loading.c ---- */
@@ -75,8 +80,6 @@ Package *package_of(Loader *loader, const Symbol *class_name);
 char *module_access_refusal(const Class *from, const Class *cls);
 void modules_purge(Loader *loader);
 
-/* ---- security.c ---- */
-
 /* ---- parsing.c ---- */
 
 typedef struct ParsedClass {
@@ -88,10 +91,5 @@ typedef struct ParsedClass {
 bool class_parse(Thread *thread, ClassDefinition *definition, ParsedClass *parsed);
 /* Fills in found->parsed, without a Thread. False if the class is damaged. */
 bool class_parse_ahead(Loader *loader, const Symbol *name, FoundClass *found);
-
-static inline bool loader_is_the_jdks(const Loader *loader)
-{
-    return loader == vm->boot_loader || loader_is_platform(loader);
-}
 
 #endif

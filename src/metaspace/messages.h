@@ -41,7 +41,7 @@ const char *descriptor_print(Buffer *out, const char *descriptor);
 char *describe_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
 const char *class_kind(const Class *cls); /* "class", "abstract class" or "interface" */
 
-/* ---- origin.c ---- */
+/* ---- loaders/origin.c ---- */
 
 char *loader_describe(const Loader *loader); /* "'app'", or "p.MyLoader @1b6d3586" */
 /* As classes_describe_origin, but with each loader's parent. */

@@ -1,4 +1,4 @@
-/* options.c: the options of this run, with their defaults. boot/ parses them. */
+/* options.c: the options of this run, with their defaults. options/ parses them. */
 #include "cjvm/runtime/options.h"
 
 Options options = {

@@ -10,8 +10,8 @@
 
 /* ---- cache.c: where it is, which of its files can be trusted, and how large it may grow ---- */
 
-/* The cache's folder, in malloc memory: `given` unless that is NULL, else one in XDG_CACHE_HOME or in the
- * user's home. NULL if there is neither. It need not exist. */
+/* The cache's folder, in malloc memory: `given` unless that is NULL or empty, else one in XDG_CACHE_HOME or
+ * in the user's home. NULL if there is neither. It need not exist. */
 char *cache_folder(const char *given);
 /* Opens a folder that this user may write to, or gives -1. It makes the folder and its parents if need be,
  * but never a home. */

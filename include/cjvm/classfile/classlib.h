@@ -1,6 +1,6 @@
 /* classlib.h: cjvm's own Java classes, which the build compiles from classlib/ and embeds.
  *
- * The bootstrap loader makes those in a package of java.base part of that module. The other entries are the
+ * Those that are in a package of java.base are loaded as part of that module. The other entries are the
  * classes and sources of the snapshot's rehearsal. */
 #ifndef CJVM_CLASSFILE_CLASSLIB_H
 #define CJVM_CLASSFILE_CLASSLIB_H

@@ -164,10 +164,10 @@ typedef struct Method {
     uint16_t argument_slots; /* With the receiver. */
     char return_type;        /* A descriptor letter, with 'L' for arrays too. */
 
-    _Atomic uint16_t intrinsic;      /* interpreter/: an index, or 0 until it is looked up. */
+    _Atomic uint16_t intrinsic;      /* jdk/: an index, or 0 until it is looked up. */
     _Atomic uint32_t native_binding; /* natives/: an index, or 0 while unbound. */
     _Atomic MetaWord reference_maps; /* metaspace/: made at the first collection that meets it. */
-    _Atomic MetaWord call_sites;     /* interpreter/: its linked invokedynamic sites. */
+    _Atomic MetaWord call_sites;     /* linkage/: its linked invokedynamic sites. */
     _Atomic MetaWord literal_code;   /* translator/: made when a frame first needs it. */
 } Method;
 
@@ -271,7 +271,7 @@ struct Class {
 
     _Atomic(struct InterfaceTable *) interface_table; /* interpreter/: NULL until an interface call. */
     struct Selector *selectors;                       /* interpreter/: of an interface. */
-    _Atomic(uint32_t *) bootstrap_offsets;            /* interpreter/: within BootstrapMethods. */
+    _Atomic(uint32_t *) bootstrap_offsets;            /* linkage/: within BootstrapMethods. */
     Class *component;
     _Atomic(Class *) array_class; /* NULL until asked for. */
     Handle mirror;                /* Its java.lang.Class, made as it is loaded. */

@@ -163,8 +163,9 @@ typedef struct Event {
     size_t size;
 } Event;
 
-/* Runs on the thread that caused the event, perhaps on several at once. It must not collect.
- * It may stop the world only for OUT_OF_MEMORY, BYTECODE, UNWINDING and VM_EXITING. */
+/* Runs on the thread that caused the event, perhaps on several at once. Unless the comment on its kind
+ * allows more, it must not collect, and may stop the world only for OUT_OF_MEMORY, BYTECODE, UNWINDING and
+ * VM_EXITING. */
 typedef void Listener(const Event *event);
 
 /* Once there is a second thread, these two may be called only at a safepoint. A listener that events_listen

@@ -56,9 +56,6 @@ int32_t object_hash(Thread *thread, Object *object); /* Does not collect. */
 /* The same for an intrinsic, whose frames cannot be walked. 0 if that would be needed. */
 int32_t object_try_hash(Thread *thread, Object *object);
 
-/* Under a seed, drops the code that a snapshot has for the class, if it lacks steps that the run needs. */
-void class_forget_unmarked_code(Class *cls);
-
 /* pthread_cond_wait that lets collections run meanwhile. It may wake early. */
 void thread_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex);
 void threads_wake(pthread_cond_t *condition); /* Wakes all that wait so. */
@@ -84,6 +81,8 @@ void threads_visit_roots(RootVisitor *visitor);
 
 /* Before a class can have instances: takes back the code that rests on there being none like them. */
 void code_admit_class(Thread *thread, Class *cls);
+/* Under a seed, drops the code that a snapshot has for the class, if it lacks steps that the run needs. */
+void class_forget_unmarked_code(Class *cls);
 
 /* Runs exactly this method, whose class the caller has initialised. There is one Value for each
  * parameter, after one for any receiver. No exception may be pending. */

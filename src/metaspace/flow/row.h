@@ -14,7 +14,7 @@ typedef uint32_t SavedRow;
 enum { NODE_SHIFT = 4, NODE_SIZE = 1 << NODE_SHIFT };
 
 typedef struct RowNode {
-    uint32_t items[NODE_SIZE]; /* The row's in a leaf, otherwise Snapshots. */
+    uint32_t items[NODE_SIZE]; /* In a leaf, the row's own items; otherwise SavedRows. */
 } RowNode;
 
 /* Start one as {0}. */

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Writes the jars and folders that class-path.sh and boot-path.sh search. */
+/** Writes the jars and folders that class-path.sh and other tests of the loaders search. */
 public class ClassPathSamples {
     /** A class whose origin() tells which copy it is. */
     static byte[] sample(String name, String origin) {
