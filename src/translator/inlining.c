@@ -17,6 +17,10 @@ enum {
     INLINING_DEPTH_LIMIT = 10
 };
 
+/* The tiniest methods are inlined even beyond INLINED_SIZE_LIMIT, and calls among them multiply at each
+ * level. A scope's number has only 16 bits, so inlining stops well short of that. */
+enum { MOST_SCOPES = 10000 };
+
 static int size_limit(const Translator *t, const Method *target)
 {
     if (is_rare(t))
@@ -41,7 +45,7 @@ static bool can_be_inlined(const Translator *t, Method *target, int base)
 {
     if (t->effort != EFFORT_HOT || !target->bytecode || target->code_length > LONGEST_METHOD ||
         target->flags & ACC_SYNCHRONIZED || target->traits & TRAIT_DONT_INLINE ||
-        target->code == vm->untranslated ||
+        target->code == vm->untranslated || ITEM_COUNT(Scope, t->scopes) >= MOST_SCOPES ||
         base + target->max_locals + target->max_stack > t->slot_capacity ||
         intrinsic_function_of(target) != NO_INTRINSIC || shows_its_locals(target) || !may_rely_on(t, target))
         return false;
