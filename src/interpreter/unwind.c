@@ -116,11 +116,22 @@ static bool enter_handler(Thread *thread)
     }
 }
 
-/* Pops the top frame, after leaving the monitors that it holds. */
+/* Whether the top frame's method is synchronized and is past its start, where it has entered its monitor. */
+static bool owes_own_monitor(const Thread *thread)
+{
+    const Code *code = thread->frames.top->code;
+    if (!(code->method->flags & ACC_SYNCHRONIZED))
+        return false;
+    const Site *site = code_site(code, thread->pc);
+    return site->scope || site->bci;
+}
+
+/* Pops the top frame, after leaving the monitors that it holds. If a synchronized method has left its own
+ * already, an IllegalMonitorStateException replaces the pending one (JVMS 6.5, athrow). */
 static void leave_frame(Thread *thread)
 {
     Frame *frame = thread->frames.top;
-    if (frame_holds_monitor(&thread->frames, frame)) {
+    if (frame_holds_monitor(&thread->frames, frame) || owes_own_monitor(thread)) {
         discard_operands(frame, frame->code->scopes);
         release_monitors(thread);
     }
