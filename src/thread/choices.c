@@ -49,7 +49,7 @@ static bool happens(int power)
     return (draw() & ((UINT64_C(1) << power) - 1)) == 0;
 }
 
-void choices_begin(const Seed *given)
+static void choices_begin(const Seed *given)
 {
     seed = given;
     random_state = scramble(seed->number);

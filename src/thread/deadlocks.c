@@ -26,8 +26,7 @@ typedef struct Ownership {
 
 static int compare_monitors(const void *first, const void *second)
 {
-    Ref one = ((const Ownership *)first)->monitor, other = ((const Ownership *)second)->monitor;
-    return (one > other) - (one < other);
+    return COMPARE(((const Ownership *)first)->monitor, ((const Ownership *)second)->monitor);
 }
 
 void monitor_owners_find(void)

@@ -14,9 +14,14 @@ bool thread_is_alive(const Thread *thread)
     return thread->object && life_of_object(thread->object) && thread_status(thread) != STATUS_NEW;
 }
 
+int64_t thread_object_id(const Object *object)
+{
+    return FIELD_AT(int64_t, object, FIELD(THREAD, "tid"));
+}
+
 int64_t thread_id(const Thread *thread)
 {
-    return FIELD_AT(int64_t, thread->object, FIELD(THREAD, "tid"));
+    return thread_object_id(thread->object);
 }
 
 static bool is_waiting(ThreadStatus status)

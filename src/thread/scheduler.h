@@ -120,7 +120,6 @@ typedef struct Choice {
     int64_t hold; /* Not 0: the thread is to be held up for so many nanoseconds first. */
 } Choice;
 
-void choices_begin(const Seed *given);
 void choices_admit(Turn *turn);
 void choices_note_start(Chooser *starter);
 bool choices_may_hold(bool reads_clock); /* At such a step, or at any other. */

@@ -13,18 +13,13 @@ typedef struct Holding {
     const Object *monitor, *owner;
 } Holding;
 
-static int64_t id_of(const Object *object)
-{
-    return FIELD_AT(int64_t, object, FIELD(THREAD, "tid"));
-}
-
 char *thread_object_describe(const Object *object)
 {
     if (!object) /* The thread that ends the VM has none until it needs one. */
         return checked_format("\"DestroyJavaVM\"");
     const Object *name = jdk_thread_name(object);
     if (!name || !string_length(name))
-        return checked_format("thread #%" PRId64, id_of(object));
+        return checked_format("thread #%" PRId64, thread_object_id(object));
     AUTO_FREE char *text = string_to_utf8(name);
     for (char *c = text; *c; c++)
         if ((unsigned char)*c < ' ' || *c == '\177')
@@ -36,7 +31,8 @@ char *thread_object_describe(const Object *object)
 
 static int by_id(const void *first, const void *second)
 {
-    return COMPARE(id_of(*(const Object *const *)first), id_of(*(const Object *const *)second));
+    return COMPARE(thread_object_id(*(const Object *const *)first),
+                   thread_object_id(*(const Object *const *)second));
 }
 
 /* The live threads of both kinds, as Object pointers, from the oldest. */

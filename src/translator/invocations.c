@@ -138,8 +138,7 @@ typedef struct SeenReceiver {
 
 static int by_count(const void *first, const void *second)
 {
-    uint32_t x = ((const SeenReceiver *)first)->count, y = ((const SeenReceiver *)second)->count;
-    return (x < y) - (x > y);
+    return COMPARE(((const SeenReceiver *)second)->count, ((const SeenReceiver *)first)->count);
 }
 
 /* Gives the classes whose methods are known, the commonest first. `others` counts the calls on the rest. */

@@ -57,6 +57,7 @@ typedef struct Inspected {
 /* `chunk` is for the walk's use, and is rooted if the walk is to outlast a collection. */
 Inspected thread_inspect(const Object *object, Object **chunk);
 bool thread_object_is_virtual(const Object *object);
+int64_t thread_object_id(const Object *object);
 /* As VirtualThread.threadState has it, but it takes a thread that is mounted for runnable. */
 ThreadStatus virtual_thread_status(const Object *object);
 bool virtual_thread_has_yielded(const Object *object); /* Ever. */
