@@ -87,7 +87,8 @@ static bool synchronises_always(Exposure exposure)
     return exposure == EXPOSURE_LOCK || exposure == EXPOSURE_CONCURRENT;
 }
 
-/* A plain access synchronises, is checked, or is the library's own affair, by whose it is. */
+/* What a plain access in the library means depends on whom it is made for. One for java.util.concurrent
+ * synchronises, one for the program may be checked for races, and the detector does not hear of the rest. */
 static void emit_access(Thread *thread, SharedAccess access)
 {
     Exposure exposure = class_exposure(access.method->owner);
@@ -104,7 +105,7 @@ static void emit_access(Thread *thread, SharedAccess access)
     event_dispatch(&(Event){.kind = EVENT_ACCESS, .thread = thread, .access = &access});
 }
 
-/* An access that is about to throw is none. */
+/* An access that is about to throw touches no element, and so is not reported. */
 static void emit_elements(Thread *thread, const Method *method, AccessKind kind, const Slot *place,
                           int32_t count)
 {

@@ -62,8 +62,8 @@ Value call_method(Thread *thread, Method *method, const Value *arguments)
     *--stack->top = (Frame){entry_instructions, locals, code};
     thread->pc = code->instructions;
     interpret(thread);
-    while (
-        UNLIKELY(stack->top->locals != locals)) /* It left the loop at a barrier, not at the entry frame. */
+    /* A virtual thread may leave the loop at a barrier, and not at the entry frame. */
+    while (UNLIKELY(stack->top->locals != locals))
         cross_barrier(thread);
     pop_frame(thread);
     return thread->exception ? VOID_VALUE : slot_load(locals, method->return_type);

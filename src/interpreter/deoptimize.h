@@ -9,7 +9,7 @@
 #include "cjvm/interpreter/debugging.h"
 #include "cjvm/interpreter/redefinition.h"
 
-/* ---- dependents.c. These run at a safepoint, and end with one call of frames_catch_up. ---- */
+/* ---- dependents.c. The caller is at a safepoint, and calls frames_catch_up after the others. ---- */
 
 void take_back_code(Code *code);
 void take_back_translations(const Method *method); /* Only the method's own. */

@@ -78,7 +78,8 @@ static Op link_constant(const Link *link)
     return type_slots(type) == 2 ? OP_constant_wide : OP_constant;
 }
 
-/* Such a field is read only where the initialisers of classes form a cycle. */
+/* A static final field that is still null. One is read only where the initialisers of classes form a cycle.
+ */
 static bool is_unset_constant(const Field *field)
 {
     return field->flags & ACC_FINAL && type_is_reference(field->descriptor->text[0]) &&

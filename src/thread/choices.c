@@ -74,8 +74,8 @@ void choices_admit(Turn *turn)
  * later ones still mean the same places. */
 void choices_note_start(Chooser *starter)
 {
-    starter->starts +=
-        !starter->starts && starter->choices; /* Mostly there are none, and the numbers stay short. */
+    /* Most threads have made no choice before their first start, and then keep their short numbers. */
+    starter->starts += !starter->starts && starter->choices;
     if (starter->starts < INT32_MAX / CHOICES_PER_START)
         starter->choices = MAX(starter->choices, starter->starts * CHOICES_PER_START);
     starter->starts++;

@@ -51,8 +51,8 @@ typedef struct Turn {
 typedef struct Scheduler {
     pthread_mutex_t lock;
     Turn *holder; /* NULL while all wait, and some for the outside. */
-    Buffer ready,
-        helpers; /* The Turn pointers of those that could run, from the one that has waited longest. */
+    /* The Turn pointers of those that could run, from the one that has waited longest. */
+    Buffer ready, helpers;
     int64_t next_deadline;         /* Of any thread but a helper, or FOREVER. */
     _Atomic uint32_t thread_count; /* Of all that have a Turn. */
 

@@ -27,7 +27,7 @@ static _Thread_local Turn *kept;
 static Turn *chosen;    /* To run as soon as the helpers have. */
 static Turn *last;      /* The program's thread that ran last, or NULL if that has ended. */
 static Chooser ended;   /* What is left of it then. */
-static const char *why; /* It has stopped. */
+static const char *why; /* Why it has stopped, such as "is preempted". */
 static bool is_stuck;   /* The holder has the turn only to report that nobody can run. */
 
 /* ---- The queues ---- */

@@ -1,7 +1,7 @@
 /* flow.c: fewer jumps in hot code.
  *
- * Every loop must keep a poll. `jump` has none, so until the layout it only goes forwards, or back from a
- * call that was set aside. Every other branch polls when it is taken. */
+ * Every loop must keep a poll. `jump` and the guards have none, so until the layout they only go forwards.
+ * Every other branch polls when it is taken. */
 #include "translator.h"
 
 enum { LONGEST_COPIED_TEST = 6, LONGEST_JUMP_CHAIN = 8 };

@@ -56,7 +56,7 @@ static bool can_be_inlined(const Translator *t, Method *target, int base)
     return true;
 }
 
-/* The locks of a frame are all its own method's. */
+/* A body that uses monitors is not inlined, because a lock record names a frame and not a scope. */
 bool choose_to_inline(Translator *t, Method *target, int base, Body *body)
 {
     int limit = size_limit(t, target);

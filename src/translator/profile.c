@@ -6,8 +6,7 @@
  * those, and warm for the rest. */
 enum { DEFAULT_THRESHOLD = 1200, FILLS = 8, QUICK_FILLS = 2 };
 enum { FREQUENT_ARRIVALS = 200 };
-/* A trap brings another translation once it has been sprung so many times less often than the threshold says.
- */
+/* A trap brings another translation once it has been sprung as often as the threshold divided by this. */
 enum { THRESHOLD_PER_SPRING = 30 };
 
 static size_t hot_threshold(void)

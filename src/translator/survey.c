@@ -4,7 +4,7 @@
  * only one is no join, so values go on waiting across its start, and facts go on holding. */
 #include "translator.h"
 
-/* Such a goto is translated as the return itself, which keeps `return a < b` cheap. */
+/* A goto whose target is a return is translated as that return, which keeps `return a < b` cheap. */
 bool jumps_to_return(const Translator *t, const Method *method, const Bytecode *bytecode)
 {
     return bytecode->opcode == BC_goto && t->effort != EFFORT_LITERAL &&

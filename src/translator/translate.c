@@ -46,7 +46,7 @@ static void emit_intrinsic_attempt(Translator *t)
     label_place(t, otherwise);
 }
 
-/* invokeBasic and linkTo* (see invoke/members.c) jump to the Method that a MemberName stands for. */
+/* invokeBasic and linkTo* (see linkage/members.c) jump to the Method that a MemberName stands for. */
 static void emit_handle_jump(Translator *t)
 {
     const char *name = t->method->name->text;
@@ -106,7 +106,8 @@ static void translate_method(Translator *t)
 
 /* ---- One translation ---- */
 
-/* Its buffers are kept for the next, so that that need not grow its own. One that finds them taken does. */
+/* A translation leaves its buffers as spares for the next, which then need not grow its own. There is one
+ * set, so a translation that finds it taken by another thread starts with empty ones. */
 static atomic_flag spares_are_taken = ATOMIC_FLAG_INIT;
 
 /* Swaps the translator's buffers with the spare ones if it has taken those, and otherwise frees them. */

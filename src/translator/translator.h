@@ -114,8 +114,8 @@ typedef struct Body {
     int result, end; /* The slot for its value, and the label after it. */
     bool joins;      /* Some other path leads to `end` too. */
     Operand value;   /* What it returns. */
-    Facts
-        *facts; /* Unless it joins: what is known as it returns. Other blocks may be translated after that. */
+    /* Unless it joins: what is known as it returns. Other blocks may be translated after that. */
+    Facts *facts;
 } Body;
 
 /* An appendix, an intrinsic's result and `shuffle` reach a little above the operand stack. */

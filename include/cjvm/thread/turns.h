@@ -1,5 +1,6 @@
 /* turns.h: threads that take turns, in an order that follows from a seed (docs/turns.md).
- * Nothing here may be called unless options.seeded is set. */
+ * What takes a step or touches a turn may be called only if options.seeded is set. The functions that note a
+ * failure, report an edge or read a stack are harmless without a seed. */
 #ifndef CJVM_THREAD_TURNS_H
 #define CJVM_THREAD_TURNS_H
 

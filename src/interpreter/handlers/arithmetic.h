@@ -8,8 +8,8 @@
 
 /* ---- Integers ----
  *
- * Java's wrap and C's signed ones may not, so sums and products are done unsigned. MIN_VALUE / -1 wraps in
- * Java but traps in C, so a divisor of -1 is a case of its own. */
+ * Overflow wraps in Java but is undefined in C's signed types, so sums and products are done unsigned.
+ * MIN_VALUE / -1 wraps in Java but traps in C, so a divisor of -1 is a case of its own. */
 
 /* ..., b, c -> ..., b + c */
 INSTRUCTION(iadd, BINARY, "iII-")

@@ -71,8 +71,8 @@ INSTRUCTION(skip_intrinsic, PLAIN, "T---")
     return !quiet_accesses[QUIET_LIBRARY] || event_is_wanted(EVENT_ACCESS) ? jump_by(m, m->pc->a) : STEP_ON;
 }
 
-/* Comes at the start and at each end of a method, in such code. a: the slot of any result. c: the EventKind.
- */
+/* In code that reports, comes at the start and at each end of a method. a: the slot of any result. c: the
+ * EventKind. */
 INSTRUCTION(report_frame, PLAIN, "S-#-")
 {
     return m->thread->reports || event_is_wanted(m->pc->c) ? slow(m, report_frame) : STEP_ON;
