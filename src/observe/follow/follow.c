@@ -294,6 +294,16 @@ static void class_unloaded(const Event *event)
     class_notes_forget(event->cls);
 }
 
+static void class_redefined(const Event *event)
+{
+    LOCKED;
+    method_notes_set_aside(event->cls);
+    /* A putstatic that is under way names an entry of the old constant pool. */
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        if (thread->observer && thread->observer->storing_class == event->cls)
+            thread->observer->storing_class = event->cls->previous_version;
+}
+
 static void entry_resolved(const Event *event)
 {
     LOCKED;
@@ -317,6 +327,7 @@ static void collection_ended(const Event *event)
     LOCKED;
     AUTO_BUFFER dead = {0};
     identities_update(&dead);
+    method_notes_forget_freed();
     if (options.trace && has_stepped && !has_ended)
         trace_collection(event->collection);
     if (options.record && !has_ended)
@@ -392,6 +403,7 @@ char *follow_start(void)
     events_listen(EVENT_CLASS_LOADED, class_changed);
     events_listen(EVENT_CLASS_CHANGED, class_changed);
     events_listen(EVENT_CLASS_UNLOADED, class_unloaded);
+    events_listen(EVENT_CLASS_REDEFINED, class_redefined);
     events_listen(EVENT_ENTRY_RESOLVED, entry_resolved);
     events_listen(EVENT_COLLECTION_ENDED, collection_ended);
     events_listen(EVENT_VM_EXITING, vm_exiting);

@@ -31,15 +31,18 @@ typedef struct ClassNotes {
     struct RecordedClass *recorded;
 } ClassNotes;
 
+/* They are about one version of a method's code. All the versions of a class share its ClassNotes. */
 typedef struct MethodNotes {
-    const Method *method; /* NULL once it is unloaded. */
+    const Method *method; /* NULL once it is unloaded, or its version is freed. */
     ClassNotes *owner;
     struct MethodNotes *next;
     char *name; /* As print_method has it. */
     bool is_watched;
+    uint32_t version; /* As Class.version. */
     SlotTypes *types;
     struct SlotLayout **layouts; /* For each bci, once it is known. */
-    uint32_t number;             /* The recording's, or 0. */
+    uint32_t layout_count;
+    uint32_t number; /* The recording's, or 0. */
 } MethodNotes;
 
 /* The slots in use at a bci, with the letters of slot_types_at. */
@@ -54,6 +57,10 @@ ClassNotes *class_notes(const Class *cls);
 ClassNotes *class_notes_if_any(const Class *cls);
 void class_notes_forget(const Class *cls);
 MethodNotes *method_notes(const Method *method);
+/* After a redefinition: the notes of the class's methods go with their bytecode, to its old version. */
+void method_notes_set_aside(const Class *cls);
+/* After a collection, which frees old versions without an event. */
+void method_notes_forget_freed(void);
 /* Good until the next call. */
 const SlotLayout *method_layout(MethodNotes *notes, int bci);
 

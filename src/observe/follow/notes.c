@@ -1,6 +1,8 @@
 /* notes.c: which methods are watched, and what has been worked out about classes and methods. */
 #include "follow.h"
 
+#include "cjvm/metaspace/versions.h"
+
 enum { LARGEST_KEPT_LAYOUT = 256 };
 
 static MethodPatterns watched;
@@ -47,23 +49,6 @@ ClassNotes *class_notes(const Class *cls)
     return notes;
 }
 
-void class_notes_forget(const Class *cls)
-{
-    ClassNotes *notes = class_notes_if_any(cls);
-    if (!notes)
-        return;
-    for (MethodNotes *each = notes->methods; each; each = each->next) {
-        table_remove(&methods, hash_pointer(each->method), each);
-        for (int bci = 0; each->layouts && bci < each->method->code_length; bci++)
-            free(each->layouts[bci]);
-        free(each->layouts);
-        slot_types_free(each->types);
-        each->method = NULL;
-    }
-    table_remove(&classes, hash_pointer(cls), notes);
-    notes->cls = NULL;
-}
-
 MethodNotes *method_notes(const Method *method)
 {
     MethodNotes *notes = table_find(&methods, hash_pointer(method), is_about, method);
@@ -71,9 +56,14 @@ MethodNotes *method_notes(const Method *method)
         return notes;
     Buffer name = {0};
     print_method(&name, method);
-    ClassNotes *owner = class_notes(method->owner);
+    ClassNotes *owner = class_notes(class_current(method->owner));
     notes = checked_calloc(1, sizeof *notes);
-    *notes = (MethodNotes){method, owner, owner->methods, name.data, .is_watched = method_is_watched(method)};
+    *notes = (MethodNotes){method,
+                           owner,
+                           owner->methods,
+                           name.data,
+                           .is_watched = method_is_watched(method),
+                           .version = method->owner->version};
     owner->methods = notes;
     table_insert(&methods, &arena, hash_pointer(method), notes);
     return notes;
@@ -93,7 +83,8 @@ const SlotLayout *method_layout(MethodNotes *notes, int bci)
     }
     if (!notes->types) {
         notes->types = slot_types_new(method);
-        notes->layouts = checked_calloc(method->code_length, sizeof(SlotLayout *));
+        notes->layout_count = method->code_length;
+        notes->layouts = checked_calloc(notes->layout_count, sizeof(SlotLayout *));
     }
     SlotLayout *layout = scratch;
     layout->count = slot_types_at(notes->types, bci, layout->letters);
@@ -102,4 +93,61 @@ const SlotLayout *method_layout(MethodNotes *notes, int bci)
         scratch = NULL;
     }
     return layout;
+}
+
+/* ---- Classes that are unloaded or redefined ---- */
+
+/* It does not read the method, whose memory may be gone. */
+static void forget_method(MethodNotes *notes)
+{
+    table_remove(&methods, hash_pointer(notes->method), notes);
+    for (uint32_t bci = 0; bci < notes->layout_count; bci++)
+        free(notes->layouts[bci]);
+    free(notes->layouts);
+    slot_types_free(notes->types);
+    notes->method = NULL;
+    notes->types = NULL;
+    notes->layouts = NULL;
+    notes->layout_count = 0;
+}
+
+void class_notes_forget(const Class *cls)
+{
+    ClassNotes *notes = class_notes_if_any(cls);
+    if (!notes)
+        return;
+    for (MethodNotes *each = notes->methods; each; each = each->next)
+        if (each->method)
+            forget_method(each);
+    table_remove(&classes, hash_pointer(cls), notes);
+    notes->cls = NULL;
+}
+
+void method_notes_set_aside(const Class *cls)
+{
+    const ClassNotes *notes = class_notes_if_any(cls);
+    for (MethodNotes *each = notes ? notes->methods : NULL; each; each = each->next) {
+        Method *method = (Method *)each->method;
+        if (!method || method->owner != cls)
+            continue;
+        if (!method->bytecode) { /* A native method's frames go on naming the class itself. */
+            each->version = cls->version;
+            continue;
+        }
+        forget_method(each);
+        each->method = method_in_version(method, (uint16_t)each->version);
+        table_insert(&methods, &arena, hash_pointer(each->method), each);
+    }
+}
+
+void method_notes_forget_freed(void)
+{
+    MethodNotes *notes;
+    for (uint32_t cursor = 0; (notes = table_next(&methods, &cursor));) {
+        const Class *version = notes->owner->cls;
+        while (version && version->version != notes->version)
+            version = version->previous_version;
+        if (!version)
+            forget_method(notes);
+    }
 }

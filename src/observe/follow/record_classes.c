@@ -150,6 +150,8 @@ RecordedClass *recorded_class(ClassNotes *notes)
 
 void record_resolution(ClassNotes *notes, int index)
 {
+    if (notes->cls->version != recorded_class(notes)->pool_version)
+        return;
     AUTO_BUFFER fact = {0};
     AUTO_BUFFER text = {0};
     uint32_t object = print_resolution(&text, notes->cls, index);
@@ -202,6 +204,7 @@ static void enter_method_area(ClassNotes *notes, RecordedClass *recorded)
     json_string(&fact, cls->super && cls->super->super ? class_notes(cls->super)->name : "");
     json_fields(&fact, "statics", cls, recorded->statics);
     json_pool(&fact, cls);
+    recorded->pool_version = cls->version;
     end_fact(&fact);
     for (int index = 1; index < (int)cls->pool.count; index++)
         if (is_symbolic(cls->pool.tags[index]) && pool_resolved(&cls->pool, index))

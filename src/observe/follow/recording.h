@@ -50,6 +50,7 @@ typedef struct RecordedClass {
     uint32_t number;
     Buffer fields, statics; /* The Field * of those that are shown. */
     int64_t *static_values; /* NULL unless the class is in the page's method area. */
+    uint32_t pool_version;  /* The version of the class whose constant pool the page has. */
     bool is_touched;
 } RecordedClass;
 

@@ -49,7 +49,7 @@ void store_end(Observer *observer)
     if (field)
         record_touch_statics(field->owner);
     else if (observer->storing_class)
-        record_touch_statics(observer->storing_class);
+        record_touch_statics(class_current(observer->storing_class));
     observer->stored_object = 0;
     observer->storing_class = NULL;
 }
