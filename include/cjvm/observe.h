@@ -14,7 +14,7 @@ void hprof_dump_and_report(Thread *thread, const char *path, bool overwrite, int
 /* These append the size and use of each space, and the objects and bytes of each class. */
 void heap_describe_spaces(Buffer *out);
 void heap_describe_classes(Thread *thread, Buffer *out);
-/* Makes %p the process's id, and %t the time. In malloc memory. */
+/* Makes %p the process's id, and %t the time. The pattern is not empty. In malloc memory. */
 char *log_expand_path(const char *pattern);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define SPACES " \t\r"
+#define MANDATORY "The argument '%s' is mandatory."
 
 Parse attach_request_parse(const char *bytes, size_t size, AttachRequest *request)
 {
@@ -64,6 +65,8 @@ bool invocation_set(Invocation *invocation, const char *name, const char *value,
     int place = place_of(invocation->command, name);
     if (place < 0)
         return fail_with(error, "Unknown argument '%s' in diagnostic command.", name);
+    if (invocation->command->parameters[place].required && !*value)
+        return fail_with(error, MANDATORY, name);
     char type = invocation->command->parameters[place].type;
     size_t digits = strspn(value, "0123456789");
     if (type == 'Z' && *value && strcasecmp(value, "true") != 0 && strcasecmp(value, "false") != 0)
@@ -154,6 +157,5 @@ bool invocation_parse(char *line, Invocation *invocation, Buffer *error)
     if (!add_words(invocation, word_after(line), count - 1, error))
         return false;
     const Parameter *missing = next_argument(invocation);
-    return !missing || !missing->required ||
-           fail_with(error, "The argument '%s' is mandatory.", missing->name);
+    return !missing || !missing->required || fail_with(error, MANDATORY, missing->name);
 }

@@ -36,6 +36,13 @@ public class CommandBean {
             has("(CommandBean.java:29)\n\t- waiting to lock <", run("threadPrint"));
         }
 
+        if (Runtime.version().feature() >= 21 || System.getProperty("java.vm.name").contains("cjvm")) {
+            try {
+                Check.that(false, "an empty name gave " + run("threadDumpToFile", "''"));
+            } catch (RuntimeMBeanException e) {
+                Check.equal("The argument 'filepath' is mandatory.", e.getCause().getMessage());
+            }
+        }
         if (Runtime.version().feature() < 21 && System.getProperty("java.vm.name").contains("cjvm")) {
             run("threadDumpToFile", "threads");
             has("at CommandBean.main(", Files.readString(Path.of("threads")));
