@@ -12,6 +12,12 @@ static void unlock(const bool *unused)
 /* Holds the lock until the block ends. */
 #define LOCKED __attribute__((cleanup(unlock), unused)) const bool locked = !pthread_mutex_lock(&lock)
 
+/* Under the lock: whether what a thread does is shown. `thread` may be NULL. */
+static bool is_followed(const Thread *thread)
+{
+    return program_has_started() && !has_ended && thread && thread->current;
+}
+
 /* ---- Stops ---- */
 
 static void show_class(ClassNotes *notes)
@@ -77,10 +83,8 @@ static void note_parking(const Thread *thread, const Method *method)
 static void monitor_used(const Event *event)
 {
     Thread *thread = event->thread;
-    if (!program_has_started() || !thread->current)
-        return;
     LOCKED;
-    if (has_ended)
+    if (!is_followed(thread))
         return;
     store_end(observer_of(thread));
     StackWalk top = stack_walk_current(thread);
@@ -105,10 +109,8 @@ static void monitor_used(const Event *event)
 static void threads_switched(const Event *event)
 {
     const Thread *other = event->other;
-    if (!program_has_started() || !other || !other->current)
-        return;
     LOCKED;
-    if (has_ended)
+    if (!is_followed(other))
         return;
     if (other->observer && options.record)
         store_end(other->observer);
@@ -148,7 +150,7 @@ static bool reach_bytecode(const Event *event, bool *needs_survey)
 {
     Thread *thread = event->thread;
     LOCKED;
-    if (has_ended || !thread->current)
+    if (!is_followed(thread))
         return false;
     store_end(thread->observer);
     MethodNotes *notes = method_notes(event->method);
@@ -168,7 +170,7 @@ static bool reach_bytecode(const Event *event, bool *needs_survey)
     if (event->index == 0)
         note_parking(thread, event->method);
     *needs_survey = stops && record_needs_survey();
-    bool stores = bytecode_stores(event->method, event->index) && store_begin(thread, notes, event->index);
+    bool stores = bytecode_stores(event->method, event->index) && store_begin(event);
     return stores || may_be_leaving(strand);
 }
 
@@ -196,7 +198,7 @@ static void native_entered(const Event *event)
     LOCKED;
     if (has_ended)
         return;
-    if (program_has_started() && thread->current) {
+    if (is_followed(thread)) {
         Strand *strand = strand_if_any(thread);
         if (top_frame_is_shown(thread))
             stop_at(thread, STOP_NATIVE);
@@ -236,10 +238,8 @@ static void native_left(const Event *event)
 static void unwinding(const Event *event)
 {
     Thread *thread = event->thread;
-    if (!program_has_started() || !thread->current)
-        return;
     LOCKED;
-    if (has_ended)
+    if (!is_followed(thread))
         return;
     const Method *method = thread->frames.top->code->method;
     if (!method->bytecode)

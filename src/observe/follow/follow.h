@@ -248,8 +248,9 @@ void trace_end(void);
 /* ---- stores.c ---- */
 
 bool bytecode_stores(const Method *method, int bci); /* Into a field or an element. */
-/* Notes the target of a store that is about to be made. Returns whether store_end must follow it at once. */
-bool store_begin(Thread *thread, MethodNotes *notes, int bci);
+/* Notes the target of the store that an EVENT_BYTECODE announces. Returns whether store_end must follow it at
+ * once. */
+bool store_begin(const Event *event);
 void store_end(Observer *observer);
 /* The native method of the top frame may have written to any of its arguments. */
 void store_by_native(const Thread *thread, const Method *method);

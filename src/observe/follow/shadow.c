@@ -4,6 +4,8 @@
  * all below it is as it was, and a step costs the same at any depth. */
 #include "follow.h"
 
+#include "cjvm/interpreter/debugging.h"
+
 static Buffer fresh;  /* A StackWalk for each frame above the anchor, from the newest. */
 static Buffer popped; /* Activations, kept until the next step. */
 
@@ -53,7 +55,14 @@ static int slots_in_use(const Thread *thread, const Activation *frame, const Sta
     return MAX(local_count(walk->method), MIN(count, (int)(walk->frame[-1].locals - walk->frame->locals)));
 }
 
-static void read_frame(const Thread *thread, Activation *frame, const StackWalk *walk)
+static Value read_slot(StackWalk *walk, int slot, char type)
+{
+    Slot halves[] = {activation_local(walk, slot),
+                     type_slots(type) == 2 ? activation_local(walk, slot + 1) : 0};
+    return slot_load(halves, type);
+}
+
+static void read_frame(const Thread *thread, Activation *frame, StackWalk *walk)
 {
     frame->bci = walk->bci;
     const SlotLayout *layout = method_layout(frame->notes, walk->bci);
@@ -65,7 +74,7 @@ static void read_frame(const Thread *thread, Activation *frame, const StackWalk 
         char type = layout->letters[slot];
         Cell *old = &frame->cells[slot], cell = {.type = type};
         if (type != SLOT_UNSET && type != SLOT_SECOND_HALF)
-            cell = cell_of(type, slot_load(walk->frame->locals + slot, type));
+            cell = cell_of(type, read_slot(walk, slot, type));
         cell.changed = slot >= frame->count || old->type != type || old->value.j != cell.value.j;
         frame->has_dropped |= cell.changed && slot < frame->count && old->type == 'L';
         *old = cell;
@@ -73,7 +82,7 @@ static void read_frame(const Thread *thread, Activation *frame, const StackWalk 
     frame->count = count;
 }
 
-static void push_frame(const Thread *thread, Strand *strand, const StackWalk *walk, bool is_unwinding)
+static void push_frame(const Thread *thread, Strand *strand, StackWalk *walk, bool is_unwinding)
 {
     Activation *frame = buffer_extend(&strand->frames, sizeof *frame);
     *frame = (Activation){.notes = method_notes(walk->method),
@@ -90,7 +99,7 @@ static void push_frame(const Thread *thread, Strand *strand, const StackWalk *wa
 }
 
 /* The row of the exception table that has led from the frame's last bci to the present one, or -1. */
-static int handler_taken(const Activation *frame, const StackWalk *walk)
+static int handler_taken(const Activation *frame, StackWalk *walk)
 {
     const Method *method = walk->method;
     for (int row = 0; row < method->handler_count; row++) {
@@ -100,7 +109,7 @@ static int handler_taken(const Activation *frame, const StackWalk *walk)
             continue;
         const Class *caught = handler->catch_type ? pool_resolved(&method->owner->pool, handler->catch_type)
                                                   : vm->known.throwable_class;
-        if (caught && class_is_subtype(class_of(ref_decode(walk->frame->locals[method->max_locals])), caught))
+        if (caught && class_is_subtype(class_of(read_slot(walk, method->max_locals, 'L').l), caught))
             return row;
     }
     return -1;

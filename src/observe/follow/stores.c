@@ -19,19 +19,20 @@ bool bytecode_stores(const Method *method, int bci)
            (opcode >= BC_iastore && opcode <= BC_sastore) || leaves_builder(method, opcode);
 }
 
-bool store_begin(Thread *thread, MethodNotes *notes, int bci)
+bool store_begin(const Event *event)
 {
-    const Method *method = notes->method;
-    Observer *observer = thread->observer;
-    Bytecode bytecode = bytecode_at(method, bci);
+    const Method *method = event->method;
+    Observer *observer = event->thread->observer;
+    Bytecode bytecode = bytecode_at(method, event->index);
     if (bytecode.opcode == BC_putstatic) {
         observer->storing_class = method->owner;
         observer->storing_entry = bytecode.index;
         return true;
     }
-    int slot = method_layout(notes, bci)->count - bytecode_stack_effect(&bytecode, &method->owner->pool).pops;
-    const Identity *identity =
-        identity_if_any(thread->frames.top->locals[leaves_builder(method, bytecode.opcode) ? 0 : slot]);
+    const Slot *target = leaves_builder(method, bytecode.opcode)
+                             ? event->thread->frames.top->locals
+                             : event->operands - bytecode_stack_effect(&bytecode, &method->owner->pool).pops;
+    const Identity *identity = identity_if_any(*target);
     observer->stored_object = identity && (identity->recorded || identity->strand) ? identity->number : 0;
     return observer->stored_object;
 }
