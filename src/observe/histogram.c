@@ -1,6 +1,7 @@
 /* histogram.c: the number and size of the reachable objects of each class, as jmap -histo prints them. */
 #include "cjvm/observe/heap_graph.h"
 #include "observer.h"
+#include "tallies.h"
 
 #include "cjvm/metaspace/modules.h"
 #include "cjvm/observe.h"
@@ -10,36 +11,26 @@ typedef struct ClassTally {
     size_t objects, bytes;
 } ClassTally;
 
-static bool is_for_class(const void *tally, const void *cls)
-{
-    return ((const ClassTally *)tally)->cls == cls;
-}
-
 static int compare_bytes(const void *a, const void *b)
 {
-    const ClassTally *first = *(ClassTally *const *)a, *second = *(ClassTally *const *)b;
-    if (first->bytes != second->bytes)
-        return first->bytes > second->bytes ? -1 : 1;
-    return strcmp(first->cls->name->text, second->cls->name->text);
+    const ClassTally *first = a, *second = b;
+    int order = COMPARE(second->bytes, first->bytes);
+    return order ? order : strcmp(first->cls->name->text, second->cls->name->text);
 }
 
-/* Appends a ClassTally * for each class that has objects. */
-static void count_objects(Arena *arena, Buffer *tallies)
+/* Appends a ClassTally for each class that has objects. */
+static void count_objects(Buffer *list)
 {
-    Table by_class = {0};
+    AUTO_TALLIES classes = {0};
     AUTO_GRAPH graph = heap_graph_build();
     for (uint32_t node = 0; node < graph_size(&graph); node++) {
         const Object *object = graph_object(&graph, node);
-        const Class *cls = class_of(object);
-        uint32_t hash = hash_bytes(&cls, sizeof(Class *));
-        ClassTally *tally = table_find(&by_class, hash, is_for_class, cls);
-        if (!tally) {
-            tally = arena_copy(arena, &(ClassTally){.cls = cls}, sizeof *tally);
-            table_insert(&by_class, arena, hash, tally);
-            buffer_append(tallies, &tally, sizeof(ClassTally *));
-        }
-        tally->objects++;
-        tally->bytes += object_size(object);
+        tally_add(&classes, (uintptr_t)class_of(object), object_size(object), node);
+    }
+    const Tally *tally;
+    for (uint32_t cursor = 0; (tally = table_next(&classes.table, &cursor));) {
+        ClassTally counted = {class_of(graph_object(&graph, tally->sample)), tally->count, tally->weight};
+        buffer_append(list, &counted, sizeof counted);
     }
 }
 
@@ -56,21 +47,19 @@ static void print_tally(Buffer *out, size_t rank, const ClassTally *tally)
 
 void heap_describe_classes(Thread *thread, Buffer *out)
 {
-    Arena arena = {0};
     AUTO_BUFFER tallies = {0};
     ClassTally total = {0};
     buffer_printf(out, " num     #instances         #bytes  class name (module)\n"
                        "-------------------------------------------------------\n");
     safepoint_begin(thread);
-    count_objects(&arena, &tallies);
-    qsort(tallies.data, ITEM_COUNT(ClassTally *, tallies), sizeof(ClassTally *), compare_bytes);
-    for (size_t i = 0; i < ITEM_COUNT(ClassTally *, tallies); i++) {
-        const ClassTally *tally = ITEMS(ClassTally *, tallies)[i];
+    count_objects(&tallies);
+    qsort(tallies.data, ITEM_COUNT(ClassTally, tallies), sizeof(ClassTally), compare_bytes);
+    for (size_t i = 0; i < ITEM_COUNT(ClassTally, tallies); i++) {
+        const ClassTally *tally = &ITEMS(ClassTally, tallies)[i];
         print_tally(out, i + 1, tally);
         total.objects += tally->objects;
         total.bytes += tally->bytes;
     }
-    arena_free(&arena);
     safepoint_end(thread);
     buffer_printf(out, "Total %13zu %14zu\n", total.objects, total.bytes);
 }

@@ -103,8 +103,7 @@ static void write_name(Dump *dump, const Symbol *name)
 
 static int compare_addresses(const void *first, const void *second)
 {
-    uintptr_t x = *(const uintptr_t *)first, y = *(const uintptr_t *)second;
-    return (x > y) - (x < y);
+    return COMPARE(*(const uintptr_t *)first, *(const uintptr_t *)second);
 }
 
 static uint32_t serial_number(Buffer list, const void *item)

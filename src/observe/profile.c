@@ -5,7 +5,7 @@
  * The number is in microseconds. The stacks are kept as a tree, so that they share their callers. */
 #include "cjvm/observe.h"
 #include "cjvm/thread/inspection.h"
-#include "log.h"
+#include "observer.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -57,7 +57,7 @@ const char *invocation_text(const Invocation *invocation, const char *name)
 bool invocation_is_on(const Invocation *invocation, const char *name)
 {
     const char *text = invocation_text(invocation, name);
-    return text && strcasecmp(text, "false") != 0;
+    return text && !text_equals_caseless(text, "false");
 }
 
 bool invocation_set(Invocation *invocation, const char *name, const char *value, Buffer *error)
@@ -69,7 +69,8 @@ bool invocation_set(Invocation *invocation, const char *name, const char *value,
         return fail_with(error, MANDATORY, name);
     char type = invocation->command->parameters[place].type;
     size_t digits = strspn(value, "0123456789");
-    if (type == 'Z' && *value && strcasecmp(value, "true") != 0 && strcasecmp(value, "false") != 0)
+    if (type == 'Z' && *value && !text_equals_caseless(value, "true") &&
+        !text_equals_caseless(value, "false"))
         return fail_with(error, "Option %s takes true or false, not '%s'.", name, value);
     if (type == 'I' && (!digits || digits > 9 || value[digits]))
         return fail_with(error, "Option %s takes a whole number, not '%s'.", name, value);

@@ -3,8 +3,8 @@
  * It has to look as the error is thrown. Once that has unwound the stack, the frames are gone, and with
  * them the roots that held the memory. */
 #include "../observer.h"
+#include "../tallies.h"
 #include "cjvm/observe/heap_graph.h"
-#include "tallies.h"
 
 static void print_amount(Buffer *out, const char *before, uint64_t bytes, const char *after)
 {

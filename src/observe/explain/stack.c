@@ -3,7 +3,7 @@
  * It has to look as the error is thrown, while the frames are there. What it finds waits in the thread's
  * Observer, and is said only if nothing catches the error. */
 #include "../observer.h"
-#include "tallies.h"
+#include "../tallies.h"
 
 enum { LONGEST_CYCLE = 64, CALLS_SHOWN = 12, MOST_CAUSES = 1000000 };
 

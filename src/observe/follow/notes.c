@@ -21,11 +21,6 @@ bool method_is_watched(const Method *method)
 
 /* ---- Notes. Both kinds start with the pointer that they are found by. ---- */
 
-static uint32_t hash_pointer(const void *pointer)
-{
-    return hash_bytes(&pointer, sizeof pointer);
-}
-
 static bool is_about(const void *notes, const void *subject)
 {
     return *(const void *const *)notes == subject;
@@ -33,7 +28,7 @@ static bool is_about(const void *notes, const void *subject)
 
 ClassNotes *class_notes_if_any(const Class *cls)
 {
-    return table_find(&classes, hash_pointer(cls), is_about, cls);
+    return table_find(&classes, pointer_hash(cls), is_about, cls);
 }
 
 ClassNotes *class_notes(const Class *cls)
@@ -45,13 +40,13 @@ ClassNotes *class_notes(const Class *cls)
     print_class(&name, cls);
     notes = checked_calloc(1, sizeof *notes);
     *notes = (ClassNotes){.cls = cls, .name = name.data};
-    table_insert(&classes, &arena, hash_pointer(cls), notes);
+    table_insert(&classes, &arena, pointer_hash(cls), notes);
     return notes;
 }
 
 MethodNotes *method_notes(const Method *method)
 {
-    MethodNotes *notes = table_find(&methods, hash_pointer(method), is_about, method);
+    MethodNotes *notes = table_find(&methods, pointer_hash(method), is_about, method);
     if (notes)
         return notes;
     Buffer name = {0};
@@ -65,7 +60,7 @@ MethodNotes *method_notes(const Method *method)
                            .is_watched = method_is_watched(method),
                            .version = method->owner->version};
     owner->methods = notes;
-    table_insert(&methods, &arena, hash_pointer(method), notes);
+    table_insert(&methods, &arena, pointer_hash(method), notes);
     return notes;
 }
 
@@ -100,7 +95,7 @@ const SlotLayout *method_layout(MethodNotes *notes, int bci)
 /* It does not read the method, whose memory may be gone. */
 static void forget_method(MethodNotes *notes)
 {
-    table_remove(&methods, hash_pointer(notes->method), notes);
+    table_remove(&methods, pointer_hash(notes->method), notes);
     for (uint32_t bci = 0; bci < notes->layout_count; bci++)
         free(notes->layouts[bci]);
     free(notes->layouts);
@@ -119,7 +114,7 @@ void class_notes_forget(const Class *cls)
     for (MethodNotes *each = notes->methods; each; each = each->next)
         if (each->method)
             forget_method(each);
-    table_remove(&classes, hash_pointer(cls), notes);
+    table_remove(&classes, pointer_hash(cls), notes);
     notes->cls = NULL;
 }
 
@@ -136,7 +131,7 @@ void method_notes_set_aside(const Class *cls)
         }
         forget_method(each);
         each->method = method_in_version(method, (uint16_t)each->version);
-        table_insert(&methods, &arena, hash_pointer(each->method), each);
+        table_insert(&methods, &arena, pointer_hash(each->method), each);
     }
 }
 

@@ -161,11 +161,10 @@ void record_objects(void)
 
 static int compare_numbers(const void *first, const void *second)
 {
-    uint32_t x = (*(Identity *const *)first)->number, y = (*(Identity *const *)second)->number;
-    return (x > y) - (x < y);
+    return COMPARE((*(Identity *const *)first)->number, (*(Identity *const *)second)->number);
 }
 
-/* The objects that the page had in an epoch, from the oldest. */
+/* An Identity * for each object that the page had in an epoch, in no order. */
 static Buffer list_objects(uint32_t epoch)
 {
     Buffer list = {0};
@@ -176,6 +175,7 @@ static Buffer list_objects(uint32_t epoch)
     return list;
 }
 
+/* From the oldest. */
 static void sort_objects(Buffer list)
 {
     if (list.size)

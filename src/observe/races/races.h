@@ -41,6 +41,12 @@ typedef struct RaceCell {
     CellExtras *extras;
 } RaceCell;
 
+/* A TableMatch for entries that begin with a 64-bit key. */
+static inline bool has_key(const void *entry, const void *key)
+{
+    return *(const uint64_t *)entry == *(const uint64_t *)key;
+}
+
 /* ---- cells.c ---- */
 
 bool cells_start(void);

@@ -6,11 +6,6 @@
 static Arena arena;
 static Table reported;
 
-static bool has_key(const void *entry, const void *key)
-{
-    return *(const uint64_t *)entry == *(const uint64_t *)key;
-}
-
 /* Unsafe and VarHandles give only an offset. */
 static const Field *field_at(const Object *object, size_t offset)
 {

@@ -43,11 +43,6 @@ void traces_start(void)
     events_listen(EVENT_CLASS_UNLOADED, class_unloaded);
 }
 
-static bool has_key(const void *entry, const void *key)
-{
-    return *(const uint64_t *)entry == *(const uint64_t *)key;
-}
-
 static const TraceLine *line_of(Method *method, int bci)
 {
     bool lasts = method_keeper(method)->permanent;

@@ -122,11 +122,9 @@ static void adjust(Thread *thread)
 {
     if (notification_is_wanted(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK))
         classes_expect_transformers();
-    events_set_listening(EVENT_CLASS_FILE_READ, on_class_file_read,
-                         notification_is_wanted(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK));
-    events_set_listening(EVENT_CLASS_DEFINED, on_class_defined, true);
-    events_set_listening(EVENT_CLASS_PREPARED, on_class_prepared,
-                         notification_is_wanted(JVMTI_EVENT_CLASS_PREPARE));
+    listen_for(EVENT_CLASS_FILE_READ, on_class_file_read, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
+    events_listen(EVENT_CLASS_DEFINED, on_class_defined);
+    listen_for(EVENT_CLASS_PREPARED, on_class_prepared, JVMTI_EVENT_CLASS_PREPARE);
 }
 
 void jvmti_install_class_events(Offer *offer)

@@ -92,6 +92,7 @@ static inline jvmtiEnv *jvmti_env(Environment *self)
 bool capability_is_held(Capabilities capabilities);
 /* The newest version of JVMTI that this JDK knows has the JDK's own number. */
 int jvmti_major_version(void);
+enum { FIRST_WITH_VIRTUAL_THREADS = 21 };
 
 /* ---- Subjects ---- */
 
@@ -270,7 +271,14 @@ static inline bool notification_is_wanted(int event)
     return notifications_wanted & notification_bit(event);
 }
 
-/* Whether it wants an event that concerns a java.lang.Thread, or with NULL one that concerns none. */
+/* For an adjuster: listens to one of the VM's events for as long as one of JVMTI's is wanted. */
+static inline void listen_for(EventKind kind, Listener *listener, int notification)
+{
+    events_set_listening(kind, listener, notification_is_wanted(notification));
+}
+
+/* Whether an environment wants an event that concerns a java.lang.Thread, or with NULL one that concerns
+ * none. */
 bool environment_wants(Environment *self, int event, const Object *thread_object);
 /* Drops what was enabled for one thread, which has ended. It may stop the world. */
 void notifications_forget_thread(Thread *thread, Object *thread_object);

@@ -7,7 +7,6 @@ Notifications notifications_wanted;
 
 static int last_event(void)
 {
-    enum { FIRST_WITH_VIRTUAL_THREADS = 19 };
     return jvmti_major_version() >= FIRST_WITH_VIRTUAL_THREADS ? NOTIFY_VIRTUAL_THREAD_END
                                                                : JVMTI_EVENT_SAMPLED_OBJECT_ALLOC;
 }
@@ -170,15 +169,6 @@ static jvmtiError set_event_callbacks(jvmtiEnv *env, const jvmtiEventCallbacks *
         memcpy(standard, callbacks, MIN(room, (size_t)size));
     settings_change_end(thread);
     return JVMTI_ERROR_NONE;
-}
-
-bool thread_object_is_alive(Object *object)
-{
-    if (!class_extends_boot_class(class_of(object), SYMBOL(JAVA_LANG(VirtualThread))))
-        return thread_of_object(object);
-    enum { NEW = 0, TERMINATED = 99 };
-    int32_t state = FIELD_AT(int32_t, object, FIELD(JAVA_LANG(VirtualThread), "state"));
-    return state != NEW && state != TERMINATED;
 }
 
 static Notifications with_mode(Notifications set, jvmtiEventMode mode, int event)

@@ -119,7 +119,7 @@ static void on_dying(const Event *event)
 
 void life_await_end(void)
 {
-    events_set_listening(EVENT_VM_DYING, on_dying, true);
+    events_listen(EVENT_VM_DYING, on_dying);
 }
 
 /* ---- In between ---- */
@@ -156,11 +156,9 @@ static void on_out_of_threads(const Event *event)
 static void adjust(Thread *thread)
 {
     life_await_end();
-    events_set_listening(EVENT_DUMP_REQUESTED, on_dump_requested,
-                         notification_is_wanted(JVMTI_EVENT_DATA_DUMP_REQUEST));
-    bool exhaustion = notification_is_wanted(JVMTI_EVENT_RESOURCE_EXHAUSTED);
-    events_set_listening(EVENT_OUT_OF_MEMORY, on_out_of_memory, exhaustion);
-    events_set_listening(EVENT_OUT_OF_THREADS, on_out_of_threads, exhaustion);
+    listen_for(EVENT_DUMP_REQUESTED, on_dump_requested, JVMTI_EVENT_DATA_DUMP_REQUEST);
+    listen_for(EVENT_OUT_OF_MEMORY, on_out_of_memory, JVMTI_EVENT_RESOURCE_EXHAUSTED);
+    listen_for(EVENT_OUT_OF_THREADS, on_out_of_threads, JVMTI_EVENT_RESOURCE_EXHAUSTED);
 }
 
 void jvmti_install_life(Offer *offer)

@@ -15,8 +15,7 @@ static void on_native_bound(const Event *event)
 
 static void adjust(Thread *thread)
 {
-    events_set_listening(EVENT_NATIVE_BINDING, on_native_bound,
-                         notification_is_wanted(JVMTI_EVENT_NATIVE_METHOD_BIND));
+    listen_for(EVENT_NATIVE_BINDING, on_native_bound, JVMTI_EVENT_NATIVE_METHOD_BIND);
 }
 
 /* ---- Prefixes ----

@@ -83,8 +83,7 @@ static void on_class_unloaded(const Event *event)
 
 static void adjust(Thread *thread)
 {
-    events_set_listening(EVENT_CLASS_UNLOADED, on_class_unloaded,
-                         notification_is_wanted(NOTIFY_CLASS_UNLOAD));
+    listen_for(EVENT_CLASS_UNLOADED, on_class_unloaded, NOTIFY_CLASS_UNLOAD);
 }
 
 static jvmtiError is_class_unloading_enabled(jvmtiEnv *env, ...)

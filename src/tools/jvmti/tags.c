@@ -29,8 +29,7 @@ static jvmtiError set_tag(jvmtiEnv *env, jobject reference, jlong tag)
 
 static int compare_tags(const void *first, const void *second)
 {
-    jlong a = *(const jlong *)first, b = *(const jlong *)second;
-    return (a > b) - (a < b);
+    return COMPARE(*(const jlong *)first, *(const jlong *)second);
 }
 
 static jvmtiError get_objects_with_tags(jvmtiEnv *env, jint tag_count, const jlong *tags, jint *count,
@@ -109,10 +108,8 @@ static void adjust(Thread *thread)
 {
     EACH_ENVIRONMENT (each)
         each->tags.on_death = on_tagged_death;
-    events_set_listening(EVENT_COLLECTION_BEGAN, on_collection,
-                         notification_is_wanted(JVMTI_EVENT_GARBAGE_COLLECTION_START));
-    events_set_listening(EVENT_COLLECTION_ENDED, on_collection,
-                         notification_is_wanted(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH));
+    listen_for(EVENT_COLLECTION_BEGAN, on_collection, JVMTI_EVENT_GARBAGE_COLLECTION_START);
+    listen_for(EVENT_COLLECTION_ENDED, on_collection, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
 }
 
 void jvmti_install_tags(Offer *offer)

@@ -7,12 +7,6 @@
 #include "cjvm/interpreter/debugging.h"
 #include "cjvm/thread/inspection.h"
 
-/* For an adjuster: listens to one of the VM's events for as long as one of JVMTI's is wanted. */
-static inline void listen_for(EventKind kind, Listener *listener, int notification)
-{
-    events_set_listening(kind, listener, notification_is_wanted(notification));
-}
-
 /* ---- Threads ---- */
 
 /* Begins a handshake, unless the object stands for the calling thread. Returns the thread if it did. */

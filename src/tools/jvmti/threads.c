@@ -22,6 +22,14 @@ void target_release(Thread *const *stopper)
 
 /* ---- One thread ---- */
 
+bool thread_object_is_alive(Object *object)
+{
+    if (!thread_object_is_virtual(object))
+        return thread_of_object(object);
+    ThreadStatus status = virtual_thread_status(object);
+    return status != STATUS_NEW && status != STATUS_TERMINATED;
+}
+
 jint thread_state_of(const Object *object, const Inspected *inspected)
 {
     jint state = (jint)inspected->status;
@@ -259,7 +267,6 @@ static void adjust(Thread *thread)
 
 void jvmti_install_threads(Offer *offer)
 {
-    enum { FIRST_WITH_VIRTUAL_THREADS = 21 };
     offer->capabilities |= CAN(signal_thread);
     if (jvmti_major_version() >= FIRST_WITH_VIRTUAL_THREADS)
         offer->capabilities |= CAN_SUPPORT_VIRTUAL_THREADS;
