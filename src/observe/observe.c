@@ -1,7 +1,7 @@
 /* observe.c: starts the listeners that the options ask for.
  *
- * Those of -verbose:gc, -verbose:class and heap dumps are always there, because a management bean can turn
- * their flags on while the program runs. */
+ * Those of -verbose:gc, -verbose:class and heap dumps are always there, because a management bean or a tool
+ * can turn their flags on while the program runs. */
 #include "cjvm/observe.h"
 #include "log.h"
 

@@ -8,8 +8,7 @@
 #include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
-/* ---- Each starts the listeners of its file. A result is NULL, or a malloc'd message of what is wrong. ----
- */
+/* ---- Each starts the listeners of its file. A result is NULL, or a malloc'd error message. ---- */
 
 void gc_log_start(void);
 void class_log_start(void);

@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* What has happened so far. Either of the others may come before the VM is up, and then waits for that. */
+/* What has happened so far. Either of the last two may come before the first, and then waits for it. */
 enum { VM_IS_UP = 1, RUN_HAS_LASTED = 2, ATTACH_IS_WANTED = 4 };
 
 static _Atomic unsigned facts;
@@ -46,9 +46,9 @@ static void act_on(unsigned news)
 static void note(unsigned fact)
 {
     unsigned earlier = atomic_fetch_or(&facts, fact);
+    /* A tool may have to ask again, but the counters start once. */
     if (earlier & VM_IS_UP)
-        act_on(fact &
-               ~(earlier & RUN_HAS_LASTED)); /* A tool may have to ask again, but the counters start once. */
+        act_on(fact & ~(earlier & RUN_HAS_LASTED));
 }
 
 void services_note_lasting_run(void)

@@ -11,11 +11,12 @@
 
 #include <inttypes.h>
 
-/* Work is counted in objects visited, so that a run gives the same page on any machine. */
+/* Work is counted in objects visited, so that a run gives the same page on any machine. After the free
+ * doublings, each WORK_PER_DOUBLING doubles the number of steps from one look for strays to the next. */
 enum {
-    WORK_PER_DOUBLING = 2000000, /* Of the number of steps from one look to the next, */
-    FREE_DOUBLINGS = 8,          /* which starts after so many. */
-    MOST_PATHS = 100,            /* In one survey. */
+    WORK_PER_DOUBLING = 2000000,
+    FREE_DOUBLINGS = 8,
+    MOST_PATHS = 100, /* In one survey. */
 };
 
 const char strength_names[STRENGTH_COUNT][8] = {"strong", "soft", "weak", "final", "phantom"};

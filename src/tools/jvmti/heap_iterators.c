@@ -57,9 +57,9 @@ static jvmtiError iterate_over_instances(jvmtiEnv *env, jclass reference, jvmtiH
     return iterate(self, thread, cls, filter, (Iteration){.object = callback, .user_data = user_data});
 }
 
-/* ---- Over references. The old kinds of root are the new ones less 20, and the other kinds are the same.
- * ---- */
+/* ---- Over references ---- */
 
+/* The old kinds of root are the new ones less 20, and the other kinds are the same. */
 static jint pass_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info, jlong class_tag,
                            jlong referrer_class_tag, jlong size, jlong *tag, jlong *referrer_tag, jint length,
                            void *data)

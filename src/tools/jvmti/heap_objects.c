@@ -26,8 +26,7 @@ void sighting_conclude(HeapWalk *walk, const Sighting *sighting, jint answer)
     walk->aborted |= (answer & JVMTI_VISIT_ABORT) != 0;
 }
 
-/* ---- Fields. Those of all superinterfaces are numbered first, and then each class's from Object down. ----
- */
+/* ---- Fields ---- */
 
 static jint declared_field_count(const Class *cls)
 {
@@ -37,6 +36,7 @@ static jint declared_field_count(const Class *cls)
     return count;
 }
 
+/* The fields of all superinterfaces are numbered first, and then each class's from Object down. */
 void fields_visit(HeapWalk *walk, Object *holder, int kind, FieldVisitor *visitor)
 {
     const Class *cls = kind == ACC_STATIC ? class_of_mirror(holder) : class_of(holder);
