@@ -171,7 +171,7 @@ static bool module_lacks(const Module *module, Text name)
  * of the JDK's has, and to find that out in Java takes three native libraries. This only ever says "none". */
 INTRINSIC(find_in_no_module)
 {
-    if (!is_string(args[1]) || security_manager_is_set())
+    if (!args[0] || !is_string(args[1]) || security_manager_is_set())
         return DECLINED;
     Text name = text_of(OBJECT_ARG(1));
     if (name.coder != CODER_LATIN1 || ascii_prefix(name.bytes, name.length) < name.length ||
