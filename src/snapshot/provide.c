@@ -35,7 +35,8 @@ static char *fulfil(const SnapshotOrder *order, int folder)
     return problem;
 }
 
-/* The same, after waiting for the lock. Meanwhile another process may have made the snapshot. */
+/* The same, after waiting for the lock. Meanwhile another process may have made the snapshot, and then only
+ * -Xshare:dump makes it again. */
 static char *fulfil_in_turn(const SnapshotOrder *order)
 {
     AUTO_FREE char *path = folder_of(order->path);
@@ -43,8 +44,8 @@ static char *fulfil_in_turn(const SnapshotOrder *order)
     if (folder < 0)
         return checked_format("%s", strerror(errno));
     cache_lock(folder, true);
-    bool is_made =
-        order->given->share == SHARE_ON && order->in_cache && snapshot_look(order->given) != SNAPSHOT_MISSING;
+    bool is_made = order->given->share != SHARE_DUMP && order->in_cache &&
+                   snapshot_look(order->given) != SNAPSHOT_MISSING;
     char *problem = is_made ? NULL : fulfil(order, folder);
     close(folder);
     return problem;

@@ -40,6 +40,17 @@ equal 1 "$(wc -l <<<"$snapshot")"
 equal "$shared" "$(mode)"
 equal 0 "$(grep -acF -e private-value -e private-folder -e "$PWD" -e "$(realpath "$JAVA_HOME")" "$snapshot")"
 
+# A run with a seed waits for the folder's lock, and then takes the snapshot that has been made meanwhile.
+mv "$snapshot" made
+exec 8<cache/cjvm && flock 8
+mode -Xseed:1 >seeded &
+sleep 0.3
+ln made "$snapshot"
+flock -u 8
+wait $!
+equal "$shared" "$(<seeded)"
+[[ made -ef $snapshot ]] || fail 'the snapshot was made again'
+
 # The JDK may move, but not change.
 mkdir jdk && cp "$JAVA_HOME/release" jdk && ln -s "$JAVA_HOME/lib" jdk
 given() { mode -XX:SnapshotFile="$snapshot"; }
