@@ -200,6 +200,20 @@ NativeWait jdk_native_wait(const Method *method, const Slot *arguments);
 /* Whether it is a thread of the library that works only after collections. */
 bool jdk_thread_is_helper(const Object *object);
 
+/* ---- For booting and launching ---- */
+
+/* Initialises what the class library takes for granted because java has always used it early. */
+bool jdk_finish_boot(Thread *thread);
+
+typedef struct MainForm {
+    bool is_static, takes_arguments;
+} MainForm;
+
+/* The kind of main method that LauncherHelper.checkAndLoadMain has found. */
+MainForm jdk_main_form(void);
+/* The "module/class" that runs source files; NULL if this JDK has no compiler. */
+const char *jdk_source_launcher(Thread *thread);
+
 /* ---- For the natives and the tools ---- */
 
 /* Asks the class library for a symbol, among the libraries that a method's class loader has loaded. */

@@ -1,4 +1,4 @@
-/* natives.h: native methods, JNI, and what differs between JDK versions. */
+/* natives.h: what booting, launching and the tools need of native methods and JNI. */
 #ifndef CJVM_NATIVES_H
 #define CJVM_NATIVES_H
 
@@ -31,19 +31,5 @@ JavaVM *jni_java_vm(void);
 /* Supplies its DestroyJavaVM. NULL says that the VM is gone, so that no thread may attach. */
 void jni_set_destructor(jint (*destroy)(JavaVM *java_vm));
 bool jni_version_is_known(jint version); /* Works before the VM exists. */
-
-/* ---- For booting and launching ---- */
-
-/* Initialises what the class library takes for granted because java has always used it early. */
-bool jdk_finish_boot(Thread *thread);
-
-typedef struct MainForm {
-    bool is_static, takes_arguments;
-} MainForm;
-
-/* The kind of main method that LauncherHelper.checkAndLoadMain has found. */
-MainForm jdk_main_form(void);
-/* The "module/class" that runs source files; NULL if this JDK has no compiler. */
-const char *jdk_source_launcher(Thread *thread);
 
 #endif

@@ -2,7 +2,7 @@
 #include "guard.h"
 
 #include "cjvm/jdk/run_state.h"
-#include "cjvm/natives.h"
+#include "cjvm/runtime/options.h"
 #include "cjvm/thread.h"
 
 #define REFLECTION_FACTORY "jdk/internal/reflect/ReflectionFactory"
