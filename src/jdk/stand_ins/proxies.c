@@ -122,6 +122,7 @@ static bool declare_exceptions(Assembler *a, const ProxyMethod *proxied, Buffer 
                           class_load_boot(thread, JAVA_LANG(RuntimeException))};
     buffer_append(passed, unchecked, sizeof unchecked);
     const Class *owner = proxied->method->owner;
+    PIN_VERSION(thread, owner);
     Bytes names = attribute_find(owner, proxied->method->attributes, "Exceptions");
     for (int i = 1; !proxied->throws_nothing && i <= attribute_item(names, 0); i++) {
         Class *cls = class_load(thread, owner->loader, pool_symbol(&owner->pool, attribute_item(names, i)));
