@@ -71,7 +71,7 @@ bool jdk_thread_serves_collector(const Object *object)
     if (cls->loader != vm->boot_loader)
         return false;
     if (strcmp(cls->name->text, "jdk/internal/misc/InnocuousThread") == 0) {
-        AUTO_FREE char *name = string_to_utf8(field_load_ref(object, FIELD(THREAD, "name")));
+        AUTO_FREE char *name = string_to_utf8(jdk_thread_name(object));
         return strcmp(name, "Common-Cleaner") == 0;
     }
     return strcmp(cls->name->text, "java/lang/ref/Reference$ReferenceHandler") == 0 ||
@@ -80,5 +80,5 @@ bool jdk_thread_serves_collector(const Object *object)
 
 Object *jdk_thread_name(const Object *object)
 {
-    return field_load_ref(object, FIELD(JAVA_LANG(Thread), "name"));
+    return field_load_ref(object, FIELD(THREAD, "name"));
 }

@@ -67,18 +67,25 @@ void drop_code(void)
     }
 }
 
-#define EACH_REHEARSED(entry, buffer) \
-    for (const RehearsedMethod *entry = (const void *)(buffer).data; \
-         (const char *)entry < (buffer).data + (buffer).size; \
-         entry = (const void *)((const char *)entry + rehearsed_size(entry))) \
+/* The next entry whose method may run, or NULL after the last. `previous` is NULL at first. */
+static const RehearsedMethod *next_rehearsed(const Buffer *rehearsed, const RehearsedMethod *previous)
+{
+    size_t at = previous ? (size_t)((const char *)previous - rehearsed->data) + rehearsed_size(previous) : 0;
+    while (at < rehearsed->size) {
+        const RehearsedMethod *entry = (const void *)(rehearsed->data + at);
         if (may_run(entry->method))
+            return entry;
+        at += rehearsed_size(entry);
+    }
+    return NULL;
+}
 
 /* The methods that may run, as Method pointers. Those of the rehearsal come first, and may come again. */
 static Buffer list_methods(const Buffer *rehearsed, const Buffer *classes)
 {
     Buffer methods = {0};
-    EACH_REHEARSED(entry, *rehearsed)
-    buffer_append(&methods, &entry->method, sizeof(Method *));
+    for (const RehearsedMethod *entry = NULL; (entry = next_rehearsed(rehearsed, entry));)
+        buffer_append(&methods, &entry->method, sizeof(Method *));
     EACH (Class *, cls, *classes) {
         if (!patterns_match(jdk_translated_classes, (*cls)->name->text))
             continue;
@@ -100,16 +107,16 @@ static void select_all(Thread *thread, const Buffer *classes)
  * that it is really called, and gathers the program's own tallies. */
 static void translate_rehearsed(Thread *thread, const Buffer *rehearsed, const Buffer *classes)
 {
-    EACH_REHEARSED(entry, *rehearsed)
-    if (entry->tally_size)
-        method_warm_ahead(entry->method, (Bytes){entry->tallies, entry->tally_size});
-    EACH_REHEARSED(entry, *rehearsed)
-    if (!entry->tally_size && !entry->serves_programs)
-        method_translate_ahead(entry->method);
+    for (const RehearsedMethod *entry = NULL; (entry = next_rehearsed(rehearsed, entry));)
+        if (entry->tally_size)
+            method_warm_ahead(entry->method, (Bytes){entry->tallies, entry->tally_size});
+    for (const RehearsedMethod *entry = NULL; (entry = next_rehearsed(rehearsed, entry));)
+        if (!entry->tally_size && !entry->serves_programs)
+            method_translate_ahead(entry->method);
     select_all(thread, classes);
-    EACH_REHEARSED(entry, *rehearsed)
-    if (entry->tally_size)
-        method_heat_ahead(entry->method);
+    for (const RehearsedMethod *entry = NULL; (entry = next_rehearsed(rehearsed, entry));)
+        if (entry->tally_size)
+            method_heat_ahead(entry->method);
 }
 
 void translate_all(Thread *thread, ImageKind kind)

@@ -46,7 +46,7 @@ static bool has_tag(const Object *set, Text tag)
         hashed ? REFERENCE(REFERENCE(set, "java/util/HashSet", "map"), "java/util/HashMap", "table")
                : REFERENCE(set, "java/util/ImmutableCollections$SetN", "elements");
     for (int32_t i = 0; table && i < array_length(table); i++) {
-        const Object *item = ref_decode(ELEMENTS(Ref, table)[i]);
+        const Object *item = array_load_ref(table, i);
         if (!hashed && is_tag(item, tag))
             return true;
         for (; hashed && item; item = REFERENCE(item, "java/util/HashMap$Node", "next"))

@@ -103,6 +103,13 @@ INTRINSIC(read_property)
 
 /* ---- The jimage, which javac and the other tools read from Java ---- */
 
+/* Whether its characters are its bytes in modified UTF-8 too: ASCII, without NUL. */
+static bool is_plain_ascii(Text name)
+{
+    return name.coder == CODER_LATIN1 && ascii_prefix(name.bytes, name.length) == name.length &&
+           !memchr(name.bytes, 0, (size_t)name.length);
+}
+
 /* (buffer, offset): the string there, if it is ASCII. */
 static bool image_string(const Slot *args, Text *string)
 {
@@ -129,14 +136,13 @@ INTRINSIC(image_string_matches)
     return int_outcome(text_matches_at(text_of(OBJECT_ARG(2)), INT_ARG(3), string) ? string.length : -1);
 }
 
-/* unmaskedHashCode(name, seed), of a name whose characters are its bytes in modified UTF-8. */
+/* unmaskedHashCode(name, seed) */
 INTRINSIC(image_hash)
 {
     if (!has_text(args[0]))
         return DECLINED;
     Text name = text_of(OBJECT_ARG(0));
-    if (name.coder != CODER_LATIN1 || ascii_prefix(name.bytes, name.length) < name.length ||
-        memchr(name.bytes, 0, (size_t)name.length))
+    if (!is_plain_ascii(name))
         return DECLINED;
     return int_outcome((int32_t)jimage_hash(args[1], name.bytes, (size_t)name.length));
 }
@@ -174,8 +180,7 @@ INTRINSIC(find_in_no_module)
     if (!args[0] || !is_string(args[1]) || security_manager_is_set())
         return DECLINED;
     Text name = text_of(OBJECT_ARG(1));
-    if (name.coder != CODER_LATIN1 || ascii_prefix(name.bytes, name.length) < name.length ||
-        memchr(name.bytes, 0, (size_t)name.length))
+    if (!is_plain_ascii(name))
         return DECLINED;
     bool is_boot = IS_BOOT_CLASS(class_of(OBJECT_ARG(0)), "jdk/internal/loader/ClassLoaders$BootClassLoader");
     const Loader *loader = is_boot ? vm->boot_loader : loader_of(OBJECT_ARG(0));

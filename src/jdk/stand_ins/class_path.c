@@ -408,7 +408,7 @@ int jar_file_descriptor(const Object *object)
         FIELD("java/util/zip/ZipFile", "res"), FIELD("java/util/zip/ZipFile$CleanableResource", "zsrc"),
         FIELD("java/util/zip/ZipFile$Source", "zfile"), FIELD("java/io/RandomAccessFile", "fd")};
     for (size_t i = 0; object && i < COUNT_OF(steps); i++)
-        object = steps[i] ? field_load_ref(object, steps[i]) : NULL;
+        object = field_load_ref(object, steps[i]);
     return object ? FIELD_AT(int32_t, object, FIELD("java/io/FileDescriptor", "fd")) : -1;
 }
 

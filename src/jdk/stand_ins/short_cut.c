@@ -129,8 +129,7 @@ static Module *named_module_of(const Loader *loader, const Symbol *class_name)
 /* Whether the application loader would leave the class to its parents. */
 static bool is_delegated(Thread *thread, Loader *loader, const Symbol *name)
 {
-    Loader *platform =
-        loader_of(field_load_ref(loader_object(loader), FIELD("java/lang/ClassLoader", "parent")));
+    Loader *platform = loader_of(class_loader_parent(loader_object(loader)));
     return !platform->permanent || named_module_of(platform, name) ||
            named_module_of(vm->boot_loader, name) || dictionary_find(platform, name) ||
            class_try_load(thread, vm->boot_loader, name) || thread->exception;

@@ -24,7 +24,7 @@ Class *define_like_the_last(Thread *thread, Loader *loader, const Source *source
  * place, with its manifest if the class is in a package. NULL leaves the search to the loader. */
 Source *class_path_read(Thread *thread, Loader *loader, const Symbol *name, FoundClass *found);
 char *url_name(const Object *url); /* "protocol:file", in malloc memory. */
-/* The descriptor of an open JarFile, or -1 if this JDK keeps it in another way. */
+/* The descriptor of a JarFile, or -1 if it is NULL or closed. */
 int jar_file_descriptor(const Object *object);
 
 #endif

@@ -82,7 +82,7 @@ static int64_t owner_id(const Object *synchronizer)
 static int compare_owners(const void *first, const void *second)
 {
     int64_t one = owner_id(*(Object *const *)first), other = owner_id(*(Object *const *)second);
-    return (one > other) - (one < other);
+    return COMPARE(one, other);
 }
 
 /* All the synchronizers that have owners, by ascending owner_id, and then nulls. They are found twice, since
