@@ -78,8 +78,7 @@ bool jdk_register_finalizer(Thread *thread, Object *object);
 /* ---- Loading and linking ---- */
 
 /* Reflection defines each accessor class that it generates in a loader of its own, and counts on the VM to
- * find that class's names as the parent would. For such a loader this is the parent, and for any other NULL.
- */
+ * find that class's names as the parent would. For such a loader this is the parent, and otherwise NULL. */
 Loader *jdk_accessor_parent(const Loader *loader);
 
 /* Has the class library link a Dynamic or InvokeDynamic entry. `specifier` holds five objects: the
@@ -113,7 +112,7 @@ typedef struct ThreadFields {
     int32_t *status, *priority;
     uint8_t *daemon;
     int64_t *stack_size;
-    Object *holder; /* That has them. */
+    Object *holder; /* The object that has these fields. */
 } ThreadFields;
 
 ThreadFields jdk_thread_fields(Object *object);
@@ -137,14 +136,15 @@ void jdk_virtual_thread_wake(Object *object);
 
 /* How much the scheduler and the race detector see of a class's code. */
 typedef enum Exposure {
-    EXPOSURE_OPAQUE =
-        1,            /* Nothing, not even of the library code that it calls. It is the library's affair. */
+    /* They see nothing of it, nor of the library code that it calls. Class.exposure is 0 until it is known.
+     */
+    EXPOSURE_OPAQUE = 1,
     EXPOSURE_CONDUIT, /* It passes on what its caller asks for, as reflection and VarHandles do. */
     /* In the rest, an access is a step if the program has asked for it. */
-    EXPOSURE_LOCK,       /* As the next, but its writes are no progress. */
+    EXPOSURE_LOCK,       /* As the next, but its writes do not count as progress. */
     EXPOSURE_CONCURRENT, /* Every access synchronises, for it orders even the plain ones, with fences. */
     EXPOSURE_STEPPED,    /* Its plain accesses are not checked for races. */
-    EXPOSURE_CHECKED,    /* They are, since whoever shares its objects must hold a lock. */
+    EXPOSURE_CHECKED,    /* Those are checked, since whoever shares its objects must hold a lock. */
     EXPOSURE_PROGRAM,
 } Exposure;
 
@@ -160,6 +160,11 @@ static inline Exposure class_exposure(Class *cls)
 /* Whether it is a field in which a checked class keeps something that it could work out again. */
 bool jdk_field_races_harmlessly(const Field *field);
 
+/* A hash of a class's name, without the parts that depend on how many classes the library has spun so far. */
+uint32_t jdk_lasting_name_hash(const Symbol *name);
+/* Gives a number that is the same in every run to one of the library's classes or enum constants. */
+bool jdk_lasting_identity(const Object *object, uint64_t *identity);
+
 /* What a call does, as far as the names of its class and method tell. */
 typedef enum CallEffect {
     CALL_ORDINARY,
@@ -174,11 +179,7 @@ typedef enum CallEffect {
     CALL_REPORTS_UNCAUGHT,
 } CallEffect;
 
-/* A hash of a class's name, without the parts that depend on how many classes the library has spun so far. */
-uint32_t jdk_lasting_name_hash(const Symbol *name);
-/* Gives a number that is the same in every run to one of the library's classes or enum constants. */
-bool jdk_lasting_identity(const Object *object, uint64_t *identity);
-
+/* The effect of calling the method at that index of the pool. */
 CallEffect jdk_call_effect(const ConstantPool *pool, int index);
 /* Whether a thread that has just synchronised in this method reads ahead of a check that may fail. */
 bool jdk_begins_optimistic_read(const Method *method);

@@ -147,8 +147,7 @@ static int call_function(Thread *thread, ForeignCall *call, void *function, void
 }
 
 /* The result is copied to its segment afterwards, because that may be in the heap and move, and because
- * libffi writes whole words even for a smaller one. The slot after `state` has the mask of what to capture.
- */
+ * libffi writes whole words even for a smaller one. The slot after `state` says what to capture. */
 static Value downcall(Thread *thread, const Slot *args, int state, const Object *arrays)
 {
     enum { CAPTURE_ERRNO = 4 };
@@ -285,7 +284,7 @@ static const Builtin linker_methods[] = {
     CONSTANTS(ROW){0},
 };
 
-/* assertNotEmpty would refuse an empty struct. */
+/* assertNotEmpty is made to do nothing, because the library's own refuses an empty struct. */
 const BuiltinClass foreign_builtins[] = {
     {"jdk/internal/vm/ForeignLinkerSupport", METHODS({"isSupported0", NULL, NULL})},
     {LIB_FALLBACK, linker_methods},

@@ -10,8 +10,7 @@
  *
  * The second form is for overriding methods, and for fields that the C reads and the Java does not. Code that
  * reads a static array or number also rests on the initialiser of its class, so tables are covered. Calls
- * that only make an exception to throw are not followed, because a stand-in leaves all throwing to the Java.
- */
+ * that only make an exception to throw are not followed, because a stand-in leaves throwing to the Java. */
 #ifndef CJVM_JDK_GUARD_H
 #define CJVM_JDK_GUARD_H
 
@@ -33,10 +32,11 @@ static inline bool class_is_preview(const Class *cls)
 /* ---- fingerprint.c ---- */
 
 typedef struct Basis {
-    const Symbol *owner, *name; /* Of the methods that are replaced; or NULL, if the words name them. An empty
-                                   name means all. */
-    const char *descriptor;     /* How theirs start. */
-    const char *words;
+    /* The methods that are replaced, where an empty name means all of the class. Both are NULL if the words
+     * name them. */
+    const Symbol *owner, *name;
+    const char *descriptor; /* How the descriptors of those methods start. */
+    const char *words;      /* The list of classes and members, as described above. */
 } Basis;
 
 typedef struct Fingerprint {

@@ -20,8 +20,7 @@ typedef enum RowKind {
 } RowKind;
 
 typedef struct StandInRow {
-    /* Run together: an intrinsic's class, name and descriptor; or else the name and the words of the basis.
-     */
+    /* Run together: an intrinsic's class, name and descriptor; or a family's name and its basis's words. */
     const char *text;
     uint8_t class_length, name_length;
     uint8_t kind, instruction; /* RowKind, IntrinsicInstruction */

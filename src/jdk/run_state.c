@@ -33,7 +33,7 @@ typedef struct RunState {
     RunField init_level, processors, appends[STREAM_COUNT], java_home, class_path, locale;
 } RunState;
 
-/* ---- Places ---- */
+/* ---- Finding and setting the library's members ---- */
 
 static Class *class_named(const char *name)
 {

@@ -64,8 +64,7 @@ static bool store_modern_frame(Thread *thread, const Anchor *anchor, Object *inf
     return true;
 }
 
-/* Counts the monitors that the walk's activation has entered, and stores them too unless `monitors` is NULL.
- */
+/* Counts the monitors that the walk's activation has entered, and stores them unless `monitors` is NULL. */
 static int32_t list_monitors(const FrameStack *stack, const StackWalk *walk, Object *monitors)
 {
     int32_t count = 0;

@@ -188,8 +188,8 @@ static Value find_resources(Thread *thread, Slot *args)
     return call_replaced_method(thread, args);
 }
 
-/* Takes the place of its findClassOnClassPathOrNull, since libraries often try for classes that are optional.
- */
+/* Takes the place of BuiltinClassLoader.findClassOnClassPathOrNull, since libraries often try for classes
+ * that are optional. */
 static Value find_class(Thread *thread, Slot *args)
 {
     AUTO_FREE char *name = args[1] ? string_to_internal_name(arg_object(args, 1)) : NULL;

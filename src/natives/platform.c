@@ -119,7 +119,8 @@ static Value collection_seed(Thread *thread, Slot *args)
     return LONG_VALUE(0x636a766d);
 }
 
-/* No tool reads Perf's counters. They lie in metaspace, so that a snapshot keeps their addresses valid. */
+/* The counters that the library makes are not among those that jstat reads. They lie in metaspace, so that a
+ * snapshot keeps their addresses valid. */
 static Value counter_new(Thread *thread, const void *value, size_t size, size_t capacity)
 {
     void *counter = memcpy(arena_alloc(&vm->arena, capacity), value, size);

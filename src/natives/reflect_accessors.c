@@ -1,5 +1,5 @@
 /* reflect_accessors.c: the natives behind Method.invoke and Constructor.newInstance.
- * The class library has checked access by now. These check and convert the arguments. */
+ * The class library has already checked access. These check and convert the arguments. */
 #include "cjvm/interpreter.h"
 #include "cjvm/natives/builtin.h"
 #include "cjvm/natives/reflection.h"

@@ -12,8 +12,7 @@ static const SnapshotImage *chosen_image; /* The one of it that suits this run. 
 
 /* ---- The guards ---- */
 
-/* Whether -ea:name or -da:name could concern a class of the JDK, whose assertion status a snapshot has fixed.
- */
+/* Whether -ea:name or -da:name could concern a JDK class, whose assertion status a snapshot has fixed. */
 static bool names_jdk_class(const char *name)
 {
     return name &&

@@ -62,7 +62,7 @@ typedef struct SnapshotHeader {
     uint64_t checksum;                /* Of all else in the file. */
 } SnapshotHeader;
 
-/* One that has been found. */
+/* A snapshot that has been found. */
 typedef struct Snapshot {
     char *path; /* In malloc memory. */
     int file;
@@ -118,10 +118,10 @@ bool member_matches(const char *patterns, const Class *owner, const Symbol *name
 /* While one of jdk_property_fields is being read: the String that is looked up in it, or NULL if that is
  * unknown. */
 Object *watched_property_key(const Thread *thread);
-/* At the same time: whether it is the field of some other Properties than the system's. */
+/* Also while such a field is being read: whether it belongs to another Properties than the system's. */
 bool watched_properties_are_private(const Thread *thread);
 
-/* From before the first class is loaded. */
+/* Starts the watch. It must be called before the first class is loaded. */
 void watch_boot(void);
 /* While strict, the first use of anything that could differ ends the process, with EXIT_FAILURE. */
 void watch_strictly(bool strict);
@@ -174,14 +174,15 @@ void warm_up(Thread *thread, ImageKind kind);
 
 /* ---- presets.c ---- */
 
-/* While the watch is strict, after all else has been initialised. */
+/* Fills the presets of jdk_presets. The watch must be strict, and all else initialised. */
 void presets_make(Thread *thread);
 
 /* ---- translate_all.c ---- */
 
 /* Makes every method untranslated. None may be running. */
 void drop_code(void);
-/* Resolves and translates all that is loaded. Runs no Java that depends on the run. */
+/* Resolves and translates the methods that the rehearsal calls and, for the full image, those of
+ * jdk_translated_classes. Runs no Java that depends on the run. */
 void translate_all(Thread *thread, ImageKind kind);
 
 #endif

@@ -1,4 +1,4 @@
-/* translate_all.c: resolves and translates every method in advance, so that running one writes to no page of
+/* translate_all.c: resolves and translates methods in advance, so that running one writes to no page of
  * the snapshot. Neither has an effect that a program can see. */
 #include "snapshot.h"
 

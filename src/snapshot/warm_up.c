@@ -1,8 +1,8 @@
 /* warm_up.c: does in advance what programs would otherwise do as they first use the class library.
  *
- * Loading a class has no effect that a program can see. Initialising a class, or linking
- * a call site, runs Java code that may. So each such step is first tried in a forked copy of the VM, which
- * watch.c ends at the first sign of that. Only the steps that pass are taken for real. */
+ * Loading a class has no effect that a program can see. Initialising a class, or linking a call site, runs
+ * Java code that may have one. So each such step is first tried in a forked copy of the VM, which watch.c
+ * ends at the first sign of such an effect. Only the steps that pass are taken for real. */
 #include "snapshot.h"
 
 #include "cjvm/interpreter.h"

@@ -23,9 +23,9 @@ extern INTERNAL const char jdk_run_properties[];
 extern INTERNAL const char jdk_layer_properties[];
 /* Native methods that depend on nothing outside the VM, and change nothing there. */
 extern INTERNAL const char jdk_pure_natives[];
-/* Those that find a class by the name in their first argument. */
+/* Native methods that find a class by the name in their first argument. */
 extern INTERNAL const char jdk_class_finders[];
-/* The other natives that booting may call, because jdk_replay makes up for them. */
+/* The natives that are not pure but that booting may call, because jdk_replay makes up for them. */
 extern INTERNAL const char jdk_boot_natives[];
 /* Methods that jdk_replay runs again, so that they may read anything. */
 extern INTERNAL const char jdk_replayed_methods[];
@@ -65,7 +65,7 @@ Buffer jdk_skipped_by_presets(Thread *thread);
 
 /* ---- Forgetting and replaying ---- */
 
-/* Right after booting: notes what jdk_replay will have to do again. */
+/* Right after booting: notes the natives that jdk_replay may call again. False if there are too many. */
 bool jdk_note_boot(void);
 /* Then: gets ready to change the boot layer's modules. False if that cannot be done for this JDK. */
 bool jdk_prepare_boot_layer(Thread *thread);
@@ -76,7 +76,7 @@ void jdk_prepare_for_agents(Thread *thread);
 bool jdk_forget(Thread *thread);
 /* Does the work of the Reference Handler thread. */
 bool jdk_drain_references(Thread *thread);
-/* In a new process, on its main thread: makes that state again. False as for a cold boot. */
+/* In a new process, on its main thread: makes that state again. False if that fails. */
 bool jdk_replay(Thread *thread);
 /* The part of that which concerns modules. It prints its own errors. */
 bool jdk_replay_module_options(Thread *thread);

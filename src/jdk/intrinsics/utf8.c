@@ -33,8 +33,7 @@ enum { BLOCK = 16 };
 static int32_t decode_sequence(const uint8_t *bytes, int size)
 {
     static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    /* The mask keeps the bit that must be 0. If it is set, the code point comes out too high and is refused.
-     */
+    /* The mask keeps the bit that must be 0. If that is set, the code point is too high and is refused. */
     int32_t point = bytes[0] & (0xff >> size);
     for (int i = 1; i < size; i++) {
         if (!continues(bytes[i]))

@@ -1,6 +1,6 @@
 /* list.h: every stand-in but the intrinsics. guard.h explains the basis.
  *
- *     STAND_IN(name, basis)    one for each StandIn, in its order; it is absent if the first class is
+ *     STAND_IN(name, basis)    one for each StandIn, in its order; a JDK without the first class lacks it
  *     FAMILY(name, basis)      heads rows that are judged one by one
  *     WHOLE_CLASS(class)       the stand-in for any method of that class */
 STAND_IN(lambdas,

@@ -1,7 +1,7 @@
 /* proxy_generator.c: java.lang.reflect.ProxyGenerator.
  *
- * This chooses the methods of a proxy class, and proxies.c writes it. Wherever methods
- * must be reconciled, or something is wrong, the library's own generator runs instead. */
+ * This chooses the methods of a proxy class, and proxies.c writes it. Wherever methods must be reconciled, or
+ * something is wrong, the library's own generator runs instead. */
 #include "sites.h"
 
 #include "cjvm/natives/builtin.h"

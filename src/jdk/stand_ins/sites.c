@@ -43,8 +43,7 @@ Method *jdk_link_dynamic_site(Thread *thread, Class *host, int index)
             !bootstrap_load_classes(thread, host, index))
             return NULL;
         Method *target = known_bootstraps[i].link(thread, &site);
-        /* Any error now is the bootstrap method's own affair, to be reported in the library's way and time.
-         */
+        /* The site then goes to the library, which reports a linkage error in its own way and time. */
         if (thread->exception && class_is_subtype(class_of(thread->exception), vm->known.linkage_error_class))
             thread->exception = NULL;
         return target;

@@ -4,7 +4,7 @@
 
 #include "cjvm/thread/inspection.h"
 
-/* All three are always measured. These say only whether they are reported. */
+/* Contention, processor time and allocation are always measured. These say only which are reported. */
 _Atomic bool contention_enabled;
 static _Atomic bool cpu_time_enabled = true, allocation_enabled = true;
 

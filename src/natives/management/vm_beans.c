@@ -8,7 +8,7 @@
 
 #define VM_MANAGEMENT "sun/management/VMManagementImpl"
 
-/* There is no compiler to time. */
+/* Sets the flags that say what the beans support. Compilation time is left out: there is no compiler. */
 static Value declare_features(Thread *thread, Slot *args)
 {
     static const char *const supported[] = {
