@@ -136,8 +136,7 @@ void jdk_virtual_thread_wake(Object *object);
 
 /* How much the scheduler and the race detector see of a class's code. */
 typedef enum Exposure {
-    /* They see nothing of it, nor of the library code that it calls. Class.exposure is 0 until it is known.
-     */
+    /* They see nothing of it, nor of the library code that it calls. 0 stands for not yet known. */
     EXPOSURE_OPAQUE = 1,
     EXPOSURE_CONDUIT, /* It passes on what its caller asks for, as reflection and VarHandles do. */
     /* In the rest, an access is a step if the program has asked for it. */
