@@ -133,6 +133,9 @@ void table_freeze(Table *table, Arena *arena);
 void *table_next(const Table *table, uint32_t *cursor);
 uint32_t hash_bytes(const void *bytes, size_t size);
 
+/* 2^64 divided by the golden ratio. A product with it has all of a number's bits mixed into its top half. */
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 /* ---- Content keys: hashes so wide that they can stand for the bytes. ---- */
 
 typedef struct ContentKey {

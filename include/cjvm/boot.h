@@ -22,7 +22,7 @@ void system_set_property(Thread *thread, const char *key, const char *value);
 /* These two fork, so the process must have only one thread, and no VM. */
 
 /* Has the snapshot in the user's cache made, if this run could use one and there is none. Only with
- * -Xshare:on does it wait for that. Never fails. */
+ * -Xshare:on or a seed does it wait for that. Never fails. */
 void snapshot_provide(Command *command);
 /* Makes one in that file, or if it is NULL in the user's cache. */
 bool snapshot_dump(Command *command, const char *path);

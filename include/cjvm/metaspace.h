@@ -233,7 +233,7 @@ char *classes_describe_origin(const Class *first, const Class *second_or_null);
 
 static inline uint32_t pointer_hash(const void *metadata)
 {
-    return (uint32_t)((uint32_t)meta_encode(metadata) * 0x9e3779b97f4a7c15u >> 32);
+    return (uint32_t)((uint32_t)meta_encode(metadata) * GOLDEN_RATIO >> 32);
 }
 
 static inline bool pointer_matches(const void *entry, const void *key)

@@ -123,7 +123,7 @@ void *table_next(const Table *table, uint32_t *cursor)
 /* Both halves of a wide product, so that every bit of the word reaches every bit of the result. */
 static uint64_t mix(uint64_t word)
 {
-    __uint128_t product = (__uint128_t)word * 0x9e3779b97f4a7c15u;
+    __uint128_t product = (__uint128_t)word * GOLDEN_RATIO;
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 

@@ -4,7 +4,7 @@
 
 static uint32_t scramble(uint64_t key)
 {
-    return (uint32_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32);
+    return (uint32_t)(((key ^ key >> 32) * GOLDEN_RATIO) >> 32);
 }
 
 /* A power of two that leaves at least a third of the slots empty. */

@@ -22,14 +22,6 @@ bool jdk_prepare_boot_layer(Thread *thread)
     return suits;
 }
 
-static bool is_given(const char *prefix)
-{
-    for (size_t i = 0; i < options.property_count; i++)
-        if (text_starts_with(options.properties[i].key, prefix))
-            return true;
-    return false;
-}
-
 /* Calls a method of ModuleBootstrap, unless an earlier one has thrown. A descriptor may follow its name. */
 static Object *bootstrap_step(Thread *thread, const char *name, Object *argument)
 {
@@ -50,11 +42,14 @@ static Object *boot_layer(Thread *thread)
 
 static void apply_options(Thread *thread)
 {
-    bool concerns_natives = is_given("jdk.module.enable.native.") || is_given("jdk.module.illegal.native.");
+    bool concerns_natives = options_have_properties(&options, "jdk.module.enable.native.") ||
+                            options_have_properties(&options, "jdk.module.illegal.native.");
     if (concerns_natives)
         bootstrap_step(thread, "<clinit>", NULL);
     Object *added = NULL;
-    if (is_given("jdk.module.addmods.") || is_given("jdk.module.path") || is_given("jdk.module.main")) {
+    if (options_have_properties(&options, "jdk.module.addmods.") ||
+        options_have_properties(&options, "jdk.module.path") ||
+        options_have_properties(&options, "jdk.module.main")) {
         Object *roots = bootstrap_step(thread, "addModules", NULL);
         added = roots ? CALL(thread, BOOT_LAYER, "rebuild",
                              "(Ljava/util/Set;)Ljava/lang/module/Configuration;", OBJECT_VALUE(roots))
@@ -64,9 +59,10 @@ static void apply_options(Thread *thread)
     concerns_natives |= added != NULL;
     if (added)
         bootstrap_step(thread, "checkIncubatingStatus", added);
-    if (is_given("jdk.module.addreads."))
+    if (options_have_properties(&options, "jdk.module.addreads."))
         bootstrap_step(thread, "addExtraReads", boot_layer(thread));
-    if (is_given("jdk.module.addexports.") || is_given("jdk.module.addopens."))
+    if (options_have_properties(&options, "jdk.module.addexports.") ||
+        options_have_properties(&options, "jdk.module.addopens."))
         bootstrap_step(thread, "addExtraExportsAndOpens", boot_layer(thread));
     if (concerns_natives)
         bootstrap_step(thread, "addEnableNativeAccess(Ljava/lang/ModuleLayer;)V", boot_layer(thread));

@@ -27,7 +27,7 @@ typedef struct Hasher {
 
 static void add_number(Hasher *hasher, int64_t number)
 {
-    uint64_t hash = (hasher->result.hash ^ (uint64_t)number) * 0x9e3779b97f4a7c15u;
+    uint64_t hash = (hasher->result.hash ^ (uint64_t)number) * GOLDEN_RATIO;
     hasher->result.hash = hash ^ hash >> 29;
 }
 

@@ -20,6 +20,9 @@ static bool has_same_list(const Class *cls, const Class *draft, const char *attr
     for (int i = 1; i <= attribute_item(new, 0); i++)
         if (!class_list_names(cls, old, pool_symbol(&draft->pool, attribute_item(new, i))))
             return false;
+    for (int i = 1; i <= attribute_item(old, 0); i++)
+        if (!class_list_names(draft, new, pool_symbol(&cls->pool, attribute_item(old, i))))
+            return false;
     return old.size == new.size;
 }
 

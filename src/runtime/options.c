@@ -31,6 +31,14 @@ const char *options_property(const Options *given, const char *key)
     return NULL;
 }
 
+bool options_have_properties(const Options *given, const char *prefix)
+{
+    for (size_t i = 0; i < given->property_count; i++)
+        if (text_starts_with(given->properties[i].key, prefix))
+            return true;
+    return false;
+}
+
 char *options_join_arguments(const Options *given)
 {
     Buffer text = {0};

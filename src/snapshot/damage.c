@@ -14,7 +14,7 @@ uint64_t snapshot_checksum(int file, const SnapshotHeader *header)
     uint64_t sum = hash_bytes(header, offsetof(SnapshotHeader, checksum));
     ssize_t count;
     for (off_t at = sizeof *header; (count = pread(file, block, sizeof block, at)) > 0; at += count)
-        sum = sum * 0x9e3779b97f4a7c15u + hash_bytes(block, (size_t)count);
+        sum = sum * GOLDEN_RATIO + hash_bytes(block, (size_t)count);
     return sum;
 }
 

@@ -98,10 +98,7 @@ Outlook snapshot_look(const Options *given)
 /* Whether the bootstrap loader may find a class of the library anywhere but in lib/modules. */
 static bool alters_library(const Options *given)
 {
-    for (size_t i = 0; i < given->property_count; i++)
-        if (text_starts_with(given->properties[i].key, "jdk.module.patch."))
-            return true;
-    return given->boot_append;
+    return given->boot_append || options_have_properties(given, "jdk.module.patch.");
 }
 
 void snapshot_lend_verdicts(const Options *given)

@@ -13,7 +13,7 @@ static uint32_t bucket_count = FIRST_BUCKET_COUNT;
 
 static ThreadLife **bucket_of(int64_t id)
 {
-    return &buckets[((uint64_t)id * 0x9e3779b97f4a7c15U >> 32) % bucket_count];
+    return &buckets[((uint64_t)id * GOLDEN_RATIO >> 32) % bucket_count];
 }
 
 static void insert(ThreadLife *life)

@@ -65,7 +65,7 @@ Object *outline_find(Thread *thread, const FrameRun *run)
     uint64_t hash = (uintptr_t)*run->pc;
     for (const Frame *frame = run->newest; frame < run->oldest; frame++)
         hash = hash * 33 + (uintptr_t)frame->return_pc;
-    Object **cached = &thread->life->outlines[(hash * 0x9e3779b97f4a7c15U >> 32) % CACHED_OUTLINES];
+    Object **cached = &thread->life->outlines[(hash * GOLDEN_RATIO >> 32) % CACHED_OUTLINES];
     if (!*cached || !outline_matches(ELEMENTS(Outline, *cached), run))
         *cached = outline_new(thread, run);
     return *cached;

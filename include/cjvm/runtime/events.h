@@ -127,9 +127,8 @@ typedef enum EventKind {
     EVENT_RACE,           /* thread, race; object: whose field or element it is; text: its name. */
     EVENT_DEADLOCK,       /* thread; stuck, size: the threads that wait. At a safepoint, before the exit. */
 
-    /* These come only from literal code that reports, which -Xliteral makes if EVENT_BYTECODE is listened to.
-     */
-    EVENT_BYTECODE,       /* thread, method, index: the bci that is about to run. See Thread.quiet_steps. */
+    /* These come only from literal code that reports, which is made if EVENT_BYTECODE is listened to. */
+    EVENT_BYTECODE,       /* thread, method, index, operands: as for EVENT_STEP. See Thread.quiet_steps. */
     EVENT_NATIVE_ENTERED, /* thread, method: it has its frame. */
     EVENT_NATIVE_LEFT,    /* thread, method: it has not thrown, and still has its frame. */
 

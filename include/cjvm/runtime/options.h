@@ -99,6 +99,8 @@ extern INTERNAL Options options;
 
 /* The last value given to a property, or NULL. */
 const char *options_property(const Options *given, const char *key);
+/* Whether any property whose key starts so is given. */
+bool options_have_properties(const Options *given, const char *prefix);
 /* The options of the VM with spaces in between, in malloc memory. */
 char *options_join_arguments(const Options *given);
 

@@ -4,9 +4,7 @@
 
 #include "cjvm/base.h"
 
-/* The generator is SplitMix64: a counter that grows by this much, scrambled. */
-#define GOLDEN_RATIO 0x9e3779b97f4a7c15U
-
+/* The generator is SplitMix64: a counter that grows by GOLDEN_RATIO, scrambled. */
 static inline uint64_t scramble(uint64_t bits)
 {
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;

@@ -2,14 +2,6 @@
 #include "cjvm/natives.h"
 #include "cjvm/natives/builtin.h"
 
-static bool is_wanted(void)
-{
-    for (size_t i = 0; i < options.property_count; i++)
-        if (text_starts_with(options.properties[i].key, "com.sun.management"))
-            return true;
-    return false;
-}
-
 bool module_provide(Thread *thread, const char *name)
 {
     Object *module_name = string_from_utf8(thread, name);
@@ -21,7 +13,8 @@ bool module_provide(Thread *thread, const char *name)
 
 bool management_agent_start(Thread *thread)
 {
-    if (is_wanted() && module_provide(thread, "jdk.management.agent"))
+    if (options_have_properties(&options, "com.sun.management") &&
+        module_provide(thread, "jdk.management.agent"))
         CALL(thread, "jdk/internal/agent/Agent", "startAgent", "()V");
     return !thread->exception;
 }

@@ -76,7 +76,7 @@ static bool sample_monitors(Thread *thread, const ThreadSurvey *survey, int32_t 
 
 static int64_t owner_id(const Object *synchronizer)
 {
-    return FIELD_AT(int64_t, synchronizer_owner(synchronizer), FIELD("java/lang/Thread", "tid"));
+    return thread_object_id(synchronizer_owner(synchronizer));
 }
 
 static int compare_owners(const void *first, const void *second)

@@ -1,6 +1,8 @@
 /* strands.c: the threads that are being followed, and the notes of what the VM does for them. */
 #include "follow.h"
 
+#include "cjvm/thread/inspection.h"
+
 enum { MOST_NOTES = 40 };
 
 static Strand *first_strand;
@@ -33,7 +35,7 @@ Strand *strand_begin(const Thread *thread)
     Strand *strand = identity->strand = checked_calloc(1, sizeof *strand);
     *strand = (Strand){.number = identity->number, .next = first_strand};
     strand_update_name(identity);
-    strand->id = FIELD_AT(int64_t, thread->current, FIELD("java/lang/Thread", "tid"));
+    strand->id = thread_object_id(thread->current);
     strand->stack_size = frame_stack_size(&thread->frames);
     if (first_strand)
         first_strand->previous = strand;

@@ -78,7 +78,7 @@ static Actor *actor_new(const Object *object, Actor *starter)
     Actor *actor = *actor_place(object) = checked_calloc(1, sizeof *actor);
     actor->number = (uint32_t)ITEM_COUNT(Actor *, actors);
     buffer_append(&actors, &actor, sizeof(Actor *));
-    actor->id = FIELD_AT(int64_t, object, FIELD("java/lang/Thread", "tid"));
+    actor->id = thread_object_id(object);
     actor->name = thread_object_describe(object);
     actor->clock = checked_calloc(MOST_LANES, sizeof(uint32_t));
     for (uint32_t i = 0; i < lane_count; i++)

@@ -4,6 +4,7 @@
  * a stack is walked only when it is first met. A trace holds text, and so outlasts its classes. */
 #include "races.h"
 
+#include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/seeded.h"
 
 enum {
@@ -14,9 +15,9 @@ enum {
 
 typedef struct TraceLine {
     uint64_t key;
-    const Method *method;
+    const Method *method; /* NULL if it is of a version that a collection may free, with no event. */
     int bci;
-    uint32_t unloadings; /* As it was made. */
+    uint32_t unloadings, redefinitions; /* As it was made. */
     bool lasts, is_programs;
     char *text;
 } TraceLine;
@@ -30,24 +31,31 @@ typedef struct Trace {
 
 static Arena arena;
 static Table lines, traces;
-static Buffer numbered;     /* Trace pointers. */
-static uint32_t unloadings; /* It goes into each key, since an address may mean another method afterwards. */
+static Buffer numbered; /* Trace pointers. */
+/* These go into the keys, since an address may mean another method, or other code, afterwards. */
+static uint32_t unloadings, redefinitions;
 
 static void class_unloaded(const Event *event)
 {
     unloadings++;
 }
 
+static void class_redefined(const Event *event)
+{
+    redefinitions++;
+}
+
 void traces_start(void)
 {
+    events_listen(EVENT_CLASS_REDEFINED, class_redefined);
     events_listen(EVENT_CLASS_UNLOADED, class_unloaded);
 }
 
 static const TraceLine *line_of(Method *method, int bci)
 {
     bool lasts = method_keeper(method)->permanent;
-    uint64_t key =
-        scramble((uint64_t)(uint32_t)meta_encode(method) << 32 | (uint64_t)bci) + (lasts ? 0 : unloadings);
+    uint64_t key = scramble((uint64_t)(uint32_t)meta_encode(method) << 32 | (uint64_t)bci) + redefinitions +
+                   (lasts ? 0 : unloadings);
     TraceLine *line = table_find(&lines, (uint32_t)key, has_key, &key);
     if (line)
         return line;
@@ -55,7 +63,8 @@ static const TraceLine *line_of(Method *method, int bci)
     frame_print(&text, method, bci);
     line = checked_calloc(1, sizeof *line);
     *line = (TraceLine){
-        key, method, bci, unloadings, lasts, class_exposure(method->owner) == EXPOSURE_PROGRAM, text.data};
+        key,   version_is_lasting(method->owner) ? method : NULL, bci,      unloadings, redefinitions,
+        lasts, class_exposure(method->owner) == EXPOSURE_PROGRAM, text.data};
     table_insert(&lines, &arena, (uint32_t)key, line);
     return line;
 }
@@ -83,7 +92,7 @@ uint32_t trace_capture(const Thread *thread)
     const FrameStack *stack = &thread->frames;
     const Frame *end =
         stack->top + MIN(stack->bottom - stack->top, traces.count < MOST_TRACES ? HASHED_FRAMES : FEW_FRAMES);
-    uint64_t key = (uintptr_t)thread->pc + ((uint64_t)unloadings << 48);
+    uint64_t key = (uintptr_t)thread->pc + ((uint64_t)(unloadings + redefinitions) << 48);
     for (const Frame *frame = stack->top; frame + 1 < end; frame++)
         key = (key << 21 | key >> 43) * GOLDEN_RATIO + (uintptr_t)frame->return_pc;
     key = scramble(key);
@@ -109,7 +118,8 @@ uint64_t trace_locate(uint32_t number, RaceSide *side)
             line = trace->lines[i];
     if (!line)
         return 0;
-    side->method = line->lasts || line->unloadings == unloadings ? line->method : NULL;
+    bool is_current = line->redefinitions == redefinitions && (line->lasts || line->unloadings == unloadings);
+    side->method = is_current ? line->method : NULL;
     side->bci = line->bci;
     return hash_bytes(line->text, strlen(line->text));
 }

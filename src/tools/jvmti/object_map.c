@@ -17,7 +17,7 @@ static size_t entry_count(const ObjectMap *map)
 /* The place in the index that leads to the object's entry, or else the empty one that would. */
 static uint32_t *probe(const ObjectMap *map, Ref ref)
 {
-    uint32_t at = (uint32_t)(ref * UINT64_C(0x9e3779b97f4a7c15) >> 32) & map->index_mask;
+    uint32_t at = (uint32_t)(ref * GOLDEN_RATIO >> 32) & map->index_mask;
     while (map->index[at] && ITEMS(MapEntry, map->entries)[map->index[at] - 1].indexed_at != ref)
         at = (at + 1) & map->index_mask;
     return &map->index[at];

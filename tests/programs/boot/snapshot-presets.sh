@@ -5,6 +5,7 @@ source "$HERE/../support/check.sh"
 first_use() { vm --add-exports java.base/jdk.internal.misc=ALL-UNNAMED -cp "$CLASSES:extra" "$@"; }
 all='zones rules locales names settings'
 [[ $(vm -XX:+PrintStandIns -version 2>/dev/null) =~ unknown\ +0x[0-9a-f]+\ security_settings ]] && all=${all% *}
+stands_in short_cut || all=${all/rules /} # The JDK's own search for a provider asks the file system about the class path.
 
 # check LOST PART ARGUMENT...: both kinds of start print the same, that has PART in it, and all but LOST is kept.
 check() {

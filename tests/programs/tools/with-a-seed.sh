@@ -12,3 +12,7 @@ vm -cp "$CLASSES" RandomStops 1 "${command[@]}" -Xseed:2 -XX:-PrintWarnings | di
 
 vm "${agent[@]}" RandomRedefinitions 1 >expected
 vm -Xseed:3 "${agent[@]}" RandomRedefinitions 1 | diff expected -
+
+# A race is reported at the lines of the version that ran.
+vm -Xraces "${agent[@]}" RacingEditions 2>races && fail 'no race was found'
+equal '12 7012' "$(sed -En 's/.*Subject.call\(RacingEditions.java:([0-9]+)\)/\1/p' races | uniq | xargs)"
