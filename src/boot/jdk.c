@@ -67,7 +67,8 @@ static bool use_jdk(Command *command, const char *home, const char *release, con
         release ? (int)strtol(text_starts_with(release, "1.") ? release + 2 : release, NULL, 10) : 0;
     char *real = version ? realpath(home, NULL) : NULL;
     if (!real)
-        return command_fail(command, "Error: there is no JDK in %s (%s).\n%s", home, origin, advice);
+        return command_fail(command, "Error: there is no JDK in %s (%s), or it lacks the file `release`.\n%s",
+                            home, origin, advice);
     command->options.java_home = command_own(command, real);
     command->options.jdk_version = version;
     command->options.jdk_release = release;
