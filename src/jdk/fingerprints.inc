@@ -110,6 +110,7 @@
 0xf32da70f8723c970, /* access_modes java/lang/invoke/VarHandleShorts$FieldStaticReadWrite. */
 0x1f67784cf09c1588, /* accessors */
 0x70fca48f23ae6e08, /* accessors */
+0x84027f5f7a09f480, /* accessors */
 0x7ee8d9421500baf2, /* arrays java/lang/Object.clone()Ljava/lang/Object; */
 0x59486946bece2cae, /* arrays java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V */
 0xc38dadd04b132a4f, /* arrays java/lang/reflect/Array.getLength(Ljava/lang/Object;)I */
@@ -383,9 +384,11 @@
 0x45301ca7164e0379, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;) */
 0x933e5aec65fe26a0, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;) */
 0xd97bd7205680819b, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;) */
+0xdc66d259c45bbf79, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;) */
 0xfe08106949fb0fd0, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;) */
 0x296f1cc6d770750a, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;II) */
 0x7eb730d8d82a4b2e, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;II) */
+0xa7efcbed97aaff53, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;II) */
 0xc69d3b4c09d16c4b, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;II) */
 0xe8191dd20d3c2ae9, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;II) */
 0xf07afc940537c709, /* builders java/lang/AbstractStringBuilder.append(Ljava/lang/CharSequence;II) */
@@ -404,6 +407,7 @@
 0x861a1f809492d6f3, /* builders java/lang/AbstractStringBuilder.append([CII) */
 0x9026fdddd05ebf83, /* builders java/lang/AbstractStringBuilder.append([CII) */
 0xeb7f87d494c46641, /* builders java/lang/AbstractStringBuilder.append([CII) */
+0x080c46d7245aca2d, /* builders java/lang/AbstractStringBuilder.charAt(I)C */
 0x4b0cbaceb68eb5ba, /* builders java/lang/AbstractStringBuilder.charAt(I)C */
 0x533bc09895615088, /* builders java/lang/AbstractStringBuilder.charAt(I)C */
 0x90fbcf09c4c8341a, /* builders java/lang/AbstractStringBuilder.charAt(I)C */
@@ -428,11 +432,13 @@
 0x35c3033e17e9e9ef, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;) */
 0x428788ecd6a85bad, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;) */
 0x5caa7f741b01b47f, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;) */
+0x696c0a06be822fe0, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;) */
 0xebb90622f57ce942, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;) */
 0x63d05b7b9b73e7cb, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;II) */
 0x6cb9bea00cb86c92, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;II) */
 0xa6909f4215e2960d, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;II) */
 0xc6733ccccefa0965, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;II) */
+0xd0bbc2cb82390c84, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;II) */
 0xeeb9603e6122f082, /* builders java/lang/StringBuilder.append(Ljava/lang/CharSequence;II) */
 0x8789b6a5045d93e6, /* builders java/lang/StringBuilder.append(Ljava/lang/Object;) */
 0x9f5795176032d4ed, /* builders java/lang/StringBuilder.append(Ljava/lang/Object;) */
@@ -762,13 +768,16 @@
 0x4c19f47c2afe27a3, /* records */
 0xb58922fb11d7d8bd, /* records */
 0xf4842773bce10d18, /* records */
+0x27f71d46965bcbd0, /* security_settings */
 0xa0923c4f6ae86850, /* security_settings */
 0x034de43b81eb350e, /* short_cut */
 0x09d90acf7b025f91, /* short_cut */
 0x0b8862bb0b348798, /* short_cut */
 0x2aa1712ba616fb23, /* short_cut */
+0x3206758f6dee510a, /* short_cut */
 0x629d7b47b28f6028, /* short_cut */
 0x62d6356609fb5e47, /* short_cut */
+0x89b2ffb65393d2e6, /* short_cut */
 0xc86936ffaa8735a7, /* short_cut */
 0xcd20e8bcedacfb5d, /* short_cut */
 0xd7bb394f1fc75f3b, /* short_cut */
@@ -879,11 +888,13 @@
 0x14cf296ea580d1b3, /* url_loaders */
 0x33e8dbf6f106dfa8, /* url_loaders */
 0x3d058bf21601f642, /* url_loaders */
+0x4bb8bb97679deba4, /* url_loaders */
 0x51e603c473ea1681, /* url_loaders */
 0x6afcaf5ad80adcde, /* url_loaders */
 0x81fa49d243903cd5, /* url_loaders */
 0x92af6d55a713b951, /* url_loaders */
 0xa517f886fbe10989, /* url_loaders */
+0xd918ecf5c7833541, /* url_loaders */
 0xdc5a9d9d385259ad, /* url_loaders */
 0x448c1b39d41fd548, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
 0x54d216830df5a166, /* utf8 java/lang/String.<init>([BIILjava/nio/charset/Charset;)V */
