@@ -1,6 +1,7 @@
 /* collections_test.c: where the minor and the full collection put objects, and a random graph against a
  * model. */
 #include "booted.h"
+#include "cjvm/thread.h"
 #include "heap/cards.h"
 #include "heap/collector.h"
 
@@ -56,6 +57,7 @@ static void collect_minor(void)
 /* Leaves the young generation empty. */
 static void start(const char *flag)
 {
+    helpers_stay_dormant = true; /* The Reference Handler would allocate while a test counts bytes. */
     thread = BOOT("-Xmx24m", "-Xms24m", "-Xmn2m", flag);
     heap_collect_thoroughly(thread);
 }
