@@ -20,6 +20,7 @@ public class GrowAndShrink {
         byte[][] live = new byte[2400][];
         Arrays.setAll(live, i -> new byte[64 << 10]);
         Garbage.make(100);
+        System.gc(); // Under a sanitizer the first one adds much memory of its own.
         long grown = residentMegabytes();
         Check.that(runtime.totalMemory() >= 150 << 20, "it grows");
         live = null;
