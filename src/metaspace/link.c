@@ -122,7 +122,11 @@ static bool link_alone(Thread *thread, Class *cls)
     cls->linker = thread;
     pthread_mutex_unlock(&class_state_lock);
 
-    bool linked = is_linked(cls) || (class_verify(thread, cls) && impose_constraints(thread, cls));
+    bool linked = is_linked(cls);
+    if (!linked) {
+        code_admit_class(thread, cls);
+        linked = class_verify(thread, cls) && impose_constraints(thread, cls);
+    }
 
     pthread_mutex_lock(&class_state_lock);
     bool changes = linked && !is_linked(cls);
@@ -149,6 +153,5 @@ bool class_link(Thread *thread, Class *cls)
     for (uint32_t i = 0; i < cls->interface_count; i++)
         if (!class_link(thread, cls->interfaces[i]))
             return false;
-    code_admit_class(thread, cls);
     return link_alone(thread, cls);
 }
