@@ -121,15 +121,9 @@ ALWAYS_INLINE Object *object_at(const Machine *m, Ref ref)
     return object_from(m->base, ref);
 }
 
-/* The class is whole even if the reference came through a data race in Java: references are stored with
- * release, and each load here depends on the one before. ThreadSanitizer knows only of acquire. */
 ALWAYS_INLINE Class *class_at(const Machine *m, Ref ref)
 {
-    Class *cls = meta_from(m->base, object_at(m, ref)->class_word);
-#ifdef CJVM_THREAD_SANITIZER
-    (void)atomic_load_explicit(&cls->state, memory_order_acquire);
-#endif
-    return cls;
+    return class_from(m->base, object_at(m, ref));
 }
 
 ALWAYS_INLINE bool must_poll(const Machine *m)

@@ -29,6 +29,7 @@ static Loader *new_version_keeper(Thread *thread, Class *cls, size_t file_size, 
 /* A Class that has the other's place among classes, but cannot have instances. */
 static Class *class_copy(const Class *cls, Loader *keeper)
 {
+    ASSERT_AT_SAFEPOINT();
     Class *copy = arena_copy(&keeper->arena, cls, sizeof *cls);
     copy->version_keeper = keeper;
     copy->current = class_current(cls);
@@ -81,7 +82,9 @@ RedefinitionError version_prepare(Thread *thread, Class *cls, Bytes file, Class 
     if (!keeper)
         return take_error(thread, REDEFINITION_OUT_OF_MEMORY);
     ROOT_AT(thread, token_root, token);
+    safepoint_begin(thread); /* Other threads fill in a class's members as they first need them. */
     *draft = class_copy(cls, keeper);
+    safepoint_end(thread);
     RedefinitionError error = parse_draft(cls, file, *draft);
     if (error)
         return error;

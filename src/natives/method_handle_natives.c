@@ -19,7 +19,7 @@ enum { LOOKUP_UNCONDITIONAL = 0x20, LOOKUP_TRUSTED = -1 };
 
 static void set_target(Object *member, void *target, const Class *cls, int flags, ReferenceKind kind)
 {
-    MEMBER_TARGET(member) = target;
+    __atomic_store_n(&MEMBER_TARGET(member), target, __ATOMIC_RELEASE);
     MEMBER_FLAGS(member) = flags | (int)kind << MEMBER_KIND_SHIFT;
     field_store_ref(member, FIELD(MEMBER_NAME, "clazz"), class_mirror(cls));
 }

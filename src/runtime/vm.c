@@ -6,6 +6,11 @@
 #define PREFERRED_START ((void *)0x1000000000)
 void AnnotateBenignRaceSized(const char *file, int line, const void *start, size_t size, const char *reason);
 #define ALLOW_RACES(start, size) AnnotateBenignRaceSized(__FILE__, __LINE__, start, size, "Java's objects")
+
+void class_acquire(const Class *cls)
+{
+    (void)atomic_load_explicit(&cls->state, memory_order_acquire);
+}
 #else
 /* Far from where executables, libraries and AddressSanitizer's shadow go, so nearly always free. */
 #define PREFERRED_START ((void *)0x200000000000)

@@ -149,9 +149,6 @@ void thread_adopt_pthread(Thread *thread, size_t native_size)
     const char *here = __builtin_frame_address(0);
     thread->native_stack.limit = here - native_size + MIN(NATIVE_RESERVE, native_size / 2);
     thread_note_system_ids(thread);
-    /* An attached pthread's earlier processor time is not the program's. */
-    if (event_is_wanted(EVENT_SAMPLE))
-        thread->life->sampled_nanos = thread_cpu_nanos(thread, false);
     use_signal_stack(thread);
     current = thread;
 }
@@ -188,6 +185,9 @@ Thread *thread_attach(size_t stack_size)
         turn_join(thread);
     else
         thread_unblock(thread);
+    /* The pthread's earlier processor time is not the program's. */
+    if (event_is_wanted(EVENT_SAMPLE))
+        thread->life->sampled_nanos = thread_cpu_nanos(thread, false);
     return thread;
 }
 

@@ -95,9 +95,21 @@ static inline MetaWord meta_encode(const void *metadata)
     return (MetaWord)((const char *)metadata - vm_base);
 }
 
+/* The class is whole even if the reference came through a data race in Java: references are stored with
+ * release, and each load here depends on the one before. ThreadSanitizer knows only of acquire. */
+void class_acquire(const Class *cls);
+ALWAYS_INLINE Class *class_from(char *base, const Object *object)
+{
+    Class *cls = meta_from(base, object->class_word);
+#ifdef CJVM_THREAD_SANITIZER
+    class_acquire(cls);
+#endif
+    return cls;
+}
+
 static inline Class *class_of(const Object *object)
 {
-    return meta_decode(object->class_word);
+    return class_from(vm_base, object);
 }
 
 ALWAYS_INLINE void card_dirty(char *base, const void *address)

@@ -161,7 +161,7 @@ static inline void visit_pointer(RootVisitor *visitor, Object **pointer)
 {
     Ref ref = ref_encode(*pointer);
     visitor->reference(visitor, &ref);
-    *pointer = ref_decode(ref);
+    __atomic_store_n(pointer, ref_decode(ref), __ATOMIC_RELAXED); /* JNI's ExceptionCheck may be reading. */
 }
 
 #endif

@@ -160,10 +160,10 @@ ALWAYS_INLINE Step become(Machine *m, Method *target)
     return start(m, target, m->frame, m->slots, m->frame->return_pc);
 }
 
-/* c: the offset of the Method in a MemberName. */
+/* c: the offset of the Method in a MemberName, which the library hands between threads without a lock. */
 ALWAYS_INLINE Method *member_target(Machine *m, Ref member)
 {
-    return FIELD_AT(Method *, object_at(m, member), m->pc->c);
+    return __atomic_load_n(&FIELD_AT(Method *, object_at(m, member), m->pc->c), __ATOMIC_ACQUIRE);
 }
 
 /* a and b: the offsets of MethodHandle.form and LambdaForm.vmentry. */
