@@ -91,10 +91,10 @@ server.listen(0, '127.0.0.1', () => {
     timeout: 250000,
   });
   browser.stderr.on('data', data => (log += data));
-  browser.on('exit', () => {
+  // Its other processes write to the profile until they end. They share its pipes, so this event waits for them too.
+  browser.on('close', () => {
     if (failures) console.error(failures, /has not finished/.test(failures) ? log : '');
-    // Its other processes may still be writing to the profile.
-    fs.rmSync(profile, {recursive: true, force: true, maxRetries: 20});
+    fs.rmSync(profile, {recursive: true, force: true});
     process.exit(failures ? 1 : 0);
   });
 });
