@@ -3,11 +3,19 @@
 
 #include "cjvm/metaspace/versions.h"
 #include "cjvm/runtime/events.h"
+#include "cjvm/runtime/options.h"
 
 enum { FIRST_HANDLES = 4, MOST_HANDLES = 512 };
 
 static pthread_mutex_t loaders_lock = PTHREAD_MUTEX_INITIALIZER; /* The list, and all dependencies. */
 static pthread_mutex_t handles_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A Loader and its handles lie in its own arena. But every collection reads them all, so those of a snapshot
+ * lie side by side, where that brings few of its pages into memory. */
+static Arena *roots_arena(Arena *own)
+{
+    return options.makes_snapshot ? &vm->image_roots : own;
+}
 
 Handle loader_new_handle(Loader *loader, Object *object)
 {
@@ -15,7 +23,7 @@ Handle loader_new_handle(Loader *loader, Object *object)
     HandleBlock *block = loader->handles;
     if (!block || block->count == block->capacity) {
         uint32_t capacity = block ? MIN(2 * block->capacity, MOST_HANDLES) : FIRST_HANDLES;
-        block = arena_alloc(&loader->arena, sizeof *block + capacity * sizeof(Ref));
+        block = arena_alloc(roots_arena(&loader->arena), sizeof *block + capacity * sizeof(Ref));
         block->next = loader->handles;
         block->capacity = capacity;
         loader->handles = block;
@@ -26,12 +34,11 @@ Handle loader_new_handle(Loader *loader, Object *object)
     return handle;
 }
 
-/* A Loader lies in its own arena. */
 static Loader *loader_new(Object *class_loader)
 {
     ASSERT_LOCKED(&loaders_lock);
     Arena arena = {0};
-    Loader *loader = arena_alloc(&arena, sizeof *loader);
+    Loader *loader = arena_alloc(roots_arena(&arena), sizeof *loader);
     loader->arena = arena;
     loader->object = loader_new_handle(loader, class_loader);
     loader->next = vm->loaders;

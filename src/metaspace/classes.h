@@ -4,20 +4,22 @@
 
 #include "../loaders/loaders.h"
 #include "cjvm/metaspace/versions.h"
+#include "cjvm/runtime/options.h"
 
 /* ---- define.c ---- */
 
 /* Puts a finished class on its keeper's list. */
 void class_enlist(Class *cls);
 
-/* Where a loader's Class structs go. Those of the JDK lie side by side, because a full collection reads the
- * Class of each live object, and would otherwise bring most of the snapshot into memory. */
+/* Where a loader's Class structs and reference_offsets go. Those of the JDK lie side by side, because a full
+ * collection reads them for each live object, and would otherwise bring most of the snapshot into memory. */
 static inline Arena *loader_class_arena(Loader *keeper)
 {
-    return keeper == vm->boot_loader ? &vm->boot_classes : &keeper->arena;
+    return keeper == vm->boot_loader || options.makes_snapshot ? &vm->boot_classes : &keeper->arena;
 }
 
-/* The same for their methods and fields, which running code reads without the rest of the class. */
+/* The same for the bootstrap loader's methods and fields, which running code reads without the rest of the
+ * class. */
 static inline Arena *loader_member_arena(Loader *keeper)
 {
     return keeper == vm->boot_loader ? &vm->boot_members : &keeper->arena;

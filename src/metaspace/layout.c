@@ -93,7 +93,7 @@ static void list_reference_offsets(Class *cls)
         cls->reference_offsets = super ? super->reference_offsets : NULL;
         return;
     }
-    uint32_t *offsets = arena_alloc(&cls->keeper->arena, cls->reference_count * sizeof *offsets);
+    uint32_t *offsets = arena_alloc(loader_class_arena(cls->keeper), cls->reference_count * sizeof *offsets);
     uint32_t count = 0;
     for (uint32_t i = 0; i < inherited; i++)
         if (!drops_referent || super->reference_offsets[i] != vm->offsets.reference_referent)

@@ -87,6 +87,7 @@ static Thread *boot(const Options *users, char **error)
     command.options.java_home = users->java_home;
     command.options.jdk_version = users->jdk_version;
     command.options.jdk_release = users->jdk_release;
+    command.options.makes_snapshot = true;
     command.options.max_heap = MAKER_HEAP;
     command.options.active_processor_count = 2;
     command.options.reduce_signals = true; /* No second thread, which a fork would lose. */

@@ -43,6 +43,7 @@ typedef struct Options {
     Sharing share;
     bool use_class_cache;                        /* true */
     const char *snapshot_file, *cache_directory; /* Or NULL. */
+    bool makes_snapshot;                         /* This is the process whose memory becomes one. */
 
     size_t stack_size; /* 1 MB */
     size_t initial_heap, max_heap, new_size, max_new_size, pretenure_size, max_ram;
