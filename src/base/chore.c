@@ -1,8 +1,8 @@
 /* chore.c: work for the cache that a process does on its own, so that no run waits for it.
  *
  * Whoever started the job must not notice it. So it holds none of the job's pipes, is nobody's child, and
- * gives up soon after the last job that wanted it has ended. A job that finds the chore under way says that
- * it wants it too by touching the folder, which lets a series of short jobs see a long chore through. */
+ * gives up soon after the last job that wanted it has ended. A job says that it wants the chore by touching
+ * the folder, which lets a series of short jobs see a long chore through. */
 #include "cjvm/base/cache.h"
 
 #include <errno.h>
@@ -18,6 +18,7 @@ enum {
     FOLDER = STDERR_FILENO + 1, /* The chore's descriptor for its folder. */
     GRACE_SECONDS = 10,         /* For which it outlives the last job, at most. */
     CHECK_MICROS = 20 * 1000,
+    QUIET_MILLIS = 40, /* After a job has touched the folder: see chore_give_way. */
     /* Beside a busy job this leaves it a tenth of a processor. With less, a machine that is never idle would
      * never get its cache. */
     NICENESS = 10,
@@ -26,6 +27,7 @@ enum {
 static pid_t job;
 static int64_t last_wanted;
 static time_t last_touched;
+static int patience; /* For how many more milliseconds it gives way. Only a chore has any. */
 
 static void end_if_unwanted(int signal_number)
 {
@@ -80,6 +82,7 @@ static void detach(const Chore *chore, int folder)
     if (child == 0) {
         if ((chore->at_exit || fork() == 0) && leave_the_job(folder)) {
             watch_for_the_end();
+            patience = 25 * QUIET_MILLIS;
             chore->work(FOLDER, chore->context);
         }
         _exit(EXIT_SUCCESS);
@@ -93,9 +96,19 @@ void chore_start(const Chore *chore)
     int folder = cache_open_folder(chore->folder);
     if (folder < 0)
         return;
+    futimens(folder, NULL);
     if (cache_lock(folder, false))
         detach(chore, folder);
-    else
-        futimens(folder, NULL);
     close(folder);
+}
+
+/* It goes by the time of access, which a touch changes and the chore's own new files do not. */
+void chore_give_way(int folder)
+{
+    for (struct stat status; patience > 0 && fstat(folder, &status) == 0; patience--) {
+        int64_t touched = status.st_atim.tv_sec * INT64_C(1000000000) + status.st_atim.tv_nsec;
+        if (os_epoch_nanos() - touched > QUIET_MILLIS * INT64_C(1000000))
+            return;
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
 }

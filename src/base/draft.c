@@ -58,6 +58,7 @@ static bool claim_room(int file, size_t room)
 bool draft_begin(DraftFile *draft, int folder, size_t room)
 {
     *draft = (DraftFile){.folder = folder, .file = -1};
+    chore_give_way(folder);
     return create_file(draft) && claim_room(draft->file, room);
 }
 
@@ -65,6 +66,7 @@ bool draft_publish(const DraftFile *draft, const char *name)
 {
     if (fsync(draft->file) != 0)
         return false;
+    chore_give_way(draft->folder);
     if (draft->temporary_name)
         return renameat(draft->folder, draft->temporary_name, draft->folder, name) == 0;
     AUTO_FREE char *self = checked_format(OWN_FILES "/%d", draft->file);

@@ -56,5 +56,8 @@ typedef struct Chore {
  * That process has a low priority, "/" for its directory, /dev/null for its streams, and no other file of
  * the caller's. It may be ended at any moment, so it should write only drafts. */
 void chore_start(const Chore *chore);
+/* In a chore, waits until no job has just wanted it. A script may remove the folder as soon as its job has
+ * ended, and that fails if a new name appears there meanwhile. */
+void chore_give_way(int folder);
 
 #endif

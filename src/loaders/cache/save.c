@@ -105,7 +105,6 @@ static void save_pack(int folder, Class **classes, size_t count, CodeWriter *wri
     for (size_t i = 0; i < count; i++)
         cached_class_write(&writer, classes[i], write_code);
     pack_write(&writer, inherits ? &old : NULL, folder, old.number);
-    cache_trim(folder, PACK_SUFFIX, MAX_CACHE_SIZE);
 }
 
 static void save(int folder, void *context)
@@ -123,6 +122,7 @@ static void save(int folder, void *context)
         if (news)
             save_pack(folder, classes + first, end - first, *(CodeWriter **)context);
     }
+    cache_trim(folder, PACK_SUFFIX, MAX_CACHE_SIZE);
 }
 
 void class_cache_save(CodeWriter *write_code, bool at_exit)

@@ -20,6 +20,9 @@ hits() { (($(run "$@") > 30)) || fail "few hits: $(<errors)"; }
 equal 0 "$(run cache)"
 equal sightings "$(ls cache/classes)"
 (($(stat -c %s cache/classes/sightings) < 20000)) || fail 'the sightings are large'
+# Their name appears only when a script that removes the folder after the run would have done so.
+pause=$(($(stat -c %.3Z cache/classes/sightings | tr -d .,) - $(stat -c %.3Y errors | tr -d .,)))
+((pause >= 25)) || fail "a file appeared $pause ms after the run"
 equal 0 "$(run cache)"
 hits cache
 equal 0 "$(run cache -XX:-UseClassCache)"
