@@ -11,7 +11,7 @@ expected=$(vm -XX:-UseClassCache -cp $path CacheProbe)
 # run CACHE [OPTION...]: checks the output, waits for the chore, and prints how many classes came from the cache.
 run() {
     equal "$expected" "$(vm -XX:CacheDirectory="$1" -XX:+PrintClassCache -cp $path "${@:2}" CacheProbe 2>errors)"
-    [[ ! -d $1/classes ]] || flock "$1/classes" true
+    await_save "$1"
     sed -En 's/^cjvm: ([0-9]+) of [0-9]+ classes came from the class cache.*/\1/p' errors
 }
 hits() { (($(run "$@") > 30)) || fail "few hits: $(<errors)"; }
@@ -53,7 +53,7 @@ for _ in 1 2 3; do
     for i in 1 2 3 4; do vm -XX:CacheDirectory=raced -cp $path CacheProbe >"output$i" & done
     wait
     for i in 1 2 3 4; do equal "$expected" "$(<"output$i")"; done
-    flock raced/classes true
+    await_save raced
 done
 hits raced
 

@@ -19,11 +19,13 @@ processor=$(taskset -cp $$ | sed 's/.*[ ,-]//')
 equal "$expected" "$(VM="taskset -c $processor $VM" run Replayed.everything -Xseed:4)"
 mkdir classes && cp "$CLASSES"/{Cases,Replayed}*.class classes
 vm -m jdk.jartool/sun.tools.jar.Main cf cases.jar -C classes .
-cached() { vm -XX:CacheDirectory="$1" -XX:+PrintClassCache -Xshare:off "${@:2}" -cp cases.jar Cases Replayed.everything 2>errors; }
+cached() {
+    vm -XX:CacheDirectory="$1" -XX:+PrintClassCache -Xshare:off "${@:2}" -cp cases.jar Cases Replayed.everything 2>errors
+    await_save "$1"
+}
 equal "$expected" "$(cached /dev/null -Xseed:4)"
 equal "$expected" "$(cached cache -Xseed:4)"
 cached cache >/dev/null
-flock cache/classes true
 equal "$expected" "$(cached cache -Xseed:4)"
 grep -q '^cjvm: [1-9][0-9]* of .* came from the class cache' errors || fail "the cache is not warm: $(<errors)"
 

@@ -22,6 +22,9 @@ vm() {
     "${command[@]}" "$@"
 }
 
+# await_save CACHE: waits until the last run's classes are saved. A run that ended before that would not save its own.
+await_save() { [[ ! -d $1/classes ]] || flock "$1/classes" true; }
+
 # Whether cjvm uses that stand-in. On an update of the JDK that it does not know, it may not.
 stands_in() { [[ $(vm -XX:+PrintStandIns -version 2>/dev/null) =~ on\ +0x[0-9a-f]+\ $1 ]]; }
 

@@ -9,7 +9,7 @@ source "$HERE/editions.bash"
 
 cached() {
     vm -XX:CacheDirectory=cache -XX:+PrintClassCache "${agent[@]}" "$@" 2>errors || fail "$(<errors)"
-    flock cache/classes true
+    await_save cache
 }
 
 vm -XX:-UseClassCache "${agent[@]}" RandomRedefinitions 1 >expected
