@@ -11,6 +11,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define LIKELY(test) __builtin_expect(!!(test), 1)
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
@@ -217,6 +218,11 @@ uint64_t os_file_size_limit(void);
 void os_adapt_to_limits(void);
 
 /* ---- The operating system ---- */
+
+static inline int64_t timespec_nanos(struct timespec time)
+{
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
 
 int64_t os_nanos(void);       /* Monotonic. */
 int64_t os_epoch_nanos(void); /* The time of day. */

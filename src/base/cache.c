@@ -77,7 +77,7 @@ void cache_trim(int folder, const char *suffix, uint64_t limit)
         if (!text_ends_with(entry->d_name, suffix) || fstatat(folder, entry->d_name, &status, 0) != 0)
             continue;
         CachedFile *file = buffer_extend(&files, sizeof *file);
-        file->modified = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
+        file->modified = timespec_nanos(status.st_mtim);
         file->size = align_up((size_t)status.st_size, 4 * KB);
         memcpy(file->name, entry->d_name, strnlen(entry->d_name, NAME_MAX));
     }

@@ -106,8 +106,7 @@ void chore_start(const Chore *chore)
 void chore_give_way(int folder)
 {
     for (struct stat status; patience > 0 && fstat(folder, &status) == 0; patience--) {
-        int64_t touched = status.st_atim.tv_sec * INT64_C(1000000000) + status.st_atim.tv_nsec;
-        if (os_epoch_nanos() - touched > QUIET_MILLIS * INT64_C(1000000))
+        if (os_epoch_nanos() - timespec_nanos(status.st_atim) > QUIET_MILLIS * INT64_C(1000000))
             return;
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }

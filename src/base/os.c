@@ -16,7 +16,7 @@ static int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    return timespec_nanos(now);
 }
 
 int64_t os_nanos(void)

@@ -38,7 +38,7 @@ static int64_t thread_nanos(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
+    return timespec_nanos(time);
 }
 
 void pages_try_fresh(const Space *space, const char *start, const char *end)

@@ -55,8 +55,7 @@ static void archive(const LogOutput *output)
     for (size_t i = 0; i < output->file_count && oldest; i++) {
         AUTO_FREE char *path = checked_format("%s.%zu", output->name, i);
         struct stat status;
-        int64_t time =
-            stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
+        int64_t time = stat(path, &status) == 0 ? timespec_nanos(status.st_mtim) : 0;
         if (time < oldest) {
             oldest = time;
             free(chosen);

@@ -77,7 +77,7 @@ int64_t thread_cpu_nanos(const Thread *thread, bool user_only)
     struct timespec time;
     if (clock_gettime(user_only ? (clock & ~CLOCK_KIND_MASK) | CLOCK_KIND_USER : clock, &time) != 0)
         return -1;
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+    return timespec_nanos(time);
 }
 
 /* ---- Threads of either kind ---- */
