@@ -140,8 +140,14 @@ static inline LocalVariable local_variable_at(const uint8_t *table, int n)
 }
 
 int method_line_number(const Method *method, int bci); /* -1 if unknown, -2 if native. */
-/* The name of a local at bci, or NULL. With `inclusive`, a scope still holds at the bci that ends it. */
-const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive);
+
+/* What the source calls a local at bci, and the descriptor that it gives it. Both are NULL if the class file
+ * does not say. With `inclusive`, a scope still holds at the bci that ends it. */
+typedef struct DeclaredLocal {
+    const Symbol *name, *type;
+} DeclaredLocal;
+DeclaredLocal method_local(const Method *method, int bci, int local, bool inclusive);
+
 const Symbol *class_source_file(const Class *cls); /* Or NULL. */
 uint16_t class_modifiers(const Class *cls);        /* As Class.getModifiers has them. */
 

@@ -54,7 +54,7 @@ int method_line_number(const Method *method, int bci)
     return line;
 }
 
-const Symbol *method_local_name(const Method *method, int bci, int local, bool inclusive)
+DeclaredLocal method_local(const Method *method, int bci, int local, bool inclusive)
 {
     AttributeWalk walk = attribute_walk(method->code_attributes);
     for (Bytes table; (table = attribute_next(method->owner, &walk, "LocalVariableTable")).data;) {
@@ -62,10 +62,11 @@ const Symbol *method_local_name(const Method *method, int bci, int local, bool i
             LocalVariable variable = local_variable_at(table.data, n);
             if (variable.slot == local && bci >= variable.start_pc &&
                 bci < variable.start_pc + variable.length + inclusive)
-                return pool_symbol(&method->owner->pool, variable.name);
+                return (DeclaredLocal){pool_symbol(&method->owner->pool, variable.name),
+                                       pool_symbol(&method->owner->pool, variable.type)};
         }
     }
-    return NULL;
+    return (DeclaredLocal){0};
 }
 
 const Symbol *class_source_file(const Class *cls)

@@ -241,7 +241,7 @@ static void print_hop(Buffer *out, const Object *object, const Object *next)
 static void print_slot(Buffer *out, const GraphRoot *root)
 {
     const Method *method = root->method;
-    const Symbol *name = method_local_name(method, root->bci, root->slot, false);
+    const Symbol *name = method_local(method, root->bci, root->slot, false).name;
     if (name)
         buffer_printf(out, "local variable %s", name->text);
     else if (!method->bytecode)

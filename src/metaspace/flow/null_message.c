@@ -181,7 +181,7 @@ static void print_method(Explainer *explainer, int index)
 static void print_local(Explainer *explainer, const Bytecode *load, uint64_t written)
 {
     const Method *method = explainer->method;
-    const Symbol *name = method_local_name(method, load->bci, load->index, true);
+    const Symbol *name = method_local(method, load->bci, load->index, true).name;
     int slot = !(method->flags & ACC_STATIC);
     if (name) {
         buffer_printf(&explainer->text, "%s", name->text);

@@ -54,7 +54,7 @@ static void put_slots(const Activation *frame, int first, int end, bool are_loca
             continue;
         buffer_printf(&piece, "%s", separator);
         const Symbol *name =
-            are_locals ? method_local_name(frame->notes->method, frame->bci, slot, false) : NULL;
+            are_locals ? method_local(frame->notes->method, frame->bci, slot, false).name : NULL;
         if (are_locals)
             buffer_printf(&piece, "%d%s%s=", slot, name ? ":" : "", name ? name->text : "");
         print_cell(&piece, cell);

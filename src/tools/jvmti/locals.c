@@ -32,18 +32,6 @@ bool object_suits(const Object *object, const char *type)
     return !object || class_suits(class_of(object), type);
 }
 
-/* The descriptor that the source gives a variable, or NULL if the class file does not say. */
-static const char *declared_type(const Method *method, int bci, int slot)
-{
-    const uint8_t *table = attribute_find(method->owner, method->code_attributes, "LocalVariableTable").data;
-    for (int i = 0; table && i < read_u2(table); i++) {
-        LocalVariable variable = local_variable_at(table, i);
-        if (variable.slot == slot && bci >= variable.start_pc && bci < variable.start_pc + variable.length)
-            return pool_symbol(&method->owner->pool, variable.type)->text;
-    }
-    return NULL;
-}
-
 static jvmtiError check_slot(const StackWalk *frame, jint slot, char letter)
 {
     const Method *method = frame->method;
@@ -88,8 +76,8 @@ static jvmtiError set_local(jvmtiEnv *env, jthread reference, jint depth, jint s
 {
     ENTER_FOR_FRAME();
     TRY(check_slot(&frame, slot, letter));
-    const char *type = letter == 'L' ? declared_type(frame.method, frame.bci, slot) : NULL;
-    REQUIRE(!type || object_suits(jni_object(value.l), type), TYPE_MISMATCH);
+    const Symbol *type = letter == 'L' ? method_local(frame.method, frame.bci, slot, false).type : NULL;
+    REQUIRE(!type || object_suits(jni_object(value.l), type->text), TYPE_MISMATCH);
     REQUIRE(!stack_walk_is_frozen(&frame), OPAQUE_FRAME);
     slot_store(activation_locals(target.runner, &frame) + slot, letter, value_of_jvalue(letter, value));
     return JVMTI_ERROR_NONE;
