@@ -18,7 +18,8 @@ enum {
     FOLDER = STDERR_FILENO + 1, /* The chore's descriptor for its folder. */
     GRACE_SECONDS = 10,         /* For which it outlives the last job, at most. */
     CHECK_MICROS = 20 * 1000,
-    QUIET_MILLIS = 40, /* After a job has touched the folder: see chore_give_way. */
+    QUIET_MILLIS = 40,      /* After a job has touched the folder: see chore_give_way. */
+    PATIENCE_MILLIS = 1000, /* In all, so that a stream of jobs cannot put the work off for ever. */
     /* Beside a busy job this leaves it a tenth of a processor. With less, a machine that is never idle would
      * never get its cache. */
     NICENESS = 10,
@@ -82,7 +83,7 @@ static void detach(const Chore *chore, int folder)
     if (child == 0) {
         if ((chore->at_exit || fork() == 0) && leave_the_job(folder)) {
             watch_for_the_end();
-            patience = 25 * QUIET_MILLIS;
+            patience = PATIENCE_MILLIS;
             chore->work(FOLDER, chore->context);
         }
         _exit(EXIT_SUCCESS);

@@ -115,14 +115,17 @@ static void save(int folder, void *context)
     size_t count = ITEM_COUNT(Class *, chosen);
     if (count)
         qsort(classes, count, sizeof(Class *), compare_classes);
+    bool has_grown = false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         bool news = false;
         for (; end < count && classes[end]->cache_note->pack == classes[first]->cache_note->pack; end++)
             news = news || has_news(classes[end]);
         if (news)
             save_pack(folder, classes + first, end - first, *(CodeWriter **)context);
+        has_grown = has_grown || news;
     }
-    cache_trim(folder, PACK_SUFFIX, MAX_CACHE_SIZE);
+    if (has_grown)
+        cache_trim(folder, PACK_SUFFIX, MAX_CACHE_SIZE);
 }
 
 void class_cache_save(CodeWriter *write_code, bool at_exit)
