@@ -30,8 +30,7 @@ static void collect(Thread *thread, bool clear_soft_references)
 /* A snapshot's classes count against no limit, so neither may the same classes in a run without one. */
 static size_t size_of_boot_classes(void)
 {
-    return arena_size(&vm->boot_loader->arena) + arena_size(&vm->boot_classes) +
-           arena_size(&vm->boot_members);
+    return arena_size(&vm->boot_loader->arena) + arena_size(&vm->jdk_classes) + arena_size(&vm->boot_members);
 }
 
 bool metaspace_make_room(Thread *thread, size_t size, bool unloadable)
@@ -52,7 +51,7 @@ void metaspace_freeze(void)
     symbols_freeze();
     table_freeze(&vm->boot_loader->dictionary, &vm->arena);
     arena_seal(&vm->arena);
-    arena_seal(&vm->boot_classes);
+    arena_seal(&vm->jdk_classes);
     arena_seal(&vm->boot_members);
     for (Loader *loader = vm->loaders; loader; loader = loader->next)
         arena_seal(&loader->arena);

@@ -15,7 +15,7 @@ void class_enlist(Class *cls);
  * collection reads them for each live object, and would otherwise bring most of the snapshot into memory. */
 static inline Arena *loader_class_arena(Loader *keeper)
 {
-    return keeper == vm->boot_loader || options.makes_snapshot ? &vm->boot_classes : &keeper->arena;
+    return keeper == vm->boot_loader || options.makes_snapshot ? &vm->jdk_classes : &keeper->arena;
 }
 
 /* The same for the bootstrap loader's methods and fields, which running code reads without the rest of the

@@ -105,7 +105,7 @@ static Thread *boot(const Options *users, char **error)
     os_advise_huge_pages(vm_base - METASPACE_SPAN, vm_base - METASPACE_SPAN + LARGEST_SNAPSHOT);
     /* Every run reads much of what booting puts in these arenas. In small chunks among the others, it would
      * bring twice as much into memory. */
-    arena_make_room(&vm->boot_classes, 512 * KB);
+    arena_make_room(&vm->jdk_classes, 512 * KB);
     arena_make_room(&vm->boot_members, 2 * MB);
     arena_make_room(&vm->arena, 2 * MB);
     Thread *thread = thread_attach(options.stack_size);

@@ -58,9 +58,9 @@ typedef struct KnownOffsets {
 enum { STAND_IN_LIMIT = 512 };
 
 typedef struct Vm {
-    Arena arena;                      /* For what outlives every loader. */
-    Arena boot_classes, boot_members; /* See loader_class_arena. */
-    Arena image_roots;                /* The snapshot's Loaders and their handles. */
+    Arena arena;                     /* For what outlives every loader. */
+    Arena jdk_classes, boot_members; /* See loader_class_arena. */
+    Arena image_roots;               /* The snapshot's Loaders and their handles. */
     _Atomic(struct SymbolTable *) symbols;
     Loader *boot_loader;
     Loader *loaders; /* All of them. */
